@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <future>
+#include <list>
+#include <mutex>
+#include <unordered_map>
+
+namespace clfold {
+
+/// A thread-safe map that keeps the most recently used values. A value is made once however many
+/// threads ask for it, different keys are made side by side, and a failure is not remembered.
+template <class Key, class Value>
+class MemoryCache {
+ public:
+  struct Stats {
+    std::uint64_t hits = 0;
+    std::uint64_t made = 0;
+  };
+
+  explicit MemoryCache(std::size_t capacity) : capacity_(capacity) {}
+
+  template <class Make>
+  Value get(const Key& key, Make make) {
+    std::unique_lock lock(mutex_);
+    if (const auto found = index_.find(key); found != index_.end()) {
+      ++stats_.hits;
+      entries_.splice(entries_.begin(), entries_, found->second);
+      const std::shared_future<Value> value = found->second->second;
+      lock.unlock();
+      return value.get();
+    }
+    std::promise<Value> promise;
+    entries_.emplace_front(key, promise.get_future());
+    index_.emplace(key, entries_.begin());
+    if (entries_.size() > capacity_) erase(entries_.back().first);
+    lock.unlock();
+    try {
+      Value value = make();
+      promise.set_value(value);
+      lock.lock();
+      ++stats_.made;
+      return value;
+    } catch (...) {
+      promise.set_exception(std::current_exception());
+      lock.lock();
+      erase(key);
+      throw;
+    }
+  }
+
+  [[nodiscard]] Stats stats() const {
+    const std::scoped_lock lock(mutex_);
+    return stats_;
+  }
+
+ private:
+  using Entries = std::list<std::pair<Key, std::shared_future<Value>>>;
+
+  void erase(const Key& key) {
+    if (const auto node = index_.extract(key)) entries_.erase(node.mapped());
+  }
+
+  std::size_t capacity_;
+  mutable std::mutex mutex_;
+  Entries entries_;  ///< most recently used first
+  std::unordered_map<Key, typename Entries::iterator> index_;
+  Stats stats_;
+};
+
+}  // namespace clfold

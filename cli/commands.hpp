@@ -1,0 +1,30 @@
+// The commands. Each returns the exit status, and throws on an error.
+#pragma once
+
+#include <clfold/clfold.hpp>
+
+#include "problems.hpp"
+
+namespace clfold::cli {
+
+struct Options {
+  std::string file;
+  std::string output;
+  support::Flags flags;
+  std::vector<std::string> settings;  ///< each FIELD=VALUE
+  EngineOptions engine;
+  bool json = false;
+
+  [[nodiscard]] Pins pins() const;
+  /// From the file if there is one, or else from the flags.
+  [[nodiscard]] std::vector<support::Problem> problems() const;
+};
+
+int list_devices(const Options& options);
+int run(const Options& options);
+int show_source(const Options& options);
+int show_plan(const Options& options);
+int bench(const Options& options);
+int verify(const Options& options);
+
+}  // namespace clfold::cli

@@ -1,0 +1,58 @@
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "commands.hpp"
+
+namespace clfold::cli {
+namespace {
+
+/// Containers often hold NVIDIA's OpenCL library, but not the file that tells the loader of it.
+void advise_on_nvidia(const std::vector<DeviceInfo>& found) {
+  const bool listed = std::ranges::any_of(
+      found, [](const DeviceInfo& device) { return device.platform.starts_with("NVIDIA"); });
+  if (listed || dlopen("libnvidia-opencl.so.1", RTLD_LAZY) == nullptr) return;
+  std::cerr << "clfold: NVIDIA's OpenCL library is installed, but shows no device. If it is not "
+               "registered,\n  set OCL_ICD_FILENAMES=libnvidia-opencl.so.1, or write that name "
+               "into /etc/OpenCL/vendors/nvidia.icd\n";
+}
+
+nlohmann::ordered_json to_json(const DeviceInfo& device, std::size_t index) {
+  return {{"index", index},
+          {"name", device.name},
+          {"platform", device.platform},
+          {"driver", device.driver},
+          {"kind", device.kind},
+          {"target", device.target.name},
+          {"back_end", to_string(device.target.back_end)},
+          {"compute_units", device.target.compute_units},
+          {"memory_bytes", device.memory_bytes},
+          {"max_buffer_bytes", device.max_buffer_bytes},
+          {"f64", device.target.f64}};
+}
+
+}  // namespace
+
+int list_devices(const Options& options) {
+  const std::vector<DeviceInfo> found = devices();
+  advise_on_nvidia(found);
+  auto list = nlohmann::ordered_json::array();
+  for (const DeviceInfo& device : found) {
+    if (!options.json) {
+      std::cout << fmt::format(
+          "{}  {}\n   {} on {} {}; target {}, {} compute units, {:.1f} GiB{}\n", list.size(),
+          device.name, device.kind, device.platform, device.driver, device.target.name,
+          device.target.compute_units, static_cast<double>(device.memory_bytes) / (1 << 30),
+          device.target.f64 ? "" : ", no f64");
+    }
+    list.push_back(to_json(device, list.size()));
+  }
+  if (options.json) std::cout << list.dump(2) << '\n';
+  if (found.empty()) const Engine engine;  // throws the error that says what to install
+  return 0;
+}
+
+}  // namespace clfold::cli

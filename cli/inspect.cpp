@@ -1,0 +1,94 @@
+// `source` and `plan`, which need no device if a target is named.
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "bad_input.hpp"
+#include "commands.hpp"
+
+namespace clfold::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Target chosen_target(const Options& options) {
+  const bool named = !options.engine.target.empty() && options.engine.device.empty();
+  return named ? parse_target(options.engine.target) : Engine(options.engine).target();
+}
+
+std::vector<Plan> plan_all(const std::vector<support::Problem>& problems, const Target& target,
+                           const Pins& pins) {
+  std::vector<Plan> plans;
+  plans.reserve(problems.size());
+  for (const support::Problem& problem : problems) {
+    plans.push_back(support::within(problem.name, [&] { return plan(problem.desc, target, pins); }));
+  }
+  return plans;
+}
+
+Json to_json(const std::vector<NestAxis>& axes) {
+  Json list = Json::array();
+  for (const NestAxis& axis : axes) {
+    list.push_back({{"extent", axis.extent},
+                    {"src_stride", axis.src_stride},
+                    {"dst_stride", axis.dst_stride},
+                    {"index_stride", axis.index_stride}});
+  }
+  return list;
+}
+
+Json to_json(const Phase& phase) {
+  Json key;
+  for (const KeyField& field : fields(phase.config)) {
+    std::visit([&](auto value) { key[std::string(field.name)] = value; }, field.value);
+  }
+  return {{"nest",
+           {{"kept", to_json(phase.nest.kept)},
+            {"reduced", to_json(phase.nest.reduced)},
+            {"src_offset", phase.nest.src_offset},
+            {"dst_offset", phase.nest.dst_offset},
+            {"index_offset", phase.nest.index_offset}}},
+          {"key", key},
+          {"launch",
+           {{"groups", phase.groups},
+            {"splits", phase.splits},
+            {"block_outputs", phase.block_outputs},
+            {"stacked_rows", phase.stacked_rows}}},
+          {"reasons", phase.reasons}};
+}
+
+}  // namespace
+
+int show_source(const Options& options) {
+  const std::vector<support::Problem> problems = options.problems();
+  if (problems.size() != 1) {
+    support::bad_input("{} has {} problems; source takes one", options.file, problems.size());
+  }
+  const Target target = chosen_target(options);
+  const Plan planned = plan_all(problems, target, options.pins()).front();
+  if (planned.phases.empty()) std::cerr << "clfold: the destination is empty, so no kernel runs\n";
+  std::cout << generate(planned, target);
+  return 0;
+}
+
+int show_plan(const Options& options) {
+  const std::vector<support::Problem> problems = options.problems();
+  const Target target = chosen_target(options);
+  const std::vector<Plan> plans = plan_all(problems, target, options.pins());
+  Json list = Json::array();
+  for (std::size_t i = 0; i < plans.size(); ++i) {
+    if (!options.json) {
+      std::cout << (i > 0 ? "\n" : "") << problems[i].name << ", on " << target.name << '\n' << plans[i];
+      continue;
+    }
+    Json phases = Json::array();
+    for (const Phase& phase : plans[i].phases) phases.push_back(to_json(phase));
+    list.push_back({{"name", problems[i].name},
+                    {"target", target.name},
+                    {"phases", phases},
+                    {"workspace_bytes", plans[i].workspace_bytes}});
+  }
+  if (options.json) std::cout << list.dump(2) << '\n';
+  return 0;
+}
+
+}  // namespace clfold::cli

@@ -1,0 +1,109 @@
+// The command line: its flags, and its exit statuses.
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <iostream>
+
+#include "commands.hpp"
+
+namespace {
+
+using clfold::cli::Options;
+
+constexpr int failure = 1;
+constexpr int bad_input = 2;
+
+/// A flag that stands for the problem key of the same name.
+void add_key(CLI::App& command, Options& options, std::string key, const std::string& value,
+             const std::string& help) {
+  std::string flag = "--" + key;
+  std::ranges::replace(flag, '_', '-');
+  if (value.empty()) {
+    command.add_flag_callback(flag, [&options, key] { options.flags[key] = "true"; }, help);
+    return;
+  }
+  const auto set = [&options, key](const std::string& text) { options.flags[key] = text; };
+  command.add_option_function<std::string>(flag, set, help)->type_name(value);
+}
+
+void add_computation(CLI::App& command, Options& options) {
+  add_key(command, options, "alg", "NAME",
+          "sum, mul, mean, min, max, all, any, argmax, variance, logsumexp, norm_lp_max,\n"
+          "norm_lp_sum, norm_lp_power_p_max or norm_lp_power_p_sum");
+  add_key(command, options, "axes", "A,B", "Axes to reduce, or none; all by default");
+  add_key(command, options, "keepdims", "", "Keep reduced axes, with extent 1");
+  add_key(command, options, "src_type", "TYPE", "f16, bf16, f32, f64, s8 to s64, u8 to u64, or bool");
+  add_key(command, options, "dst_type", "TYPE", "The result's type");
+  add_key(command, options, "p", "X", "A norm's power; 2 by default");
+  add_key(command, options, "eps", "X", "A norm's epsilon; 0 by default");
+  add_key(command, options, "correction", "X", "Variance divides by the count minus this");
+  add_key(command, options, "skip_nan", "", "Leave NaN out");
+  add_key(command, options, "order", "ORDER", "any or deterministic");
+  command.add_option("--device", options.engine.device, "An index, gpu, cpu, or part of a name");
+  command.add_option("--target", options.engine.target, "generic-cpu, generic-gpu or nvidia:sm_NN");
+  command.add_option("--set", options.settings, "Pin a field of the key")
+      ->type_name("FIELD=VALUE")
+      ->allow_extra_args(false);
+}
+
+void add_problem(CLI::App& command, Options& options) {
+  command.add_option("file", options.file, "A JSON file of problems; flags override its values");
+  add_key(command, options, "shape", "AxB", "The source's extents");
+  add_key(command, options, "strides", "A,B", "The source's strides, in elements");
+  add_key(command, options, "offset", "N", "The source's first element");
+  add_key(command, options, "dst_strides", "A,B", "The destination's strides");
+  add_key(command, options, "dst_offset", "N", "The destination's first element");
+  add_computation(command, options);
+}
+
+int dispatch(int argc, char** argv) {
+  namespace cli = clfold::cli;
+  CLI::App app("Generates, compiles and runs OpenCL reduction kernels.", "clfold");
+  app.set_version_flag("--version", std::string(clfold::version()));
+  app.require_subcommand(0, 1);
+  Options options;
+  int (*chosen)(const Options&) = nullptr;
+  const auto command = [&](const char* name, const char* help, int (*action)(const Options&)) {
+    return app.add_subcommand(name, help)->callback([&chosen, action] { chosen = action; });
+  };
+
+  CLI::App* devices = command("devices", "List the OpenCL devices", cli::list_devices);
+  CLI::App* run = command("run", "Reduce a .npy file", cli::run);
+  run->add_option("file", options.file, "The source, a .npy file")->required();
+  run->add_option("-o,--output", options.output, "A .npy file to write; otherwise it prints");
+  add_computation(*run, options);
+  CLI::App* source = command("source", "Print a problem's OpenCL C", cli::show_source);
+  CLI::App* plan = command("plan", "Print a problem's nest, key and launch, and why", cli::show_plan);
+  CLI::App* bench = command("bench", "Time problems against a plain read", cli::bench);
+  CLI::App* verify = command("verify", "Check problems against the host reference", cli::verify);
+  for (CLI::App* each : {source, plan, bench, verify}) add_problem(*each, options);
+  for (CLI::App* each : {devices, plan, bench}) each->add_flag("--json", options.json, "Print JSON");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : bad_input;
+  }
+  if (chosen == nullptr) {
+    std::cerr << app.help();
+    return bad_input;
+  }
+  const int status = chosen(options);
+  if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
+  return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return dispatch(argc, argv);
+  } catch (const clfold::Error& error) {
+    std::cerr << "clfold: " << error.what() << '\n';
+    return error.code() == clfold::ErrorCode::invalid_argument ? bad_input : failure;
+  } catch (const std::bad_alloc&) {
+    std::cerr << "clfold: the host is out of memory\n";
+  } catch (const std::exception& error) {
+    std::cerr << "clfold: " << error.what() << '\n';
+  }
+  return failure;
+}

@@ -1,0 +1,24 @@
+# How a folder becomes a target.
+
+add_library(clfold_opencl INTERFACE)
+target_link_libraries(clfold_opencl INTERFACE OpenCL::OpenCL)
+target_compile_definitions(clfold_opencl INTERFACE
+  CL_TARGET_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)
+
+# A folder's headers are on the include path only of the targets that link it, so a wrong
+# dependency fails to build.
+function(clfold_part name kind)
+  add_library(${name} ${kind} ${ARGN})
+  target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(${name} PUBLIC fmt::fmt)
+endfunction()
+
+# Writes the .cl files under `folder` into the include file `output`, as {"path", "text"} pairs.
+function(clfold_embed target output folder)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*.cl)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+  add_custom_command(OUTPUT ${output} DEPENDS ${files} ${script} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DOUTPUT=${output} -P ${script})
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${output})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()

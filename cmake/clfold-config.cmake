@@ -1,0 +1,3 @@
+include(CMakeFindDependencyMacro)
+find_dependency(OpenCL)
+include(${CMAKE_CURRENT_LIST_DIR}/clfold-targets.cmake)

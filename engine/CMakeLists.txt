@@ -1,0 +1,10 @@
+add_library(clfold SHARED call.cpp engine.cpp reduction.cpp selection.cpp)
+add_library(clfold::clfold ALIAS clfold)
+target_include_directories(clfold PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(clfold PUBLIC cxx_std_20)
+target_compile_definitions(clfold PRIVATE CLFOLD_VERSION="${PROJECT_VERSION}")
+target_link_libraries(clfold PUBLIC OpenCL::OpenCL PRIVATE clfold_generator clfold_cache clfold_runtime)
+set_target_properties(clfold PROPERTIES
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

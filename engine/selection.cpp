@@ -1,0 +1,95 @@
+#include "selection.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "table.hpp"
+
+namespace clfold {
+namespace {
+
+constexpr int oldest_nvidia_architecture = 70;
+
+std::string_view kind_of(const DeviceFacts& facts) {
+  if ((facts.type & CL_DEVICE_TYPE_GPU) != 0) return "gpu";
+  return (facts.type & CL_DEVICE_TYPE_CPU) != 0 ? "cpu" : "accelerator";
+}
+
+std::string own_target(const DeviceFacts& facts) {
+  if (facts.nvidia_architecture >= oldest_nvidia_architecture) {
+    return fmt::format("nvidia:sm_{}", facts.nvidia_architecture);
+  }
+  return kind_of(facts) == "cpu" ? "generic-cpu" : "generic-gpu";
+}
+
+std::vector<DeviceFacts> ranked_devices() {
+  std::vector<DeviceFacts> all = find_devices();
+  std::ranges::stable_sort(all, {}, [](const DeviceFacts& facts) {
+    return std::tuple(kind_of(facts) != "gpu", kind_of(facts) == "cpu", facts.shares_host_memory);
+  });
+  return all;
+}
+
+bool matches(const DeviceFacts& facts, std::size_t index, const std::string& wanted) {
+  if (wanted.find_first_not_of("0123456789") == std::string::npos) {
+    return wanted == std::to_string(index);
+  }
+  if (wanted == "gpu" || wanted == "cpu" || wanted == "accelerator") return wanted == kind_of(facts);
+  // PoCL's platform has its full name only.
+  const std::string part = wanted == "pocl" ? "portable computing language" : wanted;
+  return lower_case(facts.name + '\n' + facts.platform).find(part) != std::string::npos;
+}
+
+}  // namespace
+
+Target target_for(const DeviceFacts& facts, std::string_view name) {
+  Target target = parse_target(name.empty() ? own_target(facts) : std::string(name));
+  if (target.architecture > facts.nvidia_architecture ||
+      (target.cpu && (facts.type & CL_DEVICE_TYPE_CPU) == 0)) {
+    unsupported("target {} does not run on {}; use {}, or leave it out", target.name, facts.name,
+                own_target(facts));
+  }
+  target.compute_units = facts.compute_units;
+  target.max_group_size = std::min(target.max_group_size, facts.max_group_size);
+  target.local_memory_bytes = std::min(target.local_memory_bytes, facts.local_memory_bytes);
+  target.f64 = facts.f64;
+  target.atomics64 = facts.atomics64 || target.back_end == BackEnd::nvidia;
+  return target;
+}
+
+DeviceInfo describe(const DeviceFacts& facts) {
+  return {.id = facts.device(),
+          .name = facts.name,
+          .platform = facts.platform,
+          .driver = facts.driver,
+          .kind = std::string(kind_of(facts)),
+          .memory_bytes = facts.memory_bytes,
+          .max_buffer_bytes = facts.max_buffer_bytes,
+          .target = target_for(facts, "")};
+}
+
+std::vector<DeviceInfo> devices() {
+  std::vector<DeviceInfo> all;
+  for (const DeviceFacts& facts : ranked_devices()) all.push_back(describe(facts));
+  return all;
+}
+
+DeviceFacts select_device(std::string wanted) {
+  const char* from_environment = std::getenv("CLFOLD_DEVICE");
+  if (wanted.empty() && from_environment != nullptr) wanted = from_environment;
+  const std::vector<DeviceFacts> all = ranked_devices();
+  if (all.empty()) {
+    throw Error(ErrorCode::no_device,
+                "no OpenCL device was found; install the GPU's OpenCL driver, or PoCL for the CPU "
+                "(pocl-opencl-icd on Debian and Ubuntu)");
+  }
+  std::vector<std::string> names;
+  for (const DeviceFacts& facts : all) {
+    if (wanted.empty() || matches(facts, names.size(), lower_case(wanted))) return facts;
+    names.push_back(fmt::format("{} ({}, {})", names.size(), kind_of(facts), facts.name));
+  }
+  throw Error(ErrorCode::no_device, fmt::format("no device matches '{}'; there are: {}", wanted,
+                                                fmt::join(names, ", ")));
+}
+
+}  // namespace clfold

@@ -1,0 +1,18 @@
+// Which device, and which target for it.
+#pragma once
+
+#include <clfold/engine.hpp>
+
+#include "device.hpp"
+
+namespace clfold {
+
+/// `wanted` is as EngineOptions::device.
+DeviceFacts select_device(std::string wanted);
+
+DeviceInfo describe(const DeviceFacts& facts);
+
+/// The named target, or the device's own for an empty name, within the device's limits.
+Target target_for(const DeviceFacts& facts, std::string_view name);
+
+}  // namespace clfold

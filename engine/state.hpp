@@ -1,0 +1,43 @@
+// What stands behind the Engine and Reduction handles.
+#pragma once
+
+#include <clfold/engine.hpp>
+
+#include "kernel.hpp"
+#include "layout.hpp"
+#include "memory_cache.hpp"
+#include "workspace_pool.hpp"
+
+namespace clfold::detail {
+
+struct EngineState {
+  EngineState(DeviceFacts device, cl::Context its_context, const EngineOptions& options);
+
+  /// From the cache, or compiled now.
+  std::shared_ptr<const Kernel> kernel(const KernelConfig& config);
+
+  DeviceFacts facts;
+  DeviceInfo info;
+  Target target;
+  cl::Context context;
+  cl::CommandQueue queue;
+  MemoryCache<KernelConfig, std::shared_ptr<const Kernel>> kernels;
+  WorkspacePool workspaces;
+};
+
+struct CompiledPhase {
+  std::shared_ptr<const Kernel> kernel;
+  std::vector<std::byte> launch_values;
+};
+
+struct ReductionState {
+  std::shared_ptr<EngineState> engine;
+  ReductionDesc desc;
+  TensorDesc dst;
+  ByteRange src_range;
+  ByteRange dst_range;
+  Plan plan{};
+  std::vector<CompiledPhase> phases{};
+};
+
+}  // namespace clfold::detail

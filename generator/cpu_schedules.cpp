@@ -1,0 +1,65 @@
+// How the CPU schedules divide a nest among work-items, each of which is a group.
+#include <algorithm>
+
+#include "nest.hpp"
+#include "operators.hpp"
+#include "schedules.hpp"
+
+namespace clfold {
+namespace {
+
+constexpr int lanes = 16;
+
+/// Outputs per work-item: an even share, but enough to be worth waking a thread for.
+std::int64_t share_of_outputs(const Phase& phase, const Request& request) {
+  constexpr std::int64_t least_elements = 16384;
+  const std::int64_t outputs = volume(phase.nest.kept);
+  const std::int64_t count = std::max<std::int64_t>(volume(phase.nest.reduced), 1);
+  return std::min(std::max(ceil_div(outputs, request.grid), least_elements / count), outputs);
+}
+
+}  // namespace
+
+std::int64_t strip_columns(const KernelConfig& config) {
+  constexpr std::int64_t strip_bytes = 16384;  // half of a first-level cache
+  return strip_bytes / state_bytes(config) / lanes * lanes;
+}
+
+std::int64_t lay_out_rows_cpu(Phase& phase, const Request& request) {
+  KernelConfig& config = phase.config;
+  const NestAxis& run = phase.nest.reduced.front();
+  set_vect_size(phase, request.pins, run.extent >= lanes ? lanes : 1, run.src_stride == 1,
+                "a reduced axis of stride 1");
+  set_unroll(config, request.pins, 4, 1);
+  phase.block_outputs = share_of_outputs(phase, request);
+  const Walk walk = walk_stacks(phase);
+  return walk.runs * ceil_div(run.extent, std::int64_t{config.vect_size} * config.full_unroll_factor);
+}
+
+std::int64_t lay_out_columns_cpu(Phase& phase, const Request& request) {
+  KernelConfig& config = phase.config;
+  const NestAxis& columns = phase.nest.kept.front();
+  const NestAxis& rows = phase.nest.reduced.front();
+  set_vect_size(phase, request.pins, lanes, columns.src_stride == 1 && config.load != Load::states,
+                "a kept axis of stride 1");
+  set_unroll(config, request.pins, 4, 1);
+
+  constexpr std::int64_t least_width = 128;  // eight vectors, over which a row's overhead spreads
+  if (config.vect_size > 1 && rows.src_stride == columns.extent) {
+    const auto can_stack = [&](std::int64_t stack) {
+      return rows.extent >= stack * config.full_unroll_factor &&
+             (phase.nest.reduced.size() == 1 || rows.extent % stack == 0);
+    };
+    while (columns.extent * phase.stacked_rows < least_width && can_stack(2 * phase.stacked_rows)) {
+      phase.stacked_rows *= 2;
+    }
+  }
+  if (phase.stacked_rows > 1) phase.reasons.emplace_back("stacked rows: several narrow rows make a long one");
+
+  // Whole strips keep the runs through memory long; rows are split instead if strips are few.
+  const std::int64_t strip = std::min(columns.extent, strip_columns(config));
+  phase.block_outputs = ceil_div(share_of_outputs(phase, request), strip) * strip;
+  return ceil_div(walk_stacks(phase).positions(), config.full_unroll_factor);
+}
+
+}  // namespace clfold

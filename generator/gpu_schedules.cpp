@@ -1,0 +1,174 @@
+// How the GPU schedules divide a nest among work-items.
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "nest.hpp"
+#include "refuse.hpp"
+#include "schedules.hpp"
+#include "types.hpp"
+
+namespace clfold {
+namespace {
+
+constexpr int vector_bytes = 16;
+
+int widest_vector(const KernelConfig& config) {
+  return config.load == Load::states ? 1 : vector_bytes / info(config.src_type).size;
+}
+
+/// The largest power of two that is at most `value`, kept between 1 and `most`.
+int power_of_two(std::int64_t value, int most) {
+  return static_cast<int>(std::bit_floor(static_cast<unsigned>(std::clamp<std::int64_t>(value, 1, most))));
+}
+
+/// Whether the strides of the axes from `first` on keep a vector aligned.
+bool keep_aligned(const std::vector<NestAxis>& axes, std::size_t first, int vect_size) {
+  return std::ranges::all_of(std::span(axes).subspan(first), [&](const NestAxis& axis) {
+    return axis.src_stride % vect_size == 0;
+  });
+}
+
+/// How many rows must be read as one for vectors to stay aligned, or 0 if no number will do.
+std::int64_t rows_to_stack(const Phase& phase, int vect_size) {
+  const Nest& nest = phase.nest;
+  const NestAxis& columns = nest.kept.front();
+  const NestAxis& rows = nest.reduced.front();
+  if (vect_size == 1) return 1;
+  if (columns.src_stride != 1 || nest.src_offset % vect_size != 0 ||
+      !keep_aligned(nest.kept, 1, vect_size) || !keep_aligned(nest.reduced, 1, vect_size)) {
+    return 0;
+  }
+  if (columns.extent % vect_size == 0) return rows.src_stride % vect_size == 0 ? 1 : 0;
+  const std::int64_t stack = vect_size / std::gcd<std::int64_t>(columns.extent, vect_size);
+  const bool whole_stacks = nest.reduced.size() == 1 || rows.extent % stack == 0;
+  const bool fits = columns.extent <= phase.config.group_size * vect_size / stack;
+  return rows.src_stride == columns.extent && whole_stacks && fits ? stack : 0;
+}
+
+void choose_column_vectors(Phase& phase, const Request& request) {
+  KernelConfig& config = phase.config;
+  config.vect_size = request.pins.vect_size.value_or(widest_vector(config));
+  while (!request.pins.vect_size && config.vect_size > 1 &&
+         local_bytes(config) > request.target.local_memory_bytes) {
+    config.vect_size /= 2;
+  }
+  const std::int64_t stack = rows_to_stack(phase, config.vect_size);
+  // A stacked block holds one run of the columns, which must then be enough work for a group.
+  const bool worthwhile = stack == 1 || volume(phase.nest.reduced) * phase.nest.kept.front().extent >=
+                                            std::int64_t{4} * config.group_size * config.vect_size;
+  set_vect_size(phase, request.pins, worthwhile ? config.vect_size : 1, stack > 0,
+                "contiguous columns in aligned rows, or narrow dense ones");
+  phase.stacked_rows = config.vect_size > 1 ? stack : 1;
+}
+
+}  // namespace
+
+Walk walk_vectors(const Phase& phase) {
+  const Nest& nest = phase.nest;
+  const int vect_size = phase.config.vect_size;
+  const std::int64_t extent = nest.reduced.front().extent;
+  if (extent == 0) return {};
+  const bool aligned = nest.src_offset % vect_size == 0 && keep_aligned(nest.kept, 0, vect_size) &&
+                       keep_aligned(nest.reduced, 1, vect_size);
+  // Every run has the same body: as many vectors as fit after the longest possible head.
+  const std::int64_t body = (aligned ? extent : extent - (vect_size - 1)) / vect_size;
+  return {.stride = vect_size,
+          .run_positions = body,
+          .runs = volume(nest.reduced) / extent,
+          .edge = extent - body * vect_size};
+}
+
+std::int64_t lay_out_rows(Phase& phase, const Request& request) {
+  KernelConfig& config = phase.config;
+  const NestAxis& run = phase.nest.reduced.front();
+  const std::int64_t outputs = volume(phase.nest.kept);
+  config.vect_size = widest_vector(config);
+  const bool mostly_vectors = walk_vectors(phase).edge <= run.extent / 2;
+  set_vect_size(phase, request.pins, mostly_vectors ? config.vect_size : 1, run.src_stride == 1,
+                "a reduced axis of stride 1");
+  set_unroll(config, request.pins, config.vect_size > 1 ? 4 : 8, config.vect_size > 1 ? 2 : 4);
+
+  const Walk walk = walk_vectors(phase);
+  const std::int64_t loads = walk.positions() + walk.runs * walk.edge;
+  // Each work-item should have a full tile, and a team should cover a 32-byte sector.
+  int team = power_of_two(std::max<std::int64_t>(loads / config.full_unroll_factor, std::min<std::int64_t>(loads, 2)),
+                          config.group_size);
+  if (walk.runs > 1 && run.extent * info(config.src_type).size < 128 &&
+      faster(phase.nest.kept.front(), phase.nest.reduced[1]) && phase.nest.kept.front().extent > 1) {
+    const int to_fill_group = config.group_size / power_of_two(outputs, config.group_size);
+    team = std::max(power_of_two(walk.run_positions, config.group_size), to_fill_group);
+    phase.reasons.emplace_back("narrow teams: runs are short, and neighbouring outputs lie between");
+  }
+  config.local_acc = request.pins.local_acc.value_or(team);
+  phase.block_outputs = config.group_size / config.local_acc;
+  return ceil_div(walk.positions(), std::int64_t{config.local_acc} * config.full_unroll_factor) +
+         walk.runs * walk.edge / config.local_acc;
+}
+
+bool has_short_rows(const Phase& phase) {
+  // Longer rows would leave most of a group idle, and need a cascade.
+  constexpr std::int64_t longest = 128;
+  constexpr std::int64_t longest_bytes = 256;
+  const Nest& nest = phase.nest;
+  const NestAxis& row = nest.reduced.front();
+  const std::int64_t pitch = nest.kept.front().src_stride;
+  return nest.kept.size() == 1 && nest.reduced.size() == 1 && row.src_stride == 1 &&
+         row.extent <= longest && pitch > 0 && pitch <= 2 * row.extent &&
+         std::max(pitch, row.extent) * info(phase.config.src_type).size <= longest_bytes;
+}
+
+std::int64_t lay_out_short_rows(Phase& phase, const Request& request) {
+  KernelConfig& config = phase.config;
+  if (!has_short_rows(phase)) {
+    refuse("schedule short_rows is impossible for this problem: it needs contiguous rows of at "
+           "most 128 elements and 256 bytes, evenly spaced and close together; use rows");
+  }
+  config.vect_size = request.pins.vect_size.value_or(widest_vector(config));
+  const std::int64_t row = phase.nest.reduced.front().extent;
+  const std::int64_t pitch = phase.nest.kept.front().src_stride;
+  const std::int64_t per_load = std::int64_t{config.group_size} * config.vect_size;
+  // Small groups take more loads each, so that the longest row fits.
+  const auto enough = static_cast<int>(std::min<std::int64_t>(ceil_div(256, per_load * info(config.src_type).size), 32));
+  set_unroll(config, request.pins, std::max(4, enough), 4);
+  const std::int64_t capacity = per_load * config.full_unroll_factor;
+  if (capacity < row) {
+    refuse("schedule short_rows stages group_size x vect_size x full_unroll_factor = {} elements, "
+           "but a row has {}; raise one of them", capacity, row);
+  }
+  const std::int64_t rows = (capacity - row) / pitch + 1;
+  // Whole sub-groups of rows keep the stores aligned.
+  phase.block_outputs = rows - (rows > config.subgroup_size ? rows % config.subgroup_size : 0);
+  return 1;
+}
+
+std::int64_t lay_out_columns(Phase& phase, const Request& request) {
+  KernelConfig& config = phase.config;
+  choose_column_vectors(phase, request);
+  set_unroll(config, request.pins, config.vect_size > 1 ? 4 : 8, 4);
+  const std::int64_t positions = walk_stacks(phase).positions();
+  const int group_size = config.group_size;
+
+  if (phase.stacked_rows > 1) {
+    phase.reasons.emplace_back("stacked rows: several narrow rows make whole vectors");
+    phase.block_outputs = phase.nest.kept.front().extent;
+    const auto lanes = static_cast<int>(phase.block_outputs * phase.stacked_rows / config.vect_size);
+    config.local_acc = request.pins.local_acc.value_or(group_size / lanes);
+    if (config.local_acc * lanes > group_size) {
+      refuse("local_acc {} is impossible for this problem: a line takes {} of the group's {} "
+             "work-items; use at most {}", config.local_acc, lanes, group_size, group_size / lanes);
+    }
+  } else {
+    // Lines shrink until there are blocks enough for the device, but stay a sub-group wide, and
+    // leave each work-item a full tile.
+    const std::int64_t vectors = volume(phase.nest.kept) / config.vect_size;
+    const int most_lines = power_of_two(positions / config.full_unroll_factor, group_size / config.subgroup_size);
+    const int lines = power_of_two(4 * request.grid * group_size / vectors, most_lines);
+    const auto lanes = static_cast<int>(std::min<std::int64_t>(group_size / lines, vectors));
+    config.local_acc = request.pins.local_acc.value_or(group_size / lanes);
+    phase.block_outputs = std::min<std::int64_t>(group_size / config.local_acc, vectors) * config.vect_size;
+  }
+  return ceil_div(positions, std::int64_t{config.local_acc} * config.full_unroll_factor);
+}
+
+}  // namespace clfold

@@ -1,0 +1,127 @@
+#include "key_check.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "key_names.hpp"
+#include "operators.hpp"
+#include "refuse.hpp"
+#include "schedules.hpp"
+#include "types.hpp"
+
+namespace clfold {
+namespace {
+
+void check_range(std::string_view field, int value, int most, bool power_of_two,
+                 std::string_view why) {
+  if (value >= 1 && value <= most &&
+      (!power_of_two || std::has_single_bit(static_cast<unsigned>(value)))) {
+    return;
+  }
+  if (most == 1) refuse("{} {} is impossible{}; use 1", field, value, why);
+  refuse("{} {} is impossible{}; use {} from 1 to {}", field, value, why,
+         power_of_two ? "a power of two" : "a number", most);
+}
+
+template <class Enum>
+void check_follows(std::string_view field, Enum value, Enum expected) {
+  if (value == expected) return;
+  refuse("{} {} does not fit the rest of the key; use {}", field, to_string(value),
+         to_string(expected));
+}
+
+void check_what(const KernelConfig& config, const Target& target) {
+  if (!target.f64 && config.src_type == Type::f64) {
+    unsupported("src type f64 needs cl_khr_fp64, which this device lacks; convert the data to f32");
+  }
+  if (!target.f64 && config.dst_type == Type::f64) {
+    unsupported("dst type f64 needs cl_khr_fp64, which this device lacks; set the dst type to f32, "
+                "and {} of {} works to f32", to_string(config.alg), to_string(config.src_type));
+  }
+  check_follows("acc_type", config.acc_type,
+                accumulator_type(config.alg, config.src_type, config.dst_type, target));
+  check_follows("secondary_alg", config.secondary_alg,
+                config.skip_nan ? SecondaryAlg::none : hooks(config.alg).merge);
+  check_follows("emit", config.emit,
+                config.global_acc == GlobalAcc::two_pass ? Emit::states : Emit::results);
+  if (takes_power(config.alg) == (config.power == Power::none)) {
+    refuse("power {} does not fit alg {}; norms, and only norms, have one", to_string(config.power),
+           to_string(config.alg));
+  }
+  if (config.skip_nan && !is_float(config.src_type)) {
+    refuse("skip_nan does not fit src_type {}, which has no NaN", to_string(config.src_type));
+  }
+  check_range("kept_rank", config.kept_rank, max_rank, false, "");
+  check_range("reduced_rank", config.reduced_rank, max_rank, false, "");
+}
+
+void check_schedule(const KernelConfig& config, const Target& target) {
+  const ScheduleRow& schedule = info(config.schedule);
+  if (schedule.cpu != target.cpu) {
+    refuse("schedule {} is impossible on target {}; use {}", schedule.name, target.name,
+           target.cpu ? "rows_cpu or columns_cpu, or target generic-gpu"
+                      : "rows, short_rows or columns");
+  }
+  const bool columns =
+      config.schedule == Schedule::columns || config.schedule == Schedule::columns_cpu;
+  if (config.load == Load::states && !columns) {
+    refuse("load states is impossible with schedule {}; use a columns schedule", schedule.name);
+  }
+  if (!schedule.splits && config.global_acc != GlobalAcc::none) {
+    refuse("global_acc {} is impossible with schedule {}, whose groups share no output; use none",
+           to_string(config.global_acc), schedule.name);
+  }
+  const std::string_view obstacle = atomic_obstacle(config, target);
+  if (config.global_acc == GlobalAcc::atomic && !obstacle.empty()) {
+    refuse("global_acc atomic is impossible: {}; use ordered or two_pass", obstacle);
+  }
+}
+
+void check_sizes(const KernelConfig& config, const Target& target) {
+  const ScheduleRow& schedule = info(config.schedule);
+  if (config.index_bits != 32 && config.index_bits != 64) {
+    refuse("index_bits {} is impossible; use 32 or 64", config.index_bits);
+  }
+  check_range("group_size", config.group_size, std::min(target.max_group_size, 1024), true,
+              " on this target");
+  check_range("subgroup_size", config.subgroup_size,
+              std::min(target.subgroup_size, config.group_size), true,
+              " for this target and group_size");
+  const int widest = schedule.cpu ? 16 : 16 / info(config.src_type).size;
+  check_range("vect_size", config.vect_size, config.load == Load::states ? 1 : widest, true,
+              " for this schedule and type");
+  check_range("full_unroll_factor", config.full_unroll_factor, 32, false, "");
+  check_range("tail_unroll_factor", config.tail_unroll_factor, 16, false, "");
+  check_range("local_acc", config.local_acc, schedule.splits ? config.group_size : 1,
+              config.schedule == Schedule::rows, " for this schedule and group_size");
+  check_range("threads_per_eu", config.threads_per_eu, 65536, false, "");
+  if (local_bytes(config) > target.local_memory_bytes) {
+    refuse("schedule {} with group_size {}, vect_size {} and full_unroll_factor {} needs {} bytes "
+           "of local memory, but the target has {}; lower one of them",
+           schedule.name, config.group_size, config.vect_size, config.full_unroll_factor,
+           local_bytes(config), target.local_memory_bytes);
+  }
+}
+
+}  // namespace
+
+std::string_view atomic_obstacle(const KernelConfig& config, const Target& target) {
+  if (config.secondary_alg == SecondaryAlg::none) return "this state merges by no plain operation";
+  if (!target.atomics64) return "the device has no 64-bit atomics";
+  if (is_float(config.acc_type) && !target.f64) return "cells are f64, which the device lacks";
+  return {};
+}
+
+void check_key(const KernelConfig& config, const Target& target) {
+  check_what(config, target);
+  check_schedule(config, target);
+  check_sizes(config, target);
+}
+
+KernelConfig source_key(KernelConfig config) {
+  config.local_acc = 1;
+  config.threads_per_eu = 1;
+  return config;
+}
+
+}  // namespace clfold

@@ -1,0 +1,165 @@
+// The key as text: names of its fields and values, hashing, and pins.
+#include "key_names.hpp"
+
+#include <array>
+#include <charconv>
+#include <ostream>
+
+#include "schedules.hpp"
+#include "table.hpp"
+
+namespace clfold {
+namespace {
+
+constexpr std::array<NameRow, 2> orders{{{"any"}, {"deterministic"}}};
+constexpr std::array<NameRow, 5> secondary_algs{{{"none"}, {"sum"}, {"mul"}, {"min"}, {"max"}}};
+constexpr std::array<NameRow, 4> powers{{{"none"}, {"one"}, {"two"}, {"general"}}};
+constexpr std::array<NameRow, 3> loads{{{"aligned"}, {"unaligned"}, {"states"}}};
+constexpr std::array<NameRow, 2> emits{{{"results"}, {"states"}}};
+constexpr std::array<NameRow, 1> post_ops{{{"none"}}};
+constexpr std::array<NameRow, 4> global_accs{{{"none"}, {"atomic"}, {"ordered"}, {"two_pass"}}};
+
+/// Calls visit(name, member of each object...) for the fields that say how to compute.
+template <class Visit, class... Objects>
+void visit_how(Visit visit, Objects&... objects) {
+  visit("schedule", objects.schedule...);
+  visit("index_bits", objects.index_bits...);
+  visit("group_size", objects.group_size...);
+  visit("subgroup_size", objects.subgroup_size...);
+  visit("vect_size", objects.vect_size...);
+  visit("full_unroll_factor", objects.full_unroll_factor...);
+  visit("tail_unroll_factor", objects.tail_unroll_factor...);
+  visit("local_acc", objects.local_acc...);
+  visit("global_acc", objects.global_acc...);
+  visit("threads_per_eu", objects.threads_per_eu...);
+}
+
+template <class Visit>
+void visit_fields(Visit visit, const KernelConfig& config) {
+  visit("alg", config.alg);
+  visit("secondary_alg", config.secondary_alg);
+  visit("src_type", config.src_type);
+  visit("acc_type", config.acc_type);
+  visit("dst_type", config.dst_type);
+  visit("skip_nan", config.skip_nan);
+  visit("power", config.power);
+  visit("kept_rank", config.kept_rank);
+  visit("reduced_rank", config.reduced_rank);
+  visit("load", config.load);
+  visit("emit", config.emit);
+  visit("post_op", config.post_op);
+  visit_how(visit, config);
+}
+
+void parse_pin(std::string_view name, std::string_view text, std::optional<int>& pin) {
+  int value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size()) {
+    refuse("{} '{}' is not a whole number of 32 bits", name, text);
+  }
+  pin = value;
+}
+
+void parse_pin(std::string_view name, std::string_view text, std::optional<Schedule>& pin) {
+  pin = parse_row<Schedule>(schedules(), text, name);
+}
+
+void parse_pin(std::string_view name, std::string_view text, std::optional<GlobalAcc>& pin) {
+  pin = parse_row<GlobalAcc>(global_accs, text, name);
+}
+
+std::string field_text(const KeyField& field) {
+  return std::visit([&](auto value) { return fmt::format("{}={}", field.name, value); },
+                    field.value);
+}
+
+}  // namespace
+
+std::string_view to_string(Order order) { return row_of(orders, order, "order").name; }
+std::string_view to_string(Power power) { return row_of(powers, power, "power").name; }
+std::string_view to_string(Load load) { return row_of(loads, load, "load").name; }
+std::string_view to_string(Emit emit) { return row_of(emits, emit, "emit").name; }
+std::string_view to_string(PostOp post_op) { return row_of(post_ops, post_op, "post_op").name; }
+std::string_view to_string(Schedule schedule) { return info(schedule).name; }
+
+std::string_view to_string(SecondaryAlg secondary_alg) {
+  return row_of(secondary_algs, secondary_alg, "secondary_alg").name;
+}
+
+std::string_view to_string(GlobalAcc global_acc) {
+  return row_of(global_accs, global_acc, "global_acc").name;
+}
+
+Order parse_order(std::string_view text) { return parse_row<Order>(orders, text, "order"); }
+
+SecondaryAlg parse_secondary_alg(std::string_view text) {
+  return parse_row<SecondaryAlg>(secondary_algs, text, "secondary_alg");
+}
+
+std::vector<KeyField> fields(const KernelConfig& config) {
+  std::vector<KeyField> list;
+  visit_fields(
+      [&](std::string_view name, auto value) {
+        if constexpr (std::is_enum_v<decltype(value)>) {
+          list.push_back({name, to_string(value)});
+        } else {
+          list.push_back({name, value});
+        }
+      },
+      config);
+  return list;
+}
+
+std::string wrap_fields(const std::vector<KeyField>& list, std::string_view indent) {
+  std::string lines;
+  std::string line;
+  for (const KeyField& field : list) {
+    const std::string text = field_text(field);
+    if (indent.size() + line.size() + text.size() >= 100) {
+      lines += fmt::format("{}{}\n", indent, std::exchange(line, ""));
+    }
+    line += line.empty() ? text : " " + text;
+  }
+  return fmt::format("{}{}{}\n", lines, indent, line);
+}
+
+std::ostream& operator<<(std::ostream& out, const KernelConfig& config) {
+  const char* separator = "";
+  for (const KeyField& field : fields(config)) {
+    out << std::exchange(separator, " ") << field_text(field);
+  }
+  return out;
+}
+
+void apply_pins(const Pins& pins, KernelConfig& config) {
+  visit_how([](std::string_view, const auto& pin, auto& field) { field = pin.value_or(field); },
+            pins, config);
+}
+
+void Pins::set(std::string_view field, std::string_view value) {
+  const std::string wanted = lower_case(field);
+  std::vector<std::string_view> names;
+  visit_how(
+      [&](std::string_view name, auto& pin) {
+        if (name == wanted) parse_pin(name, value, pin);
+        names.push_back(name);
+      },
+      *this);
+  if (std::ranges::count(names, wanted) > 0) return;
+  const bool computed = std::ranges::count(fields({}), wanted, &KeyField::name) > 0;
+  refuse("'{}' {}; these can be pinned: {}", field,
+         computed ? "follows from the problem" : "is no field of the key", fmt::join(names, ", "));
+}
+
+}  // namespace clfold
+
+std::size_t std::hash<clfold::KernelConfig>::operator()(
+    const clfold::KernelConfig& config) const noexcept {
+  std::size_t mixed = 0;
+  clfold::visit_fields(
+      [&](std::string_view, auto value) {
+        mixed = mixed * 1000003 + static_cast<std::size_t>(value);
+      },
+      config);
+  return mixed;
+}

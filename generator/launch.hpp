@@ -1,0 +1,17 @@
+// A phase as the values that its kernel takes. The layout is launch_t in layers/nest.cl.
+#pragma once
+
+#include <clfold/plan.hpp>
+
+namespace clfold {
+
+inline constexpr const char* kernel_name = "clfold_reduce";
+
+std::int64_t blocks_of(const Phase& phase);
+std::size_t workspace_bytes(const Phase& phase);
+
+/// The bytes of launch_t for one phase of a descriptor's plan.
+std::vector<std::byte> launch_values(const ReductionDesc& desc, const Plan& plan,
+                                     const Phase& phase);
+
+}  // namespace clfold

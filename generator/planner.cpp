@@ -1,0 +1,186 @@
+// From a descriptor to phases: what is common to all schedules.
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "key_check.hpp"
+#include "key_names.hpp"
+#include "launch.hpp"
+#include "nest.hpp"
+#include "operators.hpp"
+#include "refuse.hpp"
+#include "schedules.hpp"
+#include "types.hpp"
+
+namespace clfold {
+namespace {
+
+/// Leaves room for a position to overshoot by unroll factor x splits x group size.
+constexpr std::int64_t largest_32_bit_index = 3 << 29;
+constexpr std::int64_t most_workers = 1 << 24;
+constexpr std::int64_t most_splits = 65535;  // the second dimension of an NVIDIA grid
+constexpr std::int64_t most_workspace_bytes = 16 << 20;
+/// What the three levels of layers/work_item.cl take with no chain of roundings longer than 32.
+constexpr std::int64_t cascade_steps = std::int64_t{32} * 32 * 32;
+
+KernelConfig computation(const ReductionDesc& desc, Type dst_type, const Target& target) {
+  KernelConfig config;
+  config.alg = desc.alg;
+  config.src_type = desc.src.type;
+  config.dst_type = dst_type;
+  config.acc_type = accumulator_type(desc.alg, desc.src.type, dst_type, target);
+  config.skip_nan = desc.skip_nan && is_float(desc.src.type);
+  config.secondary_alg = config.skip_nan ? SecondaryAlg::none : hooks(desc.alg).merge;
+  if (takes_power(desc.alg)) config.power = desc.p == 1 ? Power::one : Power::general;
+  if (takes_power(desc.alg) && desc.p == 2) config.power = Power::two;
+  config.load = target.cpu ? Load::unaligned : Load::aligned;
+  return config;
+}
+
+int choose_index_bits(const Nest& nest, const Pins& pins) {
+  std::int64_t src_span = 0;
+  std::int64_t dst_span = 0;
+  for (const auto* axes : {&nest.kept, &nest.reduced}) {
+    for (const NestAxis& axis : *axes) {
+      src_span += (axis.extent - 1) * axis.src_stride;
+      dst_span += (axis.extent - 1) * std::abs(axis.dst_stride);
+    }
+  }
+  const std::int64_t largest =
+      std::max({src_span, dst_span, volume(nest.kept), volume(nest.reduced)});
+  if (largest <= largest_32_bit_index) return pins.index_bits.value_or(32);
+  if (pins.index_bits == 32) {
+    refuse("index_bits 32 is impossible: this problem has offsets or counts of {}, and 32 bits "
+           "serve up to {}; use 64", largest, largest_32_bit_index);
+  }
+  return pins.index_bits.value_or(64);
+}
+
+/// Ranks are rounded up to one of a few, so that few kernels serve all shapes.
+void choose_ranks(Phase& phase) {
+  KernelConfig& config = phase.config;
+  const std::size_t kept = phase.nest.kept.size();
+  const std::size_t reduced = phase.nest.reduced.size();
+  if (kept == 1 && reduced == 1) {
+    config.kept_rank = config.reduced_rank = 1;
+  } else if (kept <= 4 && reduced <= 2 && config.index_bits == 32) {
+    config.kept_rank = 4;
+    config.reduced_rank = 2;
+  } else {
+    config.kept_rank = config.reduced_rank = max_rank;
+  }
+}
+
+/// Starts from the pins and the smallest sizes, and checks the pins before anything divides by one.
+void choose_group(KernelConfig& config, const Target& target, const Pins& pins) {
+  config.group_size =
+      static_cast<int>(std::bit_floor(static_cast<unsigned>(std::min(target.max_group_size, 256))));
+  config.vect_size = config.full_unroll_factor = config.tail_unroll_factor = config.local_acc = 1;
+  config.threads_per_eu = info(config.schedule).threads_per_eu;
+  apply_pins(pins, config);
+  config.subgroup_size =
+      pins.subgroup_size.value_or(std::min(target.subgroup_size, config.group_size));
+  config.emit = config.global_acc == GlobalAcc::two_pass ? Emit::states : Emit::results;
+  check_key(config, target);
+}
+
+std::pair<GlobalAcc, std::string_view> choose_merge(const KernelConfig& config,
+                                                    const Target& target, Order order) {
+  if (!target.groups_synchronize) {
+    return {GlobalAcc::two_pass, "two_pass: this target promises no ordering between groups"};
+  }
+  if (!atomic_obstacle(config, target).empty()) {
+    return {GlobalAcc::ordered, "ordered: this state has no atomic form on this target"};
+  }
+  if (order == Order::deterministic && rounds(config)) {
+    return {GlobalAcc::ordered, "ordered: the result must not depend on timing"};
+  }
+  return {GlobalAcc::atomic, "atomic: groups accumulate into cells, in one launch"};
+}
+
+/// Decides how many groups share each output, and how they merge. `steps` is from lay_out.
+void choose_splits(Phase& phase, const Request& request, Order order, std::int64_t steps) {
+  KernelConfig& config = phase.config;
+  const std::optional<GlobalAcc> pin = request.pins.global_acc;
+  const std::int64_t for_accuracy = rounds(config) ? ceil_div(steps, cascade_steps) : 1;
+  if (pin == GlobalAcc::none && for_accuracy > 1) {
+    refuse("global_acc none is impossible: one group cannot fold {} elements accurately; use "
+           "atomic, ordered or two_pass", volume(phase.nest.reduced));
+  }
+  if (pin == GlobalAcc::atomic && order == Order::deterministic && rounds(config)) {
+    refuse("global_acc atomic is impossible with order deterministic; use ordered or two_pass");
+  }
+  if (pin == GlobalAcc::none || !info(config.schedule).splits) return;
+
+  const std::int64_t least_steps = request.target.cpu ? 256 : 2;  // to pay for the merge
+  const std::int64_t for_speed = std::min(request.grid / blocks_of(phase), steps / least_steps);
+  const std::int64_t room = most_workspace_bytes / volume(phase.nest.kept) /
+                            (std::max<std::int64_t>(state_bytes(config), 8) + 4);
+  if (pin && room < 2) {
+    refuse("global_acc {} is impossible: {} outputs need more than the {} MiB that a workspace may "
+           "have; use none", to_string(*pin), volume(phase.nest.kept), most_workspace_bytes >> 20);
+  }
+  const std::int64_t wanted = std::max<std::int64_t>({for_speed, for_accuracy, pin ? 2 : 1});
+  phase.splits = std::max<std::int64_t>(
+      std::min({wanted, room, most_splits, most_workers / config.group_size}), 1);
+  if (phase.splits == 1) {
+    phase.reasons.emplace_back("one group for each output: outputs are many, or quick to fold");
+  } else if (!pin) {
+    phase.reasons.emplace_back(for_accuracy > for_speed
+                                   ? "split: no work-item may round too many times"
+                                   : "split: the outputs alone would not fill the device");
+    const auto [merge, reason] = choose_merge(config, request.target, order);
+    config.global_acc = merge;
+    config.emit = merge == GlobalAcc::two_pass ? Emit::states : Emit::results;
+    phase.reasons.push_back(reason);
+  }
+}
+
+Phase plan_phase(Nest nest, const KernelConfig& what, const Target& target, const Pins& pins,
+                 Order order) {
+  Phase phase{.nest = std::move(nest), .config = what};
+  KernelConfig& config = phase.config;
+  config.index_bits = choose_index_bits(phase.nest, pins);
+  choose_ranks(phase);
+  const auto [schedule, reason] = choose_schedule(phase, target, pins);
+  config.schedule = schedule;
+  phase.reasons.push_back(reason);
+  choose_group(config, target, pins);
+
+  const std::int64_t work_items =
+      std::int64_t{target.compute_units} * config.threads_per_eu * config.subgroup_size;
+  const Request request{target, pins, std::max<std::int64_t>(work_items / config.group_size, 1)};
+  choose_splits(phase, request, order, info(schedule).lay_out(phase, request));
+  phase.groups = phase.splits > 1 ? blocks_of(phase) : std::min(blocks_of(phase), request.grid);
+  check_key(config, target);
+  return phase;
+}
+
+/// The first pass leaves a dense matrix of states: a row for each split, a column for each output.
+Phase plan_second_pass(const Phase& first, KernelConfig what, const Target& target) {
+  Nest nest{.kept = first.nest.kept, .dst_offset = first.nest.dst_offset};
+  std::int64_t stride = 1;
+  for (NestAxis& axis : nest.kept) axis.src_stride = std::exchange(stride, stride * axis.extent);
+  nest.reduced = {{.extent = first.splits, .src_stride = stride}};
+  what.load = Load::states;
+  return plan_phase(std::move(nest), what, target,
+                    {.index_bits = first.config.index_bits, .global_acc = GlobalAcc::none},
+                    Order::any);
+}
+
+}  // namespace
+
+Plan plan(const ReductionDesc& desc, const Target& target, const Pins& pins) {
+  const TensorDesc dst = destination(desc);
+  const KernelConfig what = computation(desc, dst.type, target);
+  Plan result;
+  if (std::ranges::count(dst.shape, 0) > 0) return result;
+  result.phases.push_back(plan_phase(make_nest(desc, dst), what, target, pins, desc.order));
+  result.workspace_bytes = workspace_bytes(result.phases.front());
+  if (result.phases.front().config.emit == Emit::states) {
+    result.phases.push_back(plan_second_pass(result.phases.front(), what, target));
+  }
+  return result;
+}
+
+}  // namespace clfold

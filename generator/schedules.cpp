@@ -1,0 +1,100 @@
+#include "schedules.hpp"
+
+#include <array>
+
+#include "nest.hpp"
+#include "operators.hpp"
+#include "table.hpp"
+#include "types.hpp"
+
+namespace clfold {
+namespace {
+
+std::int64_t rows_bytes(const KernelConfig& config) {
+  return config.group_size / config.subgroup_size * state_bytes(config) +
+         std::int64_t{4} * config.group_size;
+}
+
+std::int64_t short_rows_bytes(const KernelConfig& config) {
+  return (std::int64_t{config.full_unroll_factor} * config.group_size + 2) * config.vect_size *
+         info(config.src_type).size;
+}
+
+std::int64_t columns_bytes(const KernelConfig& config) {
+  return state_bytes(config) * config.group_size * config.vect_size;
+}
+
+std::int64_t no_bytes(const KernelConfig& /*config*/) { return 0; }
+
+constexpr std::array<ScheduleRow, 5> table{{
+    {"rows", false, true, "(FULL_UNROLL * VECT_SIZE)", 32, lay_out_rows, walk_vectors, rows_bytes},
+    {"short_rows", false, false, "TAIL_UNROLL", 256, lay_out_short_rows, walk_stacks,
+     short_rows_bytes},
+    {"columns", false, true, "FULL_UNROLL", 32, lay_out_columns, walk_stacks, columns_bytes},
+    {"rows_cpu", true, true, "FULL_UNROLL", 4, lay_out_rows_cpu, walk_stacks, no_bytes},
+    {"columns_cpu", true, true, "FULL_UNROLL", 4, lay_out_columns_cpu, walk_stacks, no_bytes},
+}};
+
+}  // namespace
+
+std::span<const ScheduleRow> schedules() { return table; }
+const ScheduleRow& info(Schedule schedule) { return row_of(table, schedule, "schedule"); }
+
+std::int64_t local_bytes(const KernelConfig& config) {
+  constexpr std::int64_t flags_and_padding = 64;
+  return info(config.schedule).local_bytes(config) + flags_and_padding +
+         (info(config.schedule).splits ? config.group_size * state_bytes(config) : 0);
+}
+
+std::pair<Schedule, std::string_view> choose_schedule(const Phase& phase, const Target& target,
+                                                      const Pins& pins) {
+  if (pins.schedule) return {*pins.schedule, "schedule: pinned"};
+  const Nest& nest = phase.nest;
+  if (phase.config.load == Load::states) {
+    return {target.cpu ? Schedule::columns_cpu : Schedule::columns,
+            "columns: the stored states form a row for each split"};
+  }
+  if (nest.kept.front().extent > 1 && !faster(nest.reduced.front(), nest.kept.front())) {
+    return {target.cpu ? Schedule::columns_cpu : Schedule::columns,
+            "columns: the fastest axis is kept"};
+  }
+  if (target.cpu) return {Schedule::rows_cpu, "rows: the fastest axis is reduced"};
+  // Rows of whole vectors need no staging once they fill a 32-byte sector.
+  const std::int64_t size = info(phase.config.src_type).size;
+  const bool aligned = (nest.reduced.front().extent | nest.kept.front().src_stride |
+                        nest.src_offset) % (16 / size) == 0;
+  const bool shared = pins.local_acc.value_or(1) != 1 ||
+                      pins.global_acc.value_or(GlobalAcc::none) != GlobalAcc::none;
+  if (has_short_rows(phase) && !shared && (!aligned || nest.reduced.front().extent * size < 32)) {
+    return {Schedule::short_rows, "short_rows: rows are too short or odd to read one by one"};
+  }
+  return {Schedule::rows, "rows: the fastest axis is reduced"};
+}
+
+Walk walk_stacks(const Phase& phase) {
+  const std::int64_t extent = phase.nest.reduced.front().extent;
+  if (extent == 0) return {};
+  return {.stride = phase.stacked_rows,
+          .run_positions = extent / phase.stacked_rows,
+          .runs = volume(phase.nest.reduced) / extent,
+          .edge = extent % phase.stacked_rows * phase.nest.kept.front().extent};
+}
+
+void set_vect_size(Phase& phase, const Pins& pins, int preferred, bool possible,
+                   std::string_view needs) {
+  if (pins.vect_size.value_or(1) > 1 && !possible) {
+    refuse("vect_size {} is impossible for this problem: schedule {} needs {}; use 1",
+           *pins.vect_size, to_string(phase.config.schedule), needs);
+  }
+  phase.config.vect_size = pins.vect_size.value_or(possible ? preferred : 1);
+  if (!pins.vect_size && phase.config.vect_size == 1) {
+    phase.reasons.emplace_back("single elements: the layout does not suit vector loads");
+  }
+}
+
+void set_unroll(KernelConfig& config, const Pins& pins, int full, int tail) {
+  config.full_unroll_factor = pins.full_unroll_factor.value_or(full);
+  config.tail_unroll_factor = pins.tail_unroll_factor.value_or(tail);
+}
+
+}  // namespace clfold

@@ -1,0 +1,68 @@
+// What the planner knows of each schedule. The rest is in templates/schedules/NAME.cl.
+#pragma once
+
+#include <clfold/plan.hpp>
+#include <span>
+
+namespace clfold {
+
+/// How a kernel walks the reduced nest. A position is one step of its fastest axis, which covers
+/// `stride` elements; `edge` elements of each run of that axis are in no position.
+struct Walk {
+  std::int64_t stride = 1;
+  std::int64_t run_positions = 0;
+  std::int64_t runs = 1;
+  std::int64_t edge = 0;
+
+  [[nodiscard]] std::int64_t positions() const { return run_positions * runs; }
+};
+
+/// What a schedule's part of the planner is given.
+struct Request {
+  const Target& target;
+  const Pins& pins;
+  std::int64_t grid;  ///< groups that fill the device
+};
+
+struct ScheduleRow {
+  std::string_view name;
+  bool cpu;
+  bool splits;            ///< whether several groups can share an output
+  std::string_view tile;  ///< elements that an operator absorbs at once, in OpenCL C
+  int threads_per_eu;
+  /// Sets vect_size, the unroll factors, local_acc, block_outputs and stacked_rows, around any
+  /// pins. Returns the steps that one work-item would take on an output if no other group helped.
+  std::int64_t (*lay_out)(Phase&, const Request&);
+  Walk (*walk)(const Phase&);
+  std::int64_t (*local_bytes)(const KernelConfig&);
+};
+
+std::span<const ScheduleRow> schedules();
+const ScheduleRow& info(Schedule schedule);
+
+/// The schedule that suits a nest, and why.
+std::pair<Schedule, std::string_view> choose_schedule(const Phase& phase, const Target& target,
+                                                      const Pins& pins);
+
+/// All the local memory of a kernel.
+std::int64_t local_bytes(const KernelConfig& config);
+
+/// Columns whose states a CPU work-item holds at once.
+std::int64_t strip_columns(const KernelConfig& config);
+
+// For the files that implement the table's rows.
+std::int64_t lay_out_rows(Phase& phase, const Request& request);
+std::int64_t lay_out_short_rows(Phase& phase, const Request& request);
+std::int64_t lay_out_columns(Phase& phase, const Request& request);
+std::int64_t lay_out_rows_cpu(Phase& phase, const Request& request);
+std::int64_t lay_out_columns_cpu(Phase& phase, const Request& request);
+Walk walk_vectors(const Phase& phase);
+Walk walk_stacks(const Phase& phase);
+bool has_short_rows(const Phase& phase);
+
+/// Takes `preferred` unless vect_size is pinned; refuses a pin above 1 unless `possible`.
+void set_vect_size(Phase& phase, const Pins& pins, int preferred, bool possible,
+                   std::string_view needs);
+void set_unroll(KernelConfig& config, const Pins& pins, int full, int tail);
+
+}  // namespace clfold

@@ -1,0 +1,152 @@
+#include "templates.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+#include <ranges>
+#include <set>
+
+namespace clfold {
+namespace {
+
+bool is_name_char(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+
+std::string_view defined_name(std::string_view code) {
+  if (code.starts_with("#define")) return identifiers(code).at(1);
+  if (code.starts_with("typedef")) return identifiers(code).back();
+  return identifiers(code.substr(0, code.find('('))).back();
+}
+
+template <class Rename>
+std::string rename(std::string_view text, Rename new_name) {
+  std::string result;
+  const char* copied = text.data();
+  for (const std::string_view name : identifiers(text)) {
+    result.append(copied, name.data()).append(new_name(name));
+    copied = name.data() + name.size();
+  }
+  return result.append(copied, text.data() + text.size());
+}
+
+using Definitions = std::vector<Definition>;
+
+void drop_overridden(const std::vector<Section>& sections, std::vector<Definitions>& all) {
+  std::set<std::string_view> defined;
+  for (std::size_t s = 0; s < all.size(); ++s) {
+    std::erase_if(all[s], [&](const Definition& definition) {
+      if (definition.name.empty()) return false;
+      return definition.name == sections[s].omit || !defined.insert(definition.name).second;
+    });
+  }
+}
+
+// Goes backwards, since C defines a name before its uses. A macro may be used before the names in
+// its body are defined, but templates do not do that.
+void drop_unused(const std::vector<Section>& sections, std::vector<Definitions>& all) {
+  std::set<std::string_view> used;
+  for (std::size_t s = all.size(); s-- > 0;) {
+    Definitions kept;
+    for (std::size_t d = all[s].size(); d-- > 0;) {
+      const Definition& definition = all[s][d];
+      const bool needed = definition.name.empty() ? !kept.empty() : used.contains(definition.name);
+      if (!needed && !sections[s].whole) continue;
+      kept.insert(kept.begin(), definition);
+      for (const std::string_view name : identifiers(definition.text)) used.insert(name);
+    }
+    all[s] = std::move(kept);
+  }
+}
+
+}  // namespace
+
+std::string_view template_text(std::string_view path) {
+  static const std::map<std::string_view, std::string_view> files{
+#include "embedded_templates.inc"
+  };
+  return files.at(path);
+}
+
+std::vector<std::string_view> identifiers(std::string_view text) {
+  std::vector<std::string_view> names;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t start = at;
+    while (at < text.size() && is_name_char(text[at])) ++at;
+    if (at > start) {
+      names.push_back(text.substr(start, at - start));
+    } else {
+      at = text.substr(at).starts_with("//") ? text.find('\n', at) : at + 1;
+    }
+  }
+  return names;
+}
+
+std::vector<Definition> split_definitions(std::string_view text) {
+  std::vector<Definition> definitions;
+  std::size_t start = 0;
+  std::size_t code = std::string_view::npos;
+  int first_line = 1;
+  std::ptrdiff_t depth = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t end = std::min(text.find('\n', at), text.size());
+    std::string_view line = text.substr(at, end - at);
+    line = line.substr(0, line.find("//"));
+    line = line.substr(0, line.find_last_not_of(' ') + 1);
+    if (!line.empty()) code = std::min(code, at);
+    depth += std::ranges::count(line, '{') - std::ranges::count(line, '}');
+    at = std::min(end + 1, text.size());
+
+    const bool blank_follows = text.substr(at).starts_with('\n');
+    const bool has_code = code != std::string_view::npos;
+    const bool closes = line.starts_with("#define") || line.ends_with(';') || line.ends_with('}');
+    if (has_code ? depth > 0 || !closes : !blank_follows) continue;
+    if (blank_follows) ++at;
+    const std::string_view whole = text.substr(start, at - start);
+    definitions.push_back(
+        {has_code ? defined_name(text.substr(code, at - code)) : "", whole, first_line});
+    first_line += static_cast<int>(std::ranges::count(whole, '\n'));
+    start = at;
+    code = std::string_view::npos;
+  }
+  return definitions;
+}
+
+std::string instantiate(std::string_view text, std::string_view name) {
+  return rename(text, [&](std::string_view old) {
+    return old.starts_with("NAME_") ? fmt::format("{}{}", name, old.substr(4)) : std::string(old);
+  });
+}
+
+std::string prefix_names(std::string_view text, std::string_view prefix) {
+  std::set<std::string_view> defined;
+  for (const Definition& definition : split_definitions(text)) defined.insert(definition.name);
+  return rename(text, [&](std::string_view old) {
+    return fmt::format("{}{}", defined.contains(old) ? prefix : "", old);
+  });
+}
+
+std::string assemble(const std::vector<Section>& sections) {
+  std::vector<Definitions> all;
+  all.reserve(sections.size());
+  for (const Section& section : sections) all.push_back(split_definitions(section.text));
+  drop_overridden(sections, all);
+  drop_unused(sections, all);
+
+  std::string source;
+  for (std::size_t s = 0; s < all.size(); ++s) {
+    const char* next = nullptr;
+    for (const Definition& definition : all[s]) {
+      const bool apart = next == nullptr || definition.text.starts_with("//");
+      if (apart && !source.empty() && !source.ends_with("\n\n")) source += '\n';
+      if (definition.text.data() != next && !sections[s].file.empty()) {
+        source += fmt::format("#line {} \"{}\"\n", definition.line, sections[s].file);
+      }
+      source += definition.text;
+      next = definition.text.data() + definition.text.size();
+    }
+  }
+  return source;
+}
+
+}  // namespace clfold

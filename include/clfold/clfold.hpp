@@ -1,0 +1,10 @@
+// The whole public API. docs/api.md describes it.
+#pragma once
+
+#include <clfold/descriptor.hpp>
+#include <clfold/engine.hpp>
+#include <clfold/error.hpp>
+#include <clfold/key.hpp>
+#include <clfold/plan.hpp>
+#include <clfold/reduction.hpp>
+#include <clfold/target.hpp>

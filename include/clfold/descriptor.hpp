@@ -1,0 +1,107 @@
+// What to compute. docs/results.md says what each operator returns.
+#pragma once
+
+#include <clfold/export.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace clfold {
+
+inline constexpr int max_rank = 12;
+
+/// An element type. A `boolean` is one byte, true unless it is zero; its name in text is "bool".
+enum class Type { f16, bf16, f32, f64, s8, s16, s32, s64, u8, u16, u32, u64, boolean };
+
+/// An operator. For the norms, S is the sum of abs(x)^p.
+enum class Alg {
+  sum,
+  mul,
+  mean,
+  min,
+  max,
+  all,
+  any,
+  argmax,
+  variance,
+  logsumexp,
+  norm_lp_max,          ///< max(S, eps)^(1/p)
+  norm_lp_sum,          ///< (S + eps)^(1/p)
+  norm_lp_power_p_max,  ///< max(S, eps)
+  norm_lp_power_p_sum,  ///< S + eps
+};
+
+enum class Order {
+  any,            ///< float sums may differ in their last bits between runs
+  deterministic,  ///< the same bits for the same device, release and descriptor
+};
+
+/// The axes to reduce. A negative axis counts from the end.
+class Axes {
+ public:
+  Axes() = delete;  ///< `{}` could mean either: say Axes::all() or Axes::none()
+  Axes(std::initializer_list<int> axes) : list_(axes) {}
+  explicit Axes(std::vector<int> axes) : list_(std::move(axes)) {}
+
+  static Axes all() { return Axes(std::nullopt); }
+  static Axes none() { return Axes(std::vector<int>()); }
+
+  /// The axes as they were given, or nothing for all().
+  [[nodiscard]] const std::optional<std::vector<int>>& list() const { return list_; }
+
+ private:
+  explicit Axes(std::nullopt_t /*all*/) {}
+
+  std::optional<std::vector<int>> list_;
+};
+
+/// A view of a buffer: element (i, j, ...) is at offset + i * strides[0] + j * strides[1] + ...
+struct TensorDesc {
+  Type type = Type::f32;
+  std::vector<std::int64_t> shape{};
+  std::vector<std::int64_t> strides{};  ///< in elements, of any sign; empty for dense C order
+  std::int64_t offset = 0;              ///< in elements
+};
+
+/// The destination. Its shape follows from the source, the axes and `keepdims`.
+struct OutputDesc {
+  std::optional<Type> type{};           ///< by default, what docs/results.md lists
+  std::vector<std::int64_t> strides{};  ///< no two elements may overlap; empty for dense C order
+  std::int64_t offset = 0;
+};
+
+struct ReductionDesc {
+  Alg alg = Alg::sum;
+  TensorDesc src{};
+  Axes axes = Axes::all();
+  bool keepdims = false;  ///< reduced axes stay in the destination's shape, with extent 1
+  OutputDesc dst{};
+  double p = 2;           ///< norms: the power, above 0
+  double eps = 0;         ///< norms
+  double correction = 0;  ///< variance: the divisor is the count minus this
+  bool skip_nan = false;  ///< leaves NaN out, of the count too
+  Order order = Order::any;
+};
+
+/// Checks a descriptor, and returns its destination with the type, shape and strides filled in.
+CLFOLD_API TensorDesc destination(const ReductionDesc& desc);
+
+/// The size of the smallest buffer that holds the view.
+CLFOLD_API std::size_t buffer_bytes(const TensorDesc& tensor);
+
+CLFOLD_API std::size_t size_of(Type type);
+
+CLFOLD_API std::string_view to_string(Type type);
+CLFOLD_API std::string_view to_string(Alg alg);
+CLFOLD_API std::string_view to_string(Order order);
+
+/// These read any letter case, and NumPy's spellings such as "float32", "prod" and "var".
+CLFOLD_API Type parse_type(std::string_view text);
+CLFOLD_API Alg parse_alg(std::string_view text);
+CLFOLD_API Order parse_order(std::string_view text);
+
+}  // namespace clfold

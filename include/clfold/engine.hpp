@@ -1,0 +1,66 @@
+#pragma once
+
+#include <clfold/reduction.hpp>
+
+namespace clfold {
+
+struct DeviceInfo {
+  cl_device_id id = nullptr;
+  std::string name{};
+  std::string platform{};
+  std::string driver{};
+  std::string kind{};  ///< "gpu", "cpu" or "accelerator"
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t max_buffer_bytes = 0;
+  Target target{};
+};
+
+/// Every OpenCL device, best first: GPUs, accelerators, then CPUs. It may be empty.
+CLFOLD_API std::vector<DeviceInfo> devices();
+
+struct EngineOptions {
+  /// An index into devices(), a kind, or part of a device's or platform's name. If empty,
+  /// CLFOLD_DEVICE decides, or else the best device is taken.
+  std::string device{};
+  /// A target to plan for in place of the device's own, such as "generic-gpu". It keeps to the
+  /// device's limits.
+  std::string target{};
+  /// How many compiled kernels stay in memory, beyond those that a Reduction holds.
+  std::size_t max_cached_kernels = 256;
+};
+
+struct EngineStats {
+  std::uint64_t compiled = 0;     ///< kernels built from source
+  std::uint64_t memory_hits = 0;  ///< kernels found in memory
+};
+
+namespace detail {
+struct EngineState;
+}
+
+/// The service that owns the kernel cache and the workspaces for one device. Make one, keep it, and
+/// share it between threads. Copies are the same engine.
+class CLFOLD_API Engine {
+ public:
+  Engine();
+  explicit Engine(const EngineOptions& options);
+  /// Uses, and retains, the caller's context. `options.device` is ignored.
+  Engine(cl_context context, cl_device_id device, const EngineOptions& options = {});
+
+  /// Plans, and compiles the kernel unless the cache has it.
+  [[nodiscard]] Reduction create(const ReductionDesc& desc, const Pins& pins = {}) const;
+
+  [[nodiscard]] const DeviceInfo& device() const;
+  [[nodiscard]] const Target& target() const;
+  [[nodiscard]] cl_context context() const;      ///< not retained for the caller
+  [[nodiscard]] cl_command_queue queue() const;  ///< the engine's own in-order queue; likewise
+  [[nodiscard]] EngineStats stats() const;
+
+ private:
+  std::shared_ptr<detail::EngineState> state_;
+};
+
+/// The library's version, such as "0.1.0".
+CLFOLD_API std::string_view version();
+
+}  // namespace clfold

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <clfold/export.hpp>
+#include <stdexcept>
+#include <string>
+
+namespace clfold {
+
+enum class ErrorCode {
+  invalid_argument,  ///< a descriptor, pin, buffer or name is wrong
+  unsupported,       ///< the request is sound, but the device or target lacks a feature for it
+  no_device,         ///< there is no OpenCL device, or none that matches
+  out_of_memory,     ///< an allocation failed, or is larger than the device allows
+  build_failed,      ///< the driver did not compile a kernel
+  driver,            ///< any other failure of an OpenCL call
+};
+
+/// Every failure of the library. The message names the argument, its value and what is accepted.
+class CLFOLD_API Error : public std::runtime_error {
+ public:
+  Error(ErrorCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
+
+  [[nodiscard]] ErrorCode code() const noexcept { return code_; }
+
+ private:
+  ErrorCode code_;
+};
+
+}  // namespace clfold

@@ -1,0 +1,107 @@
+// The key, which decides a kernel's source. docs/kernels.md describes each field.
+#pragma once
+
+#include <clfold/descriptor.hpp>
+#include <clfold/target.hpp>
+#include <functional>
+#include <iosfwd>
+#include <string>
+#include <variant>
+
+namespace clfold {
+
+/// The plain operation by which partial states merge, if there is one. It allows atomics.
+enum class SecondaryAlg { none, sum, mul, min, max };
+
+/// A norm's p.
+enum class Power { none, one, two, general };
+
+/// What a kernel reads: values by aligned vectors, values at any address, or stored states.
+enum class Load { aligned, unaligned, states };
+
+/// What a kernel writes: finished results, or states for a later phase.
+enum class Emit { results, states };
+
+/// What is applied to a result before it is converted.
+enum class PostOp { none };
+
+enum class Schedule { rows, short_rows, columns, rows_cpu, columns_cpu };
+
+/// How the groups that share an output merge.
+enum class GlobalAcc {
+  none,      ///< no two groups share one
+  atomic,    ///< they accumulate into cells, and the last group finishes
+  ordered,   ///< they store states, and the last group folds these in a fixed order
+  two_pass,  ///< they store states, and a second launch folds these
+};
+
+struct KernelConfig {
+  // What is computed. These follow from the descriptor.
+  Alg alg = Alg::sum;
+  SecondaryAlg secondary_alg = SecondaryAlg::sum;
+  Type src_type = Type::f32;
+  Type acc_type = Type::f32;
+  Type dst_type = Type::f32;
+  bool skip_nan = false;
+  Power power = Power::none;
+  int kept_rank = 1;  ///< the most kept axes that the kernel can walk
+  int reduced_rank = 1;
+  Load load = Load::aligned;
+  Emit emit = Emit::results;
+  PostOp post_op = PostOp::none;
+
+  // How. Pins can set each of these.
+  Schedule schedule = Schedule::rows;
+  int index_bits = 32;
+  int group_size = 256;
+  int subgroup_size = 32;
+  int vect_size = 4;           ///< elements per load
+  int full_unroll_factor = 4;  ///< loads in flight in the main loop
+  int tail_unroll_factor = 2;  ///< and in the remainder
+  int local_acc = 256;         ///< work-items of a group that share an output; a launch value
+  GlobalAcc global_acc = GlobalAcc::none;
+  int threads_per_eu = 32;  ///< sub-groups per compute unit in the grid; a launch value
+
+  friend bool operator==(const KernelConfig&, const KernelConfig&) = default;
+};
+
+/// Fields of the key that the planner must take as given. It refuses a pin that it cannot honour.
+struct Pins {
+  std::optional<Schedule> schedule{};
+  std::optional<int> index_bits{};
+  std::optional<int> group_size{};
+  std::optional<int> subgroup_size{};
+  std::optional<int> vect_size{};
+  std::optional<int> full_unroll_factor{};
+  std::optional<int> tail_unroll_factor{};
+  std::optional<int> local_acc{};
+  std::optional<GlobalAcc> global_acc{};
+  std::optional<int> threads_per_eu{};
+
+  /// Sets a pin from text, as in set("global_acc", "ordered").
+  CLFOLD_API void set(std::string_view field, std::string_view value);
+};
+
+struct KeyField {
+  std::string_view name;
+  std::variant<bool, int, std::string_view> value;
+};
+
+/// The key field by field, in the order above, for printing and storing.
+CLFOLD_API std::vector<KeyField> fields(const KernelConfig& config);
+
+/// "alg=sum secondary_alg=sum ...", on one line.
+CLFOLD_API std::ostream& operator<<(std::ostream& out, const KernelConfig& config);
+
+/// The kernel as OpenCL C that compiles alone. Needs no device.
+CLFOLD_API std::string generate(const KernelConfig& config, const Target& target);
+
+CLFOLD_API std::string_view to_string(Schedule schedule);
+CLFOLD_API std::string_view to_string(GlobalAcc global_acc);
+
+}  // namespace clfold
+
+template <>
+struct std::hash<clfold::KernelConfig> {
+  CLFOLD_API std::size_t operator()(const clfold::KernelConfig& config) const noexcept;
+};

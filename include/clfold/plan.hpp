@@ -1,0 +1,49 @@
+// How a descriptor is computed on a target.
+#pragma once
+
+#include <clfold/key.hpp>
+
+namespace clfold {
+
+struct NestAxis {
+  std::int64_t extent = 1;
+  std::int64_t src_stride = 0;    ///< never negative
+  std::int64_t dst_stride = 0;    ///< of a kept axis
+  std::int64_t index_stride = 0;  ///< of a reduced axis, if the operator uses indices
+};
+
+/// A problem as loops, fastest in memory first. Each list has at least one axis.
+struct Nest {
+  std::vector<NestAxis> kept{};
+  std::vector<NestAxis> reduced{};
+  std::int64_t src_offset = 0;
+  std::int64_t dst_offset = 0;
+  std::int64_t index_offset = 0;
+};
+
+/// One launch, of `groups` x `splits` work-groups.
+struct Phase {
+  Nest nest{};
+  KernelConfig config{};
+  std::int64_t block_outputs = 1;  ///< outputs that a group takes at a time
+  std::int64_t groups = 1;         ///< groups that take the blocks in turn
+  std::int64_t splits = 1;         ///< groups that share each block
+  std::int64_t stacked_rows = 1;   ///< narrow rows that a columns schedule reads as one
+  std::vector<std::string_view> reasons{};  ///< why, a line for each choice; static text
+};
+
+struct Plan {
+  std::vector<Phase> phases{};  ///< one; two for `two_pass`; none for an empty destination
+  std::size_t workspace_bytes = 0;
+};
+
+/// Checks, simplifies and plans. Needs no device.
+CLFOLD_API Plan plan(const ReductionDesc& desc, const Target& target, const Pins& pins = {});
+
+/// The nest, key, launch and reasons of each phase.
+CLFOLD_API std::ostream& operator<<(std::ostream& out, const Plan& plan);
+
+/// The source of each phase's kernel, in order. Each compiles alone, as its own program.
+CLFOLD_API std::string generate(const Plan& plan, const Target& target);
+
+}  // namespace clfold

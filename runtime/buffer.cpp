@@ -1,0 +1,43 @@
+#include "buffer.hpp"
+
+#include <fmt/format.h>
+
+namespace clfold {
+namespace {
+
+// Calls the C API, because the wrapper would retain and release the buffer on every launch.
+template <class T>
+T property(cl_mem buffer, cl_mem_info name) {
+  T value{};
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers
+  check(clGetMemObjectInfo(buffer, name, sizeof(T), &value, nullptr), "inspecting a buffer");
+  return value;
+}
+
+}  // namespace
+
+BufferFacts read_facts(cl_mem buffer) {
+  BufferFacts facts{.context = property<cl_context>(buffer, CL_MEM_CONTEXT),
+                    .flags = property<cl_mem_flags>(buffer, CL_MEM_FLAGS),
+                    .size = property<std::size_t>(buffer, CL_MEM_SIZE),
+                    .allocation = buffer};
+  if (auto* parent = property<cl_mem>(buffer, CL_MEM_ASSOCIATED_MEMOBJECT)) {
+    facts.allocation = parent;
+    facts.start = property<std::size_t>(buffer, CL_MEM_OFFSET);
+  }
+  if ((property<cl_mem_flags>(facts.allocation, CL_MEM_FLAGS) & CL_MEM_USE_HOST_PTR) != 0) {
+    facts.start += property<std::uintptr_t>(facts.allocation, CL_MEM_HOST_PTR);
+    facts.allocation = nullptr;
+  }
+  return facts;
+}
+
+cl::Buffer make_buffer(const cl::Context& context, cl_mem_flags flags, std::size_t bytes,
+                       const void* host, std::string_view purpose) {
+  cl_int status = CL_SUCCESS;
+  cl::Buffer buffer(context, flags, bytes, const_cast<void*>(host), &status);
+  if (status != CL_SUCCESS) check(status, fmt::format("allocating {} bytes for {}", bytes, purpose));
+  return buffer;
+}
+
+}  // namespace clfold

@@ -1,0 +1,55 @@
+#include "device.hpp"
+
+#include <algorithm>
+
+namespace clfold {
+
+DeviceFacts read_facts(const cl::Device& device) {
+  constexpr std::string_view doing = "reading a device's properties";
+  const std::string extensions = query<CL_DEVICE_EXTENSIONS>(device, doing);
+  const auto has = [&](std::string_view name) { return extensions.find(name) != std::string::npos; };
+  const cl::Platform platform(query<CL_DEVICE_PLATFORM>(device, doing));
+  DeviceFacts facts{
+      .device = device,
+      .name = query<CL_DEVICE_NAME>(device, doing),
+      .platform = query<CL_PLATFORM_NAME>(platform, doing),
+      .driver = query<CL_DRIVER_VERSION>(device, doing),
+      .type = query<CL_DEVICE_TYPE>(device, doing),
+      .compute_units = static_cast<int>(query<CL_DEVICE_MAX_COMPUTE_UNITS>(device, doing)),
+      .max_group_size =
+          static_cast<int>(std::min(query<CL_DEVICE_MAX_WORK_GROUP_SIZE>(device, doing),
+                                    query<CL_DEVICE_MAX_WORK_ITEM_SIZES>(device, doing).front())),
+      .local_memory_bytes = static_cast<std::int64_t>(query<CL_DEVICE_LOCAL_MEM_SIZE>(device, doing)),
+      .memory_bytes = query<CL_DEVICE_GLOBAL_MEM_SIZE>(device, doing),
+      .max_buffer_bytes = query<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device, doing),
+      .f64 = has("cl_khr_fp64"),
+      .atomics64 = has("cl_khr_int64_base_atomics"),
+      .shares_host_memory = query<CL_DEVICE_HOST_UNIFIED_MEMORY>(device, doing) != CL_FALSE,
+      .exact_divide = (query<CL_DEVICE_SINGLE_FP_CONFIG>(device, doing) &
+                       CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
+  };
+  if (has("cl_nv_compiler_options") && has("cl_nv_device_attribute_query")) {
+    facts.nvidia_architecture =
+        static_cast<int>(10 * query<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>(device, doing) +
+                         query<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>(device, doing));
+  }
+  return facts;
+}
+
+std::vector<DeviceFacts> find_devices() {
+  std::vector<cl::Platform> platforms;
+  const cl_int status = cl::Platform::get(&platforms);
+  if (status != CL_PLATFORM_NOT_FOUND_KHR) check(status, "listing platforms");
+  std::vector<DeviceFacts> found;
+  for (const cl::Platform& platform : platforms) {
+    // A driver whose hardware is absent fails here, and must not hide the other drivers' devices.
+    std::vector<cl::Device> devices;
+    if (platform.getDevices(CL_DEVICE_TYPE_ALL, &devices) != CL_SUCCESS) continue;
+    for (const cl::Device& device : devices) {
+      if (device.getInfo<CL_DEVICE_AVAILABLE>() != CL_FALSE) found.push_back(read_facts(device));
+    }
+  }
+  return found;
+}
+
+}  // namespace clfold

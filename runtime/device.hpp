@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "status.hpp"
+
+namespace clfold {
+
+/// What a driver says of a device.
+struct DeviceFacts {
+  cl::Device device;
+  std::string name;
+  std::string platform;
+  std::string driver;
+  cl_device_type type = 0;
+  int compute_units = 0;
+  int max_group_size = 0;
+  int nvidia_architecture = 0;  ///< 90 for sm_90; 0 unless the driver is NVIDIA's own
+  std::int64_t local_memory_bytes = 0;
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t max_buffer_bytes = 0;
+  bool f64 = false;
+  bool atomics64 = false;
+  bool shares_host_memory = false;
+  bool exact_divide = false;  ///< can round f32 division and square roots correctly
+};
+
+DeviceFacts read_facts(const cl::Device& device);
+
+/// The available devices of every platform, in the loader's order.
+std::vector<DeviceFacts> find_devices();
+
+}  // namespace clfold

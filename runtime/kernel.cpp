@@ -1,0 +1,46 @@
+#include "kernel.hpp"
+
+#include <fmt/format.h>
+
+#include <clfold/error.hpp>
+
+namespace clfold {
+
+Kernel::Kernel(const cl::Context& context, const DeviceFacts& device, const std::string& source,
+               const char* name) {
+  cl_int status = CL_SUCCESS;
+  const cl::Program program(context, source, false, &status);
+  check(status, "creating a program");
+  // Without -w, some drivers print a count of warnings on standard error.
+  const char* options = device.exact_divide ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
+  status = program.build({device.device}, options);
+  if (status == CL_BUILD_PROGRAM_FAILURE) {
+    throw Error(ErrorCode::build_failed,
+                fmt::format("{} did not compile this kernel:\n{}\n{}", device.name,
+                            source.substr(0, source.find("//\n")),
+                            program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.device)));
+  }
+  check(status, "building a program");
+  kernel_ = cl::Kernel(program, name, &status);
+  check(status, "creating a kernel");
+  max_group_size_ = static_cast<int>(
+      kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.device, &status));
+  check(status, "reading a kernel's limits");
+}
+
+void Kernel::enqueue(cl_command_queue queue, const Launch& launch, cl_event* done) const {
+  const std::array global{launch.groups[0] * launch.group_size, launch.groups[1]};
+  const std::array local{launch.group_size, std::size_t{1}};
+  const std::scoped_lock lock(mutex_);
+  cl_uint index = 0;
+  for (const std::span<const std::byte> argument : launch.arguments) {
+    check(clSetKernelArg(kernel_(), index++, argument.size(), argument.data()),
+          "setting a kernel's arguments");
+  }
+  check(clEnqueueNDRangeKernel(queue, kernel_(), 2, nullptr, global.data(), local.data(),
+                               static_cast<cl_uint>(launch.wait_for.size()),
+                               launch.wait_for.empty() ? nullptr : launch.wait_for.data(), done),
+        "launching a kernel");
+}
+
+}  // namespace clfold

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <list>
+#include <mutex>
+
+#include "status.hpp"
+
+namespace clfold {
+
+/// Device memory that holds zeros whenever no kernel is using it, and who used it last.
+struct Workspace {
+  cl::Buffer buffer;
+  std::size_t bytes = 0;
+  cl::CommandQueue queue;  ///< retained, so that no new queue can take its address
+  cl::Event done;          ///< of the last launch; needed only if the queue is out of order
+};
+
+/// Lends workspaces so that no two kernels that can run at once share one. An in-order queue gets
+/// its own back, which costs no event; an out-of-order queue gets one whose last launch has ended.
+class WorkspacePool {
+ public:
+  explicit WorkspacePool(cl::Context context) : context_(std::move(context)) {}
+
+  Workspace take(cl_command_queue queue, std::size_t bytes);
+
+  /// Call once every launch is enqueued. After a failure let the workspace go: it may be dirty.
+  void give_back(Workspace workspace);
+
+ private:
+  cl::Context context_;
+  std::mutex mutex_;
+  std::list<Workspace> kept_;  ///< most recently used first
+};
+
+bool is_out_of_order(cl_command_queue queue);
+
+}  // namespace clfold

@@ -1,0 +1,188 @@
+#include "problems.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+
+#include "bad_input.hpp"
+#include "json_file.hpp"
+
+namespace clfold::support {
+namespace {
+
+using nlohmann::json;
+
+constexpr int format_version = 1;
+
+std::string shown(const json& value) {
+  return value.dump(-1, ' ', false, json::error_handler_t::replace).substr(0, 80);
+}
+
+/// A string value in lower case, without the spaces around it.
+std::string word(const json& value) {
+  if (!value.is_string()) bad_input("{} is not a string", shown(value));
+  std::string text = value.get<std::string>();
+  text.erase(text.find_last_not_of(" \t") + 1).erase(0, text.find_first_not_of(" \t"));
+  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
+  return text;
+}
+
+template <class Number>
+Number number(const json& value) {
+  std::string text = value.is_string() ? word(value) : value.dump();
+  // Python and spreadsheets write whole numbers as 64.0.
+  if (std::is_integral_v<Number> && text.ends_with(".0")) text.resize(text.size() - 2);
+  Number result{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), result);
+  if (error == std::errc::result_out_of_range) bad_input("{} is out of range", shown(value));
+  if (error != std::errc() || end != text.data() + text.size()) {
+    bad_input("{} is not a {}number", shown(value), std::is_integral_v<Number> ? "whole " : "");
+  }
+  return result;
+}
+
+/// A JSON list, one number, or text such as "64x128" or "0, 2".
+template <class Number>
+std::vector<Number> numbers(const json& value) {
+  std::vector<Number> list;
+  if (value.is_array()) {
+    for (const json& item : value) list.push_back(number<Number>(item));
+  } else if (!value.is_string()) {
+    list.push_back(number<Number>(value));
+  } else {
+    const std::string text = word(value);
+    for (std::size_t at = 0, end = 0; end < text.size(); at = end + 1) {
+      end = std::min(text.find_first_of("x,", at), text.size());
+      list.push_back(number<Number>(text.substr(at, end - at)));
+    }
+  }
+  return list;
+}
+
+bool boolean(const json& value) {
+  const std::string text = value.is_string() ? word(value) : value.dump();
+  if (text == "true" || text == "1") return true;
+  if (text == "false" || text == "0") return false;
+  bad_input("{} is neither true nor false", shown(value));
+}
+
+Axes axes(const json& value) {
+  if (value.is_string() && word(value) == "all") return Axes::all();
+  if (value.is_string() && word(value) == "none") return Axes::none();
+  return Axes(numbers<int>(value));
+}
+
+void check_version(const json& value) {
+  if (number<int>(value) == format_version) return;
+  bad_input("{} is not one that this clfold reads; it reads {}", shown(value), format_version);
+}
+
+struct KeyRow {
+  std::string_view name;
+  void (*set)(Problem&, const json&);
+};
+
+constexpr std::array<KeyRow, 17> keys{{
+    {"version", [](Problem&, const json& v) { check_version(v); }},
+    {"name", [](Problem& p, const json& v) { p.name = v.is_string() ? v.get<std::string>() : v.dump(); }},
+    {"alg", [](Problem& p, const json& v) { p.desc.alg = parse_alg(word(v)); }},
+    {"src_type", [](Problem& p, const json& v) { p.desc.src.type = parse_type(word(v)); }},
+    {"shape", [](Problem& p, const json& v) { p.desc.src.shape = numbers<std::int64_t>(v); }},
+    {"strides", [](Problem& p, const json& v) { p.desc.src.strides = numbers<std::int64_t>(v); }},
+    {"offset", [](Problem& p, const json& v) { p.desc.src.offset = number<std::int64_t>(v); }},
+    {"axes", [](Problem& p, const json& v) { p.desc.axes = axes(v); }},
+    {"keepdims", [](Problem& p, const json& v) { p.desc.keepdims = boolean(v); }},
+    {"dst_type", [](Problem& p, const json& v) { p.desc.dst.type = parse_type(word(v)); }},
+    {"dst_strides", [](Problem& p, const json& v) { p.desc.dst.strides = numbers<std::int64_t>(v); }},
+    {"dst_offset", [](Problem& p, const json& v) { p.desc.dst.offset = number<std::int64_t>(v); }},
+    {"p", [](Problem& p, const json& v) { p.desc.p = number<double>(v); }},
+    {"eps", [](Problem& p, const json& v) { p.desc.eps = number<double>(v); }},
+    {"correction", [](Problem& p, const json& v) { p.desc.correction = number<double>(v); }},
+    {"skip_nan", [](Problem& p, const json& v) { p.desc.skip_nan = boolean(v); }},
+    {"order", [](Problem& p, const json& v) { p.desc.order = parse_order(word(v)); }},
+}};
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char c : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replaced = std::exchange(diagonal, row[j]) + (c == b[j - 1] ? 0 : 1);
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+void check_keys(const json& object) {
+  for (const auto& item : object.items()) {
+    if (std::ranges::count(keys, item.key(), &KeyRow::name) > 0) continue;
+    const std::string typed = word(item.key().substr(0, 80));
+    const KeyRow nearest = std::ranges::min(
+        keys, {}, [&](const KeyRow& key) { return edit_distance(typed, key.name); });
+    bad_input("the key {} is unknown; did you mean \"{}\"?", shown(item.key()), nearest.name);
+  }
+}
+
+/// Starts from `problem`, and sets each key that the object has. Null leaves the default.
+Problem apply(const json& object, Problem problem, std::initializer_list<const char*> required) {
+  // A later version may have keys that this one lacks, so its number is the first thing to report.
+  if (object.contains("version")) within("version", [&] { check_version(object["version"]); });
+  check_keys(object);
+  for (const char* name : required) {
+    if (object.value(name, json()).is_null()) bad_input("{} is missing", name);
+  }
+  for (const KeyRow& key : keys) {
+    const auto found = object.find(std::string(key.name));
+    if (found == object.end() || found->is_null()) continue;
+    within(key.name, [&] { key.set(problem, *found); });
+  }
+  return problem;
+}
+
+Problem parse_problem(const json& object) {
+  Problem problem = apply(object, {}, {"alg", "shape"});
+  destination(problem.desc);
+  if (problem.name.empty()) problem.name = describe(problem.desc);
+  return problem;
+}
+
+}  // namespace
+
+std::vector<Problem> read_problems(const std::filesystem::path& path, const Flags& flags) {
+  return within(path.string(), [&] {
+    json list = read_json(path);
+    if (!list.is_array()) list = json::array({list});
+    if (list.empty()) bad_input("it lists no problem");
+    std::vector<Problem> problems;
+    for (json& object : list) {
+      problems.push_back(within(fmt::format("problem {}", problems.size() + 1), [&] {
+        if (!object.is_object()) bad_input("{} is not an object", shown(object));
+        object.update(flags);
+        return parse_problem(object);
+      }));
+    }
+    return problems;
+  });
+}
+
+Problem make_problem(const Flags& flags) { return parse_problem(flags); }
+
+ReductionDesc make_desc(const Flags& flags, const TensorDesc& src) {
+  return apply(flags, {.desc = {.src = src}}, {"alg"}).desc;
+}
+
+std::string describe(const ReductionDesc& desc) {
+  std::string text =
+      fmt::format("{} of {} {}", to_string(desc.alg), to_string(desc.src.type), desc.src.shape);
+  if (!desc.src.strides.empty()) text += fmt::format(" with strides {}", desc.src.strides);
+  if (desc.src.offset != 0) text += fmt::format(" at offset {}", desc.src.offset);
+  if (desc.axes.list()) text += fmt::format(" over axes {}", *desc.axes.list());
+  if (desc.dst.type) text += fmt::format(" to {}", to_string(*desc.dst.type));
+  return text;
+}
+
+}  // namespace clfold::support

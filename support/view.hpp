@@ -1,0 +1,74 @@
+// Walks tensors in logical C order, the slow and obvious way.
+#pragma once
+
+#include <array>
+#include <clfold/descriptor.hpp>
+
+namespace clfold::support {
+
+struct View {
+  std::vector<std::int64_t> shape{};
+  std::vector<std::int64_t> strides{};
+
+  static View of(const TensorDesc& tensor) {
+    View view{tensor.shape, tensor.strides};
+    if (!view.strides.empty()) return view;
+    view.strides.assign(view.shape.size(), 1);
+    for (std::size_t axis = view.shape.size(); axis-- > 1;) {
+      view.strides[axis - 1] = view.strides[axis] * view.shape[axis];
+    }
+    return view;
+  }
+
+  [[nodiscard]] std::int64_t count() const {
+    std::int64_t product = 1;
+    for (const std::int64_t extent : shape) product *= extent;
+    return product;
+  }
+
+  /// The offset of the element at a C-order position.
+  [[nodiscard]] std::int64_t offset(std::int64_t position) const {
+    std::int64_t total = 0;
+    for (std::size_t axis = shape.size(); axis-- > 0; position /= shape[axis]) {
+      total += position % shape[axis] * strides[axis];
+    }
+    return total;
+  }
+
+  /// Calls visit(offset) for each element.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    std::array<std::int64_t, max_rank> index{};
+    std::int64_t at = 0;
+    for (std::int64_t left = count(); left > 0; --left) {
+      visit(at);
+      for (std::size_t axis = shape.size(); axis-- > 0;) {
+        if (++index[axis] < shape[axis]) {
+          at += strides[axis];
+          break;
+        }
+        at -= (shape[axis] - 1) * strides[axis];
+        index[axis] = 0;
+      }
+    }
+  }
+};
+
+/// The source's kept axes, and its reduced axes.
+inline std::pair<View, View> split_axes(const ReductionDesc& desc) {
+  const View all = View::of(desc.src);
+  const auto rank = static_cast<int>(all.shape.size());
+  std::vector<bool> reduced(all.shape.size(), !desc.axes.list());
+  for (const int axis : desc.axes.list().value_or(std::vector<int>())) {
+    reduced.at(static_cast<std::size_t>((axis + rank) % rank)) = true;
+  }
+  std::pair<View, View> parts;
+  for (std::size_t axis = 0; axis < all.shape.size(); ++axis) {
+    View& part = reduced[axis] ? parts.second : parts.first;
+    part.shape.push_back(all.shape[axis]);
+    part.strides.push_back(all.strides[axis]);
+  }
+  return parts;
+}
+
+}  // namespace clfold::support

@@ -1,0 +1,2 @@
+void cell_update(global ulong *cell, acc_t x) { atomic_add_wide(cell, x); }
+acc_t cell_value(ulong bits) { return as_wide(bits); }

@@ -1,0 +1,84 @@
+// The work-item layer. Each of `width` states is a cascade of LEVELS: states[0 .. width) take the
+// input, and every 32 steps a level is emptied into the next, so no chain of roundings grows long.
+
+void cascade_start(state_t *states, int width) {
+#pragma unroll
+  for (int i = 0; i < LEVELS * width; ++i) states[i] = op_identity();
+}
+
+// Call after each step, with the number of steps so far.
+void cascade_carry(state_t *states, int width, uint steps, params_t params) {
+#pragma unroll
+  for (int level = 1; level < LEVELS; ++level, steps /= 32, states += width) {
+    if (steps % 32 != 0) return;
+#pragma unroll
+    for (int i = 0; i < width; ++i) {
+      states[width + i] = op_combine(states[width + i], states[i], params);
+      states[i] = op_identity();
+    }
+  }
+}
+
+// Leaves the totals in states[0 .. width).
+void cascade_finish(state_t *states, int width, uint steps, params_t params) {
+  if (steps < 32) return;
+#pragma unroll
+  for (int level = 1; level < LEVELS; ++level) {
+#pragma unroll
+    for (int i = 0; i < width; ++i)
+      states[i] = op_combine(states[level * width + i], states[i], params);
+  }
+}
+
+// Folds a tile pairwise, for operators that have no way of their own.
+state_t op_absorb(state_t s, const item_t x[TILE], const long index[TILE], params_t params) {
+  state_t tree[2 * TILE - 1];
+#pragma unroll
+  for (int i = 0; i < TILE; ++i) tree[i] = item_state(x[i], index[i], params);
+#pragma unroll
+  for (int i = 0; i < TILE - 1; ++i)
+    tree[TILE + i] = op_combine(tree[2 * i], tree[2 * i + 1], params);
+  return op_combine(s, tree[2 * TILE - 2], params);
+}
+
+state_t fold_item(state_t s, item_t x, long index, params_t params) {
+  return op_combine(s, item_state(x, index, params), params);
+}
+
+// Folds the vectors at `places` into VECT_SIZE states: element v of each goes to states[v], and its
+// index is its place's plus shifts[v].
+void fold_vectors(state_t *states, source_t src, const place_t places[TILE],
+                  const index_t shifts[VECT_SIZE], params_t params) {
+  item_t vectors[TILE][VECT_SIZE];
+#pragma unroll
+  for (int u = 0; u < TILE; ++u) load_vector(src + places[u].src, vectors[u]);
+#pragma unroll
+  for (int v = 0; v < VECT_SIZE; ++v) {
+    item_t x[TILE];
+    long index[TILE];
+#pragma unroll
+    for (int u = 0; u < TILE; ++u) {
+      x[u] = vectors[u][v];
+      index[u] = places[u].out + shifts[v];
+    }
+    states[v] = op_absorb(states[v], x, index, params);
+  }
+}
+
+// The same for a remainder. Only the first `valid` places count; the others are read, not used.
+void fold_tail_vectors(state_t *states, source_t src, const place_t places[TAIL_UNROLL],
+                       int valid, const index_t shifts[VECT_SIZE], params_t params) {
+  item_t vectors[TAIL_UNROLL][VECT_SIZE];
+#pragma unroll
+  for (int u = 0; u < TAIL_UNROLL; ++u) load_vector(src + places[u].src, vectors[u]);
+#pragma unroll
+  for (int v = 0; v < VECT_SIZE; ++v) {
+    state_t tail = item_state(vectors[0][v], places[0].out + shifts[v], params);
+#pragma unroll
+    for (int u = 1; u < TAIL_UNROLL; ++u) {
+      const state_t more = fold_item(tail, vectors[u][v], places[u].out + shifts[v], params);
+      tail = u < valid ? more : tail;
+    }
+    states[v] = op_combine(states[v], tail, params);
+  }
+}

@@ -1,0 +1,6 @@
+// VECT_SIZE elements in one load, from an address that is a multiple of their size.
+packet_t load_packet(const global src_t *at) {
+  packet_t packet;
+  packet.word = *(const global word_t *)at;
+  return packet;
+}

@@ -1,0 +1,23 @@
+// What the schedule reads: the states that the first pass left in the workspace.
+
+typedef state_t item_t;
+
+typedef struct {
+  uint words[STATE_WORDS];
+} src_t;
+
+typedef global src_t *source_t;
+
+// Leaves zeros behind, as every user of a workspace must.
+item_t load_item(source_t at) {
+  state_words_t stored;
+#pragma unroll
+  for (int w = 0; w < STATE_WORDS; ++w) {
+    stored.words[w] = at->words[w];
+    at->words[w] = 0;
+  }
+  return stored.state;
+}
+
+state_t item_state(item_t x, long index, params_t params) { return x; }
+void load_vector(source_t at, item_t x[1]) { x[0] = load_item(at); }
