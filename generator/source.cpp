@@ -183,7 +183,13 @@ std::string generate(const KernelConfig& config, const Target& target) {
   if (target.cpu) sections.push_back(file("layers/cpu.cl"));
   sections.push_back(file(fmt::format("schedules/{}.cl", to_string(config.schedule))));
   sections.push_back(whole_file("kernel.cl"));
-  const std::string code = assemble(sections);
+  std::string code = assemble(sections);
+  if (target.cpu) {
+    code = fmt::format(
+        "// PoCL inlines nothing unless told to, and then keeps no state in a register.\n"
+        "#pragma clang attribute push(__attribute__((always_inline)), apply_to = function)\n\n"
+        "{}\n#pragma clang attribute pop\n", code);
+  }
   return header(config, target) + extensions(code) + code;
 }
 

@@ -26,6 +26,8 @@ Kernel::Kernel(const cl::Context& context, const DeviceFacts& device, const std:
   max_group_size_ = static_cast<int>(
       kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.device, &status));
   check(status, "reading a kernel's limits");
+  // NVIDIA's driver answers 256 for every kernel, but fits each to the size that it requires.
+  if (device.nvidia_architecture > 0) max_group_size_ = device.max_group_size;
 }
 
 void Kernel::enqueue(cl_command_queue queue, const Launch& launch, cl_event* done) const {

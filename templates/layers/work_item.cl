@@ -1,33 +1,31 @@
-// The work-item layer. Each of `width` states is a cascade of LEVELS: states[0 .. width) take the
-// input, and every 32 steps a level is emptied into the next, so no chain of roundings grows long.
+// The work-item layer. Where combining rounds, each of `width` states is a cascade of three LEVELS:
+// the first takes the input, and each is moved up after 32 steps, so no chain of roundings is long.
 
 void cascade_start(state_t *states, int width) {
 #pragma unroll
   for (int i = 0; i < LEVELS * width; ++i) states[i] = op_identity();
 }
 
+void cascade_move(state_t *from, state_t *into, int width, params_t params) {
+#pragma unroll
+  for (int i = 0; i < width; ++i) {
+    into[i] = op_combine(into[i], from[i], params);
+    from[i] = op_identity();
+  }
+}
+
 // Call after each step, with the number of steps so far.
 void cascade_carry(state_t *states, int width, uint steps, params_t params) {
-#pragma unroll
-  for (int level = 1; level < LEVELS; ++level, steps /= 32, states += width) {
-    if (steps % 32 != 0) return;
-#pragma unroll
-    for (int i = 0; i < width; ++i) {
-      states[width + i] = op_combine(states[width + i], states[i], params);
-      states[i] = op_identity();
-    }
-  }
+  if (LEVELS == 1 || steps % 32 != 0) return;
+  cascade_move(states, states + width, width, params);
+  if (steps % 1024 == 0) cascade_move(states + width, states + 2 * width, width, params);
 }
 
 // Leaves the totals in states[0 .. width).
 void cascade_finish(state_t *states, int width, uint steps, params_t params) {
-  if (steps < 32) return;
-#pragma unroll
-  for (int level = 1; level < LEVELS; ++level) {
-#pragma unroll
-    for (int i = 0; i < width; ++i)
-      states[i] = op_combine(states[level * width + i], states[i], params);
-  }
+  if (LEVELS == 1 || steps < 32) return;
+  cascade_move(states + 2 * width, states + width, width, params);
+  cascade_move(states + width, states, width, params);
 }
 
 // Folds a tile pairwise, for operators that have no way of their own.
