@@ -53,7 +53,8 @@ std::vector<Benchmark::Call> Benchmark::plain_reads(const std::vector<cl::Buffer
   const auto group_size = static_cast<std::size_t>(std::min(target.max_group_size, 256));
   std::vector<Call> reads;
   for (const int per_unit : {1, 2, 4, 8, 32, 128}) {
-    const std::size_t work_items = group_size * static_cast<std::size_t>(per_unit * target.compute_units);
+    const std::size_t work_items =
+        group_size * static_cast<std::size_t>(per_unit * target.compute_units);
     reads.emplace_back([=, this, &inputs](std::size_t i) {
       read_.setArg(0, inputs[i % inputs.size()]);
       read_.setArg(1, cl_ulong{bytes});
@@ -69,7 +70,8 @@ double Benchmark::time_calls(const Call& call, std::size_t calls) const {
   const auto start = std::chrono::steady_clock::now();
   for (std::size_t i = 0; i < calls; ++i) call(i);
   require(queue_.finish(), "running a kernel");
-  const std::chrono::duration<double, std::micro> elapsed = std::chrono::steady_clock::now() - start;
+  const std::chrono::duration<double, std::micro> elapsed =
+      std::chrono::steady_clock::now() - start;
   return elapsed.count() / static_cast<double>(calls);
 }
 
@@ -89,7 +91,8 @@ Measurement Benchmark::measure(const Reduction& reduction) {
   std::vector<Call> contenders = plain_reads(inputs, bytes);
   const auto reads = static_cast<std::ptrdiff_t>(contenders.size());
   contenders.emplace_back([&](std::size_t) {
-    require(queue_.enqueueNDRangeKernel(nothing_, cl::NullRange, 1, 1), "launching an empty kernel");
+    require(queue_.enqueueNDRangeKernel(nothing_, cl::NullRange, 1, 1),
+            "launching an empty kernel");
   });
   contenders.emplace_back([&](std::size_t i) {
     reduction.enqueue(queue_(), inputs[i % copies](), outputs[i % copies].memory());
@@ -100,7 +103,8 @@ Measurement Benchmark::measure(const Reduction& reduction) {
   for (const Call& call : contenders) {
     static_cast<void>(time_calls(call, copies));  // some drivers compile at the first launch
     const double rotation = time_calls(call, copies) * static_cast<double>(copies);
-    calls.push_back(copies * (1 + static_cast<std::size_t>(round_microseconds / std::max(rotation, 10.0))));
+    calls.push_back(copies *
+                    (1 + static_cast<std::size_t>(round_microseconds / std::max(rotation, 10.0))));
   }
   std::vector<std::vector<double>> times(contenders.size());
   for (std::size_t round = 0; round < rounds; ++round) {

@@ -20,7 +20,8 @@ std::vector<Plan> plan_all(const std::vector<support::Problem>& problems, const 
   std::vector<Plan> plans;
   plans.reserve(problems.size());
   for (const support::Problem& problem : problems) {
-    plans.push_back(support::within(problem.name, [&] { return plan(problem.desc, target, pins); }));
+    plans.push_back(
+        support::within(problem.name, [&] { return plan(problem.desc, target, pins); }));
   }
   return plans;
 }
@@ -77,7 +78,8 @@ int show_plan(const Options& options) {
   Json list = Json::array();
   for (std::size_t i = 0; i < plans.size(); ++i) {
     if (!options.json) {
-      std::cout << (i > 0 ? "\n" : "") << problems[i].name << ", on " << target.name << '\n' << plans[i];
+      std::cout << (i > 0 ? "\n" : "") << problems[i].name << ", on " << target.name << '\n'
+                << plans[i];
       continue;
     }
     Json phases = Json::array();

@@ -18,7 +18,8 @@ void add_key(CLI::App& command, Options& options, std::string key, const std::st
   std::string flag = "--" + key;
   std::ranges::replace(flag, '_', '-');
   if (value.empty()) {
-    command.add_flag_callback(flag, [&options, key] { options.flags[key] = "true"; }, help);
+    command.add_flag_callback(
+        flag, [&options, key] { options.flags[key] = "true"; }, help);
     return;
   }
   const auto set = [&options, key](const std::string& text) { options.flags[key] = text; };
@@ -31,7 +32,8 @@ void add_computation(CLI::App& command, Options& options) {
           "norm_lp_sum, norm_lp_power_p_max or norm_lp_power_p_sum");
   add_key(command, options, "axes", "A,B", "Axes to reduce, or none; all by default");
   add_key(command, options, "keepdims", "", "Keep reduced axes, with extent 1");
-  add_key(command, options, "src_type", "TYPE", "f16, bf16, f32, f64, s8 to s64, u8 to u64, or bool");
+  add_key(command, options, "src_type", "TYPE",
+          "f16, bf16, f32, f64, s8 to s64, u8 to u64, or bool");
   add_key(command, options, "dst_type", "TYPE", "The result's type");
   add_key(command, options, "p", "X", "A norm's power; 2 by default");
   add_key(command, options, "eps", "X", "A norm's epsilon; 0 by default");
@@ -72,11 +74,13 @@ int dispatch(int argc, char** argv) {
   run->add_option("-o,--output", options.output, "A .npy file to write; otherwise it prints");
   add_computation(*run, options);
   CLI::App* source = command("source", "Print a problem's OpenCL C", cli::show_source);
-  CLI::App* plan = command("plan", "Print a problem's nest, key and launch, and why", cli::show_plan);
+  CLI::App* plan =
+      command("plan", "Print a problem's nest, key and launch, and why", cli::show_plan);
   CLI::App* bench = command("bench", "Time problems against a plain read", cli::bench);
   CLI::App* verify = command("verify", "Check problems against the host reference", cli::verify);
   for (CLI::App* each : {source, plan, bench, verify}) add_problem(*each, options);
-  for (CLI::App* each : {devices, plan, bench}) each->add_flag("--json", options.json, "Print JSON");
+  for (CLI::App* each : {devices, plan, bench})
+    each->add_flag("--json", options.json, "Print JSON");
 
   try {
     app.parse(argc, argv);

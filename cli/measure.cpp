@@ -18,7 +18,8 @@ struct Tally {
 
 /// Calls attempt(problem) for each, and reports on `log` those that throw.
 template <class Attempt>
-Tally attempt_all(const std::vector<support::Problem>& problems, std::ostream& log, Attempt attempt) {
+Tally attempt_all(const std::vector<support::Problem>& problems, std::ostream& log,
+                  Attempt attempt) {
   Tally tally;
   for (const support::Problem& problem : problems) {
     try {
@@ -65,8 +66,8 @@ int bench(const Options& options) {
   std::size_t width = 4;
   for (const support::Problem& problem : problems) width = std::max(width, problem.name.size());
   if (!options.json) {
-    std::cout << fmt::format("{:{}} {:>10} {:>8} {:>11} {:>11} {:>10}\n", "name", width, "us", "GB/s",
-                             "ceiling us", "of ceiling", "launch us");
+    std::cout << fmt::format("{:{}} {:>10} {:>8} {:>11} {:>11} {:>10}\n", "name", width, "us",
+                             "GB/s", "ceiling us", "of ceiling", "launch us");
   }
   auto list = nlohmann::ordered_json::array();
   const Tally tally = attempt_all(problems, std::cerr, [&](const support::Problem& problem) {
@@ -77,8 +78,9 @@ int bench(const Options& options) {
                     {"ceiling_microseconds", m.ceiling_microseconds},
                     {"empty_launch_microseconds", m.empty_launch_microseconds}});
     if (options.json) return;
-    std::cout << fmt::format("{:{}} {:10.1f} {:8.1f} {:11.1f} {:10.1f}% {:10.1f}", problem.name, width,
-                             m.microseconds, static_cast<double>(m.bytes) / m.microseconds / 1e3,
+    std::cout << fmt::format("{:{}} {:10.1f} {:8.1f} {:11.1f} {:10.1f}% {:10.1f}", problem.name,
+                             width, m.microseconds,
+                             static_cast<double>(m.bytes) / m.microseconds / 1e3,
                              m.ceiling_microseconds, 100 * m.ceiling_microseconds / m.microseconds,
                              m.empty_launch_microseconds)
               << std::endl;

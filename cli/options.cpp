@@ -17,7 +17,8 @@ Pins Options::pins() const {
 
 std::vector<support::Problem> Options::problems() const {
   if (!file.empty()) return support::read_problems(file, flags);
-  if (flags.empty()) support::bad_input("no problem given; name a JSON file, or use --alg and --shape");
+  if (flags.empty())
+    support::bad_input("no problem given; name a JSON file, or use --alg and --shape");
   return {support::make_problem(flags)};
 }
 

@@ -29,8 +29,8 @@ void print(const TensorDesc& tensor, std::size_t axis, const std::byte*& at) {
 int run(const Options& options) {
   const auto named_type = options.flags.find("src_type");
   const support::NpyFile input = support::read_npy(
-      options.file, named_type == options.flags.end() ? std::optional<Type>()
-                                                      : parse_type(named_type->second));
+      options.file,
+      named_type == options.flags.end() ? std::optional<Type>() : parse_type(named_type->second));
   const ReductionDesc desc = support::make_desc(options.flags, input.tensor);
   const TensorDesc dst = destination(desc);
   const Pins pins = options.pins();

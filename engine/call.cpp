@@ -51,7 +51,8 @@ std::int64_t element_offset(Operand operand, Type type, std::int64_t nest_offset
 std::shared_ptr<const Kernel> kernel_for(const detail::ReductionState& state, std::size_t index,
                                          std::uintptr_t src_origin) {
   KernelConfig config = state.plan.phases[index].config;
-  const std::size_t vector_bytes = static_cast<std::size_t>(config.vect_size) * size_of(config.src_type);
+  const std::size_t vector_bytes =
+      static_cast<std::size_t>(config.vect_size) * size_of(config.src_type);
   if (config.load != Load::aligned || src_origin % vector_bytes == 0) {
     return state.phases[index].kernel;
   }
@@ -68,14 +69,15 @@ cl::Event enqueue_phase(const detail::ReductionState& state, std::size_t index, 
   const std::int64_t src_offset =
       from_workspace ? 0 : element_offset(call.src, state.desc.src.type, phase.nest.src_offset);
   const std::int64_t dst_offset = element_offset(call.dst, state.dst.type, phase.nest.dst_offset);
-  const std::array arguments{bytes_of(src),             bytes_of(src_offset),
-                             bytes_of(call.dst.buffer), bytes_of(dst_offset),
-                             bytes_of(scratch),         std::span(state.phases[index].launch_values)};
+  const std::array arguments{
+      bytes_of(src),        bytes_of(src_offset), bytes_of(call.dst.buffer),
+      bytes_of(dst_offset), bytes_of(scratch),    std::span(state.phases[index].launch_values)};
   cl::Event done;
   kernel_for(state, index, src_origin)
       ->enqueue(call.queue,
                 {.arguments = arguments,
-                 .groups = {static_cast<std::size_t>(phase.groups), static_cast<std::size_t>(phase.splits)},
+                 .groups = {static_cast<std::size_t>(phase.groups),
+                            static_cast<std::size_t>(phase.splits)},
                  .group_size = static_cast<std::size_t>(phase.config.group_size),
                  .wait_for = call.wait_for},
                 wants_event ? &done() : nullptr);
@@ -87,8 +89,9 @@ cl::Event enqueue_phase(const detail::ReductionState& state, std::size_t index, 
 void check_apart(const detail::ReductionState& state, std::uintptr_t src, std::uintptr_t dst) {
   if (state.src_range.size() > 0 && src + state.src_range.begin < dst + state.dst_range.end &&
       dst + state.dst_range.begin < src + state.src_range.end) {
-    refuse("src and dst overlap in memory; the bytes from dst's first element to its last must lie "
-           "outside those from src's first to its last");
+    refuse(
+        "src and dst overlap in memory; the bytes from dst's first element to its last must lie "
+        "outside those from src's first to its last");
   }
 }
 
@@ -96,7 +99,8 @@ void enqueue_call(const detail::ReductionState& state, const Call& call) {
   if (call.queue == nullptr) refuse("the queue is null; pass one, such as Engine::queue()");
   if (state.phases.empty()) {
     check(clEnqueueMarkerWithWaitList(call.queue, static_cast<cl_uint>(call.wait_for.size()),
-                                      call.wait_for.empty() ? nullptr : call.wait_for.data(), call.done),
+                                      call.wait_for.empty() ? nullptr : call.wait_for.data(),
+                                      call.done),
           "enqueuing a marker");
     return;
   }
@@ -107,7 +111,8 @@ void enqueue_call(const detail::ReductionState& state, const Call& call) {
   const bool has_workspace = state.plan.workspace_bytes > 0;
   const bool tracked = has_workspace && is_out_of_order(call.queue);
   Workspace workspace;
-  if (has_workspace) workspace = state.engine->workspaces.take(call.queue, state.plan.workspace_bytes);
+  if (has_workspace)
+    workspace = state.engine->workspaces.take(call.queue, state.plan.workspace_bytes);
 
   Call step = call;
   if (state.src_range.size() == 0) step.src = {};

@@ -49,8 +49,9 @@ cl::Buffer wrap(const detail::EngineState& engine, std::span<const std::byte> ho
   const bool in_place = engine.facts.shares_host_memory &&
                         reinterpret_cast<std::uintptr_t>(start) % size_of(tensor.type) == 0;
   const cl_mem_flags access = role == "src" ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
-  return make_buffer(engine.context, access | (in_place ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR),
-                     range.size(), start, role);
+  return make_buffer(engine.context,
+                     access | (in_place ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR), range.size(),
+                     start, role);
 }
 
 /// Reduces into `buffer`, which holds just the destination's bytes, and reads these into `host`.

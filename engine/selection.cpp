@@ -34,7 +34,8 @@ bool matches(const DeviceFacts& facts, std::size_t index, const std::string& wan
   if (wanted.find_first_not_of("0123456789") == std::string::npos) {
     return wanted == std::to_string(index);
   }
-  if (wanted == "gpu" || wanted == "cpu" || wanted == "accelerator") return wanted == kind_of(facts);
+  if (wanted == "gpu" || wanted == "cpu" || wanted == "accelerator")
+    return wanted == kind_of(facts);
   // PoCL's platform has its full name only.
   const std::string part = wanted == "pocl" ? "portable computing language" : wanted;
   return lower_case(facts.name + '\n' + facts.platform).find(part) != std::string::npos;
@@ -88,8 +89,8 @@ DeviceFacts select_device(std::string wanted) {
     if (wanted.empty() || matches(facts, names.size(), lower_case(wanted))) return facts;
     names.push_back(fmt::format("{} ({}, {})", names.size(), kind_of(facts), facts.name));
   }
-  throw Error(ErrorCode::no_device, fmt::format("no device matches '{}'; there are: {}", wanted,
-                                                fmt::join(names, ", ")));
+  throw Error(ErrorCode::no_device,
+              fmt::format("no device matches '{}'; there are: {}", wanted, fmt::join(names, ", ")));
 }
 
 }  // namespace clfold

@@ -15,7 +15,9 @@ std::int64_t share_of_outputs(const Phase& phase, const Request& request) {
   constexpr std::int64_t least_elements = 16384;
   const std::int64_t outputs = volume(phase.nest.kept);
   const std::int64_t count = std::max<std::int64_t>(volume(phase.nest.reduced), 1);
-  return std::min(std::max(ceil_div(outputs, request.grid), least_elements / count), outputs);
+  return std::min(
+      std::max(ceil_div(outputs, grid_size(phase.config, request.target)), least_elements / count),
+      outputs);
 }
 
 }  // namespace
@@ -33,7 +35,8 @@ std::int64_t lay_out_rows_cpu(Phase& phase, const Request& request) {
   set_unroll(config, request.pins, 4, 1);
   phase.block_outputs = share_of_outputs(phase, request);
   const Walk walk = walk_stacks(phase);
-  return walk.runs * ceil_div(run.extent, std::int64_t{config.vect_size} * config.full_unroll_factor);
+  return walk.runs *
+         ceil_div(run.extent, std::int64_t{config.vect_size} * config.full_unroll_factor);
 }
 
 std::int64_t lay_out_columns_cpu(Phase& phase, const Request& request) {
@@ -54,7 +57,8 @@ std::int64_t lay_out_columns_cpu(Phase& phase, const Request& request) {
       phase.stacked_rows *= 2;
     }
   }
-  if (phase.stacked_rows > 1) phase.reasons.emplace_back("stacked rows: several narrow rows make a long one");
+  if (phase.stacked_rows > 1)
+    phase.reasons.emplace_back("stacked rows: several narrow rows make a long one");
 
   // Whole strips keep the runs through memory long; rows are split instead if strips are few.
   const std::int64_t strip = std::min(columns.extent, strip_columns(config));

@@ -11,7 +11,8 @@ namespace clfold {
 namespace {
 
 void check_parameters(const ReductionDesc& desc) {
-  if (!std::isfinite(desc.p) || desc.p <= 0) refuse("p is {}; it must be finite and above 0", desc.p);
+  if (!std::isfinite(desc.p) || desc.p <= 0)
+    refuse("p is {}; it must be finite and above 0", desc.p);
   if (!std::isfinite(desc.eps) || desc.eps < 0) {
     refuse("eps is {}; it must be finite, and 0 or more", desc.eps);
   }
@@ -48,7 +49,8 @@ TensorDesc destination(const ReductionDesc& desc) {
                  .strides = desc.dst.strides,
                  .offset = desc.dst.offset};
   for (std::size_t axis = 0; axis < desc.src.shape.size(); ++axis) {
-    if (!reduced[axis] || desc.keepdims) dst.shape.push_back(reduced[axis] ? 1 : desc.src.shape[axis]);
+    if (!reduced[axis] || desc.keepdims)
+      dst.shape.push_back(reduced[axis] ? 1 : desc.src.shape[axis]);
     if (reduced[axis] && desc.src.shape[axis] == 0 && needs_an_element(desc.alg)) {
       refuse("{} needs at least one element, but reduced axis {} of shape {} is empty",
              to_string(desc.alg), axis, desc.src.shape);

@@ -19,7 +19,8 @@ int widest_vector(const KernelConfig& config) {
 
 /// The largest power of two that is at most `value`, kept between 1 and `most`.
 int power_of_two(std::int64_t value, int most) {
-  return static_cast<int>(std::bit_floor(static_cast<unsigned>(std::clamp<std::int64_t>(value, 1, most))));
+  return static_cast<int>(
+      std::bit_floor(static_cast<unsigned>(std::clamp<std::int64_t>(value, 1, most))));
 }
 
 /// Whether the strides of the axes from `first` on keep a vector aligned.
@@ -55,11 +56,47 @@ void choose_column_vectors(Phase& phase, const Request& request) {
   }
   const std::int64_t stack = rows_to_stack(phase, config.vect_size);
   // A stacked block holds one run of the columns, which must then be enough work for a group.
-  const bool worthwhile = stack == 1 || volume(phase.nest.reduced) * phase.nest.kept.front().extent >=
-                                            std::int64_t{4} * config.group_size * config.vect_size;
+  const bool worthwhile =
+      stack == 1 || volume(phase.nest.reduced) * phase.nest.kept.front().extent >=
+                        std::int64_t{4} * config.group_size * config.vect_size;
   set_vect_size(phase, request.pins, worthwhile ? config.vect_size : 1, stack > 0,
                 "contiguous columns in aligned rows, or narrow dense ones");
   phase.stacked_rows = config.vect_size > 1 ? stack : 1;
+}
+
+int team_size(const Phase& phase, const Target& target, const Walk& walk) {
+  const KernelConfig& config = phase.config;
+  const Nest& nest = phase.nest;
+  const std::int64_t outputs = volume(nest.kept);
+  // Where runs are short and other outputs lie between them, neighbouring teams fill the gaps.
+  if (walk.runs > 1 && nest.reduced[0].extent * info(config.src_type).size < 128 &&
+      faster(nest.kept[0], nest.reduced[1])) {
+    return std::max(power_of_two(walk.run_positions, config.group_size),
+                    config.group_size / power_of_two(outputs, config.group_size));
+  }
+  // Each work-item gets a tile, and up to eight while the device stays full twice over, since
+  // folding across lanes is costly: on an H200, the variance of bf16 rows of 4096 takes 105 us with
+  // one tile each, and 67 us with eight.
+  const std::int64_t tiles = (walk.positions() + walk.runs * walk.edge) / config.full_unroll_factor;
+  const std::int64_t resident = grid_size(config, target) * config.group_size;
+  int team = power_of_two(tiles, config.group_size);
+  while (team > 16 && tiles / team <= 4 && outputs >= 4 * resident / team) team /= 2;
+  return team;
+}
+
+/// Work-items that take neighbouring vectors of columns. Lines shrink until there are blocks enough
+/// for the device, but leave each work-item a full tile.
+int line_width(const Phase& phase, const Target& target) {
+  const KernelConfig& config = phase.config;
+  const std::int64_t vectors = volume(phase.nest.kept) / config.vect_size;
+  // When few columns take every group's atomics, lines of 128 bytes make the fewest: on an H200,
+  // the mean of 128 f16 columns takes 77 us so, and 82 us with whole rows.
+  const bool crowded = config.vect_size > 1 && vectors <= 32 && vectors % 8 == 0;
+  const int narrowest = std::min(crowded ? 8 : 32, config.group_size);
+  const std::int64_t tiles = walk_stacks(phase).positions() / config.full_unroll_factor;
+  const std::int64_t wanted = 4 * grid_size(config, target) * config.group_size / vectors;
+  const int lines = power_of_two(std::min(wanted, tiles), config.group_size / narrowest);
+  return static_cast<int>(std::min<std::int64_t>(config.group_size / lines, vectors));
 }
 
 }  // namespace
@@ -82,7 +119,6 @@ Walk walk_vectors(const Phase& phase) {
 std::int64_t lay_out_rows(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
   const NestAxis& run = phase.nest.reduced.front();
-  const std::int64_t outputs = volume(phase.nest.kept);
   config.vect_size = widest_vector(config);
   const bool mostly_vectors = walk_vectors(phase).edge <= run.extent / 2;
   set_vect_size(phase, request.pins, mostly_vectors ? config.vect_size : 1, run.src_stride == 1,
@@ -90,17 +126,7 @@ std::int64_t lay_out_rows(Phase& phase, const Request& request) {
   set_unroll(config, request.pins, config.vect_size > 1 ? 4 : 8, config.vect_size > 1 ? 2 : 4);
 
   const Walk walk = walk_vectors(phase);
-  const std::int64_t loads = walk.positions() + walk.runs * walk.edge;
-  // Each work-item should have a full tile, and a team should cover a 32-byte sector.
-  int team = power_of_two(std::max<std::int64_t>(loads / config.full_unroll_factor, std::min<std::int64_t>(loads, 2)),
-                          config.group_size);
-  if (walk.runs > 1 && run.extent * info(config.src_type).size < 128 &&
-      faster(phase.nest.kept.front(), phase.nest.reduced[1]) && phase.nest.kept.front().extent > 1) {
-    const int to_fill_group = config.group_size / power_of_two(outputs, config.group_size);
-    team = std::max(power_of_two(walk.run_positions, config.group_size), to_fill_group);
-    phase.reasons.emplace_back("narrow teams: runs are short, and neighbouring outputs lie between");
-  }
-  config.local_acc = request.pins.local_acc.value_or(team);
+  config.local_acc = request.pins.local_acc.value_or(team_size(phase, request.target, walk));
   phase.block_outputs = config.group_size / config.local_acc;
   return ceil_div(walk.positions(), std::int64_t{config.local_acc} * config.full_unroll_factor) +
          walk.runs * walk.edge / config.local_acc;
@@ -121,20 +147,24 @@ bool has_short_rows(const Phase& phase) {
 std::int64_t lay_out_short_rows(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
   if (!has_short_rows(phase)) {
-    refuse("schedule short_rows is impossible for this problem: it needs contiguous rows of at "
-           "most 128 elements and 256 bytes, evenly spaced and close together; use rows");
+    refuse(
+        "schedule short_rows is impossible for this problem: it needs contiguous rows of at "
+        "most 128 elements and 256 bytes, evenly spaced and close together; use rows");
   }
   config.vect_size = request.pins.vect_size.value_or(widest_vector(config));
   const std::int64_t row = phase.nest.reduced.front().extent;
   const std::int64_t pitch = phase.nest.kept.front().src_stride;
   const std::int64_t per_load = std::int64_t{config.group_size} * config.vect_size;
   // Small groups take more loads each, so that the longest row fits.
-  const auto enough = static_cast<int>(std::min<std::int64_t>(ceil_div(256, per_load * info(config.src_type).size), 32));
+  const auto enough = static_cast<int>(
+      std::min<std::int64_t>(ceil_div(256, per_load * info(config.src_type).size), 32));
   set_unroll(config, request.pins, std::max(4, enough), 4);
   const std::int64_t capacity = per_load * config.full_unroll_factor;
   if (capacity < row) {
-    refuse("schedule short_rows stages group_size x vect_size x full_unroll_factor = {} elements, "
-           "but a row has {}; raise one of them", capacity, row);
+    refuse(
+        "schedule short_rows stages group_size x vect_size x full_unroll_factor = {} elements, "
+        "but a row has {}; raise one of them",
+        capacity, row);
   }
   const std::int64_t rows = (capacity - row) / pitch + 1;
   // Whole sub-groups of rows keep the stores aligned.
@@ -145,28 +175,32 @@ std::int64_t lay_out_short_rows(Phase& phase, const Request& request) {
 std::int64_t lay_out_columns(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
   choose_column_vectors(phase, request);
-  set_unroll(config, request.pins, config.vect_size > 1 ? 4 : 8, 4);
+  // Sixteen states leave registers for half as many work-items, so each takes twice the loads: on
+  // an H200, the sum of 3 u8 columns takes 81 us so, and 96 us otherwise.
+  const bool bytes = config.vect_size == 16;
+  if (bytes) config.threads_per_eu = request.pins.threads_per_eu.value_or(16);
+  set_unroll(config, request.pins, bytes || config.vect_size == 1 ? 8 : 4, 4);
   const std::int64_t positions = walk_stacks(phase).positions();
   const int group_size = config.group_size;
 
   if (phase.stacked_rows > 1) {
     phase.reasons.emplace_back("stacked rows: several narrow rows make whole vectors");
     phase.block_outputs = phase.nest.kept.front().extent;
-    const auto lanes = static_cast<int>(phase.block_outputs * phase.stacked_rows / config.vect_size);
+    const auto lanes =
+        static_cast<int>(phase.block_outputs * phase.stacked_rows / config.vect_size);
     config.local_acc = request.pins.local_acc.value_or(group_size / lanes);
     if (config.local_acc * lanes > group_size) {
-      refuse("local_acc {} is impossible for this problem: a line takes {} of the group's {} "
-             "work-items; use at most {}", config.local_acc, lanes, group_size, group_size / lanes);
+      refuse(
+          "local_acc {} is impossible for this problem: a line takes {} of the group's {} "
+          "work-items; use at most {}",
+          config.local_acc, lanes, group_size, group_size / lanes);
     }
   } else {
-    // Lines shrink until there are blocks enough for the device, but stay a sub-group wide, and
-    // leave each work-item a full tile.
     const std::int64_t vectors = volume(phase.nest.kept) / config.vect_size;
-    const int most_lines = power_of_two(positions / config.full_unroll_factor, group_size / config.subgroup_size);
-    const int lines = power_of_two(4 * request.grid * group_size / vectors, most_lines);
-    const auto lanes = static_cast<int>(std::min<std::int64_t>(group_size / lines, vectors));
-    config.local_acc = request.pins.local_acc.value_or(group_size / lanes);
-    phase.block_outputs = std::min<std::int64_t>(group_size / config.local_acc, vectors) * config.vect_size;
+    config.local_acc =
+        request.pins.local_acc.value_or(group_size / line_width(phase, request.target));
+    phase.block_outputs =
+        std::min<std::int64_t>(group_size / config.local_acc, vectors) * config.vect_size;
   }
   return ceil_div(positions, std::int64_t{config.local_acc} * config.full_unroll_factor);
 }

@@ -35,8 +35,10 @@ void check_what(const KernelConfig& config, const Target& target) {
     unsupported("src type f64 needs cl_khr_fp64, which this device lacks; convert the data to f32");
   }
   if (!target.f64 && config.dst_type == Type::f64) {
-    unsupported("dst type f64 needs cl_khr_fp64, which this device lacks; set the dst type to f32, "
-                "and {} of {} works to f32", to_string(config.alg), to_string(config.src_type));
+    unsupported(
+        "dst type f64 needs cl_khr_fp64, which this device lacks; set the dst type to f32, "
+        "and {} of {} works to f32",
+        to_string(config.alg), to_string(config.src_type));
   }
   check_follows("acc_type", config.acc_type,
                 accumulator_type(config.alg, config.src_type, config.dst_type, target));
@@ -96,10 +98,11 @@ void check_sizes(const KernelConfig& config, const Target& target) {
               config.schedule == Schedule::rows, " for this schedule and group_size");
   check_range("threads_per_eu", config.threads_per_eu, 65536, false, "");
   if (local_bytes(config) > target.local_memory_bytes) {
-    refuse("schedule {} with group_size {}, vect_size {} and full_unroll_factor {} needs {} bytes "
-           "of local memory, but the target has {}; lower one of them",
-           schedule.name, config.group_size, config.vect_size, config.full_unroll_factor,
-           local_bytes(config), target.local_memory_bytes);
+    refuse(
+        "schedule {} with group_size {}, vect_size {} and full_unroll_factor {} needs {} bytes "
+        "of local memory, but the target has {}; lower one of them",
+        schedule.name, config.group_size, config.vect_size, config.full_unroll_factor,
+        local_bytes(config), target.local_memory_bytes);
   }
 }
 

@@ -44,8 +44,10 @@ struct Step {
 bool can_move(std::span<const Step> axes, __int128_t distance, bool moved, int& budget) {
   if (axes.empty()) return moved && distance == 0;
   const Step& axis = axes.back();
-  const __int128_t low = std::max<__int128_t>((distance - axis.reach) / axis.stride - 1, -axis.most);
-  const __int128_t high = std::min<__int128_t>((distance + axis.reach) / axis.stride + 1, axis.most);
+  const __int128_t low =
+      std::max<__int128_t>((distance - axis.reach) / axis.stride - 1, -axis.most);
+  const __int128_t high =
+      std::min<__int128_t>((distance + axis.reach) / axis.stride + 1, axis.most);
   for (__int128_t n = moved ? low : 0; n <= high; ++n) {
     const __int128_t left = distance - n * axis.stride;
     if (left < -axis.reach || left > axis.reach) continue;

@@ -11,8 +11,8 @@ namespace {
 std::string axes_text(const std::vector<NestAxis>& axes) {
   std::string text;
   for (const NestAxis& axis : axes) {
-    text += fmt::format("{}{} (src stride {}", text.empty() ? "" : " x ", axis.extent,
-                        axis.src_stride);
+    text +=
+        fmt::format("{}{} (src stride {}", text.empty() ? "" : " x ", axis.extent, axis.src_stride);
     if (axis.dst_stride != 0) text += fmt::format(", dst stride {}", axis.dst_stride);
     if (axis.index_stride != 0) text += fmt::format(", index stride {}", axis.index_stride);
     text += ')';
@@ -30,9 +30,11 @@ std::ostream& operator<<(std::ostream& out, const Plan& plan) {
     out << fmt::format("phase {} of {}\n", ++number, plan.phases.size())
         << fmt::format("  kept     {}\n", axes_text(phase.nest.kept))
         << fmt::format("  reduced  {}\n", axes_text(phase.nest.reduced))
-        << fmt::format("  key      {}", wrap_fields(fields(phase.config), indent).substr(indent.size()))
+        << fmt::format("  key      {}",
+                       wrap_fields(fields(phase.config), indent).substr(indent.size()))
         << fmt::format("  launch   {} x {} groups of {}, for {} x {} outputs\n", phase.groups,
-                       phase.splits, phase.config.group_size, blocks_of(phase), phase.block_outputs);
+                       phase.splits, phase.config.group_size, blocks_of(phase),
+                       phase.block_outputs);
     for (const std::string_view reason : phase.reasons) out << "  why      " << reason << '\n';
   }
   return out << fmt::format("workspace  {} bytes\n", plan.workspace_bytes);

@@ -50,8 +50,10 @@ int choose_index_bits(const Nest& nest, const Pins& pins) {
       std::max({src_span, dst_span, volume(nest.kept), volume(nest.reduced)});
   if (largest <= largest_32_bit_index) return pins.index_bits.value_or(32);
   if (pins.index_bits == 32) {
-    refuse("index_bits 32 is impossible: this problem has offsets or counts of {}, and 32 bits "
-           "serve up to {}; use 64", largest, largest_32_bit_index);
+    refuse(
+        "index_bits 32 is impossible: this problem has offsets or counts of {}, and 32 bits "
+        "serve up to {}; use 64",
+        largest, largest_32_bit_index);
   }
   return pins.index_bits.value_or(64);
 }
@@ -104,8 +106,10 @@ void choose_splits(Phase& phase, const Request& request, Order order, std::int64
   const std::optional<GlobalAcc> pin = request.pins.global_acc;
   const std::int64_t for_accuracy = rounds(config) ? ceil_div(steps, cascade_steps) : 1;
   if (pin == GlobalAcc::none && for_accuracy > 1) {
-    refuse("global_acc none is impossible: one group cannot fold {} elements accurately; use "
-           "atomic, ordered or two_pass", volume(phase.nest.reduced));
+    refuse(
+        "global_acc none is impossible: one group cannot fold {} elements accurately; use "
+        "atomic, ordered or two_pass",
+        volume(phase.nest.reduced));
   }
   if (pin == GlobalAcc::atomic && order == Order::deterministic && rounds(config)) {
     refuse("global_acc atomic is impossible with order deterministic; use ordered or two_pass");
@@ -113,12 +117,15 @@ void choose_splits(Phase& phase, const Request& request, Order order, std::int64
   if (pin == GlobalAcc::none || !info(config.schedule).splits) return;
 
   const std::int64_t least_steps = request.target.cpu ? 256 : 2;  // to pay for the merge
-  const std::int64_t for_speed = std::min(request.grid / blocks_of(phase), steps / least_steps);
+  const std::int64_t for_speed =
+      std::min(grid_size(config, request.target) / blocks_of(phase), steps / least_steps);
   const std::int64_t room = most_workspace_bytes / volume(phase.nest.kept) /
                             (std::max<std::int64_t>(state_bytes(config), 8) + 4);
   if (pin && room < 2) {
-    refuse("global_acc {} is impossible: {} outputs need more than the {} MiB that a workspace may "
-           "have; use none", to_string(*pin), volume(phase.nest.kept), most_workspace_bytes >> 20);
+    refuse(
+        "global_acc {} is impossible: {} outputs need more than the {} MiB that a workspace may "
+        "have; use none",
+        to_string(*pin), volume(phase.nest.kept), most_workspace_bytes >> 20);
   }
   const std::int64_t wanted = std::max<std::int64_t>({for_speed, for_accuracy, pin ? 2 : 1});
   phase.splits = std::max<std::int64_t>(
@@ -136,12 +143,6 @@ void choose_splits(Phase& phase, const Request& request, Order order, std::int64
   }
 }
 
-std::int64_t grid_size(const KernelConfig& config, const Target& target) {
-  const std::int64_t work_items =
-      std::int64_t{target.compute_units} * config.threads_per_eu * config.subgroup_size;
-  return std::max<std::int64_t>(work_items / config.group_size, 1);
-}
-
 Phase plan_phase(Nest nest, const KernelConfig& what, const Target& target, const Pins& pins,
                  Order order) {
   Phase phase{.nest = std::move(nest), .config = what};
@@ -153,7 +154,7 @@ Phase plan_phase(Nest nest, const KernelConfig& what, const Target& target, cons
   phase.reasons.push_back(reason);
   choose_group(config, target, pins);
 
-  const Request request{target, pins, grid_size(config, target)};
+  const Request request{target, pins};
   choose_splits(phase, request, order, info(schedule).lay_out(phase, request));
   // Groups that need not merge are cheap, and a GPU balances many short ones better than a few
   // long ones: on an H200, rows of 16 f32 take 69 us so, and 81 us with only the resident groups.

@@ -28,17 +28,23 @@ std::int64_t no_bytes(const KernelConfig& /*config*/) { return 0; }
 
 constexpr std::array<ScheduleRow, 5> table{{
     {"rows", false, true, "(FULL_UNROLL * VECT_SIZE)", 32, lay_out_rows, walk_vectors, rows_bytes},
-    {"short_rows", false, false, "TAIL_UNROLL", 256, lay_out_short_rows, walk_stacks,
+    {"short_rows", false, false, "TAIL_UNROLL", 32, lay_out_short_rows, walk_stacks,
      short_rows_bytes},
     {"columns", false, true, "FULL_UNROLL", 32, lay_out_columns, walk_stacks, columns_bytes},
-    {"rows_cpu", true, true, "FULL_UNROLL", 4, lay_out_rows_cpu, walk_stacks, no_bytes},
-    {"columns_cpu", true, true, "FULL_UNROLL", 4, lay_out_columns_cpu, walk_stacks, no_bytes},
+    {"rows_cpu", true, true, "FULL_UNROLL", 16, lay_out_rows_cpu, walk_stacks, no_bytes},
+    {"columns_cpu", true, true, "FULL_UNROLL", 16, lay_out_columns_cpu, walk_stacks, no_bytes},
 }};
 
 }  // namespace
 
 std::span<const ScheduleRow> schedules() { return table; }
 const ScheduleRow& info(Schedule schedule) { return row_of(table, schedule, "schedule"); }
+
+std::int64_t grid_size(const KernelConfig& config, const Target& target) {
+  const std::int64_t work_items =
+      std::int64_t{target.compute_units} * config.threads_per_eu * config.subgroup_size;
+  return std::max<std::int64_t>(work_items / config.group_size, 1);
+}
 
 std::int64_t local_bytes(const KernelConfig& config) {
   constexpr std::int64_t flags_and_padding = 64;
@@ -61,8 +67,10 @@ std::pair<Schedule, std::string_view> choose_schedule(const Phase& phase, const 
   if (target.cpu) return {Schedule::rows_cpu, "rows: the fastest axis is reduced"};
   // Rows of whole vectors need no staging once they fill a 32-byte sector.
   const std::int64_t size = info(phase.config.src_type).size;
-  const bool aligned = (nest.reduced.front().extent | nest.kept.front().src_stride |
-                        nest.src_offset) % (16 / size) == 0;
+  const bool aligned =
+      (nest.reduced.front().extent | nest.kept.front().src_stride | nest.src_offset) %
+          (16 / size) ==
+      0;
   const bool shared = pins.local_acc.value_or(1) != 1 ||
                       pins.global_acc.value_or(GlobalAcc::none) != GlobalAcc::none;
   if (has_short_rows(phase) && !shared && (!aligned || nest.reduced.front().extent * size < 32)) {

@@ -21,8 +21,10 @@ struct Walk {
 struct Request {
   const Target& target;
   const Pins& pins;
-  std::int64_t grid;  ///< groups that fill the device
 };
+
+/// Groups that fill the device, by threads_per_eu.
+std::int64_t grid_size(const KernelConfig& config, const Target& target);
 
 struct ScheduleRow {
   std::string_view name;
@@ -30,7 +32,7 @@ struct ScheduleRow {
   bool splits;            ///< whether several groups can share an output
   std::string_view tile;  ///< elements that an operator absorbs at once, in OpenCL C
   int threads_per_eu;
-  /// Sets vect_size, the unroll factors, local_acc, block_outputs and stacked_rows, around any
+  /// Sets vect_size, the unroll factors, local_acc, block_outputs and stacked_rows, around the
   /// pins. Returns the steps that one work-item would take on an output if no other group helped.
   std::int64_t (*lay_out)(Phase&, const Request&);
   Walk (*walk)(const Phase&);

@@ -21,11 +21,13 @@ BufferFacts read_facts(cl_mem buffer) {
                     .flags = property<cl_mem_flags>(buffer, CL_MEM_FLAGS),
                     .size = property<std::size_t>(buffer, CL_MEM_SIZE),
                     .allocation = buffer};
+  cl_mem_flags allocation_flags = facts.flags;
   if (auto* parent = property<cl_mem>(buffer, CL_MEM_ASSOCIATED_MEMOBJECT)) {
     facts.allocation = parent;
     facts.start = property<std::size_t>(buffer, CL_MEM_OFFSET);
+    allocation_flags = property<cl_mem_flags>(parent, CL_MEM_FLAGS);
   }
-  if ((property<cl_mem_flags>(facts.allocation, CL_MEM_FLAGS) & CL_MEM_USE_HOST_PTR) != 0) {
+  if ((allocation_flags & CL_MEM_USE_HOST_PTR) != 0) {
     facts.start += property<std::uintptr_t>(facts.allocation, CL_MEM_HOST_PTR);
     facts.allocation = nullptr;
   }
@@ -36,7 +38,8 @@ cl::Buffer make_buffer(const cl::Context& context, cl_mem_flags flags, std::size
                        const void* host, std::string_view purpose) {
   cl_int status = CL_SUCCESS;
   cl::Buffer buffer(context, flags, bytes, const_cast<void*>(host), &status);
-  if (status != CL_SUCCESS) check(status, fmt::format("allocating {} bytes for {}", bytes, purpose));
+  if (status != CL_SUCCESS)
+    check(status, fmt::format("allocating {} bytes for {}", bytes, purpose));
   return buffer;
 }
 

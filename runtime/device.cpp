@@ -7,7 +7,9 @@ namespace clfold {
 DeviceFacts read_facts(const cl::Device& device) {
   constexpr std::string_view doing = "reading a device's properties";
   const std::string extensions = query<CL_DEVICE_EXTENSIONS>(device, doing);
-  const auto has = [&](std::string_view name) { return extensions.find(name) != std::string::npos; };
+  const auto has = [&](std::string_view name) {
+    return extensions.find(name) != std::string::npos;
+  };
   const cl::Platform platform(query<CL_DEVICE_PLATFORM>(device, doing));
   DeviceFacts facts{
       .device = device,
@@ -19,7 +21,8 @@ DeviceFacts read_facts(const cl::Device& device) {
       .max_group_size =
           static_cast<int>(std::min(query<CL_DEVICE_MAX_WORK_GROUP_SIZE>(device, doing),
                                     query<CL_DEVICE_MAX_WORK_ITEM_SIZES>(device, doing).front())),
-      .local_memory_bytes = static_cast<std::int64_t>(query<CL_DEVICE_LOCAL_MEM_SIZE>(device, doing)),
+      .local_memory_bytes =
+          static_cast<std::int64_t>(query<CL_DEVICE_LOCAL_MEM_SIZE>(device, doing)),
       .memory_bytes = query<CL_DEVICE_GLOBAL_MEM_SIZE>(device, doing),
       .max_buffer_bytes = query<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device, doing),
       .f64 = has("cl_khr_fp64"),

@@ -23,8 +23,8 @@ Kernel::Kernel(const cl::Context& context, const DeviceFacts& device, const std:
   check(status, "building a program");
   kernel_ = cl::Kernel(program, name, &status);
   check(status, "creating a kernel");
-  max_group_size_ = static_cast<int>(
-      kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.device, &status));
+  max_group_size_ =
+      static_cast<int>(kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.device, &status));
   check(status, "reading a kernel's limits");
   // NVIDIA's driver answers 256 for every kernel, but fits each to the size that it requires.
   if (device.nvidia_architecture > 0) max_group_size_ = device.max_group_size;

@@ -42,8 +42,8 @@ Workspace WorkspacePool::take(cl_command_queue queue, std::size_t bytes) {
   if (workspace.bytes == 0) {
     workspace.bytes = std::max(std::bit_ceil(bytes), least_bytes);
     const std::vector<std::byte> zeros(workspace.bytes);
-    workspace.buffer = make_buffer(context_, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-                                   zeros.size(), zeros.data(), "a workspace");
+    workspace.buffer = make_buffer(context_, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, zeros.size(),
+                                   zeros.data(), "a workspace");
   }
   if (workspace.queue() != queue) workspace.queue = cl::CommandQueue(queue, true);
   workspace.done = cl::Event();

@@ -19,7 +19,8 @@ MappedFile::MappedFile(const fs::path& path) {
   const fs::file_status status = fs::status(path, error);
   if (error) bad_input("{}", error.message());
   if (!fs::is_regular_file(status)) {
-    bad_input("this is {}; give a regular file", fs::is_directory(status) ? "a folder" : "a pipe or a device");
+    bad_input("this is {}; give a regular file",
+              fs::is_directory(status) ? "a folder" : "a pipe or a device");
   }
   size_ = fs::file_size(path);
   if (size_ == 0) return;
@@ -43,7 +44,8 @@ void write_whole(const fs::path& path, std::initializer_list<std::span<const std
   std::ofstream out(temporary, std::ios::binary);
   if (!out) bad_input("{}: cannot be written: {}", path.string(), std::strerror(errno));
   for (const std::span<const std::byte> part : parts) {
-    out.write(reinterpret_cast<const char*>(part.data()), static_cast<std::streamsize>(part.size()));
+    out.write(reinterpret_cast<const char*>(part.data()),
+              static_cast<std::streamsize>(part.size()));
   }
   out.close();
   std::error_code error(out ? 0 : errno, std::generic_category());

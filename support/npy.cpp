@@ -113,11 +113,14 @@ Type element_type(std::string_view code, std::optional<Type> as) {
     if (code != type_code(type)) continue;
     if (as == Type::bf16 && size_of(type) == 2) return Type::bf16;
     if (type == Type::bf16) {
-      bad_input("it holds two-byte records of no stated type; if they are bf16, say --src-type bf16");
+      bad_input(
+          "it holds two-byte records of no stated type; if they are bf16, say --src-type bf16");
     }
     if (as.value_or(type) == type) return type;
-    bad_input("it holds {}, not {}; the source type comes from the file, except that bf16 can be "
-              "read from any two-byte type", to_string(type), to_string(*as));
+    bad_input(
+        "it holds {}, not {}; the source type comes from the file, except that bf16 can be "
+        "read from any two-byte type",
+        to_string(type), to_string(*as));
   }
   bad_input("it holds {}; clfold reads bools, integers, and floats of up to 64 bits",
             kind_name(code.empty() ? '?' : code.front()));
@@ -133,7 +136,9 @@ std::string_view find_header(std::string_view file) {
     bad_input("this is not a .npy file: it does not start as those of numpy.save do");
   }
   if (file.size() < 12) bad_input("it is cut short, within its header");
-  const auto byte = [&](std::size_t at) -> std::size_t { return static_cast<std::uint8_t>(file[at]); };
+  const auto byte = [&](std::size_t at) -> std::size_t {
+    return static_cast<std::uint8_t>(file[at]);
+  };
   if (byte(6) < 1 || byte(6) > 3) {
     bad_input("it is .npy version {}.{}; clfold reads versions 1 to 3", byte(6), byte(7));
   }
@@ -146,7 +151,8 @@ std::string_view find_header(std::string_view file) {
 }
 
 NpyFile parse_npy(const MappedFile& file, std::optional<Type> as) {
-  const std::string_view all(reinterpret_cast<const char*>(file.bytes().data()), file.bytes().size());
+  const std::string_view all(reinterpret_cast<const char*>(file.bytes().data()),
+                             file.bytes().size());
   const std::string_view text = find_header(all);
   const Header header = HeaderParser(text).parse();
   const std::string_view descr = *header.descr;
@@ -154,10 +160,11 @@ NpyFile parse_npy(const MappedFile& file, std::optional<Type> as) {
   TensorDesc tensor{element_type(descr.substr(has_order ? 1 : 0), as), *header.shape};
 
   const std::size_t bytes = buffer_bytes(tensor);
-  std::span<std::byte> data = file.bytes().subspan(static_cast<std::size_t>(text.end() - all.begin()));
+  std::span<std::byte> data =
+      file.bytes().subspan(static_cast<std::size_t>(text.end() - all.begin()));
   if (data.size() < bytes) {
-    bad_input("it is cut short: {} {} needs {} bytes of data, but it has {}", to_string(tensor.type),
-              tensor.shape, bytes, data.size());
+    bad_input("it is cut short: {} {} needs {} bytes of data, but it has {}",
+              to_string(tensor.type), tensor.shape, bytes, data.size());
   }
   data = data.first(bytes);
   const std::size_t size = size_of(tensor.type);

@@ -86,7 +86,8 @@ struct KeyRow {
 
 constexpr std::array<KeyRow, 17> keys{{
     {"version", [](Problem&, const json& v) { check_version(v); }},
-    {"name", [](Problem& p, const json& v) { p.name = v.is_string() ? v.get<std::string>() : v.dump(); }},
+    {"name",
+     [](Problem& p, const json& v) { p.name = v.is_string() ? v.get<std::string>() : v.dump(); }},
     {"alg", [](Problem& p, const json& v) { p.desc.alg = parse_alg(word(v)); }},
     {"src_type", [](Problem& p, const json& v) { p.desc.src.type = parse_type(word(v)); }},
     {"shape", [](Problem& p, const json& v) { p.desc.src.shape = numbers<std::int64_t>(v); }},
@@ -95,7 +96,8 @@ constexpr std::array<KeyRow, 17> keys{{
     {"axes", [](Problem& p, const json& v) { p.desc.axes = axes(v); }},
     {"keepdims", [](Problem& p, const json& v) { p.desc.keepdims = boolean(v); }},
     {"dst_type", [](Problem& p, const json& v) { p.desc.dst.type = parse_type(word(v)); }},
-    {"dst_strides", [](Problem& p, const json& v) { p.desc.dst.strides = numbers<std::int64_t>(v); }},
+    {"dst_strides",
+     [](Problem& p, const json& v) { p.desc.dst.strides = numbers<std::int64_t>(v); }},
     {"dst_offset", [](Problem& p, const json& v) { p.desc.dst.offset = number<std::int64_t>(v); }},
     {"p", [](Problem& p, const json& v) { p.desc.p = number<double>(v); }},
     {"eps", [](Problem& p, const json& v) { p.desc.eps = number<double>(v); }},

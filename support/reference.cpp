@@ -124,7 +124,8 @@ Expected variance(const Elements& elements) {
 
 Expected logsumexp(const Elements& elements) {
   const Real peak = extreme(elements, 1).value;
-  const Total total = total_of(elements, [&](Real x) -> Real { return std::exp(static_cast<double>(x - peak)); });
+  const Total total =
+      total_of(elements, [&](Real x) -> Real { return std::exp(static_cast<double>(x - peak)); });
   if (total.count == 0) return {-INFINITY};
   if (!std::isfinite(peak)) return {peak};
   return {peak + std::log(total.sum), 100 * elements.epsilon * (1 + std::abs(peak))};
@@ -133,9 +134,8 @@ Expected logsumexp(const Elements& elements) {
 Expected norm(const Elements& elements, bool add_eps, bool root) {
   const Real p = elements.desc.p;
   const Real eps = elements.desc.eps;
-  const Real powers = total_of(elements, [&](Real x) {
-                        return p == 2 ? x * x : std::pow(std::abs(x), p);
-                      }).sum;
+  const Real powers =
+      total_of(elements, [&](Real x) { return p == 2 ? x * x : std::pow(std::abs(x), p); }).sum;
   const Real bounded = add_eps ? powers + eps : (powers < eps ? eps : powers);
   const Real value = root ? std::pow(bounded, 1 / p) : bounded;
   return {value, 100 * elements.epsilon * value};
@@ -188,7 +188,8 @@ std::string find_mismatch(const ReductionDesc& desc, std::span<const std::byte> 
 
   const auto check = [&](std::int64_t begin, std::int64_t end) -> std::string {
     for (std::int64_t output = begin; output < end; ++output) {
-      const std::byte* start = src.data() + (desc.src.offset + axes.first.offset(output)) * src_size;
+      const std::byte* start =
+          src.data() + (desc.src.offset + axes.first.offset(output)) * src_size;
       const Expected expected = fold({desc, axes.second, start, epsilon});
       const std::int64_t at = (dst.offset + dst_view.offset(output)) * dst_size;
       for (const std::span<const std::byte> result : dsts) {
@@ -202,7 +203,8 @@ std::string find_mismatch(const ReductionDesc& desc, std::span<const std::byte> 
   };
 
   const std::int64_t outputs = axes.first.count();
-  const std::int64_t threads = src.size() < (1 << 20) ? 1 : std::max(std::thread::hardware_concurrency(), 1U);
+  const std::int64_t threads =
+      src.size() < (1 << 20) ? 1 : std::max(std::thread::hardware_concurrency(), 1U);
   std::vector<std::future<std::string>> parts;
   for (std::int64_t t = 0; t < threads; ++t) {
     parts.push_back(std::async(threads > 1 ? std::launch::async : std::launch::deferred, check,

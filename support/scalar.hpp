@@ -12,9 +12,9 @@ using Real = long double;
 static_assert(std::numeric_limits<Real>::digits >= 64);
 
 struct ScalarType {
-  char kind;               ///< NumPy's letter: f, i, u or b
-  int digits;              ///< of a float's significand
-  int max_exponent;        ///< a float is below 2 to this power
+  char kind;         ///< NumPy's letter: f, i, u or b
+  int digits;        ///< of a float's significand
+  int max_exponent;  ///< a float is below 2 to this power
   Real (*load)(const std::byte*);
   void (*store)(Real, std::byte*);  ///< of a value that the type holds
 };

@@ -50,7 +50,7 @@ void fold_vectors(state_t *states, source_t src, const place_t places[TILE],
   item_t vectors[TILE][VECT_SIZE];
 #pragma unroll
   for (int u = 0; u < TILE; ++u) load_vector(src + places[u].src, vectors[u]);
-#pragma unroll
+#pragma unroll LANE_UNROLL
   for (int v = 0; v < VECT_SIZE; ++v) {
     item_t x[TILE];
     long index[TILE];
@@ -69,7 +69,7 @@ void fold_tail_vectors(state_t *states, source_t src, const place_t places[TAIL_
   item_t vectors[TAIL_UNROLL][VECT_SIZE];
 #pragma unroll
   for (int u = 0; u < TAIL_UNROLL; ++u) load_vector(src + places[u].src, vectors[u]);
-#pragma unroll
+#pragma unroll LANE_UNROLL
   for (int v = 0; v < VECT_SIZE; ++v) {
     state_t tail = item_state(vectors[0][v], places[0].out + shifts[v], params);
 #pragma unroll

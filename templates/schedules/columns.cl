@@ -62,6 +62,7 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t first
 #pragma unroll
     for (int v = 0; v < VECT_SIZE; ++v) scratch->matrix[line * width + column + v] = states[v];
   }
+  barrier(CLK_LOCAL_MEM_FENCE);
   fold_matrix(scratch->matrix, launch->local_acc * stack, count, launch->params);
   for (uint i = id; i < count; i += GROUP_SIZE) deposit(sink, launch, first + i, scratch->matrix[i]);
   barrier(CLK_LOCAL_MEM_FENCE);

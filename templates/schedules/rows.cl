@@ -74,10 +74,10 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t first
                        get_group_id(1) * team_size + lane, get_num_groups(1) * team_size);
   }
   state = fold_lanes(state, min(team_size, (uint)SUBGROUP_SIZE), scratch->words, launch->params);
-  if (team_size > SUBGROUP_SIZE) {
-    if (lane % SUBGROUP_SIZE == 0) scratch->matrix[lane / SUBGROUP_SIZE * teams + team] = state;
-    fold_matrix(scratch->matrix, team_size / SUBGROUP_SIZE, teams, launch->params);
-    if (lane == 0) state = scratch->matrix[team];
-  }
-  if (lane == 0 && team < count) deposit(sink, launch, first + team, state);
+  const uint subgroups = team_size / SUBGROUP_SIZE;
+  if (subgroups > 1 && lane % SUBGROUP_SIZE == 0)
+    scratch->matrix[lane / SUBGROUP_SIZE * teams + team] = state;
+  fold_matrix(scratch->matrix, subgroups, teams, launch->params);
+  if (lane == 0 && team < count)
+    deposit(sink, launch, first + team, subgroups > 1 ? scratch->matrix[team] : state);
 }

@@ -1,0 +1,24 @@
+find_package(doctest REQUIRED)
+
+set(suites cache cli engine faults layouts npy operators pins pitfalls planner problems reference
+           source thresholds)
+list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
+add_executable(clfold_tests main.cpp fixture.cpp spy_driver.cpp huge_test.cpp ${sources})
+target_link_libraries(clfold_tests PRIVATE clfold_support clfold_cache doctest::doctest ${CMAKE_DL_LIBS})
+target_compile_definitions(clfold_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+# Exports spy_driver.cpp's OpenCL functions to the library, and sits beside the tool that it runs.
+set_target_properties(clfold_tests PROPERTIES
+  ENABLE_EXPORTS ON
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_dependencies(clfold_tests clfold_tool)
+
+foreach(suite IN LISTS suites ITEMS huge)
+  add_test(NAME ${suite} COMMAND clfold_tests --test-suite=${suite} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+endforeach()
+set_tests_properties(huge PROPERTIES LABELS full)
+
+add_test(NAME oclgrind COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh $<TARGET_FILE:clfold_tool>)
+add_test(NAME packaging COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging.sh ${PROJECT_BINARY_DIR})
+set_tests_properties(oclgrind packaging PROPERTIES LABELS external)
+set_tests_properties(operators pitfalls packaging layouts PROPERTIES COST 100)

@@ -1,0 +1,165 @@
+// The tool, as a process. It sits beside the test program.
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <nlohmann/json.hpp>
+
+#include "fixture.hpp"
+#include "npy.hpp"
+
+namespace clfold::test {
+namespace {
+
+using nlohmann::json;
+using Words = std::vector<std::string>;
+
+TEST_SUITE_BEGIN("cli");
+
+struct Outcome {
+  int status = -1;
+  std::string out;
+  std::string err;
+};
+
+Outcome clfold(Words words, const Words& more = {}) {
+  const Scratch scratch;
+  const auto out = scratch.path() / "out";
+  const auto err = scratch.path() / "err";
+  words.insert(words.begin(),
+               std::filesystem::canonical("/proc/self/exe").replace_filename("clfold"));
+  words.insert(words.end(), more.begin(), more.end());
+  std::vector<char*> argv(words.size() + 1);
+  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+  posix_spawn_file_actions_t files{};
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, 1, out.c_str(), O_WRONLY | O_CREAT, 0600);
+  posix_spawn_file_actions_addopen(&files, 2, err.c_str(), O_WRONLY | O_CREAT, 0600);
+  pid_t child = 0;
+  REQUIRE(posix_spawn(&child, argv[0], &files, nullptr, argv.data(), environ) == 0);
+  posix_spawn_file_actions_destroy(&files);
+  int status = 0;
+  waitpid(child, &status, 0);
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_text(out), read_text(err)};
+}
+
+void check_failure(const Words& words, int status, std::string_view text) {
+  const Outcome outcome = clfold(words);
+  INFO(outcome.err);
+  CHECK(outcome.status == status);
+  CHECK(outcome.out.empty());
+  CHECK(outcome.err.find(text) != std::string::npos);
+}
+
+TEST_CASE("devices lists each with its target") {
+  const json list = json::parse(clfold({"devices", "--json"}).out);
+  REQUIRE(list.size() == devices().size());
+  CHECK(list[0]["target"] == devices()[0].target.name);
+  CHECK(clfold({"devices"}).out.starts_with("0  " + devices()[0].name));
+}
+
+TEST_CASE("run prints a result, or writes it") {
+  const Scratch scratch;
+  const std::string input = scratch.path() / "it's $(a) file.npy";
+  const std::string output = scratch.path() / "out.npy";
+  support::write_npy(input, Type::s32, {2, 3}, encode(ramp(6), Type::s32));
+  const Outcome total = clfold({"run", input, "--alg", "sum"});
+  CHECK(total.out == "15\n");
+  CHECK(total.err == "");
+  CHECK(clfold({"run", input, "--alg", "SUM", "--axes", "-1", "--keepdims"}).out ==
+        "[[3],\n [12]]\n");
+  CHECK(clfold({"run", input, "--alg", "sum", "--axes", "0", "-o", output}).out == "");
+  const support::NpyFile written = support::read_npy(output);
+  CHECK(decode({written.data.begin(), written.data.end()}, written.tensor) == Values{3, 5, 7});
+
+  const std::string before = read_text(output);
+  check_failure({"run", input, "--alg", "sum", "--axes", "0,0", "-o", output}, 2, "repeat axis 0");
+  check_failure({"run", input, "--alg", "sum", "--device", "abacus", "-o", output}, 1,
+                "no device matches");
+  CHECK(read_text(output) == before);
+
+  support::write_npy(input, Type::s32, {0, 3}, {});
+  CHECK(clfold({"run", input, "--alg", "sum", "--axes", "0"}).out == "[0, 0, 0]\n");
+  CHECK(clfold({"run", input, "--alg", "sum", "--axes", "1"}).out == "[]\n");
+}
+
+TEST_CASE("bad input exits with 2") {
+  check_failure({}, 2, "Usage");
+  check_failure({"fold"}, 2, "fold");
+  check_failure({"run", "missing.npy", "--alg", "sum"}, 2, "missing.npy: No such file");
+  check_failure({"plan"}, 2, "no problem given");
+  check_failure({"plan", "--shape", "4"}, 2, "alg is missing");
+  check_failure({"plan", "--alg", "sum", "--shape", "4", "--set", "vect_size"}, 2, "FIELD=VALUE");
+  check_failure({"source", "bench/workloads.json"}, 2, "35 problems");
+}
+
+TEST_CASE("source is what the library generates, for a device that is not here") {
+  const Outcome outcome =
+      clfold({"source", "--alg", "sum", "--shape", "67108864", "--target", "nvidia:sm_90"});
+  CHECK((outcome.out == read_text("tests/golden/sum_nvidia.cl")));
+}
+
+TEST_CASE("--set pins each field: the source or launch changes, and the result stays right") {
+  const Words problem{"--alg",      "sum",
+                      "--src-type", "s32",
+                      "--shape",    "2x120000",
+                      "--axes",     "1",
+                      "--target",   "generic-gpu",
+                      "--set",      "global_acc=atomic",
+                      "--set",      "threads_per_eu=32"};
+  const auto phase = [&](const Words& more) {
+    Words words = problem;
+    words.insert(words.end(), more.begin(), more.end());
+    json planned = json::parse(clfold({"plan", "--json"}, words).out)[0]["phases"][0];
+    const std::string source = clfold({"source"}, words).out;
+    planned["code"] = source.substr(source.find("\n\n"));
+    planned["verified"] = clfold({"verify"}, words).out.ends_with("1 passed, 0 failed\n");
+    return planned;
+  };
+  const json before = phase({});
+  const json settings{{"schedule", "columns"},   {"index_bits", 64}, {"group_size", 64},
+                      {"subgroup_size", 4},      {"vect_size", 2},   {"full_unroll_factor", 7},
+                      {"tail_unroll_factor", 3}, {"local_acc", 8},   {"global_acc", "ordered"},
+                      {"threads_per_eu", 1}};
+  for (const auto& item : settings.items()) {
+    const std::string& field = item.key();
+    INFO(field);
+    const json& value = item.value();
+    const json after = phase(
+        {"--set", field + "=" + (value.is_string() ? value.get<std::string>() : value.dump())});
+    CHECK(after["key"][field] == value);
+    CHECK((after["code"] != before["code"] || after["launch"] != before["launch"]));
+    CHECK(after["verified"] == true);
+    check_failure(
+        {"plan", "--alg", "sum", "--shape", "9", "--target", "generic-gpu", "--set", field + "=0"},
+        2, field);
+  }
+}
+
+TEST_CASE("verify counts passes and failures") {
+  const Scratch scratch;
+  const std::string file = scratch.write("p.json", R"([
+    {"name": "fits", "alg": "sum", "src_type": "s32", "shape": [4, 200], "axes": [1]},
+    {"name": "vast", "alg": "sum", "src_type": "s32", "shape": [2], "strides": [1000000000000]}])");
+  const Outcome outcome = clfold({"verify", file});
+  CHECK(outcome.status == 1);
+  CHECK(outcome.out.find("FAILED  vast: it needs a buffer of") != std::string::npos);
+  CHECK(outcome.out.ends_with("1 passed, 1 failed\n"));
+}
+
+TEST_CASE("bench reports bytes, a time and a ceiling") {
+  const Outcome outcome = clfold(
+      {"bench", "--json", "--alg", "sum", "--src-type", "s32", "--shape", "4x200", "--axes", "1"});
+  REQUIRE(outcome.status == 0);
+  const json row = json::parse(outcome.out).at(0);
+  CHECK(row["name"] == "sum of s32 [4, 200] over axes [1]");
+  CHECK(row["bytes"] == 4 * 200 * 4 + 4 * 8);
+  CHECK(row["microseconds"] > 0);
+  CHECK(row["ceiling_microseconds"] > 0);
+}
+
+TEST_SUITE_END();
+
+}  // namespace
+}  // namespace clfold::test

@@ -1,0 +1,202 @@
+#include "fixture.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <numeric>
+#include <sstream>
+
+#include "problems.hpp"
+#include "view.hpp"
+
+namespace clfold::test {
+namespace {
+
+template <class Enum>
+std::vector<Enum> up_to(Enum last) {
+  std::vector<Enum> all;
+  for (int i = 0; i <= static_cast<int>(last); ++i) all.push_back(static_cast<Enum>(i));
+  return all;
+}
+
+bool possible(const ReductionDesc& desc, const Way& way) {
+  try {
+    plan(desc, way.engine.target(), way.pins);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+/// Lays the axes out in a random order, some sliced, reversed or broadcast.
+void random_layout(std::mt19937& random, const std::vector<std::int64_t>& shape, bool broadcast,
+                   std::vector<std::int64_t>& strides, std::int64_t& offset) {
+  std::vector<std::size_t> order(shape.size());
+  std::iota(order.rbegin(), order.rend(), 0);
+  if (random() % 2 == 0) std::ranges::shuffle(order, random);
+  strides.resize(shape.size());
+  offset = random() % 3 == 0 ? static_cast<std::int64_t>(random() % 20) : 0;
+  std::int64_t stride = 1;
+  for (const std::size_t axis : order) {
+    const auto twist = random() % 16;
+    if (twist == 0) stride *= 2;
+    strides[axis] = twist == 1 ? -stride : stride;
+    if (twist == 1) offset += (shape[axis] - 1) * stride;
+    if (twist == 2 && broadcast) strides[axis] = 0;
+    stride *= shape[axis] + (twist == 3 ? 1 : 0);
+  }
+}
+
+}  // namespace
+
+std::vector<Alg> all_algs() { return up_to(Alg::norm_lp_power_p_sum); }
+std::vector<Type> all_types() { return up_to(Type::boolean); }
+
+bool full() { return std::getenv("CLFOLD_TEST_FULL") != nullptr; }
+
+const Engine& native() {
+  static const Engine engine;
+  return engine;
+}
+
+const Engine& generic_gpu() {
+  static const Engine engine(native().context(), native().device().id, {.target = "generic-gpu"});
+  return engine;
+}
+
+std::vector<Engine> engines() { return {native(), generic_gpu()}; }
+
+std::vector<Way> ways(const ReductionDesc& desc, std::size_t turn) {
+  std::vector<Way> all;
+  for (const Engine& engine : engines()) {
+    for (const Schedule schedule : up_to(Schedule::columns_cpu)) {
+      std::vector<Way> merges;
+      for (const GlobalAcc merge : up_to(GlobalAcc::two_pass)) {
+        const Way way{engine, {.schedule = schedule, .global_acc = merge}};
+        if (possible(desc, way)) merges.push_back(way);
+      }
+      if (!merges.empty() && !full()) merges = {merges[turn++ % merges.size()]};
+      all.insert(all.end(), merges.begin(), merges.end());
+    }
+  }
+  REQUIRE(all.size() >= 4);
+  return all;
+}
+
+std::string context(const Reduction& reduction) {
+  std::ostringstream text;
+  text << support::describe(reduction.desc()) << '\n' << reduction.plan();
+  return text.str();
+}
+
+void check_random(const Engine& engine, const ReductionDesc& desc, const Pins& pins) {
+  const Reduction reduction = engine.create(desc, pins);
+  INFO(engine.target().name, ": ", context(reduction));
+  CHECK(support::verify(engine, reduction, 7) == "");
+}
+
+Bytes encode(const Values& values, Type type) {
+  Bytes bytes(values.size() * size_of(type));
+  for (std::size_t i = 0; i < values.size(); ++i)
+    support::store(values[i], type, &bytes[i * size_of(type)]);
+  return bytes;
+}
+
+Values decode(const Bytes& bytes, const TensorDesc& tensor) {
+  Values values;
+  support::View::of(tensor).for_each([&](std::int64_t offset) {
+    const auto element = static_cast<std::size_t>(tensor.offset + offset);
+    values.push_back(support::load(tensor.type, &bytes.at(element * size_of(tensor.type))));
+  });
+  return values;
+}
+
+Values ramp(std::size_t count, Real first, Real step) {
+  Values values(count);
+  for (std::size_t i = 0; i < count; ++i) values[i] = first + step * static_cast<Real>(i);
+  return values;
+}
+
+void check_values(const Way& way, const ReductionDesc& desc, const Bytes& src,
+                  const Values& expected, Real relative) {
+  const Reduction reduction = way.engine.create(desc, way.pins);
+  INFO(way.engine.target().name, ": ", context(reduction));
+  const Values actual = decode(support::run_guarded(way.engine, reduction, src), reduction.dst());
+  REQUIRE(actual.size() == expected.size());
+  const auto same = [&](Real a, Real e) {
+    if (std::isnan(e)) return std::isnan(a);
+    if (relative > 0 && std::isfinite(e)) return std::abs(a - e) <= relative * std::abs(e);
+    return a == e && std::signbit(a) == std::signbit(e);
+  };
+  std::size_t i = 0;
+  while (i + 1 < actual.size() && same(actual[i], expected[i])) ++i;
+  INFO("output ", i, " is ", support::to_text(actual.at(i), Type::f64), ", expected ",
+       support::to_text(expected.at(i), Type::f64));
+  CHECK(same(actual[i], expected[i]));
+}
+
+void check_every_way(const ReductionDesc& desc, const Values& src, const Values& expected,
+                     Real relative) {
+  const Bytes bytes = encode(src, desc.src.type);
+  const auto turn = static_cast<std::size_t>(desc.alg) + static_cast<std::size_t>(desc.src.type);
+  for (const Way& way : ways(desc, turn)) check_values(way, desc, bytes, expected, relative);
+}
+
+void check_error(ErrorCode code, std::string_view text, const std::function<void()>& action) {
+  INFO("expecting an error with: ", std::string(text));
+  try {
+    action();
+    FAIL_CHECK("nothing was thrown");
+  } catch (const Error& error) {
+    const std::string message = error.what();
+    INFO("the message is: ", message);
+    CHECK(error.code() == code);
+    CHECK(message.find(text) != std::string::npos);
+  }
+}
+
+ReductionDesc random_view(std::mt19937& random, Alg alg, Type type, int most_rank,
+                          double most_elements) {
+  ReductionDesc desc{.alg = alg, .src = {type}, .keepdims = random() % 2 == 0};
+  const int rank = std::uniform_int_distribution(0, most_rank)(random);
+  std::vector<int> axes;
+  for (int axis = 0; axis < rank; ++axis) {
+    const double share = std::min(2.0 / (rank - axis), 1.0);
+    auto extent =
+        std::llround(std::pow(most_elements, std::uniform_real_distribution(0.0, share)(random)));
+    if (extent > 16 && random() % 2 == 0) extent -= extent % 16;
+    most_elements = std::max(most_elements / static_cast<double>(extent), 1.0);
+    desc.src.shape.push_back(extent);
+    if (random() % 2 == 0) axes.push_back(random() % 2 == 0 ? axis : axis - rank);
+  }
+  std::ranges::shuffle(desc.src.shape, random);
+  desc.axes = Axes(axes);
+  random_layout(random, desc.src.shape, true, desc.src.strides, desc.src.offset);
+  if (random() % 3 == 0)
+    random_layout(random, destination(desc).shape, false, desc.dst.strides, desc.dst.offset);
+  return desc;
+}
+
+Scratch::Scratch()
+    : path_(std::filesystem::temp_directory_path() /
+            ("clfold test " + std::to_string(std::random_device()()))) {
+  std::filesystem::create_directory(path_);
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+std::filesystem::path Scratch::write(const std::string& name, std::string_view text) const {
+  std::ofstream(path_ / name, std::ios::binary) << text;
+  return path_ / name;
+}
+
+std::string read_text(const std::filesystem::path& path) {
+  std::ostringstream text;
+  text << std::ifstream(path, std::ios::binary).rdbuf();
+  return text.str();
+}
+
+}  // namespace clfold::test

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <doctest/doctest.h>
+
+#include <filesystem>
+#include <functional>
+#include <random>
+
+#include "scalar.hpp"
+#include "trial.hpp"
+
+namespace clfold::test {
+
+using support::Bytes;
+using support::Real;
+using Values = std::vector<Real>;
+
+std::vector<Alg> all_algs();
+std::vector<Type> all_types();
+
+/// Whether CLFOLD_TEST_FULL asks for cross products in place of pairwise choices.
+bool full();
+
+/// The device's own target, which is the CPU forms on a CPU.
+const Engine& native();
+/// The portable GPU forms, on the same device.
+const Engine& generic_gpu();
+std::vector<Engine> engines();
+
+/// One way to compute a problem.
+struct Way {
+  Engine engine;
+  Pins pins{};
+};
+
+/// Each schedule of each engine that can take the problem, with each merge that can. Unless full(),
+/// a schedule gets just one merge, and `turn` rotates which.
+std::vector<Way> ways(const ReductionDesc& desc, std::size_t turn = 0);
+
+/// The problem and its plan, for a failure's message.
+std::string context(const Reduction& reduction);
+
+/// Checks against the host reference on seeded random input.
+void check_random(const Engine& engine, const ReductionDesc& desc, const Pins& pins = {});
+
+Bytes encode(const Values& values, Type type);
+/// The elements of a buffer in logical order.
+Values decode(const Bytes& bytes, const TensorDesc& tensor);
+/// 0, 1, ... with `count` values, each times `step` and plus `first`.
+Values ramp(std::size_t count, Real first = 0, Real step = 1);
+
+/// Checks for exactly these results, with their signs of zero, or to within `relative`.
+void check_values(const Way& way, const ReductionDesc& desc, const Bytes& src,
+                  const Values& expected, Real relative = 0);
+/// The same in each of ways(desc).
+void check_every_way(const ReductionDesc& desc, const Values& src, const Values& expected,
+                     Real relative = 0);
+
+/// Checks that `action` throws an Error with this code, whose message has `text` in it.
+void check_error(ErrorCode code, std::string_view text, const std::function<void()>& action);
+inline void check_refused(std::string_view text, const std::function<void()>& action) {
+  check_error(ErrorCode::invalid_argument, text, action);
+}
+
+/// A seeded view of rank 0 to `most_rank`: transposed, sliced, reversed or broadcast, any axes.
+ReductionDesc random_view(std::mt19937& random, Alg alg, Type type, int most_rank,
+                          double most_elements);
+
+/// A folder that is removed with its contents.
+class Scratch {
+ public:
+  Scratch();
+  ~Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] std::filesystem::path write(const std::string& name, std::string_view text) const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+std::string read_text(const std::filesystem::path& path);
+
+}  // namespace clfold::test

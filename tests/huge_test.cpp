@@ -1,0 +1,47 @@
+// Problems of gigabytes, for `scripts/test --full`.
+#include "fixture.hpp"
+
+namespace clfold::test {
+namespace {
+
+TEST_SUITE_BEGIN("huge");
+
+void check_huge(const ReductionDesc& desc, const cl::Buffer& src, const Values& expected,
+                const Pins& pins = {}) {
+  for (const Engine& engine : engines()) {
+    const Reduction reduction = engine.create(desc, pins);
+    INFO(context(reduction));
+    const support::GuardedDestination dst(engine, reduction.dst());
+    reduction.enqueue(engine.queue(), src(), dst.memory());
+    CHECK(decode(dst.read(engine.queue()), reduction.dst()) == expected);
+    CHECK(reduction.plan().workspace_bytes <= 16 << 20);
+  }
+}
+
+TEST_CASE("a long f32 sum does not stall") {
+  const cl::Buffer ones = support::upload(
+      native(), std::as_bytes(std::span<const float>(std::vector(1000000000, 1.0F))));
+  check_huge({.src = {Type::f32, {1000000000}}}, ones, {1e9});
+  check_huge({.src = {Type::f32, {250000000, 4}}, .axes = {0}}, ones, Values(4, 2.5e8));
+}
+
+TEST_CASE("offsets, counts and indices go beyond 32 bits") {
+  constexpr std::int64_t count = (std::int64_t{1} << 32) + 5;
+  Bytes bytes(count + 1, std::byte{1});
+  bytes.back() = std::byte{2};
+  const cl::Buffer src = support::upload(native(), bytes);
+  check_huge({.src = {Type::u8, {count}}}, src, {4294967301});
+  check_huge({.alg = Alg::argmax, .src = {Type::u8, {count + 1}}}, src, {count});
+  check_huge({.src = {Type::u8, {(count + 1) / 2, 2}}, .axes = {0}}, src, {2147483651, 2147483652});
+  check_huge({.src = {Type::u8, {2, 3}, {count - 2, 1}}, .axes = {1}}, src, {3, 4});
+
+  constexpr std::int64_t largest_for_32_bits = 3 << 29;
+  for (const std::int64_t edge : {largest_for_32_bits, largest_for_32_bits + 1}) {
+    check_huge({.src = {Type::u8, {edge}}}, src, {static_cast<Real>(edge)});
+  }
+}
+
+TEST_SUITE_END();
+
+}  // namespace
+}  // namespace clfold::test

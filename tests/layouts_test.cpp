@@ -1,0 +1,96 @@
+// Axes, strides and offsets. An integer sum shows any element missed or read twice, and argmax any
+// wrong index.
+#include <algorithm>
+
+#include "fixture.hpp"
+#include "reference.hpp"
+
+namespace clfold::test {
+namespace {
+
+TEST_SUITE_BEGIN("layouts");
+
+TEST_CASE("every transpose, with every set of axes") {
+  const std::vector<std::int64_t> shape{3, 8, 5, 20};
+  std::vector<std::size_t> order{0, 1, 2, 3};
+  do {
+    ReductionDesc desc{.src = {Type::s32, shape, {0, 0, 0, 0}}};
+    std::int64_t stride = 1;
+    for (const std::size_t axis : order)
+      desc.src.strides[axis] = std::exchange(stride, stride * shape[axis]);
+    for (int set = 0; set < 16; ++set) {
+      std::vector<int> axes;
+      for (int axis = 0; axis < 4; ++axis) {
+        if ((set >> axis & 1) != 0) axes.push_back(axis);
+      }
+      desc.axes = Axes(axes);
+      for (const Engine& engine : engines()) check_random(engine, desc);
+    }
+  } while (std::ranges::next_permutation(order).found);
+}
+
+TEST_CASE("seeded random views") {
+  std::mt19937 random(1);
+  for (int i = 0; i < (full() ? 3000 : 300); ++i) {
+    const ReductionDesc desc =
+        i % 2 == 0 ? random_view(random, Alg::sum, Type::s32, i % 10 == 0 ? max_rank : 5, 2e5)
+                   : random_view(random, Alg::argmax, Type::u8, 4, 1e5);
+    for (const Engine& engine : engines()) check_random(engine, desc);
+  }
+}
+
+TEST_CASE("seeded random operators and types on random views") {
+  std::mt19937 random(2);
+  for (std::size_t i = 0; i < (full() ? 400 : 10); ++i) {
+    const Alg alg = all_algs()[random() % all_algs().size()];
+    const Type type = all_types()[random() % all_types().size()];
+    check_random(engines()[i % 2], random_view(random, alg, type, 6, 5e5));
+  }
+}
+
+TEST_CASE("rank 12, with no two axes that merge") {
+  const ReductionDesc desc{.src = {Type::s32, {2, 3, 2, 2, 3, 2, 2, 2, 3, 2, 2, 5}},
+                           .axes = {0, 2, 4, 6, 8, 10}};
+  for (const Engine& engine : engines()) check_random(engine, desc);
+}
+
+TEST_CASE("rows and columns from every misaligned start") {
+  for (std::int64_t offset = 0; offset <= 16; ++offset) {
+    for (const std::int64_t width : {3, 49, 64, 1000}) {
+      for (const int axis : {0, 1}) {
+        const ReductionDesc desc{
+            .alg = Alg::argmax, .src = {Type::u8, {67, width}, {}, offset}, .axes = {axis}};
+        for (const Engine& engine : engines()) check_random(engine, desc);
+      }
+    }
+  }
+}
+
+TEST_CASE("overlapping windows") {
+  for (const Engine& engine : engines()) {
+    for (const int axis : {0, 1})
+      check_random(engine, {.src = {Type::s32, {500, 7}, {2, 1}}, .axes = {axis}});
+  }
+}
+
+TEST_CASE("a misaligned byte offset gives the same bits") {
+  const ReductionDesc desc{
+      .src = {Type::f32, {3, 100000}}, .axes = {1}, .order = Order::deterministic};
+  const Bytes src = support::random_input(desc, 3);
+  Bytes shifted(4);
+  shifted.insert(shifted.end(), src.begin(), src.end());
+  for (const Engine& engine : engines()) {
+    const Reduction sum = engine.create(desc);
+    const cl::Buffer buffer = support::upload(engine, shifted);
+    const support::GuardedDestination dst(engine, sum.dst());
+    sum.enqueue(engine.queue(), {buffer(), 4}, dst.memory());
+    const Bytes result = dst.read(engine.queue());
+    CHECK(result == support::run_guarded(engine, sum, src));
+    CHECK(support::find_mismatch(desc, src, {result}) == "");
+  }
+}
+
+TEST_SUITE_END();
+
+}  // namespace
+}  // namespace clfold::test

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Runs each schedule and merge under Oclgrind's checks for races, bounds and API misuse.
+# Oclgrind exits with 0 whatever it finds, so any line in its log is a failure.
+set -euo pipefail
+tool=$1
+problems=$(dirname "$0")/oclgrind.json
+log=$(mktemp)
+trap 'rm -f "$log"' EXIT
+unset CLFOLD_DEVICE
+
+check() {
+  echo "== $*"
+  # Several units give several groups to an output, and the loop over blocks some turns.
+  # Optimised code has 128-bit integers, which Oclgrind cannot run.
+  oclgrind --data-races --uniform-writes --check-api --compute-units 3 --log "$log" \
+    --build-options -cl-opt-disable "$tool" verify "$problems" "$@"
+  if [ -s "$log" ]; then
+    head -n 60 "$log"
+    exit 1
+  fi
+}
+
+check --target generic-gpu --set group_size=64 --set threads_per_eu=1 --set global_acc=none
+check --target generic-cpu
+for merge in ordered two_pass; do
+  check --target generic-gpu --set group_size=64 --set global_acc=$merge
+  check --target generic-cpu --set global_acc=$merge
+done
+for alg in sum max mul; do
+  check --target generic-gpu --set group_size=64 --set global_acc=atomic --alg $alg
+done
+check --target generic-cpu --set global_acc=atomic --alg sum

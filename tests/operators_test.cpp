@@ -1,0 +1,130 @@
+// Operators and types, against the reference and at their edges.
+#include <cmath>
+
+#include "fixture.hpp"
+
+namespace clfold::test {
+namespace {
+
+TEST_SUITE_BEGIN("operators");
+
+/// A problem that takes the schedule through its main loop, its remainder and its edges.
+ReductionDesc problem_for(Schedule schedule, Alg alg, Type type) {
+  ReductionDesc desc{.alg = alg, .src = {type, {5, 2347}}, .axes = {1}};
+  if (schedule == Schedule::short_rows) desc.src.shape = {701, 11};
+  if (schedule == Schedule::columns || schedule == Schedule::columns_cpu) {
+    desc.src.shape = {3001, 6};
+    desc.axes = {0};
+  }
+  return desc;
+}
+
+/// Checks each way if full(), or else the one that `turn` picks.
+void check_in_turn(
+    Alg alg, Type type, std::size_t turn,
+    const std::function<void(ReductionDesc&)>& change = [](ReductionDesc&) {}) {
+  ReductionDesc any_schedule = problem_for(Schedule::short_rows, alg, type);
+  change(any_schedule);
+  std::vector<Way> all = ways(any_schedule, turn / 5);
+  if (!full()) all = {all[turn % all.size()]};
+  for (const Way& way : all) {
+    ReductionDesc desc = problem_for(way.pins.schedule.value_or(Schedule::rows), alg, type);
+    change(desc);
+    check_random(way.engine, desc, way.pins);
+  }
+}
+
+TEST_CASE("each operator is right for each type") {
+  for (const Alg alg : all_algs()) {
+    for (const Type type : all_types()) {
+      check_in_turn(alg, type, static_cast<std::size_t>(alg) * 3 + static_cast<std::size_t>(type));
+    }
+  }
+}
+
+TEST_CASE("norms take any p and eps, and variance a correction") {
+  std::size_t turn = 0;
+  for (const Alg alg :
+       {Alg::norm_lp_max, Alg::norm_lp_sum, Alg::norm_lp_power_p_max, Alg::norm_lp_power_p_sum}) {
+    for (const double p : {1.0, 2.5}) {
+      for (const double eps : {0.5, 1e5}) {
+        check_in_turn(alg, Type::f32, turn, [&](ReductionDesc& desc) {
+          desc.p = p;
+          desc.eps = eps;
+        });
+      }
+      ++turn;
+    }
+  }
+  check_in_turn(Alg::variance, Type::f64, 0, [](ReductionDesc& desc) { desc.correction = 1; });
+}
+
+TEST_CASE("skip_nan leaves NaN out of the result and the count") {
+  std::size_t turn = 0;
+  for (const Alg alg : {Alg::sum, Alg::mean, Alg::argmax, Alg::variance, Alg::norm_lp_sum}) {
+    check_in_turn(alg, Type::f32, turn++, [](ReductionDesc& desc) { desc.skip_nan = true; });
+  }
+  const Bytes src = encode({NAN, NAN, NAN, -INFINITY}, Type::f32);
+  ReductionDesc desc{.alg = Alg::max, .src = {Type::f32, {2, 2}}, .axes = {1}, .skip_nan = true};
+  check_values({native()}, desc, src, {NAN, -INFINITY});
+  desc.alg = Alg::argmax;
+  check_values({native()}, desc, src, {-1, 1});
+}
+
+/// Reduces nothing, so that each value only goes through the one conversion.
+void check_conversion(Type from, Type to, const Values& values) {
+  const Bytes src = encode(values, from);
+  const ReductionDesc desc{
+      .alg = Alg::max, .src = {from, {std::ssize(values)}}, .axes = Axes::none(), .dst = {to}};
+  Values expected = decode(src, desc.src);
+  for (Real& value : expected) value = support::narrow(value, to);
+  check_values({native(), {.vect_size = 1}}, desc, src, expected);
+}
+
+TEST_CASE("narrowing rounds once to nearest even, saturates, and turns NaN to 0") {
+  Values values{0.5,      1.5,     2.5,    127.5,  255.5,    65519,
+                65520,    3.4e38L, 1e300L, 1e-40L, 0x1p-25L, 0x1.00000001p-25L,
+                INFINITY, NAN};
+  for (const int bits : {8, 11, 24}) {  // just above a tie, which rounding twice takes for a tie
+    values.push_back(1 + std::ldexp(1.0L, -bits) + 0x1p-40L);
+    values.push_back(0x1p62L + std::ldexp(1.0L, 62 - bits) + 1);
+  }
+  for (const Real limit : {0x1p15L, 0x1p31L, 0x1p32L, 0x1p63L, 0x1p64L}) {
+    values.insert(values.end(), {limit - 1, limit, limit + 1});
+  }
+  for (std::size_t i = values.size(); i-- > 0;) values.push_back(-values[i]);
+  for (const Type to : all_types()) {
+    for (const Type from : {Type::f64, Type::f32, Type::s64, Type::u64}) {
+      const bool rounds_twice = from == Type::s64 && size_of(to) == 2;
+      const bool wide = from == Type::f32 && (to == Type::s32 || to == Type::u64);
+      if (full() || from == Type::f64 || rounds_twice || wide) check_conversion(from, to, values);
+    }
+  }
+}
+
+TEST_CASE("any byte but zero is true") {
+  const Bytes src{std::byte{2}, std::byte{0}, std::byte{255}};
+  check_values({native()}, {.src = {Type::boolean, {3}}}, src, {2});
+}
+
+TEST_CASE("integer sums are exact in 64 bits, and wrap there") {
+  check_values({native()}, {.src = {Type::s64, {2, 2}}, .axes = {1}},
+               encode({0x1p62L + 1, 2, 0x1p63L - 1, 1}, Type::s64), {0x1p62L + 3, -0x1p63L});
+}
+
+TEST_CASE("norms neither overflow nor underflow, for any p") {
+  for (const double p : {2.0, 300.0}) {
+    const Real root = std::pow(2.0L, 1 / static_cast<Real>(p));
+    const Bytes src = encode(
+        {2e38L, 2e38L, 0x1p-140L, 0, 1e-30L, 1e-30L, 0, 0, INFINITY, INFINITY, INFINITY, NAN},
+        Type::f32);
+    check_values({native()},
+                 {.alg = Alg::norm_lp_sum, .src = {Type::f32, {6, 2}}, .axes = {1}, .p = p}, src,
+                 {2e38L * root, 0x1p-140L, 1e-30L * root, 0, INFINITY, NAN}, 1e-6L);
+  }
+}
+
+TEST_SUITE_END();
+
+}  // namespace
+}  // namespace clfold::test

@@ -1,0 +1,81 @@
+#include "problems.hpp"
+
+#include "fixture.hpp"
+
+namespace clfold::test {
+namespace {
+
+TEST_SUITE_BEGIN("problems");
+
+std::vector<support::Problem> read(std::string_view text, const support::Flags& flags = {}) {
+  const Scratch scratch;
+  return support::read_problems(scratch.write("p.json", text), flags);
+}
+
+TEST_CASE("version 1 has these keys") {
+  const support::Problem problem = read(R"({
+    "version": 1, "name": "every key", "alg": "norm_lp_max", "src_type": "f16", "shape": [2, 3],
+    "strides": [1, -2], "offset": 4, "axes": [1], "keepdims": true, "dst_type": "f32",
+    "dst_strides": [2, 1], "dst_offset": 1, "p": 1.5, "eps": 0.25, "correction": 1,
+    "skip_nan": true, "order": "deterministic"})")
+                                       .at(0);
+  const ReductionDesc& desc = problem.desc;
+  CHECK(problem.name == "every key");
+  CHECK(support::describe(desc) ==
+        "norm_lp_max of f16 [2, 3] with strides [1, -2] at offset 4 over axes [1] to f32");
+  CHECK(desc.dst.strides == std::vector<std::int64_t>{2, 1});
+  CHECK(std::tuple(desc.keepdims, desc.dst.offset, desc.p, desc.eps, desc.correction, desc.skip_nan,
+                   desc.order) == std::tuple(true, 1, 1.5, 0.25, 1.0, true, Order::deterministic));
+  CHECK(support::read_problems("bench/workloads.json").size() == 35);
+}
+
+TEST_CASE("a file as people save or type it gives the same problem") {
+  for (const char* text : {
+           R"([{"alg": "mul", "src_type": "f32", "shape": [64, 128], "axes": [1]}])",
+           "\xef\xbb\xbf{\r\n\"alg\": \"mul\", // a comment\r\n\"shape\": [64, 128], \"axes\": "
+           "1}\r\n",
+           R"({"alg": " PROD ", "src_type": "Float32", "shape": "64 X 128", "axes": "1"})",
+           R"({"alg": "mul", "shape": [64.0, "128"], "axes": [1], "dst_type": null})",
+       }) {
+    CHECK(read(text).at(0).name == "mul of f32 [64, 128] over axes [1]");
+  }
+}
+
+TEST_CASE("no axes means all, and an empty list none") {
+  CHECK(destination(read(R"({"alg": "sum", "shape": [4]})").at(0).desc).shape.empty());
+  CHECK(destination(read(R"({"alg": "sum", "shape": [4], "axes": []})").at(0).desc).shape.size() ==
+        1);
+}
+
+TEST_CASE("flags override a file") {
+  CHECK(read(R"({"alg": "sum", "shape": [4]})", {{"alg", "max"}}).at(0).name == "max of f32 [4]");
+}
+
+TEST_CASE("a mistake is named, with its place") {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {R"({"alg": "sum", "shape": [4], "axis": 0})", R"(did you mean "axes"?)"},
+      {R"({"alg": "sum", "shape": [4], "Src-Type": "f16"})", R"(did you mean "src_type"?)"},
+      {R"([{"alg": "sum", "shape": [4]}, {"alg": "sum"}])", "p.json: problem 2: shape is missing"},
+      {R"({"alg": "total", "shape": [4]})", "'total' is unknown"},
+      {R"({"alg": "sum", "shape": [4.5]})", "shape: 4.5 is not a whole number"},
+      {R"({"alg": "sum", "shape": "4x"})", "not a whole number"},
+      {R"({"alg": "sum", "shape": [99999999999999999999]})", "shape: "},
+      {R"({"alg": "sum", "shape": [4], "axes": [4294967296]})", "out of range"},
+      {R"({"alg": "sum", "shape": [4], "keepdims": "maybe"})", "neither true nor false"},
+      {R"({"alg": "sum", "shape": [4], "alg": "max"})", "appears twice"},
+      {R"({"version": 2, "later": 1})", "it reads 1"},
+      {"{\"alg\": \"sum\",\n\"shape\": [4],}", "line 2"},
+      {"\xff\xfe{", "UTF-8"},
+      {"", "not JSON"},
+      {"[]", "no problem"},
+      {"[3]", "not an object"},
+      {std::string(33, '['), "32 levels"},
+      {std::string((16 << 20) + 1, ' '), "16 MiB"},
+  };
+  for (const auto& each : cases) check_refused(each.second, [&] { read(each.first); });
+}
+
+TEST_SUITE_END();
+
+}  // namespace
+}  // namespace clfold::test

@@ -1,0 +1,35 @@
+// The test program defines a few OpenCL functions itself. They pass calls on to the real driver,
+// but can watch them, and can make the device seem lesser or broken.
+#pragma once
+
+#include <clfold/opencl.hpp>
+#include <cstddef>
+#include <vector>
+
+namespace clfold::test {
+
+/// In force while it lives. Use it from one thread.
+struct SpyDriver {
+  struct Allocation {
+    cl_mem_flags flags;
+    std::size_t bytes;
+    const void* host;
+  };
+
+  SpyDriver();
+  ~SpyDriver();
+  SpyDriver(const SpyDriver&) = delete;
+  SpyDriver& operator=(const SpyDriver&) = delete;
+
+  bool no_platforms = false;
+  bool no_64_bit_features = false;  ///< neither f64 nor 64-bit atomics
+  std::size_t device_group_limit = 0;
+  std::size_t kernel_group_limit = 0;
+  int failing_allocation = -1;  ///< counted from 0
+  int failing_launch = -1;
+
+  std::vector<Allocation> allocations;
+  int launches = 0;
+};
+
+}  // namespace clfold::test
