@@ -66,6 +66,12 @@ TEST_CASE("rows and columns from every misaligned start") {
   }
 }
 
+TEST_CASE("f16, which has a vector load of its own, from an odd address") {
+  for (const int axis : {0, 1}) {
+    check_random(native(), {.src = {Type::f16, {67, 333}, {}, 1}, .axes = {axis}});
+  }
+}
+
 TEST_CASE("overlapping windows") {
   for (const Engine& engine : engines()) {
     for (const int axis : {0, 1})

@@ -11,9 +11,9 @@ unset CLFOLD_DEVICE
 check() {
   echo "== $*"
   # Several units give several groups to an output, and the loop over blocks some turns.
-  # Optimised code has 128-bit integers, which Oclgrind cannot run.
+  # Optimising and inlining bring in LLVM instructions that Oclgrind cannot run.
   oclgrind --data-races --uniform-writes --check-api --compute-units 3 --log "$log" \
-    --build-options -cl-opt-disable "$tool" verify "$problems" "$@"
+    --build-options '-cl-opt-disable -Dalways_inline=noinline' "$tool" verify "$problems" "$@"
   if [ -s "$log" ]; then
     head -n 60 "$log"
     exit 1

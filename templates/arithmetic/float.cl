@@ -10,13 +10,13 @@ acc_t acc_mul(acc_t a, acc_t b) { return a * b; }
 
 // NaN wins. Equal values differ at most in the sign of zero, which the bitwise operation picks.
 acc_t acc_min(acc_t a, acc_t b) {
-  const acc_t smaller = (a < b) | (a != a) ? a : b;
+  const acc_t smaller = ((a < b) | (a != a)) ? a : b;
   return a == b ? as_acc(as_acc_bits(a) | as_acc_bits(b)) : smaller;
 }
 
 // NaN wins. Equal values differ at most in the sign of zero, which the bitwise operation picks.
 acc_t acc_max(acc_t a, acc_t b) {
-  const acc_t larger = (a > b) | (a != a) ? a : b;
+  const acc_t larger = ((a > b) | (a != a)) ? a : b;
   return a == b ? as_acc(as_acc_bits(a) & as_acc_bits(b)) : larger;
 }
 

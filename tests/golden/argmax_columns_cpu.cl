@@ -18,6 +18,7 @@ typedef long result_t;
 typedef long dst_t;
 typedef int index_t;
 typedef uint uindex_t;
+typedef uint8 word_t;
 typedef float16 float_vector_t;
 #define vload_half_vector vload_half16
 #define convert_dst convert_long_sat_rte
@@ -45,7 +46,7 @@ bool acc_isnan(acc_t x) { return x != x; }
 #line 17 "arithmetic/float.cl"
 // NaN wins. Equal values differ at most in the sign of zero, which the bitwise operation picks.
 acc_t acc_max(acc_t a, acc_t b) {
-  const acc_t larger = (a > b) | (a != a) ? a : b;
+  const acc_t larger = ((a > b) | (a != a)) ? a : b;
   return a == b ? as_acc(as_acc_bits(a) & as_acc_bits(b)) : larger;
 }
 
@@ -101,13 +102,30 @@ state_t op_absorb(state_t s, const value_t x[TILE], const long index[TILE], para
 #line 1 "types/f16.cl"
 value_t decode(ushort bits) { return vload_half(0, (const half *)&bits); }
 
+#line 1 "loads/packet.cl"
+typedef union {
+  word_t word;
+  src_t elements[VECT_SIZE];
+} packet_t;
+
+#line 1 "loads/unaligned.cl"
+// VECT_SIZE elements from any address.
+packet_t load_packet(const global src_t *at) {
+  packet_t packet;
+#pragma unroll
+  for (int v = 0; v < VECT_SIZE; ++v) packet.elements[v] = at[v];
+  return packet;
+}
+
 #line 1 "loads/unaligned_f16.cl"
-// CPUs convert f16 ten times as fast by the vector as by the element.
+// CPUs convert f16 ten times as fast by the vector as by the element. The packet is an aligned copy:
+// PoCL's vload_half faults on an address that is not.
 void load_vector(const global src_t *at, value_t x[VECT_SIZE]) {
+  const packet_t packet = load_packet(at);
   const union {
     float_vector_t vector;
     value_t elements[VECT_SIZE];
-  } loaded = {vload_half_vector(0, (const global half *)at)};
+  } loaded = {vload_half_vector(0, (const half *)&packet)};
 #pragma unroll
   for (int v = 0; v < VECT_SIZE; ++v) x[v] = loaded.elements[v];
 }

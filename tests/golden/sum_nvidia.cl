@@ -256,10 +256,10 @@ state_t fold_item(state_t s, item_t x, long index, params_t params) {
 #line 1 "layers/group.cl"
 // The sub-group and group layers. Every work-item of the group calls each of these.
 
-// Folds a matrix of states pairwise into its first row.
+// Folds a matrix of states pairwise into its first row. It has no barrier if there is one row.
 void fold_matrix(local state_t *matrix, uint rows, uint width, params_t params) {
-  barrier(CLK_LOCAL_MEM_FENCE);
   while (rows > 1) {
+    barrier(CLK_LOCAL_MEM_FENCE);
     const uint upper = (rows + 1) / 2;
     for (uint i = get_local_id(0); i < (rows - upper) * width; i += GROUP_SIZE)
       matrix[i] = op_combine(matrix[i], matrix[upper * width + i], params);
@@ -440,12 +440,12 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t first
                        get_group_id(1) * team_size + lane, get_num_groups(1) * team_size);
   }
   state = fold_lanes(state, min(team_size, (uint)SUBGROUP_SIZE), scratch->words, launch->params);
-  if (team_size > SUBGROUP_SIZE) {
-    if (lane % SUBGROUP_SIZE == 0) scratch->matrix[lane / SUBGROUP_SIZE * teams + team] = state;
-    fold_matrix(scratch->matrix, team_size / SUBGROUP_SIZE, teams, launch->params);
-    if (lane == 0) state = scratch->matrix[team];
-  }
-  if (lane == 0 && team < count) deposit(sink, launch, first + team, state);
+  const uint subgroups = team_size / SUBGROUP_SIZE;
+  if (subgroups > 1 && lane % SUBGROUP_SIZE == 0)
+    scratch->matrix[lane / SUBGROUP_SIZE * teams + team] = state;
+  fold_matrix(scratch->matrix, subgroups, teams, launch->params);
+  if (lane == 0 && team < count)
+    deposit(sink, launch, first + team, subgroups > 1 ? scratch->matrix[team] : state);
 }
 
 #line 1 "kernel.cl"
