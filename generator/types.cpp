@@ -8,21 +8,22 @@ namespace {
 constexpr auto floating = TypeRow::floating;
 constexpr auto sint = TypeRow::signed_integer;
 constexpr auto uint = TypeRow::unsigned_integer;
-constexpr std::string_view native = "types/native.cl";
+constexpr std::string_view real = "types/float.cl";
+constexpr std::string_view whole = "types/integer.cl";
 
 constexpr std::array<TypeRow, 13> types{{
     {"f16", {"float16", "half"}, 2, floating, Type::f32, "ushort", "types/f16.cl", "", ""},
     {"bf16", {"bfloat16"}, 2, floating, Type::f32, "ushort", "types/bf16.cl", "", ""},
-    {"f32", {"float32", "single"}, 4, floating, Type::f32, "float", native, "-FLT_MAX", "FLT_MAX"},
-    {"f64", {"float64", "double"}, 8, floating, Type::f64, "double", native, "-DBL_MAX", "DBL_MAX"},
-    {"s8", {"int8", "i8"}, 1, sint, Type::s8, "char", native, "CHAR_MIN", "CHAR_MAX"},
-    {"s16", {"int16", "i16"}, 2, sint, Type::s16, "short", native, "SHRT_MIN", "SHRT_MAX"},
-    {"s32", {"int32", "i32"}, 4, sint, Type::s32, "int", native, "INT_MIN", "INT_MAX"},
-    {"s64", {"int64", "i64"}, 8, sint, Type::s64, "long", native, "LONG_MIN", "LONG_MAX"},
-    {"u8", {"uint8"}, 1, uint, Type::u8, "uchar", native, "0", "UCHAR_MAX"},
-    {"u16", {"uint16"}, 2, uint, Type::u16, "ushort", native, "0", "USHRT_MAX"},
-    {"u32", {"uint32"}, 4, uint, Type::u32, "uint", native, "0", "UINT_MAX"},
-    {"u64", {"uint64"}, 8, uint, Type::u64, "ulong", native, "0", "ULONG_MAX"},
+    {"f32", {"float32", "single"}, 4, floating, Type::f32, "float", real, "-FLT_MAX", "FLT_MAX"},
+    {"f64", {"float64", "double"}, 8, floating, Type::f64, "double", real, "-DBL_MAX", "DBL_MAX"},
+    {"s8", {"int8", "i8"}, 1, sint, Type::s8, "char", whole, "CHAR_MIN", "CHAR_MAX"},
+    {"s16", {"int16", "i16"}, 2, sint, Type::s16, "short", whole, "SHRT_MIN", "SHRT_MAX"},
+    {"s32", {"int32", "i32"}, 4, sint, Type::s32, "int", whole, "INT_MIN", "INT_MAX"},
+    {"s64", {"int64", "i64"}, 8, sint, Type::s64, "long", whole, "LONG_MIN", "LONG_MAX"},
+    {"u8", {"uint8"}, 1, uint, Type::u8, "uchar", whole, "0", "UCHAR_MAX"},
+    {"u16", {"uint16"}, 2, uint, Type::u16, "ushort", whole, "0", "USHRT_MAX"},
+    {"u32", {"uint32"}, 4, uint, Type::u32, "uint", whole, "0", "UINT_MAX"},
+    {"u64", {"uint64"}, 8, uint, Type::u64, "ulong", whole, "0", "ULONG_MAX"},
     {"bool", {"bool_", "boolean"}, 1, uint, Type::u8, "uchar", "types/bool.cl", "0", "1"},
 }};
 

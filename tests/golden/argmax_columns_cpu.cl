@@ -264,8 +264,9 @@ void fold_tail_vectors(state_t *states, source_t src, const place_t places[TAIL_
   }
 }
 
-#line 2 "types/native.cl"
-dst_t encode(result_t x) { return convert_dst(x); }
+#line 3 "types/integer.cl"
+// Rounds to nearest even, and saturates. NVIDIA's conversion does not turn NaN into 0 by itself.
+dst_t encode(result_t x) { return x != x ? 0 : convert_dst(x); }
 
 #line 1 "layers/emit.cl"
 // Where states go.

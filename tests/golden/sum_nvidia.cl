@@ -129,7 +129,7 @@ state_words_t state_words(state_t state) {
   return all;
 }
 
-#line 1 "types/native.cl"
+#line 1 "types/float.cl"
 value_t decode(src_t x) { return x; }
 
 #line 1 "loads/packet.cl"
@@ -279,7 +279,7 @@ state_t fold_lanes(state_t state, uint lanes, local uint *scratch, params_t para
   return state;
 }
 
-#line 2 "types/native.cl"
+#line 2 "types/float.cl"
 dst_t encode(result_t x) { return convert_dst(x); }
 
 #line 1 "layers/emit.cl"
