@@ -60,21 +60,23 @@ Json to_json(const Phase& phase) {
 }  // namespace
 
 int show_source(const Options& options) {
+  const Pins pins = options.pins();
   const std::vector<support::Problem> problems = options.problems();
   if (problems.size() != 1) {
     support::bad_input("{} has {} problems; source takes one", options.file, problems.size());
   }
   const Target target = chosen_target(options);
-  const Plan planned = plan_all(problems, target, options.pins()).front();
+  const Plan planned = plan_all(problems, target, pins).front();
   if (planned.phases.empty()) std::cerr << "clfold: the destination is empty, so no kernel runs\n";
   std::cout << generate(planned, target);
   return 0;
 }
 
 int show_plan(const Options& options) {
+  const Pins pins = options.pins();
   const std::vector<support::Problem> problems = options.problems();
   const Target target = chosen_target(options);
-  const std::vector<Plan> plans = plan_all(problems, target, options.pins());
+  const std::vector<Plan> plans = plan_all(problems, target, pins);
   Json list = Json::array();
   for (std::size_t i = 0; i < plans.size(); ++i) {
     if (!options.json) {

@@ -13,7 +13,7 @@ constexpr int failure = 1;
 constexpr int bad_input = 2;
 
 /// A flag that stands for the problem key of the same name.
-void add_key(CLI::App& command, Options& options, std::string key, const std::string& value,
+void add_key(CLI::App& command, Options& options, const std::string& key, const std::string& value,
              const std::string& help) {
   std::string flag = "--" + key;
   std::ranges::replace(flag, '_', '-');
@@ -28,9 +28,9 @@ void add_key(CLI::App& command, Options& options, std::string key, const std::st
 
 void add_computation(CLI::App& command, Options& options) {
   add_key(command, options, "alg", "NAME",
-          "sum, mul, mean, min, max, all, any, argmax, variance, logsumexp, norm_lp_max,\n"
-          "norm_lp_sum, norm_lp_power_p_max or norm_lp_power_p_sum");
-  add_key(command, options, "axes", "A,B", "Axes to reduce, or none; all by default");
+          "Required: sum, mul, mean, min, max, all, any, argmax, variance, logsumexp,\n"
+          "norm_lp_max, norm_lp_sum, norm_lp_power_p_max or norm_lp_power_p_sum");
+  add_key(command, options, "axes", "A,B", "Axes to reduce; all by default, and [] for none");
   add_key(command, options, "keepdims", "", "Keep reduced axes, with extent 1");
   add_key(command, options, "src_type", "TYPE",
           "f16, bf16, f32, f64, s8 to s64, u8 to u64, or bool");
@@ -62,6 +62,10 @@ int dispatch(int argc, char** argv) {
   CLI::App app("Generates, compiles and runs OpenCL reduction kernels.", "clfold");
   app.set_version_flag("--version", std::string(clfold::version()));
   app.require_subcommand(0, 1);
+  app.failure_message([](const CLI::App*, const CLI::Error& error) {
+    return std::string("clfold: ") + error.what() +
+           "\nAdd --help for the flags. A list is one word, as in --axes 0,2.\n";
+  });
   Options options;
   int (*chosen)(const Options&) = nullptr;
   const auto command = [&](const char* name, const char* help, int (*action)(const Options&)) {
@@ -71,7 +75,10 @@ int dispatch(int argc, char** argv) {
   CLI::App* devices = command("devices", "List the OpenCL devices", cli::list_devices);
   CLI::App* run = command("run", "Reduce a .npy file", cli::run);
   run->add_option("file", options.file, "The source, a .npy file")->required();
-  run->add_option("-o,--output", options.output, "A .npy file to write; otherwise it prints");
+  run->add_option("-o,--output", options.output, "A .npy file to write; otherwise it prints")
+      ->check([](const std::string& name) {
+        return name.empty() || name[0] == '-' ? "needs a file name, which starts with no dash" : "";
+      });
   add_computation(*run, options);
   CLI::App* source = command("source", "Print a problem's OpenCL C", cli::show_source);
   CLI::App* plan =

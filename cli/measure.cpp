@@ -46,8 +46,8 @@ Engine announced_engine(const Options& options) {
 }  // namespace
 
 int verify(const Options& options) {
-  const std::vector<support::Problem> problems = options.problems();
   const Pins pins = options.pins();
+  const std::vector<support::Problem> problems = options.problems();
   const Engine engine = announced_engine(options);
   const Tally tally = attempt_all(problems, std::cout, [&](const support::Problem& problem) {
     const std::string mismatch = support::verify(engine, engine.create(problem.desc, pins), 1);
@@ -59,8 +59,8 @@ int verify(const Options& options) {
 }
 
 int bench(const Options& options) {
-  const std::vector<support::Problem> problems = options.problems();
   const Pins pins = options.pins();
+  const std::vector<support::Problem> problems = options.problems();
   const Engine engine = announced_engine(options);
   bench::Benchmark benchmark(engine);
   std::size_t width = 4;

@@ -49,15 +49,24 @@ std::int64_t element_offset(Operand operand, Type type, std::int64_t nest_offset
 /// The plan's kernel, or, if the source is not at the alignment that the plan assumed, its twin
 /// that loads from any address. That adds in the same order, and so gives the same bits.
 std::shared_ptr<const Kernel> kernel_for(const detail::ReductionState& state, std::size_t index,
-                                         std::uintptr_t src_origin) {
+                                         Operand src, std::uintptr_t src_origin) {
   KernelConfig config = state.plan.phases[index].config;
   const std::size_t vector_bytes =
       static_cast<std::size_t>(config.vect_size) * size_of(config.src_type);
-  if (config.load != Load::aligned || src_origin % vector_bytes == 0) {
+  // A buffer that wraps host memory may be read at the host's address, or in an aligned copy.
+  const std::uintptr_t address_bits = src_origin | static_cast<std::uintptr_t>(src.byte_offset);
+  if (config.load != Load::aligned || address_bits % vector_bytes == 0) {
     return state.phases[index].kernel;
   }
   config.load = Load::unaligned;
-  return state.engine->kernel(config);
+  std::shared_ptr<const Kernel> twin = state.engine->kernel(config);
+  if (twin->max_group_size() < config.group_size) {
+    unsupported(
+        "src at byte offset {} needs a kernel that allows groups of only {}; put the offset in the "
+        "descriptor, or pin group_size",
+        src.byte_offset, twin->max_group_size());
+  }
+  return twin;
 }
 
 cl::Event enqueue_phase(const detail::ReductionState& state, std::size_t index, const Call& call,
@@ -73,7 +82,7 @@ cl::Event enqueue_phase(const detail::ReductionState& state, std::size_t index, 
       bytes_of(src),        bytes_of(src_offset), bytes_of(call.dst.buffer),
       bytes_of(dst_offset), bytes_of(scratch),    std::span(state.phases[index].launch_values)};
   cl::Event done;
-  kernel_for(state, index, src_origin)
+  kernel_for(state, index, call.src, src_origin)
       ->enqueue(call.queue,
                 {.arguments = arguments,
                  .groups = {static_cast<std::size_t>(phase.groups),

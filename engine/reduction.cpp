@@ -62,10 +62,9 @@ void reduce_and_read(const detail::ReductionState& state, cl_command_queue queue
                        .src = src,
                        .dst = {buffer(), -static_cast<std::int64_t>(state.dst_range.begin)},
                        .done = &done()});
-  const cl_int status = clEnqueueReadBuffer(queue, buffer(), CL_TRUE, 0, state.dst_range.size(),
-                                            host, 1, &done(), nullptr);
-  if (status != CL_SUCCESS) done.wait();  // the kernel may be using the caller's memory
-  check(status, "reading the result");
+  check(clEnqueueReadBuffer(queue, buffer(), CL_TRUE, 0, state.dst_range.size(), host, 1, &done(),
+                            nullptr),
+        "reading the result");
 }
 
 }  // namespace
@@ -101,9 +100,14 @@ void Reduction::run_bytes(std::span<const std::byte> src, HostType src_type,
   if (state.phases.empty()) return;
   check_apart(state, reinterpret_cast<std::uintptr_t>(src.data()),
               reinterpret_cast<std::uintptr_t>(dst.data()));
-  reduce_and_read(state, state.engine->queue(),
-                  {src_buffer(), -static_cast<std::int64_t>(src_range.begin)}, dst_buffer,
-                  dst.data() + state.dst_range.begin);
+  try {
+    reduce_and_read(state, state.engine->queue(),
+                    {src_buffer(), -static_cast<std::int64_t>(src_range.begin)}, dst_buffer,
+                    dst.data() + state.dst_range.begin);
+  } catch (...) {
+    state.engine->queue.finish();  // a kernel may still be reading the caller's memory
+    throw;
+  }
 }
 
 void Reduction::read_bytes(cl_command_queue queue, Memory src, std::span<std::byte> result,

@@ -34,9 +34,12 @@ std::int64_t lay_out_rows_cpu(Phase& phase, const Request& request) {
                 "a reduced axis of stride 1");
   set_unroll(config, request.pins, 4, 1);
   phase.block_outputs = share_of_outputs(phase, request);
-  const Walk walk = walk_stacks(phase);
-  return walk.runs *
-         ceil_div(run.extent, std::int64_t{config.vect_size} * config.full_unroll_factor);
+  const std::int64_t vectors = run.extent / config.vect_size;
+  const std::int64_t steps_per_run =
+      vectors / config.full_unroll_factor +
+      ceil_div(vectors % config.full_unroll_factor, config.tail_unroll_factor) +
+      (run.extent % config.vect_size > 0 ? 1 : 0);
+  return walk_stacks(phase).runs * steps_per_run;
 }
 
 std::int64_t lay_out_columns_cpu(Phase& phase, const Request& request) {

@@ -43,7 +43,7 @@ std::int64_t rows_to_stack(const Phase& phase, int vect_size) {
   if (columns.extent % vect_size == 0) return rows.src_stride % vect_size == 0 ? 1 : 0;
   const std::int64_t stack = vect_size / std::gcd<std::int64_t>(columns.extent, vect_size);
   const bool whole_stacks = nest.reduced.size() == 1 || rows.extent % stack == 0;
-  const bool fits = columns.extent <= phase.config.group_size * vect_size / stack;
+  const bool fits = columns.extent <= std::int64_t{phase.config.group_size} * vect_size / stack;
   return rows.src_stride == columns.extent && whole_stacks && fits ? stack : 0;
 }
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::array<NameRow, 2> orders{{{"any"}, {"deterministic"}}};
 constexpr std::array<NameRow, 5> secondary_algs{{{"none"}, {"sum"}, {"mul"}, {"min"}, {"max"}}};
-constexpr std::array<NameRow, 4> powers{{{"none"}, {"one"}, {"two"}, {"general"}}};
+constexpr std::array<NameRow, 5> powers{{{"none"}, {"below_one"}, {"one"}, {"two"}, {"general"}}};
 constexpr std::array<NameRow, 3> loads{{{"aligned"}, {"unaligned"}, {"states"}}};
 constexpr std::array<NameRow, 2> emits{{{"results"}, {"states"}}};
 constexpr std::array<NameRow, 1> post_ops{{{"none"}}};

@@ -104,9 +104,9 @@ std::vector<std::byte> launch_values(const ReductionDesc& desc, const Plan& plan
   packer.put_axes(nest.kept, config.kept_rank);
   packer.put_axes(positions, config.reduced_rank);
   if (!hooks(config.alg).params) packer.put('\0');
-  for (const OperatorRow::Parameter parameter : info(config.alg).parameters) {
-    if (parameter == nullptr) continue;
-    const double value = desc.*parameter;
+  for (const Parameter& parameter : info(config.alg).parameters) {
+    if (parameter.value == nullptr) continue;
+    const double value = desc.*parameter.value;
     config.acc_type == Type::f64 ? packer.put(value) : packer.put(static_cast<float>(value));
   }
   return packer.finish();

@@ -8,7 +8,8 @@
 namespace clfold {
 namespace {
 
-constexpr std::array<OperatorRow::Parameter, 2> norm{&ReductionDesc::p, &ReductionDesc::eps};
+constexpr std::array<Parameter, 2> norm{{{"p", &ReductionDesc::p}, {"eps", &ReductionDesc::eps}}};
+constexpr std::array<Parameter, 2> spread{{{"correction", &ReductionDesc::correction}}};
 
 constexpr std::array<OperatorRow, 14> operators{{
     {"sum", {}, OperatorRow::arithmetic, 1, {}},
@@ -19,7 +20,7 @@ constexpr std::array<OperatorRow, 14> operators{{
     {"all", {}, OperatorRow::logical, 1, {}},
     {"any", {}, OperatorRow::logical, 1, {}},
     {"argmax", {}, OperatorRow::position, 2, {}},
-    {"variance", {"var"}, OperatorRow::statistic, 4, {&ReductionDesc::correction}},
+    {"variance", {"var"}, OperatorRow::statistic, 4, spread},
     {"logsumexp", {}, OperatorRow::statistic, 2, {}},
     {"norm_lp_max", {}, OperatorRow::statistic, 2, norm},
     {"norm_lp_sum", {}, OperatorRow::statistic, 2, norm},
@@ -56,7 +57,7 @@ const OperatorHooks& hooks(Alg alg) {
   return row_of(all, alg, "alg");
 }
 
-bool takes_power(Alg alg) { return info(alg).parameters == norm; }
+bool takes_power(Alg alg) { return info(alg).parameters[0].value == &ReductionDesc::p; }
 
 bool needs_an_element(Alg alg) {
   return info(alg).family == OperatorRow::selection || info(alg).family == OperatorRow::position;

@@ -6,6 +6,11 @@
 
 namespace clfold {
 
+struct Parameter {
+  std::string_view name;
+  double ReductionDesc::*value;
+};
+
 struct OperatorRow {
   /// Decides the accumulator and the default destination type.
   enum Family {
@@ -15,7 +20,6 @@ struct OperatorRow {
     position,    ///< returns an element's index
     logical,
   };
-  using Parameter = double ReductionDesc::*;
 
   std::string_view name;
   std::array<std::string_view, 2> aliases;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cfloat>
 
 #include "key_check.hpp"
 #include "key_names.hpp"
@@ -23,6 +24,23 @@ constexpr std::int64_t most_workspace_bytes = 16 << 20;
 /// What the three levels of layers/work_item.cl take with no chain of roundings longer than 32.
 constexpr std::int64_t cascade_steps = std::int64_t{32} * 32 * 32;
 
+Power power_of(double p) {
+  if (p == 1) return Power::one;
+  if (p == 2) return Power::two;
+  return p < 1 ? Power::below_one : Power::general;
+}
+
+/// Parameters reach the kernel in the accumulator's type.
+void check_parameters_fit(const ReductionDesc& desc, Type acc_type) {
+  for (const Parameter& parameter : info(desc.alg).parameters) {
+    if (parameter.value == nullptr || acc_type == Type::f64) continue;
+    const double value = desc.*parameter.value;
+    if (value == 0 || (value >= FLT_TRUE_MIN && value <= FLT_MAX)) continue;
+    refuse("{} is {}, which the f32 accumulator cannot hold; set the dst type to f64",
+           parameter.name, value);
+  }
+}
+
 KernelConfig computation(const ReductionDesc& desc, Type dst_type, const Target& target) {
   KernelConfig config;
   config.alg = desc.alg;
@@ -31,8 +49,8 @@ KernelConfig computation(const ReductionDesc& desc, Type dst_type, const Target&
   config.acc_type = accumulator_type(desc.alg, desc.src.type, dst_type, target);
   config.skip_nan = desc.skip_nan && is_float(desc.src.type);
   config.secondary_alg = config.skip_nan ? SecondaryAlg::none : hooks(desc.alg).merge;
-  if (takes_power(desc.alg)) config.power = desc.p == 1 ? Power::one : Power::general;
-  if (takes_power(desc.alg) && desc.p == 2) config.power = Power::two;
+  if (takes_power(desc.alg)) config.power = power_of(desc.p);
+  check_parameters_fit(desc, config.acc_type);
   config.load = target.cpu ? Load::unaligned : Load::aligned;
   return config;
 }
@@ -127,7 +145,7 @@ void choose_splits(Phase& phase, const Request& request, Order order, std::int64
         "have; use none",
         to_string(*pin), volume(phase.nest.kept), most_workspace_bytes >> 20);
   }
-  const std::int64_t wanted = std::max<std::int64_t>({for_speed, for_accuracy, pin ? 2 : 1});
+  const auto wanted = std::max<std::int64_t>({for_speed, for_accuracy, pin ? 2 : 1});
   phase.splits = std::max<std::int64_t>(
       std::min({wanted, room, most_splits, most_workers / config.group_size}), 1);
   if (phase.splits == 1) {
@@ -181,9 +199,14 @@ Phase plan_second_pass(const Phase& first, KernelConfig what, const Target& targ
 
 Plan plan(const ReductionDesc& desc, const Target& target, const Pins& pins) {
   const TensorDesc dst = destination(desc);
-  const KernelConfig what = computation(desc, dst.type, target);
+  KernelConfig what = computation(desc, dst.type, target);
   Plan result;
-  if (std::ranges::count(dst.shape, 0) > 0) return result;
+  if (std::ranges::count(dst.shape, 0) > 0) {
+    // Nothing runs, but what is wrong for every other shape is wrong for this one too.
+    what.schedule = target.cpu ? Schedule::rows_cpu : Schedule::rows;
+    choose_group(what, target, pins);
+    return result;
+  }
   result.phases.push_back(plan_phase(make_nest(desc, dst), what, target, pins, desc.order));
   result.workspace_bytes = workspace_bytes(result.phases.front());
   if (result.phases.front().config.emit == Emit::states) {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "key_names.hpp"
 #include "nest.hpp"
 #include "operators.hpp"
 #include "table.hpp"
@@ -25,6 +26,21 @@ std::int64_t columns_bytes(const KernelConfig& config) {
 }
 
 std::int64_t no_bytes(const KernelConfig& /*config*/) { return 0; }
+
+bool pins_allow_staging(const Phase& phase, const Target& target, const Pins& pins) {
+  KernelConfig config = phase.config;
+  config.group_size = std::min(target.max_group_size, 256);
+  config.vect_size = 16 / info(config.src_type).size;
+  config.local_acc = 1;
+  apply_pins(pins, config);
+  // The pins are not checked yet, so their product may be beyond any integer.
+  const double staged = 1.0 * config.group_size * config.vect_size * config.full_unroll_factor;
+  const bool row_fits =
+      !pins.full_unroll_factor || staged >= static_cast<double>(phase.nest.reduced[0].extent);
+  const bool stage_fits =
+      staged * info(config.src_type).size + 128 <= static_cast<double>(target.local_memory_bytes);
+  return config.local_acc == 1 && config.global_acc == GlobalAcc::none && row_fits && stage_fits;
+}
 
 constexpr std::array<ScheduleRow, 5> table{{
     {"rows", false, true, "(FULL_UNROLL * VECT_SIZE)", 32, lay_out_rows, walk_vectors, rows_bytes},
@@ -71,9 +87,9 @@ std::pair<Schedule, std::string_view> choose_schedule(const Phase& phase, const 
       (nest.reduced.front().extent | nest.kept.front().src_stride | nest.src_offset) %
           (16 / size) ==
       0;
-  const bool shared = pins.local_acc.value_or(1) != 1 ||
-                      pins.global_acc.value_or(GlobalAcc::none) != GlobalAcc::none;
-  if (has_short_rows(phase) && !shared && (!aligned || nest.reduced.front().extent * size < 32)) {
+
+  if (has_short_rows(phase) && pins_allow_staging(phase, target, pins) &&
+      (!aligned || nest.reduced.front().extent * size < 32)) {
     return {Schedule::short_rows, "short_rows: rows are too short or odd to read one by one"};
   }
   return {Schedule::rows, "rows: the fastest axis is reduced"};

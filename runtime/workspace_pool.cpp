@@ -2,13 +2,15 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
+#include <memory>
 
 #include "buffer.hpp"
 
 namespace clfold {
 namespace {
 
-constexpr std::size_t least_bytes = 64 << 10;
+constexpr std::size_t least_bytes = 4 << 10;
 constexpr std::size_t most_kept = 32;
 constexpr std::size_t most_kept_bytes = 32 << 20;
 
@@ -41,9 +43,10 @@ Workspace WorkspacePool::take(cl_command_queue queue, std::size_t bytes) {
   }
   if (workspace.bytes == 0) {
     workspace.bytes = std::max(std::bit_ceil(bytes), least_bytes);
-    const std::vector<std::byte> zeros(workspace.bytes);
-    workspace.buffer = make_buffer(context_, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, zeros.size(),
-                                   zeros.data(), "a workspace");
+    const std::unique_ptr<void, void (*)(void*)> zeros(std::calloc(workspace.bytes, 1), std::free);
+    if (!zeros) check(CL_OUT_OF_HOST_MEMORY, "allocating a workspace");
+    workspace.buffer = make_buffer(context_, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                                   workspace.bytes, zeros.get(), "a workspace");
   }
   if (workspace.queue() != queue) workspace.queue = cl::CommandQueue(queue, true);
   workspace.done = cl::Event();

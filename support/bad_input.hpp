@@ -12,12 +12,13 @@ template <class... Args>
   throw Error(ErrorCode::invalid_argument, fmt::format(format, std::forward<Args>(args)...));
 }
 
-/// Runs `action`, and puts `where` before the message of any Error from it.
+/// Runs `action`, and puts `where` before the message of any Error that does not start so.
 template <class Action>
 auto within(std::string_view where, Action action) {
   try {
     return action();
   } catch (const Error& error) {
+    if (std::string_view(error.what()).starts_with(fmt::format("{} '", where))) throw;
     throw Error(error.code(), fmt::format("{}: {}", where, error.what()));
   }
 }

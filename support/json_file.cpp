@@ -33,7 +33,8 @@ nlohmann::json read_json(const std::filesystem::path& path) {
     return json::parse(text, watch, true, true);
   } catch (const json::exception& error) {
     const std::string_view message = error.what();
-    bad_input("this is not JSON in UTF-8: {}", message.substr(message.find(' ') + 1, 300));
+    bad_input("this is not JSON: {} (the text must be UTF-8)",
+              message.substr(message.find(' ') + 1, 300));
   }
 }
 

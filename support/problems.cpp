@@ -34,6 +34,12 @@ Number number(const json& value) {
   std::string text = value.is_string() ? word(value) : value.dump();
   // Python and spreadsheets write whole numbers as 64.0.
   if (std::is_integral_v<Number> && text.ends_with(".0")) text.resize(text.size() - 2);
+  // Read as a list, 1,000,000 would be 1 x 0 x 0.
+  if (std::is_integral_v<Number> && text.size() > 1 && text[0] == '0' &&
+      std::isdigit(text[1]) != 0) {
+    bad_input("{} starts with a zero; write numbers with no separator between thousands",
+              shown(value));
+  }
   Number result{};
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), result);
   if (error == std::errc::result_out_of_range) bad_input("{} is out of range", shown(value));
@@ -43,7 +49,7 @@ Number number(const json& value) {
   return result;
 }
 
-/// A JSON list, one number, or text such as "64x128" or "0, 2".
+/// A JSON list, one number, or text such as "64x128", "0, 2", "[]" or "(3,)".
 template <class Number>
 std::vector<Number> numbers(const json& value) {
   std::vector<Number> list;
@@ -52,7 +58,12 @@ std::vector<Number> numbers(const json& value) {
   } else if (!value.is_string()) {
     list.push_back(number<Number>(value));
   } else {
-    const std::string text = word(value);
+    std::string text = word(value);
+    if (text.empty()) bad_input("the value is empty; write a list such as 0,2, or [] for none");
+    if ((text.front() == '[' && text.back() == ']') ||
+        (text.front() == '(' && text.back() == ')')) {
+      text = text.substr(1, text.size() - (text[text.size() - 2] == ',' ? 3 : 2));
+    }
     for (std::size_t at = 0, end = 0; end < text.size(); at = end + 1) {
       end = std::min(text.find_first_of("x,", at), text.size());
       list.push_back(number<Number>(text.substr(at, end - at)));
@@ -70,7 +81,9 @@ bool boolean(const json& value) {
 
 Axes axes(const json& value) {
   if (value.is_string() && word(value) == "all") return Axes::all();
-  if (value.is_string() && word(value) == "none") return Axes::none();
+  if (value.is_string() && word(value) == "none") {
+    bad_input("none could mean either; write all for NumPy's None, or [] to reduce nothing");
+  }
   return Axes(numbers<int>(value));
 }
 

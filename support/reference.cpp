@@ -126,7 +126,7 @@ Expected logsumexp(const Elements& elements) {
   const Real peak = extreme(elements, 1).value;
   const Total total =
       total_of(elements, [&](Real x) -> Real { return std::exp(static_cast<double>(x - peak)); });
-  if (total.count == 0) return {-INFINITY};
+  if (total.count == 0) return {-std::numeric_limits<Real>::infinity()};
   if (!std::isfinite(peak)) return {peak};
   return {peak + std::log(total.sum), 100 * elements.epsilon * (1 + std::abs(peak))};
 }

@@ -88,6 +88,7 @@ TEST_CASE("bad input exits with 2") {
   check_failure({}, 2, "Usage");
   check_failure({"fold"}, 2, "fold");
   check_failure({"run", "missing.npy", "--alg", "sum"}, 2, "missing.npy: No such file");
+  check_failure({"run", "a.npy", "--alg", "sum", "-o", ""}, 2, "needs a file name");
   check_failure({"plan"}, 2, "no problem given");
   check_failure({"plan", "--shape", "4"}, 2, "alg is missing");
   check_failure({"plan", "--alg", "sum", "--shape", "4", "--set", "vect_size"}, 2, "FIELD=VALUE");

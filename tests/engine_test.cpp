@@ -21,7 +21,7 @@ cl::Buffer filled(Real value) {
   return support::upload(native(), encode(Values(100000, value), Type::s32));
 }
 
-TEST_CASE("CLFOLD_DEVICE's forms select a device") {
+TEST_CASE("an index, a name or a kind selects a device") {
   const DeviceInfo last = devices().back();
   CHECK(Engine({.device = std::to_string(devices().size() - 1)}).device().id == last.id);
   CHECK(Engine({.device = last.name}).device().name == last.name);

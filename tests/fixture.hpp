@@ -15,6 +15,8 @@ using support::Bytes;
 using support::Real;
 using Values = std::vector<Real>;
 
+inline constexpr Real inf = std::numeric_limits<Real>::infinity();
+
 std::vector<Alg> all_algs();
 std::vector<Type> all_types();
 

@@ -64,9 +64,9 @@ TEST_CASE("skip_nan leaves NaN out of the result and the count") {
   for (const Alg alg : {Alg::sum, Alg::mean, Alg::argmax, Alg::variance, Alg::norm_lp_sum}) {
     check_in_turn(alg, Type::f32, turn++, [](ReductionDesc& desc) { desc.skip_nan = true; });
   }
-  const Bytes src = encode({NAN, NAN, NAN, -INFINITY}, Type::f32);
+  const Bytes src = encode({NAN, NAN, NAN, -inf}, Type::f32);
   ReductionDesc desc{.alg = Alg::max, .src = {Type::f32, {2, 2}}, .axes = {1}, .skip_nan = true};
-  check_values({native()}, desc, src, {NAN, -INFINITY});
+  check_values({native()}, desc, src, {NAN, -inf});
   desc.alg = Alg::argmax;
   check_values({native()}, desc, src, {-1, 1});
 }
@@ -82,9 +82,9 @@ void check_conversion(Type from, Type to, const Values& values) {
 }
 
 TEST_CASE("narrowing rounds once to nearest even, saturates, and turns NaN to 0") {
-  Values values{0.5,      1.5,     2.5,    127.5,  255.5,    65519,
-                65520,    3.4e38L, 1e300L, 1e-40L, 0x1p-25L, 0x1.00000001p-25L,
-                INFINITY, NAN};
+  Values values{0.5,   1.5,     2.5,    127.5,  255.5,    65519,
+                65520, 3.4e38L, 1e300L, 1e-40L, 0x1p-25L, 0x1.00000001p-25L,
+                inf,   NAN};
   for (const int bits : {8, 11, 24}) {  // just above a tie, which rounding twice takes for a tie
     values.push_back(1 + std::ldexp(1.0L, -bits) + 0x1p-40L);
     values.push_back(0x1p62L + std::ldexp(1.0L, 62 - bits) + 1);
@@ -115,13 +115,22 @@ TEST_CASE("integer sums are exact in 64 bits, and wrap there") {
 TEST_CASE("norms neither overflow nor underflow, for any p") {
   for (const double p : {2.0, 300.0}) {
     const Real root = std::pow(2.0L, 1 / static_cast<Real>(p));
-    const Bytes src = encode(
-        {2e38L, 2e38L, 0x1p-140L, 0, 1e-30L, 1e-30L, 0, 0, INFINITY, INFINITY, INFINITY, NAN},
-        Type::f32);
+    const Bytes src =
+        encode({2e38L, 2e38L, 0x1p-140L, 0, 1e-30L, 1e-30L, 0, 0, inf, inf, inf, NAN}, Type::f32);
     check_values({native()},
                  {.alg = Alg::norm_lp_sum, .src = {Type::f32, {6, 2}}, .axes = {1}, .p = p}, src,
-                 {2e38L * root, 0x1p-140L, 1e-30L * root, 0, INFINITY, NAN}, 1e-6L);
+                 {2e38L * root, 0x1p-140L, 1e-30L * root, 0, inf, NAN}, 1e-6L);
   }
+}
+
+TEST_CASE("a p below 1 loses neither zeros, small values nor eps") {
+  ReductionDesc desc{.alg = Alg::norm_lp_sum, .src = {Type::f32, {10000}}, .p = 0.1};
+  const Way way{native(), {.vect_size = 1}};
+  check_values(way, desc, encode(Values(10000, 0), Type::f32), {0});
+  check_values(way, desc, encode(Values(10000, 1e-30L), Type::f32), {1e10}, 1e-4L);
+  desc.src.shape = {1};
+  desc.eps = 1e-5;
+  check_values(way, desc, encode({1e-30L}, Type::f32), {std::pow(1.01e-3L, 10)}, 1e-4L);
 }
 
 TEST_SUITE_END();

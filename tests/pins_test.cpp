@@ -101,6 +101,24 @@ TEST_CASE("an impossible pin is refused with the reason") {
   check_refused("use 1", [] { plan(rows, parse_target("generic-cpu"), {.group_size = 2}); });
 }
 
+TEST_CASE("pins are checked for an empty destination, and steer the choice of schedule") {
+  const Target target = parse_target("generic-gpu");
+  const ReductionDesc empty{.src = {Type::f32, {0, 4}}, .axes = {1}};
+  check_refused("group_size 7", [&] { plan(empty, target, {.group_size = 7}); });
+  const ReductionDesc narrow{.src = {Type::f32, {1000, 7}}, .axes = {1}};
+  for (const Pins& pins : {Pins{.full_unroll_factor = 16},
+                           {.group_size = 1, .full_unroll_factor = 1},
+                           {.local_acc = 2}}) {
+    CHECK(plan(narrow, target, pins).phases[0].config.schedule == Schedule::rows);
+  }
+}
+
+TEST_CASE("remainders count towards the steps that a cascade can take") {
+  const ReductionDesc desc{.src = {Type::f32, {32768, 2, 31}}, .axes = {0, 2}};
+  const Pins pins{.vect_size = 1, .full_unroll_factor = 32, .global_acc = GlobalAcc::none};
+  check_refused("accurately", [&] { plan(desc, parse_target("generic-cpu"), pins); });
+}
+
 TEST_CASE("a pin's text is checked") {
   Pins pins;
   check_refused("no field of the key", [&] { pins.set("vector_size", "4"); });

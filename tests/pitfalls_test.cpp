@@ -23,8 +23,8 @@ Values planted(std::size_t count, Real background, Real value, std::size_t first
 TEST_CASE("NaN is not dropped") {
   check_every_way(whole(Alg::max, Type::f64, 10), Values(10, NAN), {NAN});
   for (const std::size_t at : {0U, 777U, 4098U}) {
-    check_every_way(whole(Alg::max, Type::f32, 4099), planted(4099, INFINITY, -NAN, at), {NAN});
-    check_every_way(whole(Alg::argmax, Type::f32, 4099), planted(4099, INFINITY, NAN, at),
+    check_every_way(whole(Alg::max, Type::f32, 4099), planted(4099, inf, -NAN, at), {NAN});
+    check_every_way(whole(Alg::argmax, Type::f32, 4099), planted(4099, inf, NAN, at),
                     {static_cast<Real>(at)});
   }
 }
@@ -37,15 +37,14 @@ TEST_CASE("atomic minima and maxima keep NaN, infinities and the sign of zero") 
       check_values(way, desc, encode(planted(4099, 1, NAN, 4000), Type::f32), {NAN});
       check_values(way, desc, encode(planted(4099, -sign * 0, sign * 0, 4000), Type::f32),
                    {sign * 0});
-      check_values(way, desc, encode(Values(4099, -sign * INFINITY), Type::f32),
-                   {-sign * INFINITY});
+      check_values(way, desc, encode(Values(4099, -sign * inf), Type::f32), {-sign * inf});
     }
   }
 }
 
 TEST_CASE("infinity is a value, not the identity") {
-  check_every_way(whole(Alg::argmax, Type::f32, 10), Values(10, -INFINITY), {0});
-  check_every_way(whole(Alg::argmax, Type::f32, 4099), Values(4099, -INFINITY), {0});
+  check_every_way(whole(Alg::argmax, Type::f32, 10), Values(10, -inf), {0});
+  check_every_way(whole(Alg::argmax, Type::f32, 4099), Values(4099, -inf), {0});
 }
 
 TEST_CASE("the identity has the right sign") {
@@ -101,10 +100,9 @@ TEST_CASE("an integer mean does not overflow") {
 
 TEST_CASE("nothing to fold gives the identity") {
   check_every_way(whole(Alg::sum, Type::f32, 0), {}, {0});
-  const std::vector<std::pair<Alg, Real>> results{{Alg::mul, 1},        {Alg::any, 0},
-                                                  {Alg::all, 1},        {Alg::mean, NAN},
-                                                  {Alg::variance, NAN}, {Alg::logsumexp, -INFINITY},
-                                                  {Alg::norm_lp_sum, 0}};
+  const std::vector<std::pair<Alg, Real>> results{
+      {Alg::mul, 1},        {Alg::any, 0},          {Alg::all, 1},        {Alg::mean, NAN},
+      {Alg::variance, NAN}, {Alg::logsumexp, -inf}, {Alg::norm_lp_sum, 0}};
   for (const auto& [alg, result] : results) {
     check_values({native()}, {.alg = alg, .src = {Type::f32, {2, 0}}, .axes = {1}}, {},
                  {result, result});
@@ -139,13 +137,12 @@ TEST_CASE("variance does not cancel") {
     values.push_back(i * 7 % 10 < 5 ? 1000001.0625 : 999999.0625);
   check_every_way(whole(Alg::variance, Type::f32, 100000), values, {1}, 1e-4L);
   check_every_way(whole(Alg::variance, Type::f32, 100), Values(100, 3e38L), {0});
-  check_every_way(whole(Alg::variance, Type::f32, 100), planted(100, 1, INFINITY, 99), {NAN});
+  check_every_way(whole(Alg::variance, Type::f32, 100), planted(100, 1, inf, 99), {NAN});
 }
 
 TEST_CASE("logsumexp meets no inf - inf") {
-  check_every_way(whole(Alg::logsumexp, Type::f32, 5), Values(5, -INFINITY), {-INFINITY});
-  check_every_way(whole(Alg::logsumexp, Type::f32, 5), {1, INFINITY, -INFINITY, INFINITY, 1},
-                  {INFINITY});
+  check_every_way(whole(Alg::logsumexp, Type::f32, 5), Values(5, -inf), {-inf});
+  check_every_way(whole(Alg::logsumexp, Type::f32, 5), {1, inf, -inf, inf, 1}, {inf});
 }
 
 TEST_CASE("squares do not overflow") {

@@ -58,6 +58,15 @@ TEST_CASE("a bad descriptor is refused by name") {
   refused({.alg = static_cast<Alg>(99), .src = matrix}, "alg 99");
 }
 
+TEST_CASE("a parameter must fit the accumulator") {
+  for (const double eps : {1e40, 1e-50}) {
+    ReductionDesc desc{.alg = Alg::norm_lp_sum, .src = {Type::f32, {4}}, .eps = eps};
+    check_refused("the f32 accumulator cannot hold", [&] { first_phase(desc); });
+    desc.dst.type = Type::f64;
+    CHECK(first_phase(desc).config.acc_type == Type::f64);
+  }
+}
+
 TEST_CASE("destination strides are refused exactly when two elements meet") {
   for (std::int64_t a = 1; a <= 7; ++a) {
     for (std::int64_t b = 1; b <= 14; ++b) {

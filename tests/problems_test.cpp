@@ -35,6 +35,7 @@ TEST_CASE("a file as people save or type it gives the same problem") {
            "\xef\xbb\xbf{\r\n\"alg\": \"mul\", // a comment\r\n\"shape\": [64, 128], \"axes\": "
            "1}\r\n",
            R"({"alg": " PROD ", "src_type": "Float32", "shape": "64 X 128", "axes": "1"})",
+           R"-({"alg": "mul", "shape": "[64, 128]", "axes": "(1,)"})-",
            R"({"alg": "mul", "shape": [64.0, "128"], "axes": [1], "dst_type": null})",
        }) {
     CHECK(read(text).at(0).name == "mul of f32 [64, 128] over axes [1]");
@@ -67,6 +68,10 @@ TEST_CASE("a mistake is named, with its place") {
       {"{\"alg\": \"sum\",\n\"shape\": [4],}", "line 2"},
       {"\xff\xfe{", "UTF-8"},
       {"", "not JSON"},
+      {R"({"alg": "sum", "shape": "1,000,000"})", "starts with a zero"},
+      {R"({"alg": "sum", "shape": [4], "axes": "None"})", "could mean either"},
+      {R"({"alg": "sum", "shape": [4], "axes": ""})", "is empty"},
+      {R"({"alg": "sum", "shape": [4], "dst_type": "i8"})", "'i8' is unknown"},
       {"[]", "no problem"},
       {"[3]", "not an object"},
       {std::string(33, '['), "32 levels"},

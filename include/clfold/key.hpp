@@ -14,7 +14,7 @@ namespace clfold {
 enum class SecondaryAlg { none, sum, mul, min, max };
 
 /// A norm's p.
-enum class Power { none, one, two, general };
+enum class Power { none, below_one, one, two, general };
 
 /// What a kernel reads: values by aligned vectors, values at any address, or stored states.
 enum class Load { aligned, unaligned, states };

@@ -17,6 +17,12 @@ scaled_t scaled_term(acc_t x, acc_t p) {
   return (scaled_t){norm_scale(x), scaled_power(x, norm_scale(x), p)};
 }
 
+// A sum of powers that is given whole. Its root may underflow, but only where the scale stays 1.
+scaled_t scaled_total(acc_t total, acc_t p) {
+  const scaled_t term = scaled_term(norm_root(total, p), p);
+  return (scaled_t){term.scale, term.scale == 1 ? total : term.sum};
+}
+
 scaled_t scaled_add(scaled_t a, scaled_t b, acc_t p) {
   const acc_t scale = fmax(a.scale, b.scale);
   return (scaled_t){

@@ -18,6 +18,5 @@ scaled_t norm_lp_sum_absorb(scaled_t s, const value_t x[TILE], const long index[
 }
 
 result_t norm_lp_sum_finish(scaled_t s, long count, norm_params params) {
-  const scaled_t eps = scaled_term(norm_root(params.eps, params.p), params.p);
-  return scaled_root(scaled_add(s, eps, params.p), params.p);
+  return scaled_root(scaled_add(s, scaled_total(params.eps, params.p), params.p), params.p);
 }

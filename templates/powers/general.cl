@@ -1,4 +1,4 @@
-// Norms with any p. The scale is the largest element itself, whose term is then 1 however large
+// Norms with p above 1. The scale is the largest element itself, whose term is then 1 however large
 // p is. Testing for equality also settles 0 / 0 and inf / inf.
 
 acc_t norm_power(acc_t x, acc_t p) { return pow(x, p); }
