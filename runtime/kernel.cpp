@@ -12,8 +12,9 @@ Kernel::Kernel(const cl::Context& context, const DeviceFacts& device, const std:
   const cl::Program program(context, source, false, &status);
   check(status, "creating a program");
   // Without -w, some drivers print a count of warnings on standard error.
-  const char* options = device.exact_divide ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
-  status = program.build({device.device}, options);
+  std::string options = "-cl-std=CL1.2 -w";
+  if (device.exact_divide) options += " -cl-fp32-correctly-rounded-divide-sqrt";
+  status = program.build({device.device}, options.c_str());
   if (status == CL_BUILD_PROGRAM_FAILURE) {
     throw Error(ErrorCode::build_failed,
                 fmt::format("{} did not compile this kernel:\n{}\n{}", device.name,

@@ -36,8 +36,11 @@ void check_in_turn(
 
 TEST_CASE("each operator is right for each type") {
   for (const Alg alg : all_algs()) {
-    for (const Type type : all_types()) {
-      check_in_turn(alg, type, static_cast<std::size_t>(alg) * 3 + static_cast<std::size_t>(type));
+    SUBCASE(std::string(to_string(alg)).c_str()) {
+      for (const Type type : all_types()) {
+        check_in_turn(alg, type,
+                      static_cast<std::size_t>(alg) * 3 + static_cast<std::size_t>(type));
+      }
     }
   }
 }

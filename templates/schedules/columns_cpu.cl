@@ -3,7 +3,7 @@
 
 // Folds one row, from column `begin` to `end`, an element at a time.
 void fold_elements(source_t src, const launch_t *launch, place_t row, int begin, int end,
-                   const index_t *shifts, state_t *states) {
+                   const index_t shifts[], state_t *states) {
   for (int c = begin; c < end; ++c) {
     const item_t x = load_item(src + row.src + c * launch->kept[0].src_stride);
     states[c] = fold_item(states[c], x, row.out + shifts[c], launch->params);
@@ -12,7 +12,7 @@ void fold_elements(source_t src, const launch_t *launch, place_t row, int begin,
 
 // Folds this split's rows of the `width` columns at `start` into states[0 .. width).
 void fold_strip(source_t src, const launch_t *launch, index_t start, int width,
-                const index_t *shifts, state_t *states) {
+                const index_t shifts[], state_t *states) {
   const index_t end = split_start(launch, get_group_id(1) + 1);
   const index_t pitch = VECT_SIZE > 1 ? 1 : launch->kept[0].src_stride;
   const int body = width / VECT_SIZE * VECT_SIZE;

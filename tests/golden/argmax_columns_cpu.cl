@@ -266,7 +266,7 @@ void fold_tail_vectors(state_t *states, source_t src, const place_t places[TAIL_
 
 #line 3 "types/integer.cl"
 // Rounds to nearest even, and saturates. NVIDIA's conversion does not turn NaN into 0 by itself.
-dst_t encode(result_t x) { return x != x ? 0 : convert_dst(x); }
+dst_t encode(result_t x) { return acc_isnan(x) ? 0 : convert_dst(x); }
 
 #line 1 "layers/emit.cl"
 // Where states go.
@@ -312,7 +312,7 @@ index_t split_start(const launch_t *launch, index_t split) {
 
 // Folds one row, from column `begin` to `end`, an element at a time.
 void fold_elements(source_t src, const launch_t *launch, place_t row, int begin, int end,
-                   const index_t *shifts, state_t *states) {
+                   const index_t shifts[], state_t *states) {
   for (int c = begin; c < end; ++c) {
     const item_t x = load_item(src + row.src + c * launch->kept[0].src_stride);
     states[c] = fold_item(states[c], x, row.out + shifts[c], launch->params);
@@ -321,7 +321,7 @@ void fold_elements(source_t src, const launch_t *launch, place_t row, int begin,
 
 // Folds this split's rows of the `width` columns at `start` into states[0 .. width).
 void fold_strip(source_t src, const launch_t *launch, index_t start, int width,
-                const index_t *shifts, state_t *states) {
+                const index_t shifts[], state_t *states) {
   const index_t end = split_start(launch, get_group_id(1) + 1);
   const index_t pitch = VECT_SIZE > 1 ? 1 : launch->kept[0].src_stride;
   const int body = width / VECT_SIZE * VECT_SIZE;
