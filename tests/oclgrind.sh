@@ -13,7 +13,8 @@ check() {
   # Several units give several groups to an output, and the loop over blocks some turns.
   # Optimising and inlining bring in LLVM instructions that Oclgrind cannot run.
   oclgrind --data-races --uniform-writes --check-api --compute-units 3 --log "$log" \
-    --build-options '-cl-opt-disable -Dalways_inline=noinline' "$tool" verify "$problems" "$@"
+    --build-options '-cl-opt-disable -Dalways_inline=noinline' "$tool" verify "$problems" "$@" ||
+    echo "clfold verify failed" >>"$log"
   if [ -s "$log" ]; then
     head -n 60 "$log"
     exit 1

@@ -1,5 +1,5 @@
-// CPUs convert f16 ten times as fast by the vector as by the element. The packet is an aligned copy:
-// PoCL's vload_half faults on an address that is not.
+// CPUs convert f16 ten times as fast by the vector as by the element. The packet is an aligned
+// copy: PoCL's vload_half faults on an address that is not.
 void load_vector(const global src_t *at, value_t x[VECT_SIZE]) {
   const packet_t packet = load_packet(at);
   const union {

@@ -1,4 +1,4 @@
-// Norms with p below 1. No term can overflow, but the root of a scaled sum could: the scale stays 1.
+// Norms with p below 1. No term can overflow, but a scaled sum's root could: the scale stays 1.
 
 acc_t norm_power(acc_t x, acc_t p) { return pow(x, p); }
 acc_t norm_root(acc_t x, acc_t p) { return pow(x, 1 / p); }

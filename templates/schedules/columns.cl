@@ -64,6 +64,7 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t first
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   fold_matrix(scratch->matrix, launch->local_acc * stack, count, launch->params);
-  for (uint i = id; i < count; i += GROUP_SIZE) deposit(sink, launch, first + i, scratch->matrix[i]);
+  for (uint i = id; i < count; i += GROUP_SIZE)
+    deposit(sink, launch, first + i, scratch->matrix[i]);
   barrier(CLK_LOCAL_MEM_FENCE);
 }

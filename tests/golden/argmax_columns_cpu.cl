@@ -118,8 +118,8 @@ packet_t load_packet(const global src_t *at) {
 }
 
 #line 1 "loads/unaligned_f16.cl"
-// CPUs convert f16 ten times as fast by the vector as by the element. The packet is an aligned copy:
-// PoCL's vload_half faults on an address that is not.
+// CPUs convert f16 ten times as fast by the vector as by the element. The packet is an aligned
+// copy: PoCL's vload_half faults on an address that is not.
 void load_vector(const global src_t *at, value_t x[VECT_SIZE]) {
   const packet_t packet = load_packet(at);
   const union {
@@ -354,7 +354,8 @@ void fold_strip(source_t src, const launch_t *launch, index_t start, int width,
       places[u] = locate_reduced(launch, start, at + (u < valid ? u : 0));
     for (int c = 0; c < body; c += VECT_SIZE)
       fold_tail_vectors(states + c, src + c * pitch, places, valid, shifts + c, launch->params);
-    for (int u = 0; u < valid; ++u) fold_elements(src, launch, places[u], body, width, shifts, states);
+    for (int u = 0; u < valid; ++u)
+      fold_elements(src, launch, places[u], body, width, shifts, states);
   }
   if (get_group_id(1) == 0) {  // the rows after the last whole stack
     const place_t row = locate_reduced(launch, start, launch->positions);
