@@ -134,7 +134,7 @@ void choose_splits(Phase& phase, const Request& request, Order order, std::int64
   }
   if (pin == GlobalAcc::none || !info(config.schedule).splits) return;
 
-  const std::int64_t least_steps = request.target.cpu ? 256 : 1;  // to pay for the merge
+  const std::int64_t least_steps = request.target.cpu ? 256 : 2;  // to pay for the merge
   const std::int64_t for_speed =
       std::min(grid_size(config, request.target) / blocks_of(phase), steps / least_steps);
   const std::int64_t room = most_workspace_bytes / volume(phase.nest.kept) /

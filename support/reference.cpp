@@ -116,8 +116,12 @@ Expected logical(const Elements& elements, bool all) {
 }
 
 Expected variance(const Elements& elements) {
-  const Real mean = sum(elements, true).value;
-  const Total squares = total_of(elements, [&](Real x) { return (x - mean) * (x - mean); });
+  // As in NumPy, 64-bit integers become f64 first, which shows where they are close together.
+  const auto real = [](Real x) -> Real { return static_cast<double>(x); };
+  const Total total = total_of(elements, real);
+  const Real mean = total.sum / total.count;
+  const Total squares =
+      total_of(elements, [&](Real x) { return (real(x) - mean) * (real(x) - mean); });
   const Real value = squares.sum / std::max<Real>(squares.count - elements.desc.correction, 0);
   return {value, value * 1e-4L * elements.epsilon / std::numeric_limits<float>::epsilon()};
 }

@@ -115,6 +115,11 @@ TEST_CASE("integer sums are exact in 64 bits, and wrap there") {
                encode({0x1p62L + 1, 2, 0x1p63L - 1, 1}, Type::s64), {0x1p62L + 3, -0x1p63L});
 }
 
+TEST_CASE("the variance of wide integers is that of their nearest f64 values") {
+  const Bytes src = encode({0x1p60L + 1, 0x1p60L + 515}, Type::u64);
+  check_values({native()}, {.alg = Alg::variance, .src = {Type::u64, {2}}}, src, {65536});
+}
+
 TEST_CASE("norms neither overflow nor underflow, for any p") {
   for (const double p : {2.0, 300.0}) {
     const Real root = std::pow(2.0L, 1 / static_cast<Real>(p));
