@@ -1,3 +1,4 @@
-add_library(clfold_cache INTERFACE)
-target_include_directories(clfold_cache INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(clfold_cache INTERFACE Threads::Threads)
+find_package(xxHash REQUIRED)
+clfold_part(clfold_cache OBJECT disk_cache.cpp record.cpp)
+target_include_directories(clfold_cache SYSTEM PRIVATE ${xxHash_INCLUDE_DIR})
+target_link_libraries(clfold_cache PUBLIC Threads::Threads)

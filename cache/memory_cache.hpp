@@ -13,18 +13,13 @@ namespace clfold {
 template <class Key, class Value>
 class MemoryCache {
  public:
-  struct Stats {
-    std::uint64_t hits = 0;
-    std::uint64_t made = 0;
-  };
-
   explicit MemoryCache(std::size_t capacity) : capacity_(capacity) {}
 
   template <class Make>
   Value get(const Key& key, Make make) {
     std::unique_lock lock(mutex_);
     if (const auto found = index_.find(key); found != index_.end()) {
-      ++stats_.hits;
+      ++hits_;
       entries_.splice(entries_.begin(), entries_, found->second);
       const std::shared_future<Value> value = found->second->second;
       lock.unlock();
@@ -38,8 +33,7 @@ class MemoryCache {
     try {
       Value value = make();
       promise.set_value(value);
-      lock.lock();
-      ++stats_.made;
+
       return value;
     } catch (...) {
       promise.set_exception(std::current_exception());
@@ -49,9 +43,9 @@ class MemoryCache {
     }
   }
 
-  [[nodiscard]] Stats stats() const {
+  [[nodiscard]] std::uint64_t hits() const {
     const std::scoped_lock lock(mutex_);
-    return stats_;
+    return hits_;
   }
 
  private:
@@ -65,7 +59,7 @@ class MemoryCache {
   mutable std::mutex mutex_;
   Entries entries_;  ///< most recently used first
   std::unordered_map<Key, typename Entries::iterator> index_;
-  Stats stats_;
+  std::uint64_t hits_ = 0;
 };
 
 }  // namespace clfold

@@ -1,5 +1,5 @@
 find_package(CLI11 REQUIRED)
-add_executable(clfold_tool devices.cpp inspect.cpp main.cpp measure.cpp options.cpp run.cpp)
+add_executable(clfold_tool cache.cpp devices.cpp inspect.cpp main.cpp measure.cpp options.cpp run.cpp)
 target_link_libraries(clfold_tool PRIVATE clfold_bench CLI11::CLI11 ${CMAKE_DL_LIBS})
 set_target_properties(clfold_tool PROPERTIES
   OUTPUT_NAME clfold

@@ -10,9 +10,10 @@ namespace clfold::cli {
 struct Options {
   std::string file;
   std::string output;
+  std::string action;  ///< of the cache command
   support::Flags flags;
   std::vector<std::string> settings;  ///< each FIELD=VALUE
-  EngineOptions engine;
+  EngineOptions engine{.log_sink = log_to_stderr};
   bool json = false;
 
   [[nodiscard]] Pins pins() const;
@@ -26,5 +27,6 @@ int show_source(const Options& options);
 int show_plan(const Options& options);
 int bench(const Options& options);
 int verify(const Options& options);
+int manage_cache(const Options& options);
 
 }  // namespace clfold::cli

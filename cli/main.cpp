@@ -85,6 +85,10 @@ int dispatch(int argc, char** argv) {
       command("plan", "Print a problem's nest, key and launch, and why", cli::show_plan);
   CLI::App* bench = command("bench", "Time problems against a plain read", cli::bench);
   CLI::App* verify = command("verify", "Check problems against the host reference", cli::verify);
+  command("cache", "Look into the disk cache, or tidy it", cli::manage_cache)
+      ->add_option("action", options.action)
+      ->required()
+      ->check(CLI::IsMember({"stats", "list", "verify", "prune", "clear"}));
   for (CLI::App* each : {source, plan, bench, verify}) add_problem(*each, options);
   for (CLI::App* each : {devices, plan, bench})
     each->add_flag("--json", options.json, "Print JSON");

@@ -1,4 +1,5 @@
-add_library(clfold SHARED call.cpp engine.cpp reduction.cpp selection.cpp)
+add_library(clfold SHARED
+  cache_folder.cpp call.cpp engine.cpp kernel_store.cpp log.cpp reduction.cpp selection.cpp)
 add_library(clfold::clfold ALIAS clfold)
 target_include_directories(clfold PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(clfold PUBLIC cxx_std_20)

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "key_check.hpp"
 #include "launch.hpp"
 #include "refuse.hpp"
 #include "selection.hpp"
@@ -17,20 +16,24 @@ std::shared_ptr<detail::EngineState> with_own_context(const EngineOptions& optio
   return std::make_shared<detail::EngineState>(std::move(facts), std::move(context), options);
 }
 
-/// Plans and compiles for `target`. If a kernel turns out to allow smaller groups than planned, it
-/// lowers the target's limit and returns false.
-bool compile(detail::ReductionState& state, Target& target, const Pins& pins) {
+/// Plans and gets the kernels, for smaller groups if one turns out to allow no others. Returns the
+/// slowest place that a kernel came from.
+Origin prepare(detail::ReductionState& state, const Target& target, const Pins& pins) {
   state.plan = plan(state.desc, target, pins);
   state.phases.clear();
+  Origin slowest = Origin::memory;
   for (const Phase& phase : state.plan.phases) {
-    std::shared_ptr<const Kernel> kernel = state.engine->kernel(phase.config);
-    if (kernel->max_group_size() < phase.config.group_size) {
-      target.max_group_size = kernel->max_group_size();
-      return false;
+    std::vector<std::byte> values = launch_values(state.desc, state.plan, phase);
+    KernelStore::Found found = state.engine->kernels.get(phase.config, values.size());
+    slowest = std::max(slowest, found.origin);
+    if (found.kernel->max_group_size() < phase.config.group_size) {
+      Target smaller = target;
+      smaller.max_group_size = found.kernel->max_group_size();
+      return std::max(slowest, prepare(state, smaller, pins));
     }
-    state.phases.push_back({std::move(kernel), launch_values(state.desc, state.plan, phase)});
+    state.phases.push_back({std::move(found.kernel), std::move(values)});
   }
-  return true;
+  return slowest;
 }
 
 }  // namespace
@@ -41,17 +44,12 @@ detail::EngineState::EngineState(DeviceFacts device, cl::Context its_context,
       info(describe(facts)),
       target(target_for(facts, options.target)),
       context(std::move(its_context)),
-      kernels(options.max_cached_kernels),
+      log(options),
+      kernels(context, facts, target, log, options),
       workspaces(context) {
   cl_int status = CL_SUCCESS;
   queue = cl::CommandQueue(context, facts.device, 0, &status);
   check(status, "creating a queue");
-}
-
-std::shared_ptr<const Kernel> detail::EngineState::kernel(const KernelConfig& config) {
-  return kernels.get(source_key(config), [&] {
-    return std::make_shared<const Kernel>(context, facts, generate(config, target), kernel_name);
-  });
 }
 
 Engine::Engine() : Engine(EngineOptions()) {}
@@ -68,12 +66,24 @@ Engine::Engine(cl_context context, cl_device_id device, const EngineOptions& opt
 }
 
 Reduction Engine::create(const ReductionDesc& desc, const Pins& pins) const {
+  const auto start = std::chrono::steady_clock::now();
   TensorDesc dst = destination(desc);
   const ByteRange dst_range = byte_range(dst, "dst");
   auto state = std::make_shared<detail::ReductionState>(
       detail::ReductionState{state_, desc, std::move(dst), byte_range(desc.src, "src"), dst_range});
-  Target target = state_->target;
-  while (!compile(*state, target, pins)) continue;
+  const Origin origin = prepare(*state, state_->target, pins);
+  if (state_->log.shows(LogLevel::info)) {
+    constexpr std::array origins{"memory", "disk", "compiled"};
+    const std::chrono::duration<double, std::milli> elapsed =
+        std::chrono::steady_clock::now() - start;
+    state_->log.write(
+        LogLevel::info,
+        fmt::format(
+            "{} of {} {}: {}, {:.3f} ms", to_string(desc.alg), to_string(desc.src.type),
+            desc.src.shape,
+            state->phases.empty() ? "no kernel" : origins.at(static_cast<std::size_t>(origin)),
+            elapsed.count()));
+  }
   return Reduction(std::move(state));
 }
 
@@ -82,10 +92,7 @@ const Target& Engine::target() const { return state_->target; }
 cl_context Engine::context() const { return state_->context(); }
 cl_command_queue Engine::queue() const { return state_->queue(); }
 
-EngineStats Engine::stats() const {
-  const auto stats = state_->kernels.stats();
-  return {.compiled = stats.made, .memory_hits = stats.hits};
-}
+EngineStats Engine::stats() const { return state_->kernels.stats(); }
 
 std::string_view version() { return CLFOLD_VERSION; }
 

@@ -1,8 +1,8 @@
 #include "selection.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
+#include "environment.hpp"
 #include "table.hpp"
 
 namespace clfold {
@@ -76,8 +76,7 @@ std::vector<DeviceInfo> devices() {
 }
 
 DeviceFacts select_device(std::string wanted) {
-  const char* from_environment = std::getenv("CLFOLD_DEVICE");
-  if (wanted.empty() && from_environment != nullptr) wanted = from_environment;
+  if (wanted.empty()) wanted = environment("CLFOLD_DEVICE");
   const std::vector<DeviceFacts> all = ranked_devices();
   if (all.empty()) {
     throw Error(ErrorCode::no_device,

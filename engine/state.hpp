@@ -3,9 +3,8 @@
 
 #include <clfold/engine.hpp>
 
-#include "kernel.hpp"
+#include "kernel_store.hpp"
 #include "layout.hpp"
-#include "memory_cache.hpp"
 #include "workspace_pool.hpp"
 
 namespace clfold::detail {
@@ -13,15 +12,13 @@ namespace clfold::detail {
 struct EngineState {
   EngineState(DeviceFacts device, cl::Context its_context, const EngineOptions& options);
 
-  /// From the cache, or compiled now.
-  std::shared_ptr<const Kernel> kernel(const KernelConfig& config);
-
   DeviceFacts facts;
   DeviceInfo info;
   Target target;
   cl::Context context;
   cl::CommandQueue queue;
-  MemoryCache<KernelConfig, std::shared_ptr<const Kernel>> kernels;
+  Log log;
+  KernelStore kernels;
   WorkspacePool workspaces;
 };
 

@@ -15,6 +15,7 @@ DeviceFacts read_facts(const cl::Device& device) {
       .device = device,
       .name = query<CL_DEVICE_NAME>(device, doing),
       .platform = query<CL_PLATFORM_NAME>(platform, doing),
+      .platform_version = query<CL_PLATFORM_VERSION>(platform, doing),
       .driver = query<CL_DRIVER_VERSION>(device, doing),
       .type = query<CL_DEVICE_TYPE>(device, doing),
       .compute_units = static_cast<int>(query<CL_DEVICE_MAX_COMPUTE_UNITS>(device, doing)),
@@ -31,6 +32,7 @@ DeviceFacts read_facts(const cl::Device& device) {
       .exact_divide = (query<CL_DEVICE_SINGLE_FP_CONFIG>(device, doing) &
                        CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
   };
+  facts.compiles_at_launch = facts.platform == "Portable Computing Language";
   if (has("cl_nv_compiler_options") && has("cl_nv_device_attribute_query")) {
     facts.nvidia_architecture =
         static_cast<int>(10 * query<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>(device, doing) +

@@ -12,6 +12,7 @@ struct DeviceFacts {
   cl::Device device;
   std::string name;
   std::string platform;
+  std::string platform_version;
   std::string driver;
   cl_device_type type = 0;
   int compute_units = 0;
@@ -23,7 +24,8 @@ struct DeviceFacts {
   bool f64 = false;
   bool atomics64 = false;
   bool shares_host_memory = false;
-  bool exact_divide = false;  ///< can round f32 division and square roots correctly
+  bool exact_divide = false;        ///< can round f32 division and square roots correctly
+  bool compiles_at_launch = false;  ///< a program's binary is complete only after a launch
 };
 
 DeviceFacts read_facts(const cl::Device& device);

@@ -6,22 +6,47 @@
 
 namespace clfold {
 
-Kernel::Kernel(const cl::Context& context, const DeviceFacts& device, const std::string& source,
-               const char* name) {
-  cl_int status = CL_SUCCESS;
-  const cl::Program program(context, source, false, &status);
-  check(status, "creating a program");
-  // Without -w, some drivers print a count of warnings on standard error.
-  std::string options = "-cl-std=CL1.2 -w";
-  if (device.exact_divide) options += " -cl-fp32-correctly-rounded-divide-sqrt";
-  status = program.build({device.device}, options.c_str());
+namespace {
+
+cl::Program build(cl::Program program, const DeviceFacts& device) {
+  const cl_int status = program.build({device.device}, build_options(device).c_str());
   if (status == CL_BUILD_PROGRAM_FAILURE) {
     throw Error(ErrorCode::build_failed,
-                fmt::format("{} did not compile this kernel:\n{}\n{}", device.name,
-                            source.substr(0, source.find("//\n")),
+                fmt::format("{} did not compile a kernel:\n{}", device.name,
                             program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.device)));
   }
   check(status, "building a program");
+  return program;
+}
+
+}  // namespace
+
+std::string build_options(const DeviceFacts& device) {
+  // Without -w, some drivers print a count of warnings on standard error.
+  std::string options = "-cl-std=CL1.2 -w";
+  if (device.exact_divide) options += " -cl-fp32-correctly-rounded-divide-sqrt";
+  return options;
+}
+
+cl::Program program_from_source(const cl::Context& context, const DeviceFacts& device,
+                                const std::string& source) {
+  cl_int status = CL_SUCCESS;
+  cl::Program program(context, source, false, &status);
+  check(status, "creating a program");
+  return build(std::move(program), device);
+}
+
+cl::Program program_from_binary(const cl::Context& context, const DeviceFacts& device,
+                                const std::string& binary) {
+  cl_int status = CL_SUCCESS;
+  const cl::Program::Binaries binaries(1, {binary.begin(), binary.end()});
+  cl::Program program(context, {device.device}, binaries, nullptr, &status);
+  check(status, "loading a binary");
+  return build(std::move(program), device);
+}
+
+Kernel::Kernel(const cl::Program& program, const DeviceFacts& device, const char* name) {
+  cl_int status = CL_SUCCESS;
   kernel_ = cl::Kernel(program, name, &status);
   check(status, "creating a kernel");
   max_group_size_ =
@@ -29,6 +54,19 @@ Kernel::Kernel(const cl::Context& context, const DeviceFacts& device, const std:
   check(status, "reading a kernel's limits");
   // NVIDIA's driver answers 256 for every kernel, but fits each to the size that it requires.
   if (device.nvidia_architecture > 0) max_group_size_ = device.max_group_size;
+}
+
+std::string Kernel::binary(const DeviceFacts& device) const {
+  constexpr std::string_view doing = "fetching a binary";
+  const cl::Program program = query<CL_KERNEL_PROGRAM>(kernel_, doing);
+  // There is a place for each device of the context.
+  const std::vector<cl::Device> devices = query<CL_PROGRAM_DEVICES>(program, doing);
+  const cl::Program::Binaries binaries = query<CL_PROGRAM_BINARIES>(program, doing);
+  for (std::size_t i = 0; i < std::min(devices.size(), binaries.size()); ++i) {
+    if (devices[i]() == device.device() && !binaries[i].empty())
+      return {binaries[i].begin(), binaries[i].end()};
+  }
+  throw Error(ErrorCode::driver, "the driver gives no binaries");
 }
 
 void Kernel::enqueue(cl_command_queue queue, const Launch& launch, cl_event* done) const {

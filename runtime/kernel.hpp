@@ -15,11 +15,21 @@ struct Launch {
   std::span<const cl_event> wait_for;
 };
 
+std::string build_options(const DeviceFacts& device);
+
+/// These build for the one device.
+cl::Program program_from_source(const cl::Context& context, const DeviceFacts& device,
+                                const std::string& source);
+cl::Program program_from_binary(const cl::Context& context, const DeviceFacts& device,
+                                const std::string& binary);
+
 /// A compiled kernel, which any number of threads may launch.
 class Kernel {
  public:
-  Kernel(const cl::Context& context, const DeviceFacts& device, const std::string& source,
-         const char* name);
+  Kernel(const cl::Program& program, const DeviceFacts& device, const char* name);
+
+  /// What program_from_binary takes.
+  [[nodiscard]] std::string binary(const DeviceFacts& device) const;
 
   /// May be below the device's limit, if the kernel needs many registers.
   [[nodiscard]] int max_group_size() const { return max_group_size_; }

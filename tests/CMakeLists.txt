@@ -1,16 +1,21 @@
 find_package(doctest REQUIRED)
 
-set(suites cache cli engine faults layouts npy operators pins pitfalls planner problems reference
-           source thresholds)
+set(suites cache cli disk_cache engine faults layouts npy operators pins pitfalls planner problems
+           reference source thresholds)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
-add_executable(clfold_tests main.cpp fixture.cpp spy_driver.cpp huge_test.cpp ${sources})
+add_executable(clfold_tests main.cpp fixture.cpp process.cpp spy_driver.cpp huge_test.cpp ${sources})
 target_link_libraries(clfold_tests PRIVATE clfold_support clfold_cache doctest::doctest ${CMAKE_DL_LIBS})
 target_compile_definitions(clfold_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 # Exports spy_driver.cpp's OpenCL functions to the library, and sits beside the tool that it runs.
 set_target_properties(clfold_tests PROPERTIES
   ENABLE_EXPORTS ON
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_dependencies(clfold_tests clfold_tool)
+
+add_library(clfold_trouble MODULE trouble.cpp)
+target_include_directories(clfold_trouble PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(clfold_trouble PRIVATE clfold_opencl ${CMAKE_DL_LIBS})
+set_target_properties(clfold_trouble PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_dependencies(clfold_tests clfold_tool clfold_trouble)
 
 foreach(suite IN LISTS suites ITEMS huge)
   add_test(NAME ${suite} COMMAND clfold_tests --test-suite=${suite} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -18,8 +18,7 @@ TEST_CASE("the least recently used value goes first") {
   const auto get = [&](int key) { return cache.get(key, [&] { return ++made; }); };
   CHECK(std::vector{get(1), get(2), get(1), get(3), get(1), get(2)} ==
         std::vector{1, 2, 1, 3, 1, 4});
-  CHECK(cache.stats().hits == 2);
-  CHECK(cache.stats().made == 4);
+  CHECK(cache.hits() == 2);
 }
 
 TEST_CASE("a failure is not remembered") {
@@ -44,7 +43,7 @@ TEST_CASE("each key is made once, and different keys side by side") {
   }
   for (std::thread& thread : threads) thread.join();
   CHECK(total == 12);
-  CHECK(cache.stats().made == 2);
+  CHECK(cache.hits() == 6);
 }
 
 TEST_SUITE_END();

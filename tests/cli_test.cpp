@@ -1,48 +1,15 @@
-// The tool, as a process. It sits beside the test program.
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
+// The tool, as a process.
 #include <nlohmann/json.hpp>
 
-#include "fixture.hpp"
 #include "npy.hpp"
+#include "process.hpp"
 
 namespace clfold::test {
 namespace {
 
 using nlohmann::json;
-using Words = std::vector<std::string>;
 
 TEST_SUITE_BEGIN("cli");
-
-struct Outcome {
-  int status = -1;
-  std::string out;
-  std::string err;
-};
-
-Outcome clfold(Words words, const Words& more = {}) {
-  const Scratch scratch;
-  const auto out = scratch.path() / "out";
-  const auto err = scratch.path() / "err";
-  words.insert(words.begin(),
-               std::filesystem::canonical("/proc/self/exe").replace_filename("clfold"));
-  words.insert(words.end(), more.begin(), more.end());
-  std::vector<char*> argv(words.size() + 1);
-  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
-  posix_spawn_file_actions_t files{};
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, 1, out.c_str(), O_WRONLY | O_CREAT, 0600);
-  posix_spawn_file_actions_addopen(&files, 2, err.c_str(), O_WRONLY | O_CREAT, 0600);
-  pid_t child = 0;
-  REQUIRE(posix_spawn(&child, argv[0], &files, nullptr, argv.data(), environ) == 0);
-  posix_spawn_file_actions_destroy(&files);
-  int status = 0;
-  waitpid(child, &status, 0);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_text(out), read_text(err)};
-}
 
 void check_failure(const Words& words, int status, std::string_view text) {
   const Outcome outcome = clfold(words);
@@ -110,12 +77,11 @@ TEST_CASE("--set pins each field: the source or launch changes, and the result s
                       "--set",      "global_acc=atomic",
                       "--set",      "threads_per_eu=32"};
   const auto phase = [&](const Words& more) {
-    Words words = problem;
-    words.insert(words.end(), more.begin(), more.end());
-    json planned = json::parse(clfold({"plan", "--json"}, words).out)[0]["phases"][0];
-    const std::string source = clfold({"source"}, words).out;
+    const Words words = problem + more;
+    json planned = json::parse(clfold(Words{"plan", "--json"} + words).out)[0]["phases"][0];
+    const std::string source = clfold(Words{"source"} + words).out;
     planned["code"] = source.substr(source.find("\n\n"));
-    planned["verified"] = clfold({"verify"}, words).out.ends_with("1 passed, 0 failed\n");
+    planned["verified"] = clfold(Words{"verify"} + words).out.ends_with("1 passed, 0 failed\n");
     return planned;
   };
   const json before = phase({});

@@ -7,6 +7,7 @@ problems=$(dirname "$0")/oclgrind.json
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT
 unset CLFOLD_DEVICE
+export CLFOLD_CACHE_MAX_SIZE=0  # the cache cannot see the build options that Oclgrind adds
 
 check() {
   echo "== $*"

@@ -1,6 +1,7 @@
 // The whole public API. docs/api.md describes it.
 #pragma once
 
+#include <clfold/cache.hpp>
 #include <clfold/descriptor.hpp>
 #include <clfold/engine.hpp>
 #include <clfold/error.hpp>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clfold/cache.hpp>
 #include <clfold/reduction.hpp>
 
 namespace clfold {
@@ -18,6 +19,13 @@ struct DeviceInfo {
 /// Every OpenCL device, best first: GPUs, accelerators, then CPUs. It may be empty.
 CLFOLD_API std::vector<DeviceInfo> devices();
 
+enum class LogLevel { debug, info, warning, error, off };
+CLFOLD_API std::string_view to_string(LogLevel level);
+
+/// Takes one line of the log. Several threads may call it at once.
+using LogSink = std::function<void(LogLevel, std::string_view)>;
+CLFOLD_API void log_to_stderr(LogLevel level, std::string_view line);
+
 struct EngineOptions {
   /// An index into devices(), a kind, or part of a device's or platform's name. If empty,
   /// CLFOLD_DEVICE decides, or else the best device is taken.
@@ -27,11 +35,18 @@ struct EngineOptions {
   std::string target{};
   /// How many compiled kernels stay in memory, beyond those that a Reduction holds.
   std::size_t max_cached_kernels = 256;
+  CacheOptions cache{};
+  /// A folder that gets the source of every kernel used. If empty: CLFOLD_DUMP_DIR, or else none.
+  std::filesystem::path dump_dir{};
+  /// If unset: CLFOLD_LOG, or else `warning` if there is a sink and `off` if there is none.
+  std::optional<LogLevel> log_level{};
+  LogSink log_sink{};  ///< log_to_stderr if empty
 };
 
 struct EngineStats {
   std::uint64_t compiled = 0;     ///< kernels built from source
   std::uint64_t memory_hits = 0;  ///< kernels found in memory
+  std::uint64_t disk_hits = 0;    ///< kernels loaded from the disk cache
 };
 
 namespace detail {

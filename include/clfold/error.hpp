@@ -13,6 +13,7 @@ enum class ErrorCode {
   out_of_memory,     ///< an allocation failed, or is larger than the device allows
   build_failed,      ///< the driver did not compile a kernel
   driver,            ///< any other failure of an OpenCL call
+  file_system,       ///< a file or folder could not be read or changed
 };
 
 /// Every failure of the library. The message names the argument, its value and what is accepted.

@@ -1,0 +1,46 @@
+#include "log.hpp"
+
+#include <array>
+#include <cstdio>
+
+#include "environment.hpp"
+#include "table.hpp"
+
+namespace clfold {
+namespace {
+
+struct LevelRow {
+  std::string_view name;
+  std::array<std::string_view, 2> aliases;
+};
+
+// With the aliases, every name of a spdlog level is accepted.
+constexpr std::array<LevelRow, 5> levels{{{"debug", {"trace"}},
+                                          {"info", {}},
+                                          {"warning", {"warn"}},
+                                          {"error", {"err", "critical"}},
+                                          {"off", {}}}};
+
+LogLevel chosen_level(const EngineOptions& options) {
+  if (options.log_level) return *options.log_level;
+  const std::string name = environment("CLFOLD_LOG");
+  if (!name.empty()) return parse_row<LogLevel>(levels, name, "CLFOLD_LOG");
+  return options.log_sink ? LogLevel::warning : LogLevel::off;
+}
+
+}  // namespace
+
+std::string_view to_string(LogLevel level) { return row_of(levels, level, "log level").name; }
+
+void log_to_stderr(LogLevel level, std::string_view line) {
+  std::fputs(fmt::format("clfold: {}: {}\n", to_string(level), line).c_str(), stderr);
+}
+
+Log::Log(const EngineOptions& options)
+    : level_(chosen_level(options)), sink_(options.log_sink ? options.log_sink : log_to_stderr) {}
+
+void Log::write(LogLevel level, std::string_view line) const {
+  if (shows(level)) sink_(level, line);
+}
+
+}  // namespace clfold
