@@ -104,6 +104,21 @@ TEST_CASE_FIXTURE(Cache, "nothing is loaded from a folder that anyone can write 
   check_run("compiled", {}, 1);
 }
 
+// The next test runs this in each of its processes.
+TEST_CASE("worker: eight threads ask for two kernels" * doctest::skip()) {
+  const Engine engine({.cache = {.max_bytes = 1 << 30}, .log_level = LogLevel::warning});
+  std::vector<std::future<std::string>> threads;
+  threads.reserve(8);
+  for (int i = 0; i < 8; ++i) {
+    threads.push_back(std::async(std::launch::async, [&engine, i] {
+      return support::verify(engine, engine.create({.src = {Type::s32, {4, 200}}, .axes = {i % 2}}),
+                             1);
+    }));
+  }
+  for (auto& thread : threads) CHECK(thread.get() == "");
+  CHECK(engine.stats().compiled + engine.stats().disk_hits == 2);
+}
+
 TEST_CASE_FIXTURE(Cache,
                   "processes start cold together, and some are killed in the middle of a write") {
   CHECK(clfold(sum, environment + trouble("killed")).status == -1);
@@ -111,13 +126,15 @@ TEST_CASE_FIXTURE(Cache,
   std::vector<std::future<Outcome>> processes;
   processes.reserve(16);
   for (int i = 0; i < 16; ++i) {
-    processes.push_back(std::async(std::launch::async, clfold, sum,
+    processes.push_back(std::async(std::launch::async, run_program, "clfold_tests",
+                                   Words{"--no-skip", "-tc=worker:*"},
                                    environment + trouble(i % 4 == 0 ? "killed" : "")));
   }
   for (std::size_t i = 0; i < processes.size(); ++i) {
     const Outcome outcome = processes[i].get();
-    INFO(outcome.err);
-    CHECK((outcome.status == 0 || (i % 4 == 0 && outcome.status == -1)));
+    INFO(outcome.out, outcome.err);
+    const bool passed = outcome.status == 0 && outcome.out.find(" 1 passed") != std::string::npos;
+    CHECK((passed || (i % 4 == 0 && outcome.status == -1)));
     CHECK(occurrences(outcome.err, "clfold: warning") == 0);
   }
   check_run("disk");
@@ -126,7 +143,7 @@ TEST_CASE_FIXTURE(Cache,
     fs::last_write_time(file, fs::file_time_type::clock::now() - std::chrono::hours(2));
   }
   CHECK(clfold({"cache", "prune"}, environment).out == "0 removed\n");
-  CHECK(std::distance(fs::directory_iterator(dir), {}) == 1);
+  CHECK(std::distance(fs::directory_iterator(dir), {}) == 2);
 }
 
 TEST_CASE_FIXTURE(Cache, "the least recently used entries make room") {

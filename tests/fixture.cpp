@@ -177,6 +177,29 @@ ReductionDesc random_view(std::mt19937& random, Alg alg, Type type, int most_ran
   return desc;
 }
 
+void check_mutations(const std::string& good, const std::function<void(const std::string&)>& read) {
+  const std::vector<std::string> insertions{"",  "-", "0",  "9999999999", "1e999", ",",
+                                            "[", "(", "\"", "'",          "\xff",  {'\0'}};
+  std::mt19937 random(6);
+  int refused = 0;
+  for (int i = 0; i < 2000; ++i) {
+    std::string bad = good;
+    for (auto edits = 1 + random() % 2; edits > 0; --edits) {
+      const std::size_t at = random() % bad.size();
+      const std::size_t length = random() % 3;
+      bad.replace(at, length, insertions[random() % insertions.size()]);
+    }
+    try {
+      read(bad);
+    } catch (const Error& error) {
+      CHECK(error.code() == ErrorCode::invalid_argument);
+      ++refused;
+    }
+  }
+  CHECK(refused > 1000);
+  CHECK(refused < 2000);
+}
+
 Scratch::Scratch()
     : path_(std::filesystem::temp_directory_path() /
             ("clfold test " + std::to_string(std::random_device()()))) {

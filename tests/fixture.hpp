@@ -68,6 +68,9 @@ inline void check_refused(std::string_view text, const std::function<void()>& ac
 ReductionDesc random_view(std::mt19937& random, Alg alg, Type type, int most_rank,
                           double most_elements);
 
+/// Hands `read` seeded mutations of a good file. It must return, or throw an Error for bad input.
+void check_mutations(const std::string& good, const std::function<void(const std::string&)>& read);
+
 /// A folder that is removed with its contents.
 class Scratch {
  public:

@@ -63,6 +63,15 @@ TEST_CASE("anything else gets a message that names the cause") {
   check_refused("a folder", [] { support::read_npy("."); });
 }
 
+TEST_CASE("a mutated header is read or refused") {
+  const Scratch scratch;
+  check_mutations(npy("'>i2'", "(2, 3)", std::string(64, 'x'), 1, "True"),
+                  [&](const std::string& file) {
+                    const support::NpyFile read = support::read_npy(scratch.write("a.npy", file));
+                    CHECK(read.data.size() == buffer_bytes(read.tensor));
+                  });
+}
+
 TEST_CASE("what it writes has NumPy's header, and reads back") {
   const Scratch scratch;
   const auto path = scratch.path() / "out.npy";

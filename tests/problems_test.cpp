@@ -80,6 +80,12 @@ TEST_CASE("a mistake is named, with its place") {
   for (const auto& each : cases) check_refused(each.second, [&] { read(each.first); });
 }
 
+TEST_CASE("a mutated file is planned or refused") {
+  check_mutations(
+      R"([{"alg": "argmax", "shape": [20, 3, 40], "strides": [-120, 40, 1], "offset": 2280, "axes": "0,2", "dst_strides": [2]}])",
+      [](const std::string& text) { plan(read(text).at(0).desc, parse_target("nvidia:sm_90")); });
+}
+
 TEST_SUITE_END();
 
 }  // namespace

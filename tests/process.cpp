@@ -38,11 +38,11 @@ Words operator+(Words first, const Words& second) {
   return first;
 }
 
-Outcome clfold(Words words, const Words& environment) {
+Outcome run_program(const std::string& name, Words words, const Words& environment) {
   const Scratch scratch;
   const auto out = scratch.path() / "out";
   const auto err = scratch.path() / "err";
-  words.insert(words.begin(), built_file("clfold"));
+  words.insert(words.begin(), built_file(name));
   Words variables = changed_environment(environment);
   posix_spawn_file_actions_t files{};
   posix_spawn_file_actions_init(&files);

@@ -1,4 +1,4 @@
-// Runs the tool, which sits beside the test program, as a process.
+// Runs programs that sit beside the test program, such as the tool.
 #pragma once
 
 #include "fixture.hpp"
@@ -17,7 +17,11 @@ struct Outcome {
 std::string built_file(const std::string& name);
 
 /// `environment` has NAME=VALUE to set, or NAME alone to unset. Threads may call this at once.
-Outcome clfold(Words words, const Words& environment = {});
+Outcome run_program(const std::string& name, Words words, const Words& environment);
+
+inline Outcome clfold(Words words, const Words& environment = {}) {
+  return run_program("clfold", std::move(words), environment);
+}
 
 Words operator+(Words first, const Words& second);
 
