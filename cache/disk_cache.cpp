@@ -81,6 +81,7 @@ fs::path DiskCache::path_of(Key key) const {
 std::optional<std::string> DiskCache::load(Key key) const {
   open();
   const fs::path path = path_of(key);
+  if (!fs::is_regular_file(path)) return {};
   const std::string bytes = read_file(path);
   const std::vector<std::string_view> parts = parts_of(bytes);
   if (parts.empty() || parts[builder_part] != key.builder || parts[source_part] != key.source) {
@@ -102,7 +103,8 @@ void DiskCache::store(Key key, std::string_view label, std::string_view binary) 
   // Whatever the umask: the folder may be one that others can enter.
   fs::permissions(partial, fs::perms::group_write | fs::perms::others_write,
                   fs::perm_options::remove, error);
-  out << pack_record(magic, {label, key.builder, key.source, binary}) << std::flush;
+  out << pack_record(magic, {label, key.builder, key.source, binary});
+  out.close();
   if (!out) error.assign(errno, std::generic_category());
   if (!error) fs::rename(partial, path_of(key), error);
   if (error) {
@@ -131,8 +133,9 @@ std::size_t DiskCache::shrink(std::uint64_t bytes) const {
   std::uint64_t total = 0;
   std::size_t removed = 0;
   for (const CacheEntry& entry : find_files(folder_, entry_suffix)) {
-    total += std::max<std::uint64_t>(entry.bytes, 1);
-    if (total > bytes && fs::remove(entry.path)) ++removed;
+    const std::uint64_t size = std::max<std::uint64_t>(entry.bytes, 1);
+    if (size <= bytes) total += size;  // one that can never fit must not push the others out
+    if ((size > bytes || total > bytes) && fs::remove(entry.path)) ++removed;
   }
   return removed;
 }

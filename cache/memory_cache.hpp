@@ -28,17 +28,19 @@ class MemoryCache {
     std::promise<Value> promise;
     entries_.emplace_front(key, promise.get_future());
     index_.emplace(key, entries_.begin());
-    if (entries_.size() > capacity_) erase(entries_.back().first);
+
     lock.unlock();
     try {
       Value value = make();
       promise.set_value(value);
+      lock.lock();
+      evict();
 
       return value;
     } catch (...) {
-      promise.set_exception(std::current_exception());
       lock.lock();
-      erase(key);
+      entries_.erase(index_.extract(key).mapped());
+      promise.set_exception(std::current_exception());
       throw;
     }
   }
@@ -51,8 +53,14 @@ class MemoryCache {
  private:
   using Entries = std::list<std::pair<Key, std::shared_future<Value>>>;
 
-  void erase(const Key& key) {
-    if (const auto node = index_.extract(key)) entries_.erase(node.mapped());
+  /// A value that is still being made stays, or another thread would make it again.
+  void evict() {
+    for (auto entry = entries_.end(); entries_.size() > capacity_ && entry != entries_.begin();) {
+      if ((--entry)->second.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+        continue;
+      index_.erase(entry->first);
+      entry = entries_.erase(entry);
+    }
   }
 
   std::size_t capacity_;

@@ -49,7 +49,7 @@ CacheFolder::CacheFolder(const CacheOptions& options)
     if (max_bytes_ == 0) return;
     throw Error(ErrorCode::file_system, "there is no cache folder: set HOME or CLFOLD_CACHE_DIR");
   }
-  path_ = on_disk(path_, [&] { return fs::absolute(path_); });
+  path_ = on_disk(path_, [&] { return fs::absolute(path_).lexically_normal(); });
   if (!path_.has_filename()) path_ = path_.parent_path();
 }
 

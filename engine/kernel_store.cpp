@@ -110,10 +110,10 @@ std::shared_ptr<const Kernel> KernelStore::compile(const KernelConfig& config,
 
 void KernelStore::store(const KernelConfig& config, const std::string& source, const Kernel& kernel,
                         std::size_t launch_bytes) {
-  // A kernel that cannot take its own group size is about to be replaced by a smaller one.
-  if (!disk_ || !storing_ || kernel.max_group_size() < config.group_size) return;
+  if (!disk_ || !storing_) return;
   try {
-    if (device_.compiles_at_launch) {
+    // A kernel that cannot take its own group size is stored too: loading it tells its limit.
+    if (device_.compiles_at_launch && kernel.max_group_size() >= config.group_size) {
       launch_idle(context_, device_, kernel, config.group_size, launch_bytes);
     }
     std::ostringstream label;

@@ -40,7 +40,12 @@ Log::Log(const EngineOptions& options)
     : level_(chosen_level(options)), sink_(options.log_sink ? options.log_sink : log_to_stderr) {}
 
 void Log::write(LogLevel level, std::string_view line) const {
-  if (shows(level)) sink_(level, line);
+  if (!shows(level)) return;
+  try {
+    sink_(level, line);
+  } catch (...) {
+    // A lost line is no reason to fail a reduction.
+  }
 }
 
 }  // namespace clfold

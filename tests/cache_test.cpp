@@ -27,6 +27,12 @@ TEST_CASE("a failure is not remembered") {
   CHECK(cache.get(1, [] { return 5; }) == 5);
 }
 
+TEST_CASE("a value that is being made is not evicted") {
+  MemoryCache<int, int> cache(1);
+  const int made = cache.get(1, [&] { return cache.get(2, [] { return 10; }) + 1; });
+  CHECK(cache.get(1, [] { return 0; }) == made);
+}
+
 TEST_CASE("each key is made once, and different keys side by side") {
   MemoryCache<int, int> cache(8);
   std::latch both_making(2);

@@ -1,11 +1,14 @@
 // The disk cache, through real processes wherever a fault involves one.
 #include "disk_cache.hpp"
 
+#include <sys/stat.h>
+
 #include <fstream>
 #include <future>
 
 #include "process.hpp"
 #include "record.hpp"
+#include "spy_driver.hpp"
 
 namespace clfold::test {
 namespace {
@@ -159,6 +162,34 @@ TEST_CASE_FIXTURE(Cache, "the least recently used entries make room") {
   CHECK(disk.load({"cc", "first"}).has_value());
   CHECK_FALSE(disk.load({"cc", "second"}).has_value());
   CHECK(disk.load({"cc", "third"}).has_value());
+  disk.store({"cc", "too large"}, "", std::string(3000, 'b'));
+  CHECK(entries().size() == 2);
+}
+
+TEST_CASE_FIXTURE(Cache, "a pipe in an entry's place is a miss") {
+  const DiskCache disk(dir, 2500);
+  disk.store({"cc", "source"}, "", "binary");
+  const fs::path path = entries().at(0).path;
+  fs::remove(path);
+  REQUIRE(mkfifo(path.c_str(), 0600) == 0);
+  CHECK_FALSE(disk.load({"cc", "source"}).has_value());
+}
+
+TEST_CASE_FIXTURE(Cache, "a kernel that allows smaller groups than planned is compiled once") {
+  SpyDriver spy;
+  spy.kernel_group_limit = 64;
+  const EngineOptions options{.target = "generic-gpu", .cache = {dir, 1 << 30}};
+  for (const std::uint64_t compiled : {2U, 0U}) {
+    const Engine engine(options);
+    check_random(engine, {.src = {Type::s32, {600, 300}}, .axes = {1}});
+    CHECK(engine.stats().compiled == compiled);
+  }
+}
+
+TEST_CASE("a sink that throws fails no reduction") {
+  const auto sink = [](LogLevel, std::string_view) { throw std::runtime_error("no room"); };
+  check_random(Engine({.log_level = LogLevel::info, .log_sink = sink}),
+               {.src = {Type::s32, {4, 200}}, .axes = {1}});
 }
 
 TEST_CASE_FIXTURE(Cache, "seeded damage to an entry is a miss") {
