@@ -6,6 +6,7 @@ list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
 add_executable(clfold_tests main.cpp fixture.cpp process.cpp spy_driver.cpp huge_test.cpp ${sources})
 target_link_libraries(clfold_tests PRIVATE clfold_support clfold_cache doctest::doctest ${CMAKE_DL_LIBS})
 target_compile_definitions(clfold_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_compile_options(clfold_tests PRIVATE -O0)  # the time goes in support/ and in the driver
 # Exports spy_driver.cpp's OpenCL functions to the library, and sits beside the tool that it runs.
 set_target_properties(clfold_tests PROPERTIES
   ENABLE_EXPORTS ON

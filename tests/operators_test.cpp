@@ -38,6 +38,9 @@ TEST_CASE("each operator is right for each type") {
   for (const Alg alg : all_algs()) {
     SUBCASE(std::string(to_string(alg)).c_str()) {
       for (const Type type : all_types()) {
+        // The norms come in twos that differ only in how they finish, and these share the types.
+        const bool twins_turn = (static_cast<int>(alg) + static_cast<int>(type)) % 2 == 0;
+        if (alg >= Alg::norm_lp_max && twins_turn && !full()) continue;
         check_in_turn(alg, type,
                       static_cast<std::size_t>(alg) * 3 + static_cast<std::size_t>(type));
       }
