@@ -24,7 +24,7 @@ std::uint64_t max_bytes_from_environment() {
 }
 
 fs::path folder_from_environment() {
-  if (const fs::path named = environment("CLFOLD_CACHE_DIR"); !named.empty()) return named;
+  if (fs::path named = environment("CLFOLD_CACHE_DIR"); !named.empty()) return named;
   // The XDG specification has a relative path ignored.
   if (const fs::path xdg = environment("XDG_CACHE_HOME"); xdg.is_absolute()) return xdg / "clfold";
   if (const fs::path home = environment("HOME"); !home.empty()) return home / ".cache" / "clfold";

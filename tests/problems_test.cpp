@@ -32,8 +32,7 @@ TEST_CASE("version 1 has these keys") {
 TEST_CASE("a file as people save or type it gives the same problem") {
   for (const char* text : {
            R"([{"alg": "mul", "src_type": "f32", "shape": [64, 128], "axes": [1]}])",
-           "\xef\xbb\xbf{\r\n\"alg\": \"mul\", // a comment\r\n\"shape\": [64, 128], \"axes\": "
-           "1}\r\n",
+           "\xef\xbb\xbf{\"alg\": \"mul\", // why\r\n\"shape\": [64, 128], \"axes\": 1}\r\n",
            R"({"alg": " PROD ", "src_type": "Float32", "shape": "64 X 128", "axes": "1"})",
            R"-({"alg": "mul", "shape": "[64, 128]", "axes": "(1,)"})-",
            R"({"alg": "mul", "shape": [64.0, "128"], "axes": [1], "dst_type": null})",
