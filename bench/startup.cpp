@@ -1,5 +1,6 @@
-// Measures what an application waits for: a first result from the compiler and from the disk cache,
-// and `create` from memory. Turn the driver's own cache off; docs/performance.md says how.
+// Measures what an application waits for: a first result from the compiler, the disk cache and a
+// bundle, and `create` from memory. An argument names a bundle to use in place of the driver's own.
+// Turn the driver's cache off; docs/performance.md says how.
 #include <fmt/format.h>
 
 #include <chrono>
@@ -18,17 +19,20 @@ double microseconds(Action action) {
       .count();
 }
 
-/// In a new engine, whose context is not timed.
-void time_first_result(std::string_view what, const clfold::CacheOptions& cache, bool from_disk) {
-  const clfold::Engine engine({.cache = cache, .log_level = clfold::LogLevel::warning});
+const clfold::ReductionDesc sum_desc{.src = {clfold::Type::f32, {elements}}};
+
+/// In a new engine, whose context is not timed. With `jit` off, the kernel cannot be compiled.
+void time_first_result(std::string_view what, clfold::EngineOptions options,
+                       const std::filesystem::path& bundle = {}) {
+  options.log_level = clfold::LogLevel::warning;
+  double time = microseconds([&] {
+    if (!bundle.empty()) options.bundles.emplace_back(bundle);
+  });
+  const clfold::Engine engine(options);
   const std::vector<float> ones(elements, 1);
   float sum = 0;
-  const double time = microseconds([&] {
-    engine.create({.src = {clfold::Type::f32, {elements}}})
-        .run(std::span(ones), std::span(&sum, 1));
-  });
+  time += microseconds([&] { engine.create(sum_desc).run(std::span(ones), std::span(&sum, 1)); });
   if (sum != elements) throw std::runtime_error("the sum is wrong");
-  if (from_disk != (engine.stats().compiled == 0)) throw std::runtime_error("the cache misbehaved");
   fmt::print("{:40} {:10.1f} ms\n", what, time / 1000);
 }
 
@@ -49,13 +53,17 @@ void time_create() {
 
 }  // namespace
 
-int main() try {
+int main(int argc, char** argv) try {
   const clfold::CacheOptions cache{
       std::filesystem::temp_directory_path() / fmt::format("clfold-{}", std::random_device()()),
       1 << 30};
-  time_first_result("first result, compiled", {.max_bytes = 0}, false);
-  time_first_result("first result, compiled and stored", cache, false);
-  time_first_result("first result, from disk", cache, true);
+  const clfold::CacheOptions no_cache{.max_bytes = 0};
+  time_first_result("first result, compiled", {.cache = no_cache});
+  time_first_result("first result, compiled and stored", {.cache = cache});
+  time_first_result("first result, from disk", {.cache = cache, .jit = false});
+  const std::filesystem::path bundle = argc > 1 ? argv[1] : cache.dir / "sum.bundle";
+  if (argc == 1) clfold::precompile({{.desc = sum_desc}}).save(bundle);
+  time_first_result("first result, from a bundle", {.cache = no_cache, .jit = false}, bundle);
   std::filesystem::remove_all(cache.dir);
   time_create();
 } catch (const std::exception& error) {

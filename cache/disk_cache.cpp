@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <fstream>
 #include <random>
-#include <sstream>
 
+#include "files.hpp"
 #include "record.hpp"
 
 namespace clfold {
@@ -23,12 +23,6 @@ enum Part { label_part, builder_part, source_part, binary_part, part_count };
 
 [[noreturn]] void fail(const std::string& what, int code = errno) {
   throw std::system_error(code, std::generic_category(), what);
-}
-
-std::string read_file(const fs::path& path) {
-  std::ostringstream bytes;
-  bytes << std::ifstream(path, std::ios::binary).rdbuf();
-  return std::move(bytes).str();
 }
 
 /// Empty for a damaged entry.
@@ -82,7 +76,7 @@ std::optional<std::string> DiskCache::load(Key key) const {
   open();
   const fs::path path = path_of(key);
   if (!fs::is_regular_file(path)) return {};
-  const std::string bytes = read_file(path);
+  const std::string bytes = read_text(path);
   const std::vector<std::string_view> parts = parts_of(bytes);
   if (parts.empty() || parts[builder_part] != key.builder || parts[source_part] != key.source) {
     return {};
@@ -117,7 +111,7 @@ void DiskCache::store(Key key, std::string_view label, std::string_view binary) 
 std::vector<CacheEntry> DiskCache::entries() const {
   std::vector<CacheEntry> all = find_files(folder_, entry_suffix);
   for (CacheEntry& entry : all) {
-    const std::string bytes = read_file(entry.path);
+    const std::string bytes = read_text(entry.path);
     const std::vector<std::string_view> parts = parts_of(bytes);
     entry.intact = !parts.empty();
     if (entry.intact) entry.label = parts[label_part];

@@ -5,6 +5,7 @@
 #include <list>
 #include <mutex>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace clfold {
 
@@ -14,6 +15,12 @@ template <class Key, class Value>
 class MemoryCache {
  public:
   explicit MemoryCache(std::size_t capacity) : capacity_(capacity) {}
+
+  /// From now on the key's value, once it is made, stays and does not count towards the capacity.
+  void keep(const Key& key) {
+    const std::scoped_lock lock(mutex_);
+    kept_.insert(key);
+  }
 
   template <class Make>
   Value get(const Key& key, Make make) {
@@ -55,9 +62,13 @@ class MemoryCache {
 
   /// A value that is still being made stays, or another thread would make it again.
   void evict() {
-    for (auto entry = entries_.end(); entries_.size() > capacity_ && entry != entries_.begin();) {
-      if ((--entry)->second.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
-        continue;
+    for (auto entry = entries_.end(); entries_.size() > kept_.size() &&
+                                      entries_.size() - kept_.size() > capacity_ &&
+                                      entry != entries_.begin();) {
+      --entry;
+      const bool made =
+          entry->second.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+      if (!made || kept_.contains(entry->first)) continue;
       index_.erase(entry->first);
       entry = entries_.erase(entry);
     }
@@ -67,6 +78,7 @@ class MemoryCache {
   mutable std::mutex mutex_;
   Entries entries_;  ///< most recently used first
   std::unordered_map<Key, typename Entries::iterator> index_;
+  std::unordered_set<Key> kept_;
   std::uint64_t hits_ = 0;
 };
 

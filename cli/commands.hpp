@@ -3,22 +3,24 @@
 
 #include <clfold/clfold.hpp>
 
-#include "problems.hpp"
-
 namespace clfold::cli {
 
 struct Options {
   std::string file;
   std::string output;
-  std::string action;  ///< of the cache command
-  support::Flags flags;
+  std::string action;  ///< of the cache and bundle commands
+  std::string emit;
+  std::vector<std::string> targets;  ///< to precompile for
+  int jobs = 0;
+  ProblemKeys flags;
   std::vector<std::string> settings;  ///< each FIELD=VALUE
   EngineOptions engine{.log_sink = log_to_stderr};
   bool json = false;
 
-  [[nodiscard]] Pins pins() const;
+  /// Sets the pins of `settings` in each.
+  [[nodiscard]] std::vector<Problem> pinned(std::vector<Problem> problems) const;
   /// From the file if there is one, or else from the flags.
-  [[nodiscard]] std::vector<support::Problem> problems() const;
+  [[nodiscard]] std::vector<Problem> problems() const;
 };
 
 int list_devices(const Options& options);
@@ -27,6 +29,8 @@ int show_source(const Options& options);
 int show_plan(const Options& options);
 int bench(const Options& options);
 int verify(const Options& options);
+int precompile(const Options& options);
+int show_bundle(const Options& options);
 int manage_cache(const Options& options);
 
 }  // namespace clfold::cli

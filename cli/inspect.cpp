@@ -2,8 +2,8 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "bad_input.hpp"
 #include "commands.hpp"
+#include "refuse.hpp"
 
 namespace clfold::cli {
 namespace {
@@ -15,13 +15,11 @@ Target chosen_target(const Options& options) {
   return named ? parse_target(options.engine.target) : Engine(options.engine).target();
 }
 
-std::vector<Plan> plan_all(const std::vector<support::Problem>& problems, const Target& target,
-                           const Pins& pins) {
+std::vector<Plan> plan_all(const std::vector<Problem>& problems, const Target& target) {
   std::vector<Plan> plans;
   plans.reserve(problems.size());
-  for (const support::Problem& problem : problems) {
-    plans.push_back(
-        support::within(problem.name, [&] { return plan(problem.desc, target, pins); }));
+  for (const Problem& problem : problems) {
+    plans.push_back(within(problem.name, [&] { return plan(problem.desc, target, problem.pins); }));
   }
   return plans;
 }
@@ -60,23 +58,25 @@ Json to_json(const Phase& phase) {
 }  // namespace
 
 int show_source(const Options& options) {
-  const Pins pins = options.pins();
-  const std::vector<support::Problem> problems = options.problems();
+  const std::vector<Problem> problems = options.problems();
   if (problems.size() != 1) {
-    support::bad_input("{} has {} problems; source takes one", options.file, problems.size());
+    refuse("{} has {} problems; source takes one", options.file, problems.size());
   }
   const Target target = chosen_target(options);
-  const Plan planned = plan_all(problems, target, pins).front();
+  const Plan planned = plan_all(problems, target).front();
   if (planned.phases.empty()) std::cerr << "clfold: the destination is empty, so no kernel runs\n";
-  std::cout << generate(planned, target);
+  if (options.emit != "asm") {
+    std::cout << generate(planned, target);
+    return 0;
+  }
+  for (const Phase& phase : planned.phases) std::cout << assembly(phase.config, target);
   return 0;
 }
 
 int show_plan(const Options& options) {
-  const Pins pins = options.pins();
-  const std::vector<support::Problem> problems = options.problems();
+  const std::vector<Problem> problems = options.problems();
   const Target target = chosen_target(options);
-  const std::vector<Plan> plans = plan_all(problems, target, pins);
+  const std::vector<Plan> plans = plan_all(problems, target);
   Json list = Json::array();
   for (std::size_t i = 0; i < plans.size(); ++i) {
     if (!options.json) {

@@ -41,15 +41,22 @@ void add_computation(CLI::App& command, Options& options) {
   add_key(command, options, "skip_nan", "", "Leave NaN out");
   add_key(command, options, "order", "ORDER", "any or deterministic");
   command.add_option("--device", options.engine.device, "An index, gpu, cpu, or part of a name");
-  command.add_option("--target", options.engine.target, "generic-cpu, generic-gpu or nvidia:sm_NN");
   command.add_option("--set", options.settings, "Pin a field of the key")
       ->type_name("FIELD=VALUE")
       ->allow_extra_args(false);
 }
 
+CLI::Option* add_output(CLI::App& command, Options& options, const std::string& help) {
+  return command.add_option("-o,--output", options.output, help)
+      ->check([](const std::string& name) {
+        return name.empty() || name[0] == '-' ? "needs a file name, which starts with no dash" : "";
+      });
+}
+
 void add_problem(CLI::App& command, Options& options) {
   command.add_option("file", options.file, "A JSON file of problems; flags override its values");
-  add_key(command, options, "shape", "AxB", "The source's extents");
+  add_key(command, options, "shape", "AxB",
+          "The source's extents; to precompile, null is any size");
   add_key(command, options, "strides", "A,B", "The source's strides, in elements");
   add_key(command, options, "offset", "N", "The source's first element");
   add_key(command, options, "dst_strides", "A,B", "The destination's strides");
@@ -75,10 +82,7 @@ int dispatch(int argc, char** argv) {
   CLI::App* devices = command("devices", "List the OpenCL devices", cli::list_devices);
   CLI::App* run = command("run", "Reduce a .npy file", cli::run);
   run->add_option("file", options.file, "The source, a .npy file")->required();
-  run->add_option("-o,--output", options.output, "A .npy file to write; otherwise it prints")
-      ->check([](const std::string& name) {
-        return name.empty() || name[0] == '-' ? "needs a file name, which starts with no dash" : "";
-      });
+  add_output(*run, options, "A .npy file to write; otherwise it prints");
   add_computation(*run, options);
   CLI::App* source = command("source", "Print a problem's OpenCL C", cli::show_source);
   CLI::App* plan =
@@ -89,7 +93,31 @@ int dispatch(int argc, char** argv) {
       ->add_option("action", options.action)
       ->required()
       ->check(CLI::IsMember({"stats", "list", "verify", "prune", "clear"}));
-  for (CLI::App* each : {source, plan, bench, verify}) add_problem(*each, options);
+  CLI::App* precompile =
+      command("precompile", "Build the kernels of problems, or of an old bundle, into a bundle",
+              cli::precompile);
+  CLI::App* bundle = command("bundle", "Show what a bundle holds", cli::show_bundle);
+  bundle->add_option("action", options.action)
+      ->required()
+      ->check(CLI::IsMember({"list", "extract"}));
+  bundle->add_option("file", options.file, "The bundle")->required();
+  add_output(*bundle, options, "The folder to extract into; by default the bundle's name and .d");
+
+  const std::string targets = "generic-cpu, generic-gpu, nvidia:sm_NN, amd:gfxNNN or intel";
+  for (CLI::App* each : {source, plan, bench, verify, precompile}) add_problem(*each, options);
+  for (CLI::App* each : {run, source, plan, bench, verify}) {
+    each->add_option("--target", options.engine.target, targets);
+  }
+  source->add_option("--emit", options.emit, "cl, or asm for clang's PTX or AMD assembly")
+      ->transform(CLI::IsMember({"cl", "asm"}, CLI::ignore_case));
+  add_output(*precompile, options, "The bundle to write")->required();
+  precompile
+      ->add_option(
+          "--target", options.targets,
+          targets + ", by clang;\nlocal, the default, by the device's driver. It can be repeated")
+      ->allow_extra_args(false)
+      ->delimiter(',');
+  precompile->add_option("-j,--jobs", options.jobs, "Processes at once; one per core by default");
   for (CLI::App* each : {devices, plan, bench})
     each->add_flag("--json", options.json, "Print JSON");
 

@@ -18,10 +18,9 @@ struct Tally {
 
 /// Calls attempt(problem) for each, and reports on `log` those that throw.
 template <class Attempt>
-Tally attempt_all(const std::vector<support::Problem>& problems, std::ostream& log,
-                  Attempt attempt) {
+Tally attempt_all(const std::vector<Problem>& problems, std::ostream& log, Attempt attempt) {
   Tally tally;
-  for (const support::Problem& problem : problems) {
+  for (const Problem& problem : problems) {
     try {
       attempt(problem);
       ++tally.passed;
@@ -46,11 +45,11 @@ Engine announced_engine(const Options& options) {
 }  // namespace
 
 int verify(const Options& options) {
-  const Pins pins = options.pins();
-  const std::vector<support::Problem> problems = options.problems();
+  const std::vector<Problem> problems = options.problems();
   const Engine engine = announced_engine(options);
-  const Tally tally = attempt_all(problems, std::cout, [&](const support::Problem& problem) {
-    const std::string mismatch = support::verify(engine, engine.create(problem.desc, pins), 1);
+  const Tally tally = attempt_all(problems, std::cout, [&](const Problem& problem) {
+    const std::string mismatch =
+        support::verify(engine, engine.create(problem.desc, problem.pins), 1);
     if (!mismatch.empty()) throw std::runtime_error(mismatch);
     std::cout << "ok      " << problem.name << std::endl;
   });
@@ -59,19 +58,18 @@ int verify(const Options& options) {
 }
 
 int bench(const Options& options) {
-  const Pins pins = options.pins();
-  const std::vector<support::Problem> problems = options.problems();
+  const std::vector<Problem> problems = options.problems();
   const Engine engine = announced_engine(options);
   bench::Benchmark benchmark(engine);
   std::size_t width = 4;
-  for (const support::Problem& problem : problems) width = std::max(width, problem.name.size());
+  for (const Problem& problem : problems) width = std::max(width, problem.name.size());
   if (!options.json) {
     std::cout << fmt::format("{:{}} {:>10} {:>8} {:>11} {:>11} {:>10}\n", "name", width, "us",
                              "GB/s", "ceiling us", "of ceiling", "launch us");
   }
   auto list = nlohmann::ordered_json::array();
-  const Tally tally = attempt_all(problems, std::cerr, [&](const support::Problem& problem) {
-    const bench::Measurement m = benchmark.measure(engine.create(problem.desc, pins));
+  const Tally tally = attempt_all(problems, std::cerr, [&](const Problem& problem) {
+    const bench::Measurement m = benchmark.measure(engine.create(problem.desc, problem.pins));
     list.push_back({{"name", problem.name},
                     {"bytes", m.bytes},
                     {"microseconds", m.microseconds},

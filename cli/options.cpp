@@ -1,25 +1,25 @@
-#include "bad_input.hpp"
 #include "commands.hpp"
+#include "refuse.hpp"
 
 namespace clfold::cli {
 
-Pins Options::pins() const {
-  Pins result;
+std::vector<Problem> Options::pinned(std::vector<Problem> problems) const {
   for (const std::string& setting : settings) {
     const std::size_t equals = setting.find('=');
     if (equals == std::string::npos) {
-      support::bad_input("--set {} has no value; write FIELD=VALUE, as in vect_size=4", setting);
+      refuse("--set {} has no value; write FIELD=VALUE, as in vect_size=4", setting);
     }
-    result.set(setting.substr(0, equals), setting.substr(equals + 1));
+    for (Problem& problem : problems) {
+      problem.pins.set(setting.substr(0, equals), setting.substr(equals + 1));
+    }
   }
-  return result;
+  return problems;
 }
 
-std::vector<support::Problem> Options::problems() const {
-  if (!file.empty()) return support::read_problems(file, flags);
-  if (flags.empty())
-    support::bad_input("no problem given; name a JSON file, or use --alg and --shape");
-  return {support::make_problem(flags)};
+std::vector<Problem> Options::problems() const {
+  if (!file.empty()) return pinned(read_problems(file, flags));
+  if (flags.empty()) refuse("no problem given; name a JSON file, or use --alg and --shape");
+  return pinned(parse_problems("{}", flags));
 }
 
 }  // namespace clfold::cli

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <iostream>
 
 #include "commands.hpp"
@@ -31,12 +33,15 @@ int run(const Options& options) {
   const support::NpyFile input = support::read_npy(
       options.file,
       named_type == options.flags.end() ? std::optional<Type>() : parse_type(named_type->second));
-  const ReductionDesc desc = support::make_desc(options.flags, input.tensor);
-  const TensorDesc dst = destination(desc);
-  const Pins pins = options.pins();
+  ProblemKeys keys = options.flags;
+  keys["src_type"] = to_string(input.tensor.type);
+  keys["shape"] = fmt::format("{}", input.tensor.shape);
+  keys["strides"] = fmt::format("{}", input.tensor.strides);
+  const Problem problem = options.pinned(parse_problems("{}", keys)).front();
+  const TensorDesc dst = destination(problem.desc);
 
   std::vector<std::byte> result(buffer_bytes(dst));
-  Engine(options.engine).create(desc, pins).run(input.data, std::span(result));
+  Engine(options.engine).create(problem.desc, problem.pins).run(input.data, std::span(result));
   if (!options.output.empty()) {
     support::write_npy(options.output, dst.type, dst.shape, result);
   } else if (result.empty()) {

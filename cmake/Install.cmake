@@ -7,8 +7,8 @@ install(EXPORT clfold-targets NAMESPACE clfold:: DESTINATION ${package_dir})
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md TYPE DOC)
 write_basic_package_version_file(clfold-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/clfold-config.cmake ${PROJECT_BINARY_DIR}/clfold-config-version.cmake
-        DESTINATION ${package_dir})
+install(FILES cmake/clfold-config.cmake cmake/EmbedBundle.cmake cmake/Precompile.cmake
+              ${PROJECT_BINARY_DIR}/clfold-config-version.cmake DESTINATION ${package_dir})
 
 # Paths are relative to the installed files, so that any --prefix works.
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
@@ -17,7 +17,7 @@ install(FILES ${PROJECT_BINARY_DIR}/clfold.pc DESTINATION ${CMAKE_INSTALL_LIBDIR
 if(TARGET clfold_tool)
   file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
   set_target_properties(clfold_tool PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
-  install(TARGETS clfold_tool)
+  install(TARGETS clfold_tool EXPORT clfold-targets)
 endif()
 
 set(CPACK_GENERATOR DEB)

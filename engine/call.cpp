@@ -59,8 +59,7 @@ std::shared_ptr<const Kernel> kernel_for(const detail::ReductionState& state, st
     return state.phases[index].kernel;
   }
   config.load = Load::unaligned;
-  std::shared_ptr<const Kernel> twin =
-      state.engine->kernels.get(config, state.phases[index].launch_values.size()).kernel;
+  std::shared_ptr<const Kernel> twin = state.kernel(config).kernel;
   if (twin->max_group_size() < config.group_size) {
     unsupported(
         "src at byte offset {} needs a kernel that allows groups of only {}; put the offset in the "

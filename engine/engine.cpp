@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "candidates.hpp"
 #include "launch.hpp"
 #include "refuse.hpp"
 #include "selection.hpp"
@@ -18,25 +19,44 @@ std::shared_ptr<detail::EngineState> with_own_context(const EngineOptions& optio
 
 /// Plans and gets the kernels, for smaller groups if one turns out to allow no others. Returns the
 /// slowest place that a kernel came from.
-Origin prepare(detail::ReductionState& state, const Target& target, const Pins& pins) {
-  state.plan = plan(state.desc, target, pins);
+Origin prepare(detail::ReductionState& state, const Target& target) {
+  state.plan = plan(state.desc, target, state.pins);
   state.phases.clear();
   Origin slowest = Origin::memory;
   for (const Phase& phase : state.plan.phases) {
-    std::vector<std::byte> values = launch_values(state.desc, state.plan, phase);
-    KernelStore::Found found = state.engine->kernels.get(phase.config, values.size());
+    KernelStore::Found found = state.kernel(phase.config);
     slowest = std::max(slowest, found.origin);
     if (found.kernel->max_group_size() < phase.config.group_size) {
       Target smaller = target;
       smaller.max_group_size = found.kernel->max_group_size();
-      return std::max(slowest, prepare(state, smaller, pins));
+      return std::max(slowest, prepare(state, smaller));
     }
-    state.phases.push_back({std::move(found.kernel), std::move(values)});
+    state.phases.push_back({std::move(found.kernel), launch_values(state.desc, state.plan, phase)});
   }
   return slowest;
 }
 
+/// Readies a problem's kernels, and those for smaller groups if one turns out to allow no others.
+void preload_problem(detail::EngineState& engine, const Problem& problem, const Target& target) {
+  Target smaller = target;
+  for (const KernelConfig& config : candidates(problem, target)) {
+    const int limit = engine.kernels.preload(config)->max_group_size();
+    if (limit < config.group_size) smaller.max_group_size = std::min(smaller.max_group_size, limit);
+  }
+  if (smaller != target) preload_problem(engine, problem, smaller);
+}
+
 }  // namespace
+
+KernelStore::Found detail::ReductionState::kernel(const KernelConfig& config) const {
+  try {
+    return engine->kernels.get(config);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::not_precompiled) throw;
+    fail(error.code(), "{}; precompile this problem: {}", error.what(),
+         to_json({.desc = desc, .pins = pins}));
+  }
+}
 
 detail::EngineState::EngineState(DeviceFacts device, cl::Context its_context,
                                  const EngineOptions& options)
@@ -44,7 +64,7 @@ detail::EngineState::EngineState(DeviceFacts device, cl::Context its_context,
       info(describe(facts)),
       target(target_for(facts, options.target)),
       context(std::move(its_context)),
-      log(options),
+      log(options.log_level, options.log_sink),
       kernels(context, facts, target, log, options),
       workspaces(context) {
   cl_int status = CL_SUCCESS;
@@ -69,11 +89,11 @@ Reduction Engine::create(const ReductionDesc& desc, const Pins& pins) const {
   const auto start = std::chrono::steady_clock::now();
   TensorDesc dst = destination(desc);
   const ByteRange dst_range = byte_range(dst, "dst");
-  auto state = std::make_shared<detail::ReductionState>(
-      detail::ReductionState{state_, desc, std::move(dst), byte_range(desc.src, "src"), dst_range});
-  const Origin origin = prepare(*state, state_->target, pins);
+  auto state = std::make_shared<detail::ReductionState>(detail::ReductionState{
+      state_, desc, pins, std::move(dst), byte_range(desc.src, "src"), dst_range});
+  const Origin origin = prepare(*state, state_->target);
   if (state_->log.shows(LogLevel::info)) {
-    constexpr std::array origins{"memory", "disk", "compiled"};
+    constexpr std::array origins{"memory", "bundle", "disk", "compiled"};
     const std::chrono::duration<double, std::milli> elapsed =
         std::chrono::steady_clock::now() - start;
     state_->log.write(
@@ -85,6 +105,14 @@ Reduction Engine::create(const ReductionDesc& desc, const Pins& pins) const {
             elapsed.count()));
   }
   return Reduction(std::move(state));
+}
+
+void Engine::preload() const {
+  for (const Bundle& bundle : state_->kernels.bundles()) {
+    for (const Problem& problem : bundle.problems()) {
+      within(problem.name, [&] { preload_problem(*state_, problem, state_->target); });
+    }
+  }
 }
 
 const DeviceInfo& Engine::device() const { return state_->info; }

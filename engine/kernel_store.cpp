@@ -9,26 +9,27 @@
 #include "environment.hpp"
 #include "key_check.hpp"
 #include "launch.hpp"
+#include "program.hpp"
 #include "record.hpp"
+#include "table.hpp"
 
 namespace clfold {
 namespace {
 
-/// PoCL compiles again at the first launch, and only then has a binary that saves that time. With
-/// launch values of zero there are no blocks, so the kernel touches no memory.
-void launch_idle(const cl::Context& context, const DeviceFacts& device, const Kernel& kernel,
-                 int group_size, std::size_t launch_bytes) {
-  const std::vector<std::byte> zeros(launch_bytes);
-  const std::span all(zeros);
-  const auto buffer = all.first(sizeof(cl_mem));
-  const auto offset = all.first(sizeof(cl_long));
-  const std::array arguments{buffer, offset, buffer, offset, buffer, all};
-  const cl::CommandQueue queue(context, device.device);
-  kernel.enqueue(queue(), {arguments, {1, 1}, static_cast<std::size_t>(group_size), {}}, nullptr);
-  check(queue.finish(), "readying a kernel for the cache");
+bool jit_allowed(const EngineOptions& options) {
+  if (options.jit) return *options.jit;
+  const std::string text = lower_case(environment("CLFOLD_JIT"));
+  if (text.empty() || text == "1" || text == "true" || text == "on") return true;
+  if (text == "0" || text == "false" || text == "off") return false;
+  refuse("CLFOLD_JIT is '{}'; write 0 or 1", text);
 }
 
 }  // namespace
+
+std::string kernel_file_name(const KernelConfig& config, const std::string& source) {
+  return fmt::format("{}_{}_{}_{}", to_string(config.alg), to_string(config.src_type),
+                     to_string(config.schedule), digest(source).substr(0, 8));
+}
 
 KernelStore::KernelStore(const cl::Context& context, const DeviceFacts& device,
                          const Target& target, const Log& log, const EngineOptions& options)
@@ -36,9 +37,9 @@ KernelStore::KernelStore(const cl::Context& context, const DeviceFacts& device,
       device_(device),
       target_(target),
       log_(log),
-      builder_(fmt::format("platform: {} ({})\ndevice: {}\ndriver: {}\noptions: {}",
-                           device.platform, device.platform_version, device.name, device.driver,
-                           build_options(device))),
+      builder_(builder_of(device)),
+      jit_(jit_allowed(options)),
+      bundled_(options.bundles, jit_, log),
       dump_dir_(options.dump_dir.empty() ? environment("CLFOLD_DUMP_DIR")
                                          : options.dump_dir.string()),
       memory_(options.max_cached_kernels) {
@@ -51,30 +52,50 @@ KernelStore::KernelStore(const cl::Context& context, const DeviceFacts& device,
   }
 }
 
-KernelStore::Found KernelStore::get(const KernelConfig& config, std::size_t launch_bytes) {
+KernelStore::Found KernelStore::get(const KernelConfig& config) {
   Origin origin = Origin::memory;
   std::shared_ptr<const Kernel> kernel = memory_.get(source_key(config), [&] {
-    Found made = make(config, launch_bytes);
+    Found made = make(config);
     origin = made.origin;
     return made.kernel;
   });
   return {std::move(kernel), origin};
 }
 
-EngineStats KernelStore::stats() const {
-  return {.compiled = compiled_, .memory_hits = memory_.hits(), .disk_hits = disk_hits_};
+std::shared_ptr<const Kernel> KernelStore::preload(const KernelConfig& config) {
+  memory_.keep(source_key(config));
+  std::shared_ptr<const Kernel> kernel = get(config).kernel;
+  kernel->finish_compiling(device_, config.group_size, argument_sizes(config));
+  return kernel;
 }
 
-KernelStore::Found KernelStore::make(const KernelConfig& config, std::size_t launch_bytes) {
+EngineStats KernelStore::stats() const {
+  return {.compiled = compiled_,
+          .memory_hits = memory_.hits(),
+          .disk_hits = disk_hits_,
+          .bundle_hits = bundle_hits_};
+}
+
+KernelStore::Found KernelStore::make(const KernelConfig& config) {
   const std::string source = generate(config, target_);
   if (!dump_dir_.empty()) log_.write(LogLevel::debug, save_source(dump_dir_, config, source));
+  BundledKernels::Found bundled = bundled_.load(context_, device_, source);
+  if (bundled.kernel) {
+    ++bundle_hits_;
+    return {std::move(bundled.kernel), Origin::bundle};
+  }
   if (std::shared_ptr<const Kernel> kernel = load(source)) {
     ++disk_hits_;
     return {std::move(kernel), Origin::disk};
   }
+  if (!jit_) {
+    fail(ErrorCode::not_precompiled, "compiling is turned off (CLFOLD_JIT=0), and for target {} {}",
+         target_.name, bundled.why_not);
+  }
+  if (!bundles().empty()) log_.write(LogLevel::info, "compiling, since " + bundled.why_not);
   std::shared_ptr<const Kernel> kernel = compile(config, source);
   ++compiled_;
-  store(config, source, *kernel, launch_bytes);
+  store(config, source, *kernel);
   return {std::move(kernel), Origin::compiled};
 }
 
@@ -108,14 +129,12 @@ std::shared_ptr<const Kernel> KernelStore::compile(const KernelConfig& config,
   }
 }
 
-void KernelStore::store(const KernelConfig& config, const std::string& source, const Kernel& kernel,
-                        std::size_t launch_bytes) {
+void KernelStore::store(const KernelConfig& config, const std::string& source,
+                        const Kernel& kernel) {
   if (!disk_ || !storing_) return;
   try {
     // A kernel that cannot take its own group size is stored too: loading it tells its limit.
-    if (device_.compiles_at_launch && kernel.max_group_size() >= config.group_size) {
-      launch_idle(context_, device_, kernel, config.group_size, launch_bytes);
-    }
+    kernel.finish_compiling(device_, config.group_size, argument_sizes(config));
     std::ostringstream label;
     label << device_.name << ": " << source_key(config);
     disk_->store({builder_, source}, label.str(), kernel.binary(device_));
@@ -134,9 +153,7 @@ void KernelStore::give_up_storing(const std::exception& error) {
 std::string KernelStore::save_source(const std::filesystem::path& folder,
                                      const KernelConfig& config, const std::string& source) const {
   if (folder.empty()) return "the source was not saved: set CLFOLD_DUMP_DIR";
-  const std::filesystem::path path =
-      folder / fmt::format("{}_{}_{}_{}.cl", to_string(config.alg), to_string(config.src_type),
-                           to_string(config.schedule), digest(source).substr(0, 8));
+  const std::filesystem::path path = folder / (kernel_file_name(config, source) + ".cl");
   std::error_code shows_in_the_write;
   if (folder == dump_dir_) std::filesystem::create_directories(folder, shows_in_the_write);
   if (std::ofstream(path) << source << std::flush) return "the source is in " + path.string();

@@ -21,11 +21,11 @@ constexpr std::array<LevelRow, 5> levels{{{"debug", {"trace"}},
                                           {"error", {"err", "critical"}},
                                           {"off", {}}}};
 
-LogLevel chosen_level(const EngineOptions& options) {
-  if (options.log_level) return *options.log_level;
+LogLevel chosen_level(std::optional<LogLevel> level, bool has_sink) {
+  if (level) return *level;
   const std::string name = environment("CLFOLD_LOG");
   if (!name.empty()) return parse_row<LogLevel>(levels, name, "CLFOLD_LOG");
-  return options.log_sink ? LogLevel::warning : LogLevel::off;
+  return has_sink ? LogLevel::warning : LogLevel::off;
 }
 
 }  // namespace
@@ -36,8 +36,8 @@ void log_to_stderr(LogLevel level, std::string_view line) {
   std::fputs(fmt::format("clfold: {}: {}\n", to_string(level), line).c_str(), stderr);
 }
 
-Log::Log(const EngineOptions& options)
-    : level_(chosen_level(options)), sink_(options.log_sink ? options.log_sink : log_to_stderr) {}
+Log::Log(std::optional<LogLevel> level, const LogSink& sink)
+    : level_(chosen_level(level, sink != nullptr)), sink_(sink ? sink : log_to_stderr) {}
 
 void Log::write(LogLevel level, std::string_view line) const {
   if (!shows(level)) return;

@@ -1,12 +1,14 @@
 #pragma once
 
-#include <clfold/engine.hpp>
+#include <clfold/log.hpp>
+#include <optional>
 
 namespace clfold {
 
 class Log {
  public:
-  explicit Log(const EngineOptions& options);
+  /// The arguments are as in EngineOptions.
+  Log(std::optional<LogLevel> level, const LogSink& sink);
 
   [[nodiscard]] bool shows(LogLevel level) const { return level >= level_; }
   void write(LogLevel level, std::string_view line) const;

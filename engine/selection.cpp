@@ -19,6 +19,8 @@ std::string own_target(const DeviceFacts& facts) {
   if (facts.nvidia_architecture >= oldest_nvidia_architecture) {
     return fmt::format("nvidia:sm_{}", facts.nvidia_architecture);
   }
+  if (!facts.amd_architecture.empty()) return "amd:" + facts.amd_architecture;
+  if (facts.intel && kind_of(facts) == "gpu") return "intel";
   return kind_of(facts) == "cpu" ? "generic-cpu" : "generic-gpu";
 }
 

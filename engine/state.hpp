@@ -30,11 +30,15 @@ struct CompiledPhase {
 struct ReductionState {
   std::shared_ptr<EngineState> engine;
   ReductionDesc desc;
+  Pins pins;
   TensorDesc dst;
   ByteRange src_range;
   ByteRange dst_range;
   Plan plan{};
   std::vector<CompiledPhase> phases{};
+
+  /// From the engine's store. If it is not precompiled, the error names this problem.
+  [[nodiscard]] KernelStore::Found kernel(const KernelConfig& config) const;
 };
 
 }  // namespace clfold::detail

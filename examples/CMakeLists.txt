@@ -1,7 +1,9 @@
 # Each example checks its own result. The C++ in the README and the docs is quoted from these.
-foreach(name IN ITEMS quick_start own_queue views inspect demo)
+foreach(name IN ITEMS quick_start own_queue views inspect demo precompiled)
   add_executable(example_${name} ${name}.cpp)
   target_link_libraries(example_${name} PRIVATE clfold::clfold)
   set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
   add_test(NAME example_${name} COMMAND example_${name})
 endforeach()
+
+clfold_precompile(TARGET example_precompiled PROBLEMS precompiled.json NAME my_kernels)

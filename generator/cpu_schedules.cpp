@@ -22,6 +22,12 @@ std::int64_t share_of_outputs(const Phase& phase, const Request& request) {
 
 }  // namespace
 
+int widest_cpu_vector(const KernelConfig& config, const Target& /*target*/) {
+  return config.load == Load::states ? 1 : lanes;
+}
+
+Unroll unroll_cpu(const KernelConfig& /*config*/) { return {4, 1}; }
+
 std::int64_t strip_columns(const KernelConfig& config) {
   constexpr std::int64_t strip_bytes = 16384;  // half of a first-level cache
   return strip_bytes / state_bytes(config) / lanes * lanes;
@@ -30,9 +36,8 @@ std::int64_t strip_columns(const KernelConfig& config) {
 std::int64_t lay_out_rows_cpu(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
   const NestAxis& run = phase.nest.reduced.front();
-  set_vect_size(phase, request.pins, run.extent >= lanes ? lanes : 1, run.src_stride == 1,
-                "a reduced axis of stride 1");
-  set_unroll(config, request.pins, 4, 1);
+  choose_loads(phase, request, run.extent >= lanes, run.src_stride == 1,
+               "a reduced axis of stride 1");
   phase.block_outputs = share_of_outputs(phase, request);
   const std::int64_t vectors = run.extent / config.vect_size;
   const std::int64_t steps_per_run =
@@ -46,9 +51,7 @@ std::int64_t lay_out_columns_cpu(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
   const NestAxis& columns = phase.nest.kept.front();
   const NestAxis& rows = phase.nest.reduced.front();
-  set_vect_size(phase, request.pins, lanes, columns.src_stride == 1 && config.load != Load::states,
-                "a kept axis of stride 1");
-  set_unroll(config, request.pins, 4, 1);
+  choose_loads(phase, request, true, columns.src_stride == 1, "a kept axis of stride 1");
 
   constexpr std::int64_t least_width = 128;  // eight vectors, over which a row's overhead spreads
   if (config.vect_size > 1 && rows.src_stride == columns.extent) {

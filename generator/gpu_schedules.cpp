@@ -11,12 +11,6 @@
 namespace clfold {
 namespace {
 
-constexpr int vector_bytes = 16;
-
-int widest_vector(const KernelConfig& config) {
-  return config.load == Load::states ? 1 : vector_bytes / info(config.src_type).size;
-}
-
 /// The largest power of two that is at most `value`, kept between 1 and `most`.
 int power_of_two(std::int64_t value, int most) {
   return static_cast<int>(
@@ -49,18 +43,14 @@ std::int64_t rows_to_stack(const Phase& phase, int vect_size) {
 
 void choose_column_vectors(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
-  config.vect_size = request.pins.vect_size.value_or(widest_vector(config));
-  while (!request.pins.vect_size && config.vect_size > 1 &&
-         local_bytes(config) > request.target.local_memory_bytes) {
-    config.vect_size /= 2;
-  }
+  set_loads(config, request.pins, widest_column_vector(config, request.target));
   const std::int64_t stack = rows_to_stack(phase, config.vect_size);
   // A stacked block holds one run of the columns, which must then be enough work for a group.
   const bool worthwhile =
       stack == 1 || volume(phase.nest.reduced) * phase.nest.kept.front().extent >=
                         std::int64_t{4} * config.group_size * config.vect_size;
-  set_vect_size(phase, request.pins, worthwhile ? config.vect_size : 1, stack > 0,
-                "contiguous columns in aligned rows, or narrow dense ones");
+  choose_loads(phase, request, worthwhile, stack > 0,
+               "contiguous columns in aligned rows, or narrow dense ones");
   phase.stacked_rows = config.vect_size > 1 ? stack : 1;
 }
 
@@ -101,6 +91,35 @@ int line_width(const Phase& phase, const Target& target) {
 
 }  // namespace
 
+int widest_gpu_vector(const KernelConfig& config, const Target& /*target*/) {
+  constexpr int vector_bytes = 16;
+  return config.load == Load::states ? 1 : vector_bytes / info(config.src_type).size;
+}
+
+int widest_column_vector(const KernelConfig& config, const Target& target) {
+  KernelConfig trial = config;
+  trial.vect_size = widest_gpu_vector(config, target);
+  while (trial.vect_size > 1 && local_bytes(trial) > target.local_memory_bytes)
+    trial.vect_size /= 2;
+  return trial.vect_size;
+}
+
+Unroll unroll_rows(const KernelConfig& config) {
+  return config.vect_size > 1 ? Unroll{4, 2} : Unroll{8, 4};
+}
+
+/// Small groups take more loads each, so that the longest row fits.
+Unroll unroll_short_rows(const KernelConfig& config) {
+  const int load_bytes = config.group_size * config.vect_size * info(config.src_type).size;
+  return {std::clamp(static_cast<int>(ceil_div(256, load_bytes)), 4, 32), 4};
+}
+
+/// Sixteen states leave registers for half as many work-items, so each takes twice the loads: on an
+/// H200, the sum of 3 u8 columns takes 81 us so, and 96 us otherwise.
+Unroll unroll_columns(const KernelConfig& config) {
+  return {config.vect_size == 16 || config.vect_size == 1 ? 8 : 4, 4};
+}
+
 Walk walk_vectors(const Phase& phase) {
   const Nest& nest = phase.nest;
   const int vect_size = phase.config.vect_size;
@@ -119,11 +138,9 @@ Walk walk_vectors(const Phase& phase) {
 std::int64_t lay_out_rows(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
   const NestAxis& run = phase.nest.reduced.front();
-  config.vect_size = widest_vector(config);
+  config.vect_size = widest_gpu_vector(config, request.target);
   const bool mostly_vectors = walk_vectors(phase).edge <= run.extent / 2;
-  set_vect_size(phase, request.pins, mostly_vectors ? config.vect_size : 1, run.src_stride == 1,
-                "a reduced axis of stride 1");
-  set_unroll(config, request.pins, config.vect_size > 1 ? 4 : 8, config.vect_size > 1 ? 2 : 4);
+  choose_loads(phase, request, mostly_vectors, run.src_stride == 1, "a reduced axis of stride 1");
 
   const Walk walk = walk_vectors(phase);
   config.local_acc = request.pins.local_acc.value_or(team_size(phase, request.target, walk));
@@ -151,14 +168,10 @@ std::int64_t lay_out_short_rows(Phase& phase, const Request& request) {
         "schedule short_rows is impossible for this problem: it needs contiguous rows of at "
         "most 128 elements and 256 bytes, evenly spaced and close together; use rows");
   }
-  config.vect_size = request.pins.vect_size.value_or(widest_vector(config));
+  set_loads(config, request.pins, widest_gpu_vector(config, request.target));
   const std::int64_t row = phase.nest.reduced.front().extent;
   const std::int64_t pitch = phase.nest.kept.front().src_stride;
   const std::int64_t per_load = std::int64_t{config.group_size} * config.vect_size;
-  // Small groups take more loads each, so that the longest row fits.
-  const auto enough = static_cast<int>(
-      std::min<std::int64_t>(ceil_div(256, per_load * info(config.src_type).size), 32));
-  set_unroll(config, request.pins, std::max(4, enough), 4);
   const std::int64_t capacity = per_load * config.full_unroll_factor;
   if (capacity < row) {
     refuse(
@@ -175,11 +188,7 @@ std::int64_t lay_out_short_rows(Phase& phase, const Request& request) {
 std::int64_t lay_out_columns(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
   choose_column_vectors(phase, request);
-  // Sixteen states leave registers for half as many work-items, so each takes twice the loads: on
-  // an H200, the sum of 3 u8 columns takes 81 us so, and 96 us otherwise.
-  const bool bytes = config.vect_size == 16;
-  if (bytes) config.threads_per_eu = request.pins.threads_per_eu.value_or(16);
-  set_unroll(config, request.pins, bytes || config.vect_size == 1 ? 8 : 4, 4);
+  if (config.vect_size == 16) config.threads_per_eu = request.pins.threads_per_eu.value_or(16);
   const std::int64_t positions = walk_stacks(phase).positions();
   const int group_size = config.group_size;
 

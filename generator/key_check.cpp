@@ -64,9 +64,7 @@ void check_schedule(const KernelConfig& config, const Target& target) {
            target.cpu ? "rows_cpu or columns_cpu, or target generic-gpu"
                       : "rows, short_rows or columns");
   }
-  const bool columns =
-      config.schedule == Schedule::columns || config.schedule == Schedule::columns_cpu;
-  if (config.load == Load::states && !columns) {
+  if (config.load == Load::states && !schedule.columns) {
     refuse("load states is impossible with schedule {}; use a columns schedule", schedule.name);
   }
   if (!schedule.splits && config.global_acc != GlobalAcc::none) {

@@ -68,6 +68,15 @@ void parse_pin(std::string_view name, std::string_view text, std::optional<Globa
   pin = parse_row<GlobalAcc>(global_accs, text, name);
 }
 
+template <class Value>
+KeyField key_field(std::string_view name, Value value) {
+  if constexpr (std::is_enum_v<Value>) {
+    return {name, to_string(value)};
+  } else {
+    return {name, value};
+  }
+}
+
 std::string field_text(const KeyField& field) {
   return std::visit([&](auto value) { return fmt::format("{}={}", field.name, value); },
                     field.value);
@@ -98,15 +107,8 @@ SecondaryAlg parse_secondary_alg(std::string_view text) {
 
 std::vector<KeyField> fields(const KernelConfig& config) {
   std::vector<KeyField> list;
-  visit_fields(
-      [&](std::string_view name, auto value) {
-        if constexpr (std::is_enum_v<decltype(value)>) {
-          list.push_back({name, to_string(value)});
-        } else {
-          list.push_back({name, value});
-        }
-      },
-      config);
+  visit_fields([&](std::string_view name, auto value) { list.push_back(key_field(name, value)); },
+               config);
   return list;
 }
 
@@ -136,6 +138,16 @@ void apply_pins(const Pins& pins, KernelConfig& config) {
             pins, config);
 }
 
+std::vector<KeyField> Pins::fields() const {
+  std::vector<KeyField> list;
+  visit_how(
+      [&](std::string_view name, const auto& pin) {
+        if (pin) list.push_back(key_field(name, *pin));
+      },
+      *this);
+  return list;
+}
+
 void Pins::set(std::string_view field, std::string_view value) {
   const std::string wanted = lower_case(field);
   std::vector<std::string_view> names;
@@ -146,7 +158,7 @@ void Pins::set(std::string_view field, std::string_view value) {
       },
       *this);
   if (std::ranges::count(names, wanted) > 0) return;
-  const bool computed = std::ranges::count(fields({}), wanted, &KeyField::name) > 0;
+  const bool computed = std::ranges::count(clfold::fields({}), wanted, &KeyField::name) > 0;
   refuse("'{}' {}; these can be pinned: {}", field,
          computed ? "follows from the problem" : "is no field of the key", fmt::join(names, ", "));
 }

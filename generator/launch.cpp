@@ -112,4 +112,11 @@ std::vector<std::byte> launch_values(const ReductionDesc& desc, const Plan& plan
   return packer.finish();
 }
 
+std::vector<std::size_t> argument_sizes(const KernelConfig& config) {
+  const Plan any{{{.nest = {.kept = {{}}, .reduced = {{}}}, .config = config}}};
+  constexpr std::size_t buffer = sizeof(void*);
+  constexpr std::size_t offset = sizeof(std::int64_t);
+  return {buffer, offset, buffer, offset, buffer, launch_values({}, any, any.phases[0]).size()};
+}
+
 }  // namespace clfold

@@ -14,4 +14,7 @@ std::size_t workspace_bytes(const Phase& phase);
 std::vector<std::byte> launch_values(const ReductionDesc& desc, const Plan& plan,
                                      const Phase& phase);
 
+/// The bytes of each of a kernel's arguments.
+std::vector<std::size_t> argument_sizes(const KernelConfig& config);
+
 }  // namespace clfold

@@ -25,6 +25,9 @@ void check_shape(const TensorDesc& tensor, std::string_view role) {
   }
   std::int64_t bytes = info(tensor.type).size;
   for (const std::int64_t extent : tensor.shape) {
+    if (extent == any_extent) {
+      refuse("{} shape has a null extent, which is only for precompiling; give a size", role);
+    }
     if (extent < 0) refuse("{} shape {} has a negative extent", role, tensor.shape);
     if (__builtin_mul_overflow(bytes, std::max<std::int64_t>(extent, 1), &bytes)) {
       refuse("{} shape {} is too large: its size overflows 63 bits", role, tensor.shape);

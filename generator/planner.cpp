@@ -1,7 +1,8 @@
 // From a descriptor to phases: what is common to all schedules.
+#include "planner.hpp"
+
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cfloat>
 
 #include "key_check.hpp"
@@ -41,20 +42,6 @@ void check_parameters_fit(const ReductionDesc& desc, Type acc_type) {
   }
 }
 
-KernelConfig computation(const ReductionDesc& desc, Type dst_type, const Target& target) {
-  KernelConfig config;
-  config.alg = desc.alg;
-  config.src_type = desc.src.type;
-  config.dst_type = dst_type;
-  config.acc_type = accumulator_type(desc.alg, desc.src.type, dst_type, target);
-  config.skip_nan = desc.skip_nan && is_float(desc.src.type);
-  config.secondary_alg = config.skip_nan ? SecondaryAlg::none : hooks(desc.alg).merge;
-  if (takes_power(desc.alg)) config.power = power_of(desc.p);
-  check_parameters_fit(desc, config.acc_type);
-  config.load = target.cpu ? Load::unaligned : Load::aligned;
-  return config;
-}
-
 int choose_index_bits(const Nest& nest, const Pins& pins) {
   std::int64_t src_span = 0;
   std::int64_t dst_span = 0;
@@ -76,36 +63,8 @@ int choose_index_bits(const Nest& nest, const Pins& pins) {
   return pins.index_bits.value_or(64);
 }
 
-/// Ranks are rounded up to one of a few, so that few kernels serve all shapes.
-void choose_ranks(Phase& phase) {
-  KernelConfig& config = phase.config;
-  const std::size_t kept = phase.nest.kept.size();
-  const std::size_t reduced = phase.nest.reduced.size();
-  if (kept == 1 && reduced == 1) {
-    config.kept_rank = config.reduced_rank = 1;
-  } else if (kept <= 4 && reduced <= 2 && config.index_bits == 32) {
-    config.kept_rank = 4;
-    config.reduced_rank = 2;
-  } else {
-    config.kept_rank = config.reduced_rank = max_rank;
-  }
-}
-
-/// Starts from the pins and the smallest sizes, and checks the pins before anything divides by one.
-void choose_group(KernelConfig& config, const Target& target, const Pins& pins) {
-  config.group_size =
-      static_cast<int>(std::bit_floor(static_cast<unsigned>(std::min(target.max_group_size, 256))));
-  config.vect_size = config.full_unroll_factor = config.tail_unroll_factor = config.local_acc = 1;
-  config.threads_per_eu = info(config.schedule).threads_per_eu;
-  apply_pins(pins, config);
-  config.subgroup_size =
-      pins.subgroup_size.value_or(std::min(target.subgroup_size, config.group_size));
-  config.emit = config.global_acc == GlobalAcc::two_pass ? Emit::states : Emit::results;
-  check_key(config, target);
-}
-
-std::pair<GlobalAcc, std::string_view> choose_merge(const KernelConfig& config,
-                                                    const Target& target, Order order) {
+std::pair<GlobalAcc, std::string_view> best_merge(const KernelConfig& config, const Target& target,
+                                                  Order order) {
   if (!target.groups_synchronize) {
     return {GlobalAcc::two_pass, "two_pass: this target promises no ordering between groups"};
   }
@@ -154,10 +113,7 @@ void choose_splits(Phase& phase, const Request& request, Order order, std::int64
     phase.reasons.emplace_back(for_accuracy > for_speed
                                    ? "split: no work-item may round too many times"
                                    : "split: the outputs alone would not fill the device");
-    const auto [merge, reason] = choose_merge(config, request.target, order);
-    config.global_acc = merge;
-    config.emit = merge == GlobalAcc::two_pass ? Emit::states : Emit::results;
-    phase.reasons.push_back(reason);
+    phase.reasons.push_back(choose_merge(config, request.target, order));
   }
 }
 
@@ -166,7 +122,7 @@ Phase plan_phase(Nest nest, const KernelConfig& what, const Target& target, cons
   Phase phase{.nest = std::move(nest), .config = what};
   KernelConfig& config = phase.config;
   config.index_bits = choose_index_bits(phase.nest, pins);
-  choose_ranks(phase);
+  choose_ranks(config, phase.nest.kept.size(), phase.nest.reduced.size());
   const auto [schedule, reason] = choose_schedule(phase, target, pins);
   config.schedule = schedule;
   phase.reasons.push_back(reason);
@@ -196,6 +152,49 @@ Phase plan_second_pass(const Phase& first, KernelConfig what, const Target& targ
 }
 
 }  // namespace
+
+KernelConfig computation(const ReductionDesc& desc, Type dst_type, const Target& target) {
+  KernelConfig config;
+  config.alg = desc.alg;
+  config.src_type = desc.src.type;
+  config.dst_type = dst_type;
+  config.acc_type = accumulator_type(desc.alg, desc.src.type, dst_type, target);
+  config.skip_nan = desc.skip_nan && is_float(desc.src.type);
+  config.secondary_alg = config.skip_nan ? SecondaryAlg::none : hooks(desc.alg).merge;
+  if (takes_power(desc.alg)) config.power = power_of(desc.p);
+  check_parameters_fit(desc, config.acc_type);
+  config.load = target.cpu ? Load::unaligned : Load::aligned;
+  return config;
+}
+
+void choose_ranks(KernelConfig& config, std::size_t kept, std::size_t reduced) {
+  if (kept == 1 && reduced == 1) {
+    config.kept_rank = config.reduced_rank = 1;
+  } else if (kept <= 4 && reduced <= 2 && config.index_bits == 32) {
+    config.kept_rank = 4;
+    config.reduced_rank = 2;
+  } else {
+    config.kept_rank = config.reduced_rank = max_rank;
+  }
+}
+
+void choose_group(KernelConfig& config, const Target& target, const Pins& pins) {
+  config.group_size = usual_group_size(target);
+  config.vect_size = config.full_unroll_factor = config.tail_unroll_factor = config.local_acc = 1;
+  config.threads_per_eu = info(config.schedule).threads_per_eu;
+  apply_pins(pins, config);
+  config.subgroup_size =
+      pins.subgroup_size.value_or(std::min(target.subgroup_size, config.group_size));
+  config.emit = config.global_acc == GlobalAcc::two_pass ? Emit::states : Emit::results;
+  check_key(config, target);
+}
+
+std::string_view choose_merge(KernelConfig& config, const Target& target, Order order) {
+  const auto [merge, reason] = best_merge(config, target, order);
+  config.global_acc = merge;
+  config.emit = merge == GlobalAcc::two_pass ? Emit::states : Emit::results;
+  return reason;
+}
 
 Plan plan(const ReductionDesc& desc, const Target& target, const Pins& pins) {
   const TensorDesc dst = destination(desc);

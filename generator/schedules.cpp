@@ -29,7 +29,7 @@ std::int64_t no_bytes(const KernelConfig& /*config*/) { return 0; }
 
 bool pins_allow_staging(const Phase& phase, const Target& target, const Pins& pins) {
   KernelConfig config = phase.config;
-  config.group_size = std::min(target.max_group_size, 256);
+  config.group_size = usual_group_size(target);
   config.vect_size = 16 / info(config.src_type).size;
   config.local_acc = 1;
   apply_pins(pins, config);
@@ -43,18 +43,29 @@ bool pins_allow_staging(const Phase& phase, const Target& target, const Pins& pi
 }
 
 constexpr std::array<ScheduleRow, 5> table{{
-    {"rows", false, true, "(FULL_UNROLL * VECT_SIZE)", 32, lay_out_rows, walk_vectors, rows_bytes},
-    {"short_rows", false, false, "TAIL_UNROLL", 32, lay_out_short_rows, walk_stacks,
-     short_rows_bytes},
-    {"columns", false, true, "FULL_UNROLL", 32, lay_out_columns, walk_stacks, columns_bytes},
-    {"rows_cpu", true, true, "FULL_UNROLL", 16, lay_out_rows_cpu, walk_stacks, no_bytes},
-    {"columns_cpu", true, true, "FULL_UNROLL", 16, lay_out_columns_cpu, walk_stacks, no_bytes},
+    {"rows", false, false, true, "(FULL_UNROLL * VECT_SIZE)", 32, widest_gpu_vector, unroll_rows,
+     lay_out_rows, walk_vectors, rows_bytes},
+    {"short_rows", false, false, false, "TAIL_UNROLL", 32, widest_gpu_vector, unroll_short_rows,
+     lay_out_short_rows, walk_stacks, short_rows_bytes},
+    {"columns", false, true, true, "FULL_UNROLL", 32, widest_column_vector, unroll_columns,
+     lay_out_columns, walk_stacks, columns_bytes},
+    {"rows_cpu", true, false, true, "FULL_UNROLL", 16, widest_cpu_vector, unroll_cpu,
+     lay_out_rows_cpu, walk_stacks, no_bytes},
+    {"columns_cpu", true, true, true, "FULL_UNROLL", 16, widest_cpu_vector, unroll_cpu,
+     lay_out_columns_cpu, walk_stacks, no_bytes},
 }};
 
 }  // namespace
 
 std::span<const ScheduleRow> schedules() { return table; }
 const ScheduleRow& info(Schedule schedule) { return row_of(table, schedule, "schedule"); }
+
+int usual_group_size(const Target& target) {
+  for (const int size : group_sizes) {
+    if (size <= target.max_group_size) return size;
+  }
+  return 1;
+}
 
 std::int64_t grid_size(const KernelConfig& config, const Target& target) {
   const std::int64_t work_items =
@@ -104,21 +115,26 @@ Walk walk_stacks(const Phase& phase) {
           .edge = extent % phase.stacked_rows * phase.nest.kept.front().extent};
 }
 
-void set_vect_size(Phase& phase, const Pins& pins, int preferred, bool possible,
-                   std::string_view needs) {
-  if (pins.vect_size.value_or(1) > 1 && !possible) {
-    refuse("vect_size {} is impossible for this problem: schedule {} needs {}; use 1",
-           *pins.vect_size, to_string(phase.config.schedule), needs);
-  }
-  phase.config.vect_size = pins.vect_size.value_or(possible ? preferred : 1);
-  if (!pins.vect_size && phase.config.vect_size == 1) {
-    phase.reasons.emplace_back("single elements: the layout does not suit vector loads");
-  }
+void set_loads(KernelConfig& config, const Pins& pins, int vect_size) {
+  config.vect_size = pins.vect_size.value_or(vect_size);
+  const Unroll unroll = info(config.schedule).unroll(config);
+  config.full_unroll_factor = pins.full_unroll_factor.value_or(unroll.full);
+  config.tail_unroll_factor = pins.tail_unroll_factor.value_or(unroll.tail);
 }
 
-void set_unroll(KernelConfig& config, const Pins& pins, int full, int tail) {
-  config.full_unroll_factor = pins.full_unroll_factor.value_or(full);
-  config.tail_unroll_factor = pins.tail_unroll_factor.value_or(tail);
+void choose_loads(Phase& phase, const Request& request, bool worthwhile, bool possible,
+                  std::string_view needs) {
+  const Pins& pins = request.pins;
+  KernelConfig& config = phase.config;
+  if (pins.vect_size.value_or(1) > 1 && !possible) {
+    refuse("vect_size {} is impossible for this problem: schedule {} needs {}; use 1",
+           *pins.vect_size, to_string(config.schedule), needs);
+  }
+  const int widest = info(config.schedule).widest_vector(config, request.target);
+  set_loads(config, pins, possible && worthwhile ? widest : 1);
+  if (!pins.vect_size && config.vect_size == 1) {
+    phase.reasons.emplace_back("single elements: the layout does not suit vector loads");
+  }
 }
 
 }  // namespace clfold

@@ -1,6 +1,7 @@
 // What the planner knows of each schedule. The rest is in templates/schedules/NAME.cl.
 #pragma once
 
+#include <array>
 #include <clfold/plan.hpp>
 #include <span>
 
@@ -23,15 +24,28 @@ struct Request {
   const Pins& pins;
 };
 
+/// The planner takes the first that the target allows. Few, since a bundle holds kernels for each.
+inline constexpr std::array group_sizes{256, 128, 64, 16, 1};
+int usual_group_size(const Target& target);
+
+struct Unroll {
+  int full;
+  int tail;
+};
+
 /// Groups that fill the device, by threads_per_eu.
 std::int64_t grid_size(const KernelConfig& config, const Target& target);
 
 struct ScheduleRow {
   std::string_view name;
   bool cpu;
+  bool columns;           ///< whether it suits a fastest axis that is kept
   bool splits;            ///< whether several groups can share an output
   std::string_view tile;  ///< elements that an operator absorbs at once, in OpenCL C
   int threads_per_eu;
+  /// Unless it is pinned, vect_size is this or 1.
+  int (*widest_vector)(const KernelConfig&, const Target&);
+  Unroll (*unroll)(const KernelConfig&);
   /// Sets vect_size, the unroll factors, local_acc, block_outputs and stacked_rows, around the
   /// pins. Returns the steps that one work-item would take on an output if no other group helped.
   std::int64_t (*lay_out)(Phase&, const Request&);
@@ -52,7 +66,17 @@ std::int64_t local_bytes(const KernelConfig& config);
 /// Columns whose states a CPU work-item holds at once.
 std::int64_t strip_columns(const KernelConfig& config);
 
+/// Sets vect_size and the unroll factors that go with it, around the pins.
+void set_loads(KernelConfig& config, const Pins& pins, int vect_size);
+
 // For the files that implement the table's rows.
+int widest_gpu_vector(const KernelConfig& config, const Target& target);
+int widest_column_vector(const KernelConfig& config, const Target& target);
+int widest_cpu_vector(const KernelConfig& config, const Target& target);
+Unroll unroll_rows(const KernelConfig& config);
+Unroll unroll_short_rows(const KernelConfig& config);
+Unroll unroll_columns(const KernelConfig& config);
+Unroll unroll_cpu(const KernelConfig& config);
 std::int64_t lay_out_rows(Phase& phase, const Request& request);
 std::int64_t lay_out_short_rows(Phase& phase, const Request& request);
 std::int64_t lay_out_columns(Phase& phase, const Request& request);
@@ -62,9 +86,9 @@ Walk walk_vectors(const Phase& phase);
 Walk walk_stacks(const Phase& phase);
 bool has_short_rows(const Phase& phase);
 
-/// Takes `preferred` unless vect_size is pinned; refuses a pin above 1 unless `possible`.
-void set_vect_size(Phase& phase, const Pins& pins, int preferred, bool possible,
-                   std::string_view needs);
-void set_unroll(KernelConfig& config, const Pins& pins, int full, int tail);
+/// Calls set_loads with the widest vector if that is `possible` and `worthwhile`, or else with 1.
+/// Refuses a pin above 1 unless `possible`.
+void choose_loads(Phase& phase, const Request& request, bool worthwhile, bool possible,
+                  std::string_view needs);
 
 }  // namespace clfold

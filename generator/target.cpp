@@ -38,8 +38,21 @@ Target parse_target(std::string_view name) {
               .groups_synchronize = true};
     }
   }
-  refuse("target '{}' is unknown; use generic-cpu, generic-gpu, or nvidia:sm_NN from sm_70 on",
-         name);
+  constexpr std::string_view amd = "amd:gfx";
+  const std::size_t digits = wanted.size() - amd.size();
+  if (wanted.starts_with(amd) && (digits == 3 || digits == 4) &&
+      wanted.find_first_not_of("0123456789abcdef", amd.size()) == std::string::npos) {
+    // OpenCL runs 32 lanes from gfx1010 on.
+    return {.name = wanted,
+            .compute_units = 104,
+            .subgroup_size = digits == 3 ? 64 : 32,
+            .local_memory_bytes = 65536};
+  }
+  if (wanted == "intel") return {.name = wanted, .compute_units = 128, .subgroup_size = 16};
+  refuse(
+      "target '{}' is unknown; use generic-cpu, generic-gpu, nvidia:sm_NN from sm_70 on, "
+      "amd:gfxNNN or intel",
+      name);
 }
 
 }  // namespace clfold

@@ -26,6 +26,8 @@ DeviceFacts read_facts(const cl::Device& device) {
           static_cast<std::int64_t>(query<CL_DEVICE_LOCAL_MEM_SIZE>(device, doing)),
       .memory_bytes = query<CL_DEVICE_GLOBAL_MEM_SIZE>(device, doing),
       .max_buffer_bytes = query<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device, doing),
+      .intel = query<CL_DEVICE_VENDOR_ID>(device, doing) == 0x8086,
+      .spirv = has("cl_khr_il_program"),
       .f64 = has("cl_khr_fp64"),
       .atomics64 = has("cl_khr_int64_base_atomics"),
       .shares_host_memory = query<CL_DEVICE_HOST_UNIFIED_MEMORY>(device, doing) != CL_FALSE,
@@ -38,6 +40,8 @@ DeviceFacts read_facts(const cl::Device& device) {
         static_cast<int>(10 * query<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>(device, doing) +
                          query<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>(device, doing));
   }
+  if (facts.name.starts_with("gfx"))
+    facts.amd_architecture = facts.name.substr(0, facts.name.find(':'));
   return facts;
 }
 

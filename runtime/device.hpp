@@ -17,10 +17,13 @@ struct DeviceFacts {
   cl_device_type type = 0;
   int compute_units = 0;
   int max_group_size = 0;
-  int nvidia_architecture = 0;  ///< 90 for sm_90; 0 unless the driver is NVIDIA's own
+  int nvidia_architecture = 0;     ///< 90 for sm_90; 0 unless the driver is NVIDIA's own
+  std::string amd_architecture{};  ///< such as "gfx90a"; empty unless the driver is AMD's own
   std::int64_t local_memory_bytes = 0;
   std::uint64_t memory_bytes = 0;
   std::uint64_t max_buffer_bytes = 0;
+  bool intel = false;
+  bool spirv = false;
   bool f64 = false;
   bool atomics64 = false;
   bool shares_host_memory = false;

@@ -1,49 +1,9 @@
 #include "kernel.hpp"
 
-#include <fmt/format.h>
-
+#include <algorithm>
 #include <clfold/error.hpp>
 
 namespace clfold {
-
-namespace {
-
-cl::Program build(cl::Program program, const DeviceFacts& device) {
-  const cl_int status = program.build({device.device}, build_options(device).c_str());
-  if (status == CL_BUILD_PROGRAM_FAILURE) {
-    throw Error(ErrorCode::build_failed,
-                fmt::format("{} did not compile a kernel:\n{}", device.name,
-                            program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.device)));
-  }
-  check(status, "building a program");
-  return program;
-}
-
-}  // namespace
-
-std::string build_options(const DeviceFacts& device) {
-  // Without -w, some drivers print a count of warnings on standard error.
-  std::string options = "-cl-std=CL1.2 -w";
-  if (device.exact_divide) options += " -cl-fp32-correctly-rounded-divide-sqrt";
-  return options;
-}
-
-cl::Program program_from_source(const cl::Context& context, const DeviceFacts& device,
-                                const std::string& source) {
-  cl_int status = CL_SUCCESS;
-  cl::Program program(context, source, false, &status);
-  check(status, "creating a program");
-  return build(std::move(program), device);
-}
-
-cl::Program program_from_binary(const cl::Context& context, const DeviceFacts& device,
-                                const std::string& binary) {
-  cl_int status = CL_SUCCESS;
-  const cl::Program::Binaries binaries(1, {binary.begin(), binary.end()});
-  cl::Program program(context, {device.device}, binaries, nullptr, &status);
-  check(status, "loading a binary");
-  return build(std::move(program), device);
-}
 
 Kernel::Kernel(const cl::Program& program, const DeviceFacts& device, const char* name) {
   cl_int status = CL_SUCCESS;
@@ -54,6 +14,18 @@ Kernel::Kernel(const cl::Program& program, const DeviceFacts& device, const char
   check(status, "reading a kernel's limits");
   // NVIDIA's driver answers 256 for every kernel, but fits each to the size that it requires.
   if (device.nvidia_architecture > 0) max_group_size_ = device.max_group_size;
+}
+
+void Kernel::finish_compiling(const DeviceFacts& device, int group_size,
+                              std::span<const std::size_t> argument_sizes) const {
+  if (!device.compiles_at_launch || max_group_size_ < group_size) return;
+  const std::vector<std::byte> zeros(std::ranges::max(argument_sizes));
+  std::vector<std::span<const std::byte>> arguments;
+  for (const std::size_t size : argument_sizes) arguments.emplace_back(zeros.data(), size);
+  constexpr std::string_view doing = "readying a kernel";
+  const cl::CommandQueue queue(query<CL_KERNEL_CONTEXT>(kernel_, doing), device.device);
+  enqueue(queue(), {arguments, {1, 1}, static_cast<std::size_t>(group_size), {}}, nullptr);
+  check(queue.finish(), doing);
 }
 
 std::string Kernel::binary(const DeviceFacts& device) const {

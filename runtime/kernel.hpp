@@ -15,18 +15,15 @@ struct Launch {
   std::span<const cl_event> wait_for;
 };
 
-std::string build_options(const DeviceFacts& device);
-
-/// These build for the one device.
-cl::Program program_from_source(const cl::Context& context, const DeviceFacts& device,
-                                const std::string& source);
-cl::Program program_from_binary(const cl::Context& context, const DeviceFacts& device,
-                                const std::string& binary);
-
 /// A compiled kernel, which any number of threads may launch.
 class Kernel {
  public:
   Kernel(const cl::Program& program, const DeviceFacts& device, const char* name);
+
+  /// PoCL compiles again at the first launch, and only then has a binary that saves that time.
+  /// There this launches with arguments of zeros, with which the kernel must touch no memory.
+  void finish_compiling(const DeviceFacts& device, int group_size,
+                        std::span<const std::size_t> argument_sizes) const;
 
   /// What program_from_binary takes.
   [[nodiscard]] std::string binary(const DeviceFacts& device) const;

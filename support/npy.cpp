@@ -4,7 +4,7 @@
 #include <bit>
 #include <charconv>
 
-#include "bad_input.hpp"
+#include "refuse.hpp"
 #include "scalar.hpp"
 
 namespace clfold::support {
@@ -32,7 +32,7 @@ class HeaderParser {
       const std::string_view key = quoted();
       expect(":");
       if (key == "descr") {
-        if (accept("[")) bad_input("it holds a structured array; save one numeric field of it");
+        if (accept("[")) refuse("it holds a structured array; save one numeric field of it");
         header.descr = quoted();
       } else if (key == "fortran_order") {
         header.fortran_order = accept("True");
@@ -40,12 +40,12 @@ class HeaderParser {
       } else if (key == "shape") {
         header.shape = tuple();
       } else {
-        bad_input("its header is damaged: it has a key other than descr, fortran_order and shape");
+        refuse("its header is damaged: it has a key other than descr, fortran_order and shape");
       }
       accept(",");
     }
     if (!header.descr || !header.fortran_order || !header.shape) {
-      bad_input("its header is damaged: it lacks descr, fortran_order or shape");
+      refuse("its header is damaged: it lacks descr, fortran_order or shape");
     }
     return header;
   }
@@ -59,7 +59,7 @@ class HeaderParser {
   }
 
   void expect(std::string_view token) {
-    if (!accept(token)) bad_input("its header is damaged: expected {}", token);
+    if (!accept(token)) refuse("its header is damaged: expected {}", token);
   }
 
   std::string_view quoted() {
@@ -77,7 +77,7 @@ class HeaderParser {
     while (!accept(")")) {
       const auto [end, error] =
           std::from_chars(rest_.data(), rest_.data() + rest_.size(), values.emplace_back());
-      if (error != std::errc()) bad_input("its header is damaged: an extent is no 63-bit number");
+      if (error != std::errc()) refuse("its header is damaged: an extent is no 63-bit number");
       rest_.remove_prefix(static_cast<std::size_t>(end - rest_.data()));
       accept("L");  // Python 2's long integers
       accept(",");
@@ -113,40 +113,39 @@ Type element_type(std::string_view code, std::optional<Type> as) {
     if (code != type_code(type)) continue;
     if (as == Type::bf16 && size_of(type) == 2) return Type::bf16;
     if (type == Type::bf16) {
-      bad_input(
-          "it holds two-byte records of no stated type; if they are bf16, say --src-type bf16");
+      refuse("it holds two-byte records of no stated type; if they are bf16, say --src-type bf16");
     }
     if (as.value_or(type) == type) return type;
-    bad_input(
+    refuse(
         "it holds {}, not {}; the source type comes from the file, except that bf16 can be "
         "read from any two-byte type",
         to_string(type), to_string(*as));
   }
-  bad_input("it holds {}; clfold reads bools, integers, and floats of up to 64 bits",
-            kind_name(code.empty() ? '?' : code.front()));
+  refuse("it holds {}; clfold reads bools, integers, and floats of up to 64 bits",
+         kind_name(code.empty() ? '?' : code.front()));
 }
 
 /// The header's text, which the data follows.
 std::string_view find_header(std::string_view file) {
-  if (file.empty()) bad_input("the file is empty");
+  if (file.empty()) refuse("the file is empty");
   if (file.starts_with("PK")) {
-    bad_input("this is a .npz (zip) archive; unzip it, and give one of the .npy files in it");
+    refuse("this is a .npz (zip) archive; unzip it, and give one of the .npy files in it");
   }
   if (!file.starts_with(magic.substr(0, file.size()))) {
-    bad_input("this is not a .npy file: it does not start as those of numpy.save do");
+    refuse("this is not a .npy file: it does not start as those of numpy.save do");
   }
-  if (file.size() < 12) bad_input("it is cut short, within its header");
+  if (file.size() < 12) refuse("it is cut short, within its header");
   const auto byte = [&](std::size_t at) -> std::size_t {
     return static_cast<std::uint8_t>(file[at]);
   };
   if (byte(6) < 1 || byte(6) > 3) {
-    bad_input("it is .npy version {}.{}; clfold reads versions 1 to 3", byte(6), byte(7));
+    refuse("it is .npy version {}.{}; clfold reads versions 1 to 3", byte(6), byte(7));
   }
   const std::size_t start = byte(6) == 1 ? 10 : 12;
   std::size_t length = 0;
   for (std::size_t at = start; at-- > 8;) length = length << 8 | byte(at);
-  if (length > most_header_bytes) bad_input("its header has {} bytes; the limit is 1 MiB", length);
-  if (file.size() < start + length) bad_input("it is cut short, within its header");
+  if (length > most_header_bytes) refuse("its header has {} bytes; the limit is 1 MiB", length);
+  if (file.size() < start + length) refuse("it is cut short, within its header");
   return file.substr(start, length);
 }
 
@@ -163,8 +162,8 @@ NpyFile parse_npy(const MappedFile& file, std::optional<Type> as) {
   std::span<std::byte> data =
       file.bytes().subspan(static_cast<std::size_t>(text.end() - all.begin()));
   if (data.size() < bytes) {
-    bad_input("it is cut short: {} {} needs {} bytes of data, but it has {}",
-              to_string(tensor.type), tensor.shape, bytes, data.size());
+    refuse("it is cut short: {} {} needs {} bytes of data, but it has {}", to_string(tensor.type),
+           tensor.shape, bytes, data.size());
   }
   data = data.first(bytes);
   const std::size_t size = size_of(tensor.type);

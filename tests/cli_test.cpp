@@ -11,14 +11,6 @@ using nlohmann::json;
 
 TEST_SUITE_BEGIN("cli");
 
-void check_failure(const Words& words, int status, std::string_view text) {
-  const Outcome outcome = clfold(words);
-  INFO(outcome.err);
-  CHECK(outcome.status == status);
-  CHECK(outcome.out.empty());
-  CHECK(outcome.err.find(text) != std::string::npos);
-}
-
 TEST_CASE("devices lists each with its target") {
   const json list = json::parse(clfold({"devices", "--json"}).out);
   REQUIRE(list.size() == devices().size());

@@ -26,10 +26,6 @@ std::ptrdiff_t occurrences(const std::string& text, std::string_view part) {
   return count;
 }
 
-Words trouble(const std::string& kind) {
-  return {"LD_PRELOAD=" + built_file("libclfold_trouble.so"), "CLFOLD_TEST_TROUBLE=" + kind};
-}
-
 struct Cache {
   Scratch scratch;
   fs::path dir = scratch.path() / "kernels";
@@ -129,8 +125,8 @@ TEST_CASE_FIXTURE(Cache,
   std::vector<std::future<Outcome>> processes;
   processes.reserve(16);
   for (int i = 0; i < 16; ++i) {
-    processes.push_back(std::async(std::launch::async, run_program, "clfold_tests",
-                                   Words{"--no-skip", "-tc=worker:*"},
+    processes.push_back(std::async(std::launch::async, run_program,
+                                   Words{built_file("clfold_tests"), "--no-skip", "-tc=worker:*"},
                                    environment + trouble(i % 4 == 0 ? "killed" : "")));
   }
   for (std::size_t i = 0; i < processes.size(); ++i) {

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 #include <numeric>
 #include <sstream>
 
-#include "problems.hpp"
 #include "view.hpp"
 
 namespace clfold::test {
@@ -85,7 +83,7 @@ std::vector<Way> ways(const ReductionDesc& desc, std::size_t turn) {
 
 std::string context(const Reduction& reduction) {
   std::ostringstream text;
-  text << support::describe(reduction.desc()) << '\n' << reduction.plan();
+  text << to_json({.desc = reduction.desc()}) << '\n' << reduction.plan();
   return text.str();
 }
 
@@ -198,28 +196,6 @@ void check_mutations(const std::string& good, const std::function<void(const std
   }
   CHECK(refused > 1000);
   CHECK(refused < 2000);
-}
-
-Scratch::Scratch()
-    : path_(std::filesystem::temp_directory_path() /
-            ("clfold test " + std::to_string(std::random_device()()))) {
-  std::filesystem::create_directory(path_);
-}
-
-Scratch::~Scratch() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
-std::filesystem::path Scratch::write(const std::string& name, std::string_view text) const {
-  std::ofstream(path_ / name, std::ios::binary) << text;
-  return path_ / name;
-}
-
-std::string read_text(const std::filesystem::path& path) {
-  std::ostringstream text;
-  text << std::ifstream(path, std::ios::binary).rdbuf();
-  return text.str();
 }
 
 }  // namespace clfold::test

@@ -6,6 +6,7 @@
 #include <functional>
 #include <random>
 
+#include "files.hpp"
 #include "scalar.hpp"
 #include "trial.hpp"
 
@@ -70,22 +71,5 @@ ReductionDesc random_view(std::mt19937& random, Alg alg, Type type, int most_ran
 
 /// Hands `read` seeded mutations of a good file. It must return, or throw an Error for bad input.
 void check_mutations(const std::string& good, const std::function<void(const std::string&)>& read);
-
-/// A folder that is removed with its contents.
-class Scratch {
- public:
-  Scratch();
-  ~Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  [[nodiscard]] std::filesystem::path write(const std::string& name, std::string_view text) const;
-
- private:
-  std::filesystem::path path_;
-};
-
-std::string read_text(const std::filesystem::path& path);
 
 }  // namespace clfold::test

@@ -1,5 +1,3 @@
-#include "problems.hpp"
-
 #include "fixture.hpp"
 
 namespace clfold::test {
@@ -7,26 +5,33 @@ namespace {
 
 TEST_SUITE_BEGIN("problems");
 
-std::vector<support::Problem> read(std::string_view text, const support::Flags& flags = {}) {
+std::vector<Problem> read(std::string_view text, const ProblemKeys& flags = {}) {
   const Scratch scratch;
-  return support::read_problems(scratch.write("p.json", text), flags);
+  return read_problems(scratch.write("p.json", text), flags);
 }
 
-TEST_CASE("version 1 has these keys") {
-  const support::Problem problem = read(R"({
-    "version": 1, "name": "every key", "alg": "norm_lp_max", "src_type": "f16", "shape": [2, 3],
-    "strides": [1, -2], "offset": 4, "axes": [1], "keepdims": true, "dst_type": "f32",
-    "dst_strides": [2, 1], "dst_offset": 1, "p": 1.5, "eps": 0.25, "correction": 1,
-    "skip_nan": true, "order": "deterministic"})")
-                                       .at(0);
+TEST_CASE("version 1 has these keys, and a problem is written as it is read") {
+  const std::string keys =
+      R"("name":"every key","alg":"norm_lp_max","src_type":"f16","shape":[null,3],)"
+      R"("strides":[1,-2],"offset":4,"axes":[1],"keepdims":true,"dst_type":"f32",)"
+      R"("dst_strides":[2,1],"dst_offset":1,"p":1.5,"eps":0.25,"correction":1.0,"skip_nan":true,)"
+      R"("order":"deterministic","set":{"vect_size":2,"global_acc":"ordered"}})";
+  const Problem problem = read(R"({"version": 1, )" + keys).at(0);
   const ReductionDesc& desc = problem.desc;
-  CHECK(problem.name == "every key");
-  CHECK(support::describe(desc) ==
-        "norm_lp_max of f16 [2, 3] with strides [1, -2] at offset 4 over axes [1] to f32");
+  CHECK(to_json(problem) == '{' + keys);
+  CHECK(desc.src.shape == std::vector<std::int64_t>{any_extent, 3});
   CHECK(desc.dst.strides == std::vector<std::int64_t>{2, 1});
   CHECK(std::tuple(desc.keepdims, desc.dst.offset, desc.p, desc.eps, desc.correction, desc.skip_nan,
                    desc.order) == std::tuple(true, 1, 1.5, 0.25, 1.0, true, Order::deterministic));
-  CHECK(support::read_problems("bench/workloads.json").size() == 35);
+  CHECK(problem.pins.vect_size == 2);
+  CHECK(to_json({}) == R"({"alg":"sum","src_type":"f32","shape":[]})");
+  CHECK(read_problems("bench/workloads.json").size() == 35);
+}
+
+TEST_CASE("null in a shape stands for any size, which cannot be planned") {
+  const Problem problem = read(R"({"alg": "max", "shape": "NULL x 4"})").at(0);
+  CHECK(problem.name == "max of f32 [null, 4]");
+  check_refused("only for precompiling", [&] { plan(problem.desc, {}); });
 }
 
 TEST_CASE("a file as people save or type it gives the same problem") {
@@ -71,6 +76,9 @@ TEST_CASE("a mistake is named, with its place") {
       {R"({"alg": "sum", "shape": [4], "axes": "None"})", "could mean either"},
       {R"({"alg": "sum", "shape": [4], "axes": ""})", "is empty"},
       {R"({"alg": "sum", "shape": [4], "dst_type": "i8"})", "'i8' is unknown"},
+      {R"({"alg": "sum", "shape": [-1, 4]})", "write null for any size"},
+      {R"({"alg": "sum", "shape": [4], "set": "vect_size=4"})", "is not an object"},
+      {R"({"alg": "sum", "shape": [4], "set": {"speed": 4}})", "no field of the key"},
       {"[]", "no problem"},
       {"[3]", "not an object"},
       {std::string(33, '['), "32 levels"},

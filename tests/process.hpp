@@ -2,27 +2,32 @@
 #pragma once
 
 #include "fixture.hpp"
+#include "subprocess.hpp"
 
 namespace clfold::test {
 
-using Words = std::vector<std::string>;
-
-struct Outcome {
-  int status = -1;  ///< -1 if a signal ended it
-  std::string out;
-  std::string err;
-};
-
 /// A file that the build put beside the test program.
-std::string built_file(const std::string& name);
-
-/// `environment` has NAME=VALUE to set, or NAME alone to unset. Threads may call this at once.
-Outcome run_program(const std::string& name, Words words, const Words& environment);
-
-inline Outcome clfold(Words words, const Words& environment = {}) {
-  return run_program("clfold", std::move(words), environment);
+inline std::string built_file(const std::string& name) {
+  return std::filesystem::canonical("/proc/self/exe").replace_filename(name);
 }
 
-Words operator+(Words first, const Words& second);
+inline Outcome clfold(const Words& words, const Words& environment = {}) {
+  return run_program(Words{built_file("clfold")} + words, environment);
+}
+
+/// The variables that make a process meet one of the troubles of trouble.cpp.
+inline Words trouble(const std::string& kind) {
+  return {"LD_PRELOAD=" + built_file("libclfold_trouble.so"), "CLFOLD_TEST_TROUBLE=" + kind};
+}
+
+/// Checks that the tool prints nothing but an error with `text` in it.
+inline void check_failure(const Words& words, int status, std::string_view text,
+                          const Words& environment = {}) {
+  const Outcome outcome = clfold(words, environment);
+  INFO(outcome.err);
+  CHECK(outcome.status == status);
+  CHECK(outcome.out.empty());
+  CHECK(outcome.err.find(text) != std::string::npos);
+}
 
 }  // namespace clfold::test

@@ -14,6 +14,9 @@ namespace clfold {
 
 inline constexpr int max_rank = 12;
 
+/// An extent that stands for every size, in a problem to precompile. It is `null` in JSON.
+inline constexpr std::int64_t any_extent = INT64_MIN;
+
 /// An element type. A `boolean` is one byte, true unless it is zero; its name in text is "bool".
 enum class Type { f16, bf16, f32, f64, s8, s16, s32, s64, u8, u16, u32, u64, boolean };
 

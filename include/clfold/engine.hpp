@@ -1,6 +1,8 @@
 #pragma once
 
+#include <clfold/bundle.hpp>
 #include <clfold/cache.hpp>
+#include <clfold/log.hpp>
 #include <clfold/reduction.hpp>
 
 namespace clfold {
@@ -19,14 +21,6 @@ struct DeviceInfo {
 /// Every OpenCL device, best first: GPUs, accelerators, then CPUs. It may be empty.
 CLFOLD_API std::vector<DeviceInfo> devices();
 
-enum class LogLevel { debug, info, warning, error, off };
-CLFOLD_API std::string_view to_string(LogLevel level);
-
-/// Takes one line of the log. Several threads may call it at once. It must not call the engine, and
-/// what it throws is ignored.
-using LogSink = std::function<void(LogLevel, std::string_view)>;
-CLFOLD_API void log_to_stderr(LogLevel level, std::string_view line);
-
 struct EngineOptions {
   /// An index into devices(), a kind, or part of a device's or platform's name. If empty,
   /// CLFOLD_DEVICE decides, or else the best device is taken.
@@ -42,12 +36,17 @@ struct EngineOptions {
   /// If unset: CLFOLD_LOG, or else `warning` if there is a sink and `off` if there is none.
   std::optional<LogLevel> log_level{};
   LogSink log_sink{};  ///< log_to_stderr if empty
+  /// Precompiled kernels, which are tried before the disk cache. If empty: CLFOLD_BUNDLE, if set.
+  std::vector<Bundle> bundles{};
+  /// Whether kernels may be built from source. If unset: CLFOLD_JIT, or else true.
+  std::optional<bool> jit{};
 };
 
 struct EngineStats {
   std::uint64_t compiled = 0;     ///< kernels built from source
   std::uint64_t memory_hits = 0;  ///< kernels found in memory
   std::uint64_t disk_hits = 0;    ///< kernels loaded from the disk cache
+  std::uint64_t bundle_hits = 0;  ///< kernels loaded from a bundle
 };
 
 namespace detail {
@@ -65,6 +64,10 @@ class CLFOLD_API Engine {
 
   /// Plans, and compiles the kernel unless the cache has it.
   [[nodiscard]] Reduction create(const ReductionDesc& desc, const Pins& pins = {}) const;
+
+  /// Readies every kernel that the problems of the engine's bundles can use on this device, and
+  /// keeps them in memory, so that no later `create` or call of those problems waits.
+  void preload() const;
 
   [[nodiscard]] const DeviceInfo& device() const;
   [[nodiscard]] const Target& target() const;

@@ -11,9 +11,10 @@ enum class ErrorCode {
   unsupported,       ///< the request is sound, but the device or target lacks a feature for it
   no_device,         ///< there is no OpenCL device, or none that matches
   out_of_memory,     ///< an allocation failed, or is larger than the device allows
-  build_failed,      ///< the driver did not compile a kernel
+  build_failed,      ///< a kernel did not compile
   driver,            ///< any other failure of an OpenCL call
-  file_system,       ///< a file or folder could not be read or changed
+  file_system,       ///< a file or folder could not be read or changed, or a program not run
+  not_precompiled,   ///< compiling is turned off, and no bundle has the kernel
 };
 
 /// Every failure of the library. The message names the argument, its value and what is accepted.

@@ -65,6 +65,11 @@ struct KernelConfig {
   friend bool operator==(const KernelConfig&, const KernelConfig&) = default;
 };
 
+struct KeyField {
+  std::string_view name;
+  std::variant<bool, int, std::string_view> value;
+};
+
 /// Fields of the key that the planner must take as given. It refuses a pin that it cannot honour.
 struct Pins {
   std::optional<Schedule> schedule{};
@@ -80,11 +85,8 @@ struct Pins {
 
   /// Sets a pin from text, as in set("global_acc", "ordered").
   CLFOLD_API void set(std::string_view field, std::string_view value);
-};
-
-struct KeyField {
-  std::string_view name;
-  std::variant<bool, int, std::string_view> value;
+  /// The pins that are set.
+  [[nodiscard]] CLFOLD_API std::vector<KeyField> fields() const;
 };
 
 /// The key field by field, in the order above, for printing and storing.

@@ -30,7 +30,7 @@ struct Target {
   friend bool operator==(const Target&, const Target&) = default;
 };
 
-/// "generic-cpu", "generic-gpu", or "nvidia:sm_NN" from sm_70 on.
+/// "generic-cpu", "generic-gpu", "nvidia:sm_NN" from sm_70 on, "amd:gfxNNN" or "intel".
 CLFOLD_API Target parse_target(std::string_view name);
 
 CLFOLD_API std::string_view to_string(BackEnd back_end);

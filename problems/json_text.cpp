@@ -1,31 +1,27 @@
-#include "json_file.hpp"
+#include "json_text.hpp"
 
 #include <set>
 
-#include "bad_input.hpp"
-#include "files.hpp"
+#include "refuse.hpp"
 
-namespace clfold::support {
+namespace clfold {
 
-nlohmann::json read_json(const std::filesystem::path& path) {
+nlohmann::json parse_json(std::string_view text) {
   using nlohmann::json;
   constexpr std::size_t most_bytes = 16 << 20;
   constexpr int most_levels = 32;
-  const MappedFile file(path);
-  const std::string_view text(reinterpret_cast<const char*>(file.bytes().data()),
-                              file.bytes().size());
-  if (text.size() > most_bytes) bad_input("it has {} bytes; the limit is 16 MiB", text.size());
+  if (text.size() > most_bytes) refuse("it has {} bytes; the limit is 16 MiB", text.size());
 
   std::vector<std::set<std::string>> open_objects;
   const auto watch = [&](int depth, json::parse_event_t event, json& parsed) {
     using Event = json::parse_event_t;
     if ((event == Event::object_start || event == Event::array_start) && depth >= most_levels) {
-      bad_input("it nests deeper than the limit of {} levels", most_levels);
+      refuse("it nests deeper than the limit of {} levels", most_levels);
     }
     if (event == Event::object_start) open_objects.emplace_back();
     if (event == Event::object_end) open_objects.pop_back();
     if (event == Event::key && !open_objects.back().insert(parsed.get<std::string>()).second) {
-      bad_input("the key {} appears twice in one object", parsed.dump());
+      refuse("the key {} appears twice in one object", parsed.dump());
     }
     return true;
   };
@@ -33,9 +29,9 @@ nlohmann::json read_json(const std::filesystem::path& path) {
     return json::parse(text, watch, true, true);
   } catch (const json::exception& error) {
     const std::string_view message = error.what();
-    bad_input("this is not JSON: {} (the text must be UTF-8)",
-              message.substr(message.find(' ') + 1, 300));
+    refuse("this is not JSON: {} (the text must be UTF-8)",
+           message.substr(message.find(' ') + 1, 300));
   }
 }
 
-}  // namespace clfold::support
+}  // namespace clfold

@@ -1,4 +1,4 @@
-#include "process.hpp"
+#include "subprocess.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -6,8 +6,14 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
+#include <sstream>
 
-namespace clfold::test {
+#include "environment.hpp"
+#include "files.hpp"
+#include "refuse.hpp"
+
+namespace clfold {
 namespace {
 
 std::vector<char*> pointers(Words& words) {
@@ -29,8 +35,35 @@ Words changed_environment(const Words& changes) {
 
 }  // namespace
 
-std::string built_file(const std::string& name) {
-  return std::filesystem::canonical("/proc/self/exe").replace_filename(name);
+Outcome run_program(Words words, const Words& environment) {
+  const Scratch scratch;
+  const auto out = scratch.path() / "out";
+  const auto err = scratch.path() / "err";
+  Words variables = changed_environment(environment);
+  posix_spawn_file_actions_t files{};
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, 0, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&files, 1, out.c_str(), O_WRONLY | O_CREAT, 0600);
+  posix_spawn_file_actions_addopen(&files, 2, err.c_str(), O_WRONLY | O_CREAT, 0600);
+  pid_t child = 0;
+  int error = posix_spawnp(&child, words[0].c_str(), &files, nullptr, pointers(words).data(),
+                           pointers(variables).data());
+  posix_spawn_file_actions_destroy(&files);
+  int status = 0;
+  while (error == 0 && waitpid(child, &status, 0) < 0) error = errno == EINTR ? 0 : errno;
+  if (error != 0) {
+    fail(ErrorCode::file_system, "cannot run {}: {}", words[0], std::strerror(error));
+  }
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_text(out), read_text(err)};
+}
+
+std::filesystem::path find_program(const std::string& name) {
+  std::istringstream folders(environment("PATH"));
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    std::filesystem::path path = std::filesystem::path(folder) / name;
+    if (!folder.empty() && access(path.c_str(), X_OK) == 0) return path;
+  }
+  return {};
 }
 
 Words operator+(Words first, const Words& second) {
@@ -38,24 +71,4 @@ Words operator+(Words first, const Words& second) {
   return first;
 }
 
-Outcome run_program(const std::string& name, Words words, const Words& environment) {
-  const Scratch scratch;
-  const auto out = scratch.path() / "out";
-  const auto err = scratch.path() / "err";
-  words.insert(words.begin(), built_file(name));
-  Words variables = changed_environment(environment);
-  posix_spawn_file_actions_t files{};
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, 1, out.c_str(), O_WRONLY | O_CREAT, 0600);
-  posix_spawn_file_actions_addopen(&files, 2, err.c_str(), O_WRONLY | O_CREAT, 0600);
-  pid_t child = 0;
-  const int error = posix_spawn(&child, words[0].c_str(), &files, nullptr, pointers(words).data(),
-                                pointers(variables).data());
-  posix_spawn_file_actions_destroy(&files);
-  if (error != 0) throw std::system_error(error, std::generic_category(), words[0]);
-  int status = 0;
-  waitpid(child, &status, 0);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_text(out), read_text(err)};
-}
-
-}  // namespace clfold::test
+}  // namespace clfold

@@ -1,0 +1,99 @@
+// `precompile` and `bundle`.
+#include <algorithm>
+#include <iostream>
+
+#include "commands.hpp"
+#include "files.hpp"
+#include "progress.hpp"
+#include "refuse.hpp"
+
+namespace clfold::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_bundle(const std::string& path) {
+  return within(path, [&] { return MappedFile(path).text().starts_with("clfold bundle"); });
+}
+
+void write_text(const fs::path& path, std::string_view text) {
+  write_whole(path, {std::as_bytes(std::span(text))});
+}
+
+int list(const Bundle& bundle) {
+  std::cout << fmt::format("made by clfold {} for {}\n", bundle.release(),
+                           fmt::join(bundle.targets(), ", "));
+  for (const Problem& problem : bundle.problems())
+    std::cout << "problem  " << to_json(problem) << '\n';
+  for (const BundleKernel& kernel : bundle.kernels()) {
+    std::cout << fmt::format("kernel   {} for {}\n  {}\n", kernel.name, kernel.target, kernel.key);
+    for (const BundleBinary& binary : kernel.binaries) {
+      std::string built_for(binary.built_for);
+      std::ranges::replace(built_for, '\n', ' ');
+      std::cout << fmt::format("  {}, {} bytes, for {}\n", binary.format, binary.bytes.size(),
+                               built_for);
+    }
+  }
+  return 0;
+}
+
+int extract(const Bundle& bundle, const fs::path& folder) {
+  std::vector<std::string> problems;
+  for (const Problem& problem : bundle.problems()) problems.push_back(to_json(problem));
+  fs::create_directories(folder);
+  write_text(folder / "problems.json", fmt::format("[\n{}\n]\n", fmt::join(problems, ",\n")));
+  for (const BundleKernel& kernel : bundle.kernels()) {
+    std::string target(kernel.target);
+    std::ranges::replace(target, ':', '-');
+    fs::create_directories(folder / target);
+    write_text(folder / target / fmt::format("{}.cl", kernel.name), kernel.source);
+    for (const BundleBinary& binary : kernel.binaries) {
+      write_text(folder / target / fmt::format("{}.{}", kernel.name, binary.format), binary.bytes);
+    }
+  }
+  std::cout << fmt::format("{} kernels in {}\n", bundle.kernels().size(), folder.string());
+  return 0;
+}
+
+}  // namespace
+
+int precompile(const Options& options) {
+  ProgressBar bar("kernels");
+  PrecompileOptions how{.targets = options.targets,
+                        .device = options.engine.device,
+                        .jobs = options.jobs,
+                        .progress = std::ref(bar),
+                        .log_sink = options.engine.log_sink};
+  for (std::string& target : how.targets) {
+    if (!how.device.empty() && !target.starts_with("local")) target.insert(0, "local:");
+  }
+  std::vector<Problem> problems;
+  if (!options.file.empty() && is_bundle(options.file)) {
+    const Bundle old(options.file);
+    for (const Problem& problem : old.problems()) {
+      problems.push_back(options.pinned(parse_problems(to_json(problem), options.flags)).front());
+    }
+    if (how.targets.empty()) how.targets = old.targets();
+  } else {
+    problems = options.problems();
+  }
+  const fs::path folder = fs::absolute(options.output).parent_path();
+  if (!fs::is_directory(folder) || fs::is_directory(options.output)) {
+    refuse("{} cannot be written; name a file in a folder that exists", options.output);
+  }
+  const Bundle bundle = clfold::precompile(problems, how);
+  bundle.save(options.output);
+  std::cout << fmt::format("{}: {} kernels for {}, in {} bytes\n", options.output,
+                           bundle.kernels().size(), fmt::join(bundle.targets(), ", "),
+                           bundle.bytes().size());
+  return 0;
+}
+
+int show_bundle(const Options& options) {
+  const Bundle bundle(options.file);
+  if (options.action == "list") return list(bundle);
+  const fs::path beside = fs::path(options.file).filename().concat(".d");
+  return extract(bundle, options.output.empty() ? beside : fs::path(options.output));
+}
+
+}  // namespace clfold::cli

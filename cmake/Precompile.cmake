@@ -1,0 +1,36 @@
+# clfold_precompile(TARGET target PROBLEMS file.json [NAME name] [FOR clfold-target...])
+#
+# Builds a bundle and embeds it. The target can then include "name.hpp", which declares
+# `clfold::Bundle name()`. The name is clfold_bundle by default; FOR is as the tool's --target.
+function(clfold_precompile)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "TARGET;PROBLEMS;NAME" "FOR")
+  if(NOT arg_TARGET OR NOT arg_PROBLEMS OR arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "usage: clfold_precompile(TARGET target PROBLEMS file [NAME name] [FOR ...])")
+  endif()
+  if(NOT arg_NAME)
+    set(arg_NAME clfold_bundle)
+  elseif(NOT arg_NAME MATCHES "^[A-Za-z_][A-Za-z0-9_]*$")
+    message(FATAL_ERROR "clfold_precompile: NAME '${arg_NAME}' is no C++ name")
+  endif()
+  if(NOT TARGET clfold::tool)
+    message(FATAL_ERROR "clfold_precompile needs the tool: build clfold with CLFOLD_BUILD_TOOL=ON")
+  endif()
+
+  cmake_path(ABSOLUTE_PATH arg_PROBLEMS)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${arg_TARGET}.${arg_NAME})
+  set(bundle ${folder}/${arg_NAME}.bundle)
+  list(TRANSFORM arg_FOR PREPEND --target=)
+  file(CONFIGURE OUTPUT ${folder}/${arg_NAME}.hpp CONTENT [[
+#pragma once
+#include <clfold/bundle.hpp>
+clfold::Bundle @arg_NAME@();
+]] @ONLY)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/EmbedBundle.cmake)
+  add_custom_command(OUTPUT ${folder}/${arg_NAME}.cpp BYPRODUCTS ${bundle}
+    COMMAND clfold::tool precompile ${arg_PROBLEMS} -o ${bundle} ${arg_FOR}
+    COMMAND ${CMAKE_COMMAND} -DNAME=${arg_NAME} -P ${script}
+    DEPENDS ${arg_PROBLEMS} clfold::tool clfold::clfold ${script}
+    WORKING_DIRECTORY ${folder} VERBATIM)
+  target_sources(${arg_TARGET} PRIVATE ${folder}/${arg_NAME}.cpp)
+  target_include_directories(${arg_TARGET} PRIVATE ${folder})
+endfunction()

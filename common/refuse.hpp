@@ -1,0 +1,37 @@
+// Throwing errors.
+#pragma once
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <clfold/error.hpp>
+
+namespace clfold {
+
+template <class... Args>
+[[noreturn]] void fail(ErrorCode code, fmt::format_string<Args...> format, Args&&... args) {
+  throw Error(code, fmt::format(format, std::forward<Args>(args)...));
+}
+
+template <class... Args>
+[[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) {
+  fail(ErrorCode::invalid_argument, format, std::forward<Args>(args)...);
+}
+
+template <class... Args>
+[[noreturn]] void unsupported(fmt::format_string<Args...> format, Args&&... args) {
+  fail(ErrorCode::unsupported, format, std::forward<Args>(args)...);
+}
+
+/// Runs `action`, and puts `where` before the message of any Error that does not start so.
+template <class Action>
+auto within(std::string_view where, Action action) {
+  try {
+    return action();
+  } catch (const Error& error) {
+    if (std::string_view(error.what()).starts_with(fmt::format("{} '", where))) throw;
+    fail(error.code(), "{}: {}", where, error.what());
+  }
+}
+
+}  // namespace clfold

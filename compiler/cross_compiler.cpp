@@ -1,0 +1,146 @@
+#include "cross_compiler.hpp"
+
+#include "environment.hpp"
+#include "refuse.hpp"
+
+namespace clfold {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view nvidia_triple = "nvptx64-nvidia-nvcl";
+constexpr std::string_view amd_triple = "amdgcn-amd-amdhsa";
+constexpr std::string_view spir_triple = "spir64";
+
+/// Drivers inline every function into the kernel, and drop it. Without that, clang leaves states
+/// and launch values in memory.
+constexpr std::string_view inline_all = R"(
+#pragma clang attribute a.push(__attribute__((always_inline)), apply_to = function)
+#pragma clang attribute b.push(__attribute__((internal_linkage)), apply_to = function)
+#define kernel _Pragma("clang attribute a.pop") _Pragma("clang attribute b.pop") __kernel
+#line 1 "source.cl"
+)";
+
+/// Runs a program on a file that holds `input`, and returns the file that it writes.
+std::string transform(const Words& command, const std::string& name, std::string_view input) {
+  const Scratch scratch;
+  const fs::path output = scratch.path() / "output";
+  const Outcome outcome = run_program(command + Words{scratch.write(name, input), "-o", output});
+  if (outcome.status != 0) {
+    fail(ErrorCode::build_failed, "{} did not compile a kernel:\n{}", command.front(), outcome.err);
+  }
+  return read_text(output);
+}
+
+/// The newest clang, and if asked the llvm-spirv of the same version, since that reads no other's.
+std::pair<std::string, std::string> find_clang(const Target& target, bool with_spirv) {
+  const auto spirv_for = [&](const std::string& clang) {
+    const std::string suffix = clang.substr(std::min(clang.rfind("clang-") + 5, clang.size()));
+    return find_program("llvm-spirv" + (suffix.starts_with('-') ? suffix : ""));
+  };
+  Words names{environment("CLFOLD_CLANG")};
+  if (names.front().empty()) {
+    names = {"clang"};
+    for (int version = 15; version < 40; ++version) {
+      names.insert(names.begin(), fmt::format("clang-{}", version));
+    }
+    std::erase_if(names, [](const std::string& name) { return find_program(name).empty(); });
+  }
+  for (const std::string& clang : names) {
+    if (!with_spirv || !spirv_for(clang).empty()) return {clang, spirv_for(clang)};
+  }
+  unsupported("target {} needs clang 15 or later{} on PATH, or CLFOLD_CLANG", target.name,
+              with_spirv ? " and the llvm-spirv of its version" : "");
+}
+
+}  // namespace
+
+std::string_view clang_triple(const Target& target) {
+  if (target.back_end == BackEnd::nvidia) return nvidia_triple;
+  return target.name.starts_with("amd:") ? amd_triple : spir_triple;
+}
+
+CrossCompiler::CrossCompiler(const Target& target) : target_(target) {
+  const std::string triple(clang_triple(target));
+  const auto [clang, spirv] = find_clang(target, triple == spir_triple);
+  clang_ = {clang, "-target", triple, "-cl-std=CL1.2", "-w", "-O3"};
+  clang_.emplace_back("-cl-fp32-correctly-rounded-divide-sqrt");
+  if (triple == nvidia_triple) set_up_nvidia();
+  if (triple == amd_triple) set_up_amd();
+  if (triple == spir_triple) second_step_ = {spirv, "--spirv-max-version=1.2"};
+}
+
+void CrossCompiler::set_up_nvidia() {
+  const std::string known = run_program(clang_ + Words{"--print-supported-cpus"}).err;
+  int nearest = target_.architecture;
+  while (nearest > 70 && known.find(fmt::format("sm_{}\n", nearest)) == std::string::npos)
+    --nearest;
+  architecture_ = fmt::format("sm_{}", nearest);
+
+  const std::string named = environment("CLFOLD_LIBCLC");
+  const fs::path libclc = fs::path(named.empty() ? "/usr/lib/clc" : named) / "nvptx64--nvidiacl.bc";
+  if (!fs::exists(libclc)) {
+    unsupported("target {} needs {}; install libclc, or name its folder in CLFOLD_LIBCLC",
+                target_.name, libclc.string());
+  }
+  clang_ = clang_ +
+           Words{"-march=" + architecture_, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", libclc};
+
+  const fs::path ptxas = find_program("ptxas");
+  const std::string wanted = fmt::format("sm_{}", target_.architecture);
+  if (!ptxas.empty() &&
+      run_program({ptxas, "--help"}).out.find('\'' + wanted + '\'') != std::string::npos) {
+    second_step_ = {ptxas, "-arch=" + wanted};
+  } else {
+    caveat_ = fmt::format(
+        "no ptxas on PATH knows {}, so the bundle has PTX alone, which loads more slowly", wanted);
+  }
+}
+
+void CrossCompiler::set_up_amd() {
+  architecture_ = target_.name.substr(target_.name.find(':') + 1);
+  clang_.push_back("-mcpu=" + architecture_);
+  // clang finds the device libraries of a ROCm installation by itself, but not Debian's.
+  const std::string debian = "/usr/lib/x86_64-linux-gnu/amdgcn/bitcode";
+  if (environment("ROCM_PATH").empty() && fs::exists(debian)) {
+    clang_.push_back("--rocm-device-lib-path=" + debian);
+  }
+}
+
+std::string CrossCompiler::run_clang(std::string_view source, const Words& options) const {
+  return transform(clang_ + options, "source.cl", fmt::format("{}{}", inline_all, source));
+}
+
+std::string CrossCompiler::assembly(std::string_view source, int group_size) const {
+  std::string text = run_clang(source, {"-S"});
+  if (clang_triple(target_) != nvidia_triple) return text;
+  if (const std::size_t at = text.find("\n.extern "); at != std::string::npos) {
+    const std::size_t end = text.find('\n', at + 1);
+    fail(ErrorCode::build_failed, "a kernel calls a function that libclc lacks:{}",
+         text.substr(at, end - at));
+  }
+  // clang may leave out the group's size, without which the kernel can take too many registers.
+  if (text.find("ntid ") == std::string::npos) {
+    text.insert(text.find("\n{", text.find(".entry")),
+                fmt::format("\n.reqntid {}, 1, 1", group_size));
+  }
+  return text;
+}
+
+std::vector<Binary> CrossCompiler::compile(std::string_view source, int group_size) const {
+  if (clang_triple(target_) == amd_triple) return {{"hsaco", architecture_, run_clang(source, {})}};
+  if (clang_triple(target_) == spir_triple) {
+    // The driver optimises; llvm-spirv cannot translate all that clang's passes make.
+    const std::string bitcode =
+        run_clang(source, {"-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes"});
+    return {{"spirv", "any", transform(second_step_, "source.bc", bitcode)}};
+  }
+  std::vector<Binary> binaries{{"ptx", architecture_, assembly(source, group_size)}};
+  if (!second_step_.empty()) {
+    binaries.push_back({"cubin", fmt::format("sm_{}", target_.architecture),
+                        transform(second_step_, "source.ptx", binaries.front().bytes)});
+  }
+  return binaries;
+}
+
+}  // namespace clfold

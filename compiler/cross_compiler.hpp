@@ -1,0 +1,44 @@
+#pragma once
+
+#include <clfold/target.hpp>
+
+#include "files.hpp"
+#include "subprocess.hpp"
+
+namespace clfold {
+
+/// As a BundleBinary, but with its own bytes.
+struct Binary {
+  std::string format;
+  std::string built_for;
+  std::string bytes;
+};
+
+/// What clang calls the machine that the target's kernels are for.
+std::string_view clang_triple(const Target& target);
+
+/// Compiles a source with one kernel, by clang and with no device. Threads may share one.
+class CrossCompiler {
+ public:
+  /// Finds the programs and libraries that the target needs, or says which to install.
+  explicit CrossCompiler(const Target& target);
+
+  [[nodiscard]] std::vector<Binary> compile(std::string_view source, int group_size) const;
+  [[nodiscard]] std::string assembly(std::string_view source, int group_size) const;
+
+  /// Why there will be no cubins, for a target that could have them.
+  [[nodiscard]] const std::string& caveat() const { return caveat_; }
+
+ private:
+  void set_up_nvidia();
+  void set_up_amd();
+  [[nodiscard]] std::string run_clang(std::string_view source, const Words& options) const;
+
+  Target target_;
+  Words clang_;
+  Words second_step_;  ///< ptxas or llvm-spirv
+  std::string architecture_;
+  std::string caveat_;
+};
+
+}  // namespace clfold

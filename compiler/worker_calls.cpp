@@ -1,0 +1,45 @@
+#include "worker_calls.hpp"
+
+#include <dlfcn.h>
+
+#include "files.hpp"
+#include "refuse.hpp"
+#include "subprocess.hpp"
+
+namespace clfold {
+namespace {
+
+std::filesystem::path find_worker() {
+  Dl_info library{};
+  dladdr(reinterpret_cast<const void*>(&find_worker), &library);
+  std::error_code shows_when_run;
+  return std::filesystem::canonical(library.dli_fname, shows_when_run)
+      .replace_filename(CLFOLD_WORKER);
+}
+
+// Found as the library loads, since its path may be relative to a folder that is later left.
+const std::filesystem::path worker = find_worker();
+
+}  // namespace
+
+std::optional<std::string> find_mistakes(std::string_view source, std::string_view triple) {
+  const Scratch scratch;
+  const Outcome outcome =
+      run_program({worker, "check", scratch.write("source.cl", source), std::string(triple)});
+  return outcome.status == worker_done ? std::optional(outcome.out) : std::nullopt;
+}
+
+std::string build_by_driver(const DriverJob& job) {
+  const Scratch scratch;
+  const std::filesystem::path output = scratch.path() / "binary";
+  Words command{
+      worker, "build",         scratch.write("source.cl", job.source), std::string(job.builder),
+      output, job.kernel_name, std::to_string(job.group_size)};
+  for (const std::size_t size : job.argument_sizes) command.push_back(std::to_string(size));
+  const Outcome outcome = run_program(command);
+  if (outcome.status == worker_done) return read_text(output);
+  fail(ErrorCode::build_failed, "{}{}", outcome.status < 0 ? "the driver's compiler crashed\n" : "",
+       outcome.err);
+}
+
+}  // namespace clfold

@@ -1,0 +1,29 @@
+// What the library asks of clfold-worker, the program that is installed beside it. A driver builds
+// no faster on several threads than on one, and libclang is best kept out of an application.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+namespace clfold {
+
+/// The worker's exit statuses.
+enum WorkerStatus { worker_done = 0, worker_failed = 1, worker_lacks_libclang = 3 };
+
+/// Each error in a source with its file, line, column and a caret; empty if there are none. Nothing
+/// if the machine has no libclang.
+std::optional<std::string> find_mistakes(std::string_view source, std::string_view triple);
+
+struct DriverJob {
+  std::string_view builder;  ///< picks the device
+  std::string_view source;
+  const char* kernel_name;
+  int group_size;
+  std::span<const std::size_t> argument_sizes;
+};
+
+/// The driver's binary.
+std::string build_by_driver(const DriverJob& job);
+
+}  // namespace clfold

@@ -1,0 +1,173 @@
+#include <algorithm>
+#include <atomic>
+#include <clfold/precompile.hpp>
+#include <mutex>
+#include <sstream>
+#include <thread>
+#include <unordered_set>
+
+#include "bundle_file.hpp"
+#include "candidates.hpp"
+#include "cross_compiler.hpp"
+#include "kernel_store.hpp"
+#include "launch.hpp"
+#include "program.hpp"
+#include "selection.hpp"
+#include "table.hpp"
+#include "worker_calls.hpp"
+
+namespace clfold {
+namespace {
+
+/// One entry of PrecompileOptions::targets, and who compiles for it.
+struct Builder {
+  std::string name;
+  Target target;
+  std::optional<CrossCompiler> clang{};
+  std::string driver{};  ///< if there is no `clang`
+};
+
+struct Job {
+  const Builder* builder;
+  const Problem* problem;  ///< the first that needs the kernel
+  KernelConfig config;
+  Target target;
+  std::string source{};
+  std::string name{};
+  std::string key{};
+  std::vector<Binary> binaries{};
+};
+
+Builder make_builder(const std::string& name, const std::string& device) {
+  constexpr std::string_view local = "local:";
+  if (name != "local" && !name.starts_with(local)) {
+    const Target target = parse_target(name);
+    return {name, target, CrossCompiler(target)};
+  }
+  const DeviceFacts facts = select_device(device);
+  return {.name = name,
+          .target = target_for(facts, name.substr(std::min(local.size(), name.size()))),
+          .driver = builder_of(facts)};
+}
+
+std::vector<Builder> make_builders(const PrecompileOptions& options) {
+  std::vector<Builder> builders;
+  for (const std::string& typed : options.targets.empty() ? Words{"local"} : options.targets) {
+    const std::string name = lower_case(typed);
+    if (std::ranges::count(builders, name, &Builder::name) > 0) continue;
+    builders.push_back(make_builder(name, options.device));
+  }
+  return builders;
+}
+
+std::string name_of(const Problem& problem) {
+  return problem.name.empty() ? to_json(problem) : problem.name;
+}
+
+std::vector<Job> list_jobs(const std::vector<Builder>& builders,
+                           const std::vector<Problem>& problems) {
+  std::vector<Job> jobs;
+  for (const Builder& builder : builders) {
+    std::unordered_set<KernelConfig> seen;
+    for (const Problem& problem : problems) {
+      const auto list = [&] { return candidates_with_fallbacks(problem, builder.target); };
+      for (const auto& [config, target] : within(name_of(problem), list)) {
+        if (seen.insert(config).second) jobs.push_back({&builder, &problem, config, target});
+      }
+    }
+  }
+  return jobs;
+}
+
+/// Returns whether libclang checked the source.
+bool build(Job& job) {
+  const Builder& builder = *job.builder;
+  job.source = generate(job.config, job.target);
+  job.name = kernel_file_name(job.config, job.source);
+  job.key = (std::ostringstream() << job.config).str();
+  const std::optional<std::string> mistakes = find_mistakes(job.source, clang_triple(job.target));
+  if (mistakes && !mistakes->empty()) {
+    fail(ErrorCode::build_failed, "a kernel does not compile:\n{}key: {}", *mistakes, job.key);
+  }
+  if (builder.clang) {
+    job.binaries = builder.clang->compile(job.source, job.config.group_size);
+  } else {
+    job.binaries = {{"driver", builder.driver,
+                     build_by_driver({builder.driver, job.source, kernel_name,
+                                      job.config.group_size, argument_sizes(job.config)})}};
+  }
+  return mistakes.has_value();
+}
+
+/// Each thread waits on one process at a time. The first failure stops them all.
+void build_all(std::vector<Job>& jobs, const PrecompileOptions& options, const Log& log) {
+  std::atomic<std::size_t> next = 0;
+  std::atomic<bool> all_checked = true;
+  std::mutex mutex;
+  std::size_t done = 0;
+  std::exception_ptr failure;
+  const auto work = [&] {
+    try {
+      for (std::size_t i = next++; i < jobs.size(); i = next++) {
+        if (!within(name_of(*jobs[i].problem), [&] { return build(jobs[i]); })) all_checked = false;
+        const std::scoped_lock lock(mutex);
+        if (options.progress && !failure) options.progress(++done, jobs.size());
+      }
+    } catch (...) {
+      next = jobs.size();
+      const std::scoped_lock lock(mutex);
+      if (!failure) failure = std::current_exception();
+    }
+  };
+  if (options.progress) options.progress(0, jobs.size());
+  const std::size_t processes = options.jobs > 0
+                                    ? static_cast<std::size_t>(options.jobs)
+                                    : std::max(std::thread::hardware_concurrency(), 1U);
+  {
+    std::vector<std::jthread> threads(std::min(processes, jobs.size()));
+    for (std::jthread& thread : threads) thread = std::jthread(work);
+  }
+  if (failure) std::rethrow_exception(failure);
+  if (!all_checked) log.write(LogLevel::info, "there is no libclang to check the kernels");
+}
+
+}  // namespace
+
+Bundle precompile(const std::vector<Problem>& problems, const PrecompileOptions& options) {
+  if (problems.empty()) refuse("there are no problems to precompile");
+  if (options.jobs < 0) refuse("jobs is {}; use a count, or 0 for one per core", options.jobs);
+  Words lines(problems.size());
+  std::ranges::transform(problems, lines.begin(), to_json);
+  const std::string problem_file = fmt::format("[\n{}\n]\n", fmt::join(lines, ",\n"));
+  parse_problems(problem_file);  // the bundle must open again
+
+  const Log log(std::nullopt, options.log_sink);
+  const std::vector<Builder> builders = make_builders(options);
+  std::vector<Job> jobs = list_jobs(builders, problems);
+  BundleContents contents{version(), problem_file, {}, {}};
+  for (const Builder& builder : builders) {
+    contents.targets.emplace_back(builder.name);
+    if (builder.clang && !builder.clang->caveat().empty()) {
+      log.write(LogLevel::warning, builder.clang->caveat());
+    }
+  }
+  build_all(jobs, options, log);
+  for (const Job& job : jobs) {
+    BundleKernel& kernel = contents.kernels.emplace_back(
+        BundleKernel{job.builder->name, job.name, job.key, job.source});
+    for (const Binary& binary : job.binaries) {
+      kernel.binaries.push_back({binary.format, binary.built_for, binary.bytes});
+    }
+  }
+  const std::string bytes = pack_bundle(contents);
+  return Bundle(std::as_bytes(std::span(bytes)));
+}
+
+std::string assembly(const KernelConfig& config, const Target& target) {
+  if (clang_triple(target) == "spir64") {
+    refuse("target {} has no assembly; use nvidia:sm_NN or amd:gfxNNN", target.name);
+  }
+  return CrossCompiler(target).assembly(generate(config, target), config.group_size);
+}
+
+}  // namespace clfold

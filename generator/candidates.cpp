@@ -1,0 +1,182 @@
+#include "candidates.hpp"
+
+#include <algorithm>
+#include <clfold/error.hpp>
+
+#include "descriptor.hpp"
+#include "key_check.hpp"
+#include "nest.hpp"
+#include "planner.hpp"
+#include "schedules.hpp"
+
+namespace clfold {
+namespace {
+
+using Keys = std::vector<KernelConfig>;
+
+void add_once(Keys& keys, const KernelConfig& key) {
+  if (std::ranges::count(keys, key) == 0) keys.push_back(key);
+}
+
+/// Skips what the planner would refuse.
+template <class Action>
+void if_possible(Action action) {
+  try {
+    action();
+  } catch (const Error&) {
+    return;
+  }
+}
+
+/// What holds for every nest of a problem.
+struct Bounds {
+  std::size_t kept_rank = 1;
+  std::size_t reduced_rank = 1;
+  bool rows = true;  ///< whether the fastest axis can be a reduced one
+  bool columns = true;
+};
+
+Bounds bounds_of(const ReductionDesc& desc) {
+  const std::vector<std::int64_t>& shape = desc.src.shape;
+  const std::bitset<max_rank> reduced = reduced_axes(desc);
+  const bool dense = desc.src.strides.empty() && desc.dst.strides.empty();
+  std::array<std::size_t, 2> ranks{};
+  std::optional<std::size_t> last;
+  bool can_be_empty = false;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (shape[axis] == 1) continue;
+    const bool merges = dense && last && reduced[*last] == reduced[axis];
+    if (!merges) ++ranks[reduced[axis] ? 1 : 0];
+    can_be_empty = can_be_empty || (reduced[axis] && shape[axis] <= 0);
+    last = axis;
+  }
+  const bool last_is_fastest = dense && last && shape[*last] > 1;
+  return {.kept_rank = std::max<std::size_t>(ranks[0], 1),
+          .reduced_rank = std::max<std::size_t>(ranks[1], 1),
+          .rows = !last_is_fastest || reduced[*last],
+          .columns = ranks[0] > 0 && (!last_is_fastest || !reduced[*last] || can_be_empty)};
+}
+
+class Lister {
+ public:
+  Lister(const Problem& problem, const Target& target) : problem_(problem), target_(target) {}
+
+  Keys for_one_size() {
+    const Plan planned = plan(problem_.desc, target_, problem_.pins);
+    if (planned.phases.empty()) return {};
+    const Phase& first = planned.phases.front();
+    what_ = computation(problem_.desc, first.config.dst_type, target_);
+    add_merges(first.config, first.nest.kept.size());
+    return keys_;
+  }
+
+  Keys for_any_size() {
+    ReductionDesc smallest = problem_.desc;
+    std::ranges::replace(smallest.src.shape, any_extent, 1);
+    what_ = computation(smallest, destination(smallest).type, target_);
+    const Bounds bounds = bounds_of(problem_.desc);
+    for (std::size_t row = 0; row < schedules().size(); ++row) {
+      const auto schedule = static_cast<Schedule>(row);
+      const bool suits = info(schedule).columns ? bounds.columns : bounds.rows;
+      if (problem_.pins.schedule ? problem_.pins.schedule == schedule : suits) {
+        add_ranks(schedule, bounds);
+      }
+    }
+    if (keys_.empty()) plan(smallest, target_, problem_.pins);  // throws the reason
+    return keys_;
+  }
+
+ private:
+  void add_ranks(Schedule schedule, const Bounds& bounds) {
+    // Only a schedule whose groups can share outputs walks a whole nest.
+    const bool nests = info(schedule).splits;
+    for (std::size_t kept = 1; kept <= (nests ? bounds.kept_rank : 1); ++kept) {
+      for (std::size_t reduced = 1; reduced <= (nests ? bounds.reduced_rank : 1); ++reduced) {
+        for (const int index_bits : {32, 64}) {
+          KernelConfig config = what_;
+          config.schedule = schedule;
+          config.index_bits = problem_.pins.index_bits.value_or(index_bits);
+          choose_ranks(config, kept, reduced);
+          if_possible([&] { add_vectors(config, kept); });
+        }
+      }
+    }
+  }
+
+  void add_vectors(KernelConfig config, std::size_t kept_rank) {
+    const Pins& pins = problem_.pins;
+    choose_group(config, target_, pins);
+    const ScheduleRow& schedule = info(config.schedule);
+    const int widest = schedule.widest_vector(config, target_);
+    for (const int vect_size : {widest, schedule.splits ? 1 : widest}) {
+      set_loads(config, pins, vect_size);
+      add_merges(config, kept_rank);
+    }
+  }
+
+  /// Whether groups share outputs depends on the number of compute units.
+  void add_merges(KernelConfig config, std::size_t kept_rank) {
+    if (!problem_.pins.global_acc && info(config.schedule).splits) {
+      config.global_acc = GlobalAcc::none;
+      config.emit = Emit::results;
+      add_loads(config);
+      choose_merge(config, target_, problem_.desc.order);
+    }
+    add_loads(config);
+    if (config.emit != Emit::states) return;
+    KernelConfig second = what_;
+    second.load = Load::states;
+    second.schedule = target_.cpu ? Schedule::columns_cpu : Schedule::columns;
+    second.index_bits = config.index_bits;
+    choose_ranks(second, kept_rank, 1);
+    choose_group(second, target_, {});
+    set_loads(second, {}, 1);
+    add_loads(second);
+  }
+
+  /// A call at a byte offset that the plan did not know of takes the twin that loads from anywhere.
+  void add_loads(KernelConfig config) {
+    if_possible([&] {
+      check_key(config, target_);
+      add_once(keys_, source_key(config));
+      if (config.load != Load::aligned || config.vect_size == 1) return;
+      config.load = Load::unaligned;
+      add_once(keys_, source_key(config));
+    });
+  }
+
+  const Problem& problem_;
+  const Target& target_;
+  KernelConfig what_;
+  Keys keys_;
+};
+
+}  // namespace
+
+Keys candidates(const Problem& problem, const Target& target) {
+  Lister lister(problem, target);
+  const bool any_size = std::ranges::count(problem.desc.src.shape, any_extent) > 0;
+  return any_size ? lister.for_any_size() : lister.for_one_size();
+}
+
+std::vector<Candidate> candidates_with_fallbacks(const Problem& problem, const Target& target) {
+  std::vector<Candidate> all;
+  const auto add = [&](const Target& device) {
+    for (const KernelConfig& key : candidates(problem, device)) {
+      if (std::ranges::count(all, key, &Candidate::config) == 0) all.push_back({key, device});
+    }
+  };
+  add(target);
+  if (target.cpu || target.back_end == BackEnd::nvidia) return all;
+  for (const int group_size : group_sizes) {
+    for (const bool f64 : {target.f64, false}) {
+      Target lesser = target;
+      lesser.max_group_size = std::min(group_size, target.max_group_size);
+      lesser.f64 = f64;
+      if_possible([&] { add(lesser); });
+    }
+  }
+  return all;
+}
+
+}  // namespace clfold

@@ -1,0 +1,20 @@
+// The planner's steps that need no sizes, which candidates.cpp takes too.
+#pragma once
+
+#include <clfold/plan.hpp>
+
+namespace clfold {
+
+/// The half of the key that says what is computed, but for the ranks.
+KernelConfig computation(const ReductionDesc& desc, Type dst_type, const Target& target);
+
+/// Rounds the ranks of a nest up to one of a few, so that few kernels serve all shapes.
+void choose_ranks(KernelConfig& config, std::size_t kept, std::size_t reduced);
+
+/// Starts from the pins and the smallest sizes, and checks the pins before anything divides by one.
+void choose_group(KernelConfig& config, const Target& target, const Pins& pins);
+
+/// Sets how groups merge if they share outputs, and returns why.
+std::string_view choose_merge(KernelConfig& config, const Target& target, Order order);
+
+}  // namespace clfold

@@ -1,0 +1,29 @@
+// Problems as JSON. docs/command-line.md gives the schema.
+#pragma once
+
+#include <clfold/key.hpp>
+#include <filesystem>
+#include <map>
+
+namespace clfold {
+
+struct Problem {
+  std::string name{};
+  ReductionDesc desc{};  ///< its shape may hold `any_extent`
+  Pins pins{};
+};
+
+/// Keys of the schema, with values as typed on a command line: {{"shape", "64x128"}}.
+using ProblemKeys = std::map<std::string, std::string>;
+
+/// Reads one JSON object or a list of them, each with `overrides` in place of its own values.
+/// Every descriptor is checked, and a problem with no name gets its description.
+CLFOLD_API std::vector<Problem> parse_problems(std::string_view text,
+                                               const ProblemKeys& overrides = {});
+CLFOLD_API std::vector<Problem> read_problems(const std::filesystem::path& path,
+                                              const ProblemKeys& overrides = {});
+
+/// An object on one line, with the keys that differ from their defaults.
+CLFOLD_API std::string to_json(const Problem& problem);
+
+}  // namespace clfold

@@ -1,0 +1,119 @@
+// The list of kernels to precompile, held against what the planner does choose.
+#include "candidates.hpp"
+
+#include <unordered_set>
+
+#include "fixture.hpp"
+#include "key_check.hpp"
+
+namespace clfold::test {
+namespace {
+
+TEST_SUITE_BEGIN("candidates");
+
+using Keys = std::unordered_set<KernelConfig>;
+
+Keys listed(const Problem& problem, const Target& target) {
+  Keys keys;
+  for (const Candidate& each : candidates_with_fallbacks(problem, target)) keys.insert(each.config);
+  return keys;
+}
+
+/// A device that a named target stands for.
+Target random_device(std::mt19937& random, Target target) {
+  target.compute_units = 1 << (random() % 11);
+  if (!target.cpu && target.back_end == BackEnd::portable && random() % 2 == 0) {
+    target.max_group_size = static_cast<int>(1 + random() % 256);
+    target.f64 = random() % 2 == 0;
+  }
+  return target;
+}
+
+/// Gives each `any_extent` a size, from none to billions.
+ReductionDesc random_instance(std::mt19937& random, ReductionDesc desc) {
+  double room = 36;
+  for (std::int64_t& extent : desc.src.shape) {
+    if (extent != any_extent) continue;
+    const double bits =
+        std::uniform_real_distribution(0.0, room)(random) / (random() % 2 == 0 ? 1 : 4);
+    extent = std::llround(std::exp2(bits)) - (random() % 8 == 0 ? 1 : 0);
+    room -= bits;
+    desc.src.offset += static_cast<std::int64_t>(random() % 2 * (random() % 20));
+  }
+  return desc;
+}
+
+/// Returns whether the planner took the descriptor.
+bool check_listed(const Keys& keys, const Problem& call, const Target& device) {
+  Plan planned;
+  try {
+    planned = plan(call.desc, device, call.pins);
+  } catch (const Error&) {
+    return false;
+  }
+  for (const Phase& phase : planned.phases) {
+    KernelConfig twin = source_key(phase.config);
+    if (twin.load == Load::aligned && twin.vect_size > 1) twin.load = Load::unaligned;
+    if (keys.contains(source_key(phase.config)) && keys.contains(twin)) continue;
+    FAIL(to_json(call), " on ", device.name, " needs ", phase.config);
+  }
+  return true;
+}
+
+Problem random_problem(std::mt19937& random) {
+  const Alg alg = all_algs()[random() % all_algs().size()];
+  const Type type = all_types()[random() % all_types().size()];
+  Problem problem{.desc = random_view(random, alg, type, random() % 4 == 0 ? 8 : 3, 1e6)};
+  if (random() % 3 > 0) {
+    problem.desc.src = {type, problem.desc.src.shape};
+    problem.desc.dst = {};
+  }
+  if (random() % 4 == 0) problem.desc.dst.type = Type::f32;
+  if (random() % 4 == 0) problem.desc.order = Order::deterministic;
+  const bool few_outputs = buffer_bytes(destination(problem.desc)) < 10000;
+  if (random() % 8 == 0 && few_outputs)
+    problem.pins.global_acc = static_cast<GlobalAcc>(random() % 2 * 3);
+  if (random() % 8 == 0) problem.pins.vect_size = 1;
+  if (random() % 8 == 0) problem.pins.full_unroll_factor = 16;
+  return problem;
+}
+
+TEST_CASE("every key that the planner chooses, on any device of a target, is listed") {
+  std::mt19937 random(3);
+  int planned = 0;
+  for (const char* name : {"generic-cpu", "generic-gpu", "nvidia:sm_90", "amd:gfx90a", "intel"}) {
+    const Target target = parse_target(name);
+    for (int i = 0; i < (full() ? 2000 : 40); ++i) {
+      Problem problem = random_problem(random);
+      for (std::int64_t& extent : problem.desc.src.shape) {
+        if (i % 4 > 0 && random() % 2 == 0) extent = any_extent;
+      }
+      const Keys keys = listed(problem, target);
+      for (int call = 0; call < 50; ++call) {
+        planned += static_cast<int>(check_listed(
+            keys, {.desc = random_instance(random, problem.desc), .pins = problem.pins},
+            random_device(random, target)));
+      }
+    }
+  }
+  CHECK(planned > 8000);
+}
+
+TEST_CASE("the list leaves out what a problem's known extents rule out") {
+  const Target cpu = parse_target("generic-cpu");
+  CHECK(listed({.desc = {.src = {Type::f32, {4096}}}}, cpu).size() == 2);
+  CHECK(listed({.desc = {.src = {Type::f32, {any_extent}}}}, cpu).size() == 8);
+  CHECK(listed({.desc = {.src = {Type::f32, {any_extent, 64}}, .axes = {1}}}, cpu).size() == 8);
+  CHECK(listed({.desc = {.src = {Type::f32, {0, 64}}, .axes = {1}}}, cpu).empty());
+}
+
+TEST_CASE("a pin that no size allows is refused") {
+  check_refused("group_size 100", [] {
+    candidates({.desc = {.src = {Type::f32, {any_extent}}}, .pins = {.group_size = 100}}, {});
+  });
+}
+
+TEST_SUITE_END();
+
+}  // namespace
+}  // namespace clfold::test

@@ -1,0 +1,93 @@
+// Bundles that clang builds, with no device. One that the device here can take is run too.
+
+#include "process.hpp"
+
+namespace clfold::test {
+namespace {
+
+TEST_SUITE_BEGIN("cross_compiling");
+
+const Words no_device{"OCL_ICD_VENDORS=/nonexistent", "OCL_ICD_FILENAMES"};
+const Words variance{"--alg", "variance", "--src-type", "f16", "--shape", "3x40000", "--axes", "1"};
+
+bool has(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string::npos;
+}
+
+TEST_CASE("one bundle holds PTX, AMD code objects and SPIR-V") {
+  const Scratch scratch;
+  const std::string path = scratch.path() / "all.bundle";
+  const Words pins{"--set", "global_acc=ordered", "--set", "vect_size=1",
+                   "--set", "group_size=128"};
+  const Outcome outcome =
+      clfold(Words{"precompile", "-o", path, "--target", "nvidia:sm_120,amd:gfx90a", "--target",
+                   "AMD:gfx1030", "--target", "intel"} +
+                 variance + pins,
+             no_device);
+  REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+  const Bundle bundle(path);
+  CHECK(bundle.targets() == Words{"nvidia:sm_120", "amd:gfx90a", "amd:gfx1030", "intel"});
+  REQUIRE(bundle.kernels().size() == 4);
+
+  const std::vector<BundleBinary>& nvidia = bundle.kernels()[0].binaries;
+  CHECK(has(nvidia.at(0).bytes, ".target " + std::string(nvidia.at(0).built_for)));
+  CHECK(has(nvidia.at(0).bytes, "ntid 128"));
+  CHECK(nvidia.size() == (has(outcome.err, "no ptxas") ? 1 : 2));
+  for (const std::size_t amd : {1U, 2U}) {
+    const BundleBinary& binary = bundle.kernels()[amd].binaries.at(0);
+    CHECK(binary.bytes.starts_with("\177ELF"));
+    CHECK(has(binary.bytes, "amdgcn-amd-amdhsa--" + std::string(binary.built_for)));
+  }
+  CHECK(bundle.kernels()[3].binaries.at(0).bytes.starts_with("\x03\x02\x23\x07"));
+}
+
+TEST_CASE("a bundle for the device's target runs if the device takes its format, or says why not") {
+  const Problem problem{.desc = {.alg = Alg::argmax, .src = {Type::f16, {3, 400000}}, .axes = {1}}};
+  const Engine engine(
+      {.bundles = {precompile({problem}, {.targets = {native().target().name}})}, .jit = false});
+  const std::string extensions =
+      cl::Device(engine.device().id, true).getInfo<CL_DEVICE_EXTENSIONS>();
+  if (engine.device().kind == "gpu" || has(extensions, "cl_khr_il_program")) {
+    check_random(engine, problem.desc);
+  } else {
+    check_error(ErrorCode::not_precompiled, "spirv binary is not for this device",
+                [&] { static_cast<void>(engine.create(problem.desc)); });
+  }
+}
+
+TEST_CASE("--emit asm prints assembly that keeps every state in registers") {
+  const auto emit = [](const std::string& target) {
+    return clfold(Words{"source", "--emit", "asm", "--target", target} + variance, no_device).out;
+  };
+  const std::string ptx = emit("nvidia:sm_90");
+  CHECK(has(ptx, "ld.global.nc.v4"));
+  CHECK_FALSE(has(ptx, ".local"));
+  CHECK(has(emit("amd:gfx90a"), ".private_segment_fixed_size: 0"));
+  check_failure(Words{"source", "--emit", "asm", "--target", "intel"} + variance, 2, "no assembly");
+}
+
+TEST_CASE("a missing compiler is named, and only cross-compiling needs one") {
+  const Words words = Words{"source", "--target", "nvidia:sm_90"} + variance;
+  CHECK(clfold(words, {"PATH=/nonexistent"}).status == 0);
+  const Words emit = words + Words{"--emit", "asm"};
+  check_failure(emit, 1, "needs clang 15 or later", {"PATH=/nonexistent"});
+  check_failure(emit, 1, "cannot run $(clang)", {"CLFOLD_CLANG=$(clang)"});
+  check_failure(emit, 1, "install libclc", {"CLFOLD_LIBCLC=/nonexistent"});
+  CHECK_FALSE(has(run_program({"ldd", built_file("clfold")}).out, "LLVM"));
+}
+
+TEST_CASE("libclang gives a mistake's file, line, column and caret") {
+  const Scratch scratch;
+  const std::string source =
+      scratch.write("a.cl", "#line 7 \"mine.cl\"\nint f(void) {\n\treturn nothing;\n}");
+  const Outcome outcome = run_program({WORKER_PATH, "check", source, "spir64"});
+  CHECK(outcome.status == 0);
+  CHECK(outcome.out ==
+        "mine.cl:8:9: error: use of undeclared identifier 'nothing'\n\treturn nothing;\n\t       "
+        "^\n");
+}
+
+TEST_SUITE_END();
+
+}  // namespace
+}  // namespace clfold::test
