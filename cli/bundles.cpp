@@ -1,4 +1,6 @@
 // `precompile` and `bundle`.
+#include <strings.h>
+
 #include <algorithm>
 #include <iostream>
 
@@ -41,7 +43,8 @@ int extract(const Bundle& bundle, const fs::path& folder) {
   std::vector<std::string> problems;
   for (const Problem& problem : bundle.problems()) problems.push_back(to_json(problem));
   fs::create_directories(folder);
-  write_text(folder / "problems.json", fmt::format("[\n{}\n]\n", fmt::join(problems, ",\n")));
+  write_text(folder / "bundled-problems.json",
+             fmt::format("[\n{}\n]\n", fmt::join(problems, ",\n")));
   for (const BundleKernel& kernel : bundle.kernels()) {
     std::string target(kernel.target);
     std::ranges::replace(target, ':', '-');
@@ -65,17 +68,22 @@ int precompile(const Options& options) {
                         .progress = std::ref(bar),
                         .log_sink = options.engine.log_sink};
   for (std::string& target : how.targets) {
-    if (!how.device.empty() && !target.starts_with("local")) target.insert(0, "local:");
+    if (!how.device.empty() && strncasecmp(target.c_str(), "local", 5) != 0)
+      target.insert(0, "local:");
   }
   std::vector<Problem> problems;
   if (!options.file.empty() && is_bundle(options.file)) {
     const Bundle old(options.file);
-    for (const Problem& problem : old.problems()) {
+    for (Problem& problem : old.problems()) {
+      if (!options.flags.empty()) problem.name.clear();
       problems.push_back(options.pinned(parse_problems(to_json(problem), options.flags)).front());
     }
     if (how.targets.empty()) how.targets = old.targets();
   } else {
     problems = options.problems();
+    if (std::error_code absent; fs::equivalent(options.file, options.output, absent)) {
+      refuse("the bundle would replace the problems in {}; name another file", options.file);
+    }
   }
   const fs::path folder = fs::absolute(options.output).parent_path();
   if (!fs::is_directory(folder) || fs::is_directory(options.output)) {

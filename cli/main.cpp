@@ -1,6 +1,7 @@
 // The command line: its flags, and its exit statuses.
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <csignal>
 #include <iostream>
 
 #include "commands.hpp"
@@ -138,6 +139,7 @@ int dispatch(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  std::signal(SIGCHLD, SIG_DFL);  // if it came ignored, compilers could not be waited for
   try {
     return dispatch(argc, argv);
   } catch (const clfold::Error& error) {

@@ -7,7 +7,7 @@ install(EXPORT clfold-targets NAMESPACE clfold:: DESTINATION ${package_dir})
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md TYPE DOC)
 write_basic_package_version_file(clfold-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/clfold-config.cmake cmake/EmbedBundle.cmake cmake/Precompile.cmake
+install(FILES cmake/clfold-config.cmake cmake/Precompile.cmake
               ${PROJECT_BINARY_DIR}/clfold-config-version.cmake DESTINATION ${package_dir})
 
 # Paths are relative to the installed files, so that any --prefix works.

@@ -25,12 +25,23 @@ function(clfold_precompile)
 #include <clfold/bundle.hpp>
 clfold::Bundle @arg_NAME@();
 ]] @ONLY)
-  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/EmbedBundle.cmake)
-  add_custom_command(OUTPUT ${folder}/${arg_NAME}.cpp BYPRODUCTS ${bundle}
-    COMMAND clfold::tool precompile ${arg_PROBLEMS} -o ${bundle} ${arg_FOR}
-    COMMAND ${CMAKE_COMMAND} -DNAME=${arg_NAME} -P ${script}
-    DEPENDS ${arg_PROBLEMS} clfold::tool clfold::clfold ${script}
-    WORKING_DIRECTORY ${folder} VERBATIM)
+  string(REPLACE [["]] [[\"]] quoted_bundle "${bundle}")
+  file(CONFIGURE OUTPUT ${folder}/${arg_NAME}.cpp CONTENT [[
+#include "@arg_NAME@.hpp"
+__asm__(R"path(.pushsection .rodata
+@arg_NAME@_begin: .incbin "@quoted_bundle@"
+@arg_NAME@_end: .popsection)path");
+extern "C" __attribute__((visibility("hidden"))) const std::byte @arg_NAME@_begin[], @arg_NAME@_end[];
+clfold::Bundle @arg_NAME@() { return clfold::Bundle(std::span(@arg_NAME@_begin, @arg_NAME@_end)); }
+]] @ONLY)
+  add_custom_command(OUTPUT ${bundle} DEPENDS ${arg_PROBLEMS} clfold::tool clfold::clfold VERBATIM
+    COMMAND clfold::tool precompile ${arg_PROBLEMS} -o ${bundle} ${arg_FOR})
+  # A target of its own, since the caller's may belong to another folder.
+  add_custom_target(${arg_TARGET}_${arg_NAME} DEPENDS ${bundle})
+  add_dependencies(${arg_TARGET} ${arg_TARGET}_${arg_NAME})
   target_sources(${arg_TARGET} PRIVATE ${folder}/${arg_NAME}.cpp)
+  # Link-time optimisation could part the labels from their use.
+  set_source_files_properties(${folder}/${arg_NAME}.cpp TARGET_DIRECTORY ${arg_TARGET}
+    PROPERTIES OBJECT_DEPENDS ${bundle} COMPILE_OPTIONS -fno-lto)
   target_include_directories(${arg_TARGET} PRIVATE ${folder})
 endfunction()

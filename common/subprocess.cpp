@@ -22,7 +22,13 @@ std::vector<char*> pointers(Words& words) {
   return all;
 }
 
-Words changed_environment(const Words& changes) {
+// The Khronos loader cuts this list at its first colon as it reads it, in the environment itself.
+const std::string icd_files = environment("OCL_ICD_FILENAMES");
+
+Words changed_environment(Words changes) {
+  if (icd_files.starts_with(environment("OCL_ICD_FILENAMES") + ':')) {
+    changes.insert(changes.begin(), "OCL_ICD_FILENAMES=" + icd_files);
+  }
   Words all;
   for (char** variable = environ; *variable != nullptr; ++variable) all.emplace_back(*variable);
   for (const std::string& change : changes) {
@@ -52,7 +58,8 @@ Outcome run_program(Words words, const Words& environment) {
   int status = 0;
   while (error == 0 && waitpid(child, &status, 0) < 0) error = errno == EINTR ? 0 : errno;
   if (error != 0) {
-    fail(ErrorCode::file_system, "cannot run {}: {}", words[0], std::strerror(error));
+    fail(ErrorCode::file_system, "cannot run {}: {}", words[0],
+         error == ECHILD ? "this process ignores SIGCHLD" : std::strerror(error));
   }
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_text(out), read_text(err)};
 }

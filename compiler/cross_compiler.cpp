@@ -21,6 +21,20 @@ constexpr std::string_view inline_all = R"(
 #line 1 "source.cl"
 )";
 
+/// What clang leaves out of PTX, and what ptxas then rations registers by. Told of no occupancy, it
+/// may save registers by waiting for each load: on an H200, sums of rows of 64 f32 take 74 us so,
+/// and 68 us when it aims at 1024 resident work-items. But wider states then spill (a bf16 argmax
+/// takes 92 us for 71), and short rows do best unbounded (76 us for 82 on rows of 49 f16).
+std::string launch_bounds(const KernelConfig& config) {
+  if (config.schedule == Schedule::short_rows && config.group_size <= 256) return "";
+  std::string bounds = fmt::format("\n.reqntid {}, 1, 1", config.group_size);
+  const bool few_states = config.schedule == Schedule::rows || config.vect_size < 16;
+  if (config.secondary_alg != SecondaryAlg::none && few_states && config.group_size >= 64) {
+    bounds += fmt::format("\n.minnctapersm {}", 1024 / config.group_size);
+  }
+  return bounds;
+}
+
 /// Runs a program on a file that holds `input`, and returns the file that it writes.
 std::string transform(const Words& command, const std::string& name, std::string_view input) {
   const Scratch scratch;
@@ -34,10 +48,6 @@ std::string transform(const Words& command, const std::string& name, std::string
 
 /// The newest clang, and if asked the llvm-spirv of the same version, since that reads no other's.
 std::pair<std::string, std::string> find_clang(const Target& target, bool with_spirv) {
-  const auto spirv_for = [&](const std::string& clang) {
-    const std::string suffix = clang.substr(std::min(clang.rfind("clang-") + 5, clang.size()));
-    return find_program("llvm-spirv" + (suffix.starts_with('-') ? suffix : ""));
-  };
   Words names{environment("CLFOLD_CLANG")};
   if (names.front().empty()) {
     names = {"clang"};
@@ -47,10 +57,13 @@ std::pair<std::string, std::string> find_clang(const Target& target, bool with_s
     std::erase_if(names, [](const std::string& name) { return find_program(name).empty(); });
   }
   for (const std::string& clang : names) {
-    if (!with_spirv || !spirv_for(clang).empty()) return {clang, spirv_for(clang)};
+    const int version = std::atoi(run_program({clang, "-dumpversion"}).out.c_str());
+    fs::path spirv = find_program(fmt::format("llvm-spirv-{}", version));
+    if (spirv.empty() && clang == names.back()) spirv = find_program("llvm-spirv");
+    if (version >= 15 && (!with_spirv || !spirv.empty())) return {clang, spirv};
   }
-  unsupported("target {} needs clang 15 or later{} on PATH, or CLFOLD_CLANG", target.name,
-              with_spirv ? " and the llvm-spirv of its version" : "");
+  unsupported("target {} needs clang 15 or later, on PATH or in CLFOLD_CLANG{}", target.name,
+              with_spirv ? ", and the llvm-spirv of its version on PATH" : "");
 }
 
 }  // namespace
@@ -111,23 +124,26 @@ std::string CrossCompiler::run_clang(std::string_view source, const Words& optio
   return transform(clang_ + options, "source.cl", fmt::format("{}{}", inline_all, source));
 }
 
-std::string CrossCompiler::assembly(std::string_view source, int group_size) const {
-  std::string text = run_clang(source, {"-S"});
-  if (clang_triple(target_) != nvidia_triple) return text;
+std::string CrossCompiler::assembly(std::string_view source, const KernelConfig& config) const {
+  if (clang_triple(target_) != nvidia_triple) return run_clang(source, {"-S"});
+  // Inlining comes first, as a step of its own. Otherwise loops over arrays of states are unrolled
+  // before their lengths are known, and the states stay in memory.
+  const std::string inlined =
+      run_clang(source, {"-c", "-emit-llvm", "-O0", "-Xclang", "-disable-O0-optnone"});
+  std::string text = transform(clang_ + Words{"-S"}, "source.bc", inlined);
   if (const std::size_t at = text.find("\n.extern "); at != std::string::npos) {
     const std::size_t end = text.find('\n', at + 1);
     fail(ErrorCode::build_failed, "a kernel calls a function that libclc lacks:{}",
          text.substr(at, end - at));
   }
-  // clang may leave out the group's size, without which the kernel can take too many registers.
   if (text.find("ntid ") == std::string::npos) {
-    text.insert(text.find("\n{", text.find(".entry")),
-                fmt::format("\n.reqntid {}, 1, 1", group_size));
+    text.insert(text.find("\n{", text.find(".entry")), launch_bounds(config));
   }
   return text;
 }
 
-std::vector<Binary> CrossCompiler::compile(std::string_view source, int group_size) const {
+std::vector<Binary> CrossCompiler::compile(std::string_view source,
+                                           const KernelConfig& config) const {
   if (clang_triple(target_) == amd_triple) return {{"hsaco", architecture_, run_clang(source, {})}};
   if (clang_triple(target_) == spir_triple) {
     // The driver optimises; llvm-spirv cannot translate all that clang's passes make.
@@ -135,7 +151,7 @@ std::vector<Binary> CrossCompiler::compile(std::string_view source, int group_si
         run_clang(source, {"-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes"});
     return {{"spirv", "any", transform(second_step_, "source.bc", bitcode)}};
   }
-  std::vector<Binary> binaries{{"ptx", architecture_, assembly(source, group_size)}};
+  std::vector<Binary> binaries{{"ptx", architecture_, assembly(source, config)}};
   if (!second_step_.empty()) {
     binaries.push_back({"cubin", fmt::format("sm_{}", target_.architecture),
                         transform(second_step_, "source.ptx", binaries.front().bytes)});

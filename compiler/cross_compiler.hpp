@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clfold/target.hpp>
+#include <clfold/key.hpp>
 
 #include "files.hpp"
 #include "subprocess.hpp"
@@ -23,8 +23,9 @@ class CrossCompiler {
   /// Finds the programs and libraries that the target needs, or says which to install.
   explicit CrossCompiler(const Target& target);
 
-  [[nodiscard]] std::vector<Binary> compile(std::string_view source, int group_size) const;
-  [[nodiscard]] std::string assembly(std::string_view source, int group_size) const;
+  [[nodiscard]] std::vector<Binary> compile(std::string_view source,
+                                            const KernelConfig& config) const;
+  [[nodiscard]] std::string assembly(std::string_view source, const KernelConfig& config) const;
 
   /// Why there will be no cubins, for a target that could have them.
   [[nodiscard]] const std::string& caveat() const { return caveat_; }

@@ -36,6 +36,14 @@ Origin prepare(detail::ReductionState& state, const Target& target) {
   return slowest;
 }
 
+/// Whether the bundle was made for targets of this kind, whatever the driver or architecture.
+bool is_meant_for(const Bundle& bundle, const Target& target) {
+  return std::ranges::any_of(bundle.targets(), [&](const std::string& name) {
+    return name == "local" || name.starts_with("local:") ||
+           name.substr(0, name.find(':')) == target.name.substr(0, target.name.find(':'));
+  });
+}
+
 /// Readies a problem's kernels, and those for smaller groups if one turns out to allow no others.
 void preload_problem(detail::EngineState& engine, const Problem& problem, const Target& target) {
   Target smaller = target;
@@ -53,7 +61,7 @@ KernelStore::Found detail::ReductionState::kernel(const KernelConfig& config) co
     return engine->kernels.get(config);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::not_precompiled) throw;
-    fail(error.code(), "{}; precompile this problem: {}", error.what(),
+    fail(error.code(), "{}; precompile this problem for it: {}", error.what(),
          to_json({.desc = desc, .pins = pins}));
   }
 }
@@ -109,6 +117,7 @@ Reduction Engine::create(const ReductionDesc& desc, const Pins& pins) const {
 
 void Engine::preload() const {
   for (const Bundle& bundle : state_->kernels.bundles()) {
+    if (!is_meant_for(bundle, state_->target)) continue;
     for (const Problem& problem : bundle.problems()) {
       within(problem.name, [&] { preload_problem(*state_, problem, state_->target); });
     }

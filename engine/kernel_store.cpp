@@ -80,6 +80,11 @@ KernelStore::Found KernelStore::make(const KernelConfig& config) {
   const std::string source = generate(config, target_);
   if (!dump_dir_.empty()) log_.write(LogLevel::debug, save_source(dump_dir_, config, source));
   BundledKernels::Found bundled = bundled_.load(context_, device_, source);
+  if (!bundled.kernel && !bundles().empty() && target_.architecture >= 80) {
+    Target older = target_;  // its PTX runs here too, but comes from another source
+    older.architecture = 70;
+    bundled.kernel = bundled_.load(context_, device_, generate(config, older)).kernel;
+  }
   if (bundled.kernel) {
     ++bundle_hits_;
     return {std::move(bundled.kernel), Origin::bundle};

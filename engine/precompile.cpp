@@ -90,7 +90,7 @@ bool build(Job& job) {
     fail(ErrorCode::build_failed, "a kernel does not compile:\n{}key: {}", *mistakes, job.key);
   }
   if (builder.clang) {
-    job.binaries = builder.clang->compile(job.source, job.config.group_size);
+    job.binaries = builder.clang->compile(job.source, job.config);
   } else {
     job.binaries = {{"driver", builder.driver,
                      build_by_driver({builder.driver, job.source, kernel_name,
@@ -167,7 +167,7 @@ std::string assembly(const KernelConfig& config, const Target& target) {
   if (clang_triple(target) == "spir64") {
     refuse("target {} has no assembly; use nvidia:sm_NN or amd:gfxNNN", target.name);
   }
-  return CrossCompiler(target).assembly(generate(config, target), config.group_size);
+  return CrossCompiler(target).assembly(generate(config, target), config);
 }
 
 }  // namespace clfold

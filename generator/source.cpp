@@ -149,13 +149,18 @@ void add_operator(Sections& sections, const KernelConfig& config) {
   sections.push_back(file("layers/words.cl"));
 }
 
-void add_load(Sections& sections, const KernelConfig& config) {
+void add_load(Sections& sections, const KernelConfig& config, const Target& target) {
   if (config.load == Load::states) {
     sections.push_back(file("loads/states.cl"));
     return;
   }
   sections.push_back(file(std::string(info(config.src_type).file), "encode"));
   sections.push_back(file("loads/packet.cl"));
+  if (target.back_end == BackEnd::nvidia && config.load == Load::aligned &&
+      config.schedule != Schedule::short_rows && config.vect_size >= 8 &&
+      config.vect_size * info(config.src_type).size == 16) {
+    sections.push_back(file("backends/nvidia_narrow.cl"));
+  }
   sections.push_back(file(fmt::format("loads/{}.cl", to_string(config.load))));
   if (config.load == Load::unaligned && config.src_type == Type::f16) {
     sections.push_back(file("loads/unaligned_f16.cl"));
@@ -183,7 +188,7 @@ std::string generate(const KernelConfig& config, const Target& target) {
   Sections sections{{.file = "", .text = prelude(config)}};
   add_helpers(sections, config, target);
   add_operator(sections, config);
-  add_load(sections, config);
+  add_load(sections, config, target);
   for (const char* layer : {"nest", "work_item", "group"}) {
     sections.push_back(file(fmt::format("layers/{}.cl", layer)));
   }

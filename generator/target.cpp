@@ -43,10 +43,7 @@ Target parse_target(std::string_view name) {
   if (wanted.starts_with(amd) && (digits == 3 || digits == 4) &&
       wanted.find_first_not_of("0123456789abcdef", amd.size()) == std::string::npos) {
     // OpenCL runs 32 lanes from gfx1010 on.
-    return {.name = wanted,
-            .compute_units = 104,
-            .subgroup_size = digits == 3 ? 64 : 32,
-            .local_memory_bytes = 65536};
+    return {.name = wanted, .compute_units = 104, .subgroup_size = digits == 3 ? 64 : 32};
   }
   if (wanted == "intel") return {.name = wanted, .compute_units = 128, .subgroup_size = 16};
   refuse(

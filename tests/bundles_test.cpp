@@ -106,9 +106,11 @@ TEST_CASE("with CLFOLD_JIT=0 a missing kernel is an error that names the problem
   check_origin("bundle", sum_bundle(), {"CLFOLD_JIT=0", "POCL_KERNEL_CACHE=0"});
   const std::string json = R"({"alg":"max","src_type":"f32","shape":[9],"set":{"index_bits":64}})";
   const Problem problem = parse_problems(json).at(0);
-  check_error(ErrorCode::not_precompiled, "lacks a kernel; precompile this problem: " + json, [&] {
-    static_cast<void>(engine_with(Bundle(sum_bundle()), false).create(problem.desc, problem.pins));
-  });
+  check_error(ErrorCode::not_precompiled, "lacks a kernel; precompile this problem for it: " + json,
+              [&] {
+                static_cast<void>(
+                    engine_with(Bundle(sum_bundle()), false).create(problem.desc, problem.pins));
+              });
   CHECK(clfold(Words{"verify"} + sum, {"CLFOLD_JIT=off"}).out.find("no bundle") !=
         std::string::npos);
   check_failure(Words{"verify"} + sum, 2, "write 0 or 1", {"CLFOLD_JIT=never"});
@@ -153,6 +155,8 @@ TEST_CASE("a failed build writes no bundle, and says why") {
   check_failure(Words{"precompile", "-o", path + "/out"} + sum, 2, "cannot be written");
   check_failure(Words{"precompile", "-o", path, "--target", "arm"} + sum, 2, "'arm' is unknown");
   CHECK(std::filesystem::is_empty(scratch.path()));
+  const std::string problems = scratch.write("p.json", to_json(any_sum));
+  check_failure({"precompile", problems, "-o", problems}, 2, "would replace the problems");
   CHECK_THROWS_AS(precompile({any_sum}, {.progress = [](auto, auto) { throw std::bad_cast(); }}),
                   std::bad_cast);
 }
@@ -168,7 +172,7 @@ TEST_CASE("list and extract show what a bundle holds") {
   const std::string stem = scratch.path() / "local" / kernel.name;
   CHECK(read_text(stem + ".cl") == kernel.source);
   CHECK((read_text(stem + ".driver") == kernel.binaries.at(0).bytes));
-  CHECK(read_problems(scratch.path() / "problems.json").at(0).desc.src.type == Type::s32);
+  CHECK(read_problems(scratch.path() / "bundled-problems.json").at(0).desc.src.type == Type::s32);
 }
 
 /// Version 1 of the format, spelled out as docs/precompiling.md gives it.
@@ -194,6 +198,8 @@ TEST_CASE("version 1 of the format opens whole") {
   CHECK(std::tuple(kernel.target, kernel.name, kernel.key, kernel.source, binary.format,
                    binary.built_for, binary.bytes) ==
         std::tuple("intel", "k", "alg=sum", "// source", "spirv", "any", "binary"));
+  const Engine engine = engine_with(bundle, false);
+  CHECK_NOTHROW(engine.preload());  // passes over a bundle for another kind of device
   CHECK(digest("clfold") == "fc93c1a8a851cd9a543eae12ce148b67");
   check_refused("damaged", [] { from_text(version_1_bundle("../k")); });
 }

@@ -7,7 +7,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 mkdir consumer
-cp "$root/tests/consumer/CMakeLists.txt" "$root/examples/quick_start.cpp" consumer
+cp "$root/tests/consumer/CMakeLists.txt" "$root"/examples/{quick_start.cpp,precompiled.*} consumer
 
 consume() {
   cmake -S consumer -B "$1" -G Ninja "$2"
@@ -19,6 +19,7 @@ echo '== an installed copy'
 cmake --install "$build" --prefix prefix
 prefix/bin/clfold verify --alg sum --shape 100
 consume installed -DCMAKE_PREFIX_PATH="$work/prefix"
+installed/precompiled
 
 echo '== pkg-config'
 libdir=$(dirname "$(find "$work/prefix" -name libclfold.so)")

@@ -17,6 +17,12 @@ bool take_ticket(global uint *ticket, uint holders) {
   return taken == holders - 1;
 }
 
+ushort half_bits(float x) {
+  ushort bits;
+  __asm__("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(x));
+  return bits;
+}
+
 void atomic_add_f64(global ulong *cell, double x) {
   __asm__ volatile("red.global.add.f64 [%0], %1;" ::"l"(cell), "d"(x) : "memory");
 }

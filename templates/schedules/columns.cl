@@ -52,7 +52,7 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t first
     fold_share(src, launch, start, worker, get_num_groups(1) * launch->local_acc, shifts, states);
     if (worker == 0 && column < launch->edge) {  // the rows after the last whole stack
       const place_t place = locate_reduced(launch, start, launch->positions);
-#pragma unroll
+#pragma unroll VECT_SIZE
       for (int v = 0; v < VECT_SIZE; ++v) {
         if (column + v >= launch->edge) break;
         const item_t x = load_item(src + place.src + v);

@@ -44,7 +44,7 @@ state_t fold_row(const local src_t *row, const launch_t *launch) {
     }
     state = op_absorb(state, x, index, launch->params);
   }
-#pragma unroll
+#pragma unroll TILE
   for (int t = 0; t < TILE - 1; ++t, ++i) {
     if (i >= launch->positions) break;
     const long index = launch->index_origin + i * launch->index_step;

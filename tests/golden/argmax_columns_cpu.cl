@@ -165,7 +165,7 @@ typedef struct {
 
 // Where a position of a nest lies. It divides by multiplying with the reciprocal.
 place_t locate(const axis_t *axes, int rank, uindex_t position, place_t place) {
-#pragma unroll
+#pragma unroll 12
   for (int a = 0; a < rank; ++a) {
     const axis_t axis = axes[a];
     if (a == rank - 1 || axis.reciprocal == 0) {

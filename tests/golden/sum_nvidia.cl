@@ -50,11 +50,12 @@ bool take_ticket(global uint *ticket, uint holders) {
   return taken == holders - 1;
 }
 
+#line 26 "backends/nvidia.cl"
 void atomic_add_f64(global ulong *cell, double x) {
   __asm__ volatile("red.global.add.f64 [%0], %1;" ::"l"(cell), "d"(x) : "memory");
 }
 
-#line 49 "backends/nvidia.cl"
+#line 55 "backends/nvidia.cl"
 // Reads what other groups accumulated, and leaves zero.
 ulong take_cell(volatile global ulong *cell) {
   const ulong x = *cell;
@@ -187,7 +188,7 @@ typedef struct {
 
 // Where a position of a nest lies. It divides by multiplying with the reciprocal.
 place_t locate(const axis_t *axes, int rank, uindex_t position, place_t place) {
-#pragma unroll
+#pragma unroll 12
   for (int a = 0; a < rank; ++a) {
     const axis_t axis = axes[a];
     if (a == rank - 1 || axis.reciprocal == 0) {
