@@ -4,7 +4,6 @@
 #include <chrono>
 #include <map>
 
-#include "reference.hpp"
 #include "view.hpp"
 
 namespace clfold::bench {
@@ -77,16 +76,18 @@ double Benchmark::time_calls(const Call& call, std::size_t calls) const {
 
 Measurement Benchmark::measure(const Reduction& reduction) {
   support::require_room(engine_, reduction);
-  const std::size_t bytes = bytes_touched(reduction.desc().src) + bytes_touched(reduction.dst());
-  const support::Bytes input = support::random_input(reduction.desc(), 1, bytes);
+  const ReductionDesc& desc = reduction.desc();
+  std::size_t bytes = 0;
+  for (std::size_t i = 0; i < desc.input_count(); ++i) bytes += bytes_touched(desc.input(i));
+  for (std::size_t i = 0; i < desc.output_count(); ++i) bytes += bytes_touched(reduction.dst(i));
+  const std::vector<support::Bytes> data = support::random_inputs(desc, 1, bytes);
   const std::size_t copies =
-      std::clamp<std::size_t>(rotation_bytes / (input.size() + 1) + 1, 2, most_inputs);
+      std::clamp<std::size_t>(rotation_bytes / (data[0].size() + 1) + 1, 2, most_inputs);
+  std::vector<support::Trial> trials;
   std::vector<cl::Buffer> inputs;
-  std::vector<support::GuardedDestination> outputs;
-  for (std::size_t i = 0; i < copies; ++i) {
-    inputs.push_back(support::upload(engine_, input));
-    outputs.emplace_back(engine_, reduction.dst());
-  }
+  inputs.reserve(copies);
+  for (std::size_t i = 0; i < copies; ++i)
+    inputs.push_back(trials.emplace_back(engine_, reduction, data).first_input());
 
   std::vector<Call> contenders = plain_reads(inputs, bytes);
   const auto reads = static_cast<std::ptrdiff_t>(contenders.size());
@@ -94,9 +95,7 @@ Measurement Benchmark::measure(const Reduction& reduction) {
     require(queue_.enqueueNDRangeKernel(nothing_, cl::NullRange, 1, 1),
             "launching an empty kernel");
   });
-  contenders.emplace_back([&](std::size_t i) {
-    reduction.enqueue(queue_(), inputs[i % copies](), outputs[i % copies].memory());
-  });
+  contenders.emplace_back([&](std::size_t i) { trials[i % copies].enqueue(); });
 
   // The contenders take turns, so that a drift in the machine's speed touches all alike.
   std::vector<std::size_t> calls;
@@ -113,11 +112,9 @@ Measurement Benchmark::measure(const Reduction& reduction) {
     }
   }
 
-  std::vector<support::Bytes> results;
-  results.reserve(copies);
-  for (const auto& output : outputs) results.push_back(output.read(queue_()));
-  const std::string mismatch =
-      support::find_mismatch(reduction.desc(), input, {results.begin(), results.end()});
+  std::vector<std::vector<support::Bytes>> results(copies);
+  std::ranges::transform(trials, results.begin(), &support::Trial::results);
+  const std::string mismatch = support::judge(engine_, reduction, data, results);
   if (!mismatch.empty()) throw std::runtime_error(mismatch);
 
   std::vector<double> medians(times.size());

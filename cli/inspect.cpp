@@ -24,27 +24,34 @@ std::vector<Plan> plan_all(const std::vector<Problem>& problems, const Target& t
   return plans;
 }
 
-Json to_json(const std::vector<NestAxis>& axes) {
+template <class Values>
+std::vector<std::int64_t> first(std::size_t count, const Values& values) {
+  return {values.begin(), values.begin() + static_cast<std::ptrdiff_t>(count)};
+}
+
+Json to_json(const std::vector<NestAxis>& axes, std::size_t inputs, std::size_t outputs) {
   Json list = Json::array();
   for (const NestAxis& axis : axes) {
     list.push_back({{"extent", axis.extent},
-                    {"src_stride", axis.src_stride},
-                    {"dst_stride", axis.dst_stride},
+                    {"src_strides", first(inputs, axis.input_strides)},
+                    {"dst_strides", first(outputs, axis.dst_strides)},
                     {"index_stride", axis.index_stride}});
   }
   return list;
 }
 
 Json to_json(const Phase& phase) {
+  const std::size_t inputs = phase.config.load == Load::states ? 1 : phase.config.src_types.size();
+  const std::size_t outputs = phase.config.outputs.size();
   Json key;
   for (const KeyField& field : fields(phase.config)) {
-    std::visit([&](auto value) { key[std::string(field.name)] = value; }, field.value);
+    std::visit([&](const auto& value) { key[std::string(field.name)] = value; }, field.value);
   }
   return {{"nest",
-           {{"kept", to_json(phase.nest.kept)},
-            {"reduced", to_json(phase.nest.reduced)},
-            {"src_offset", phase.nest.src_offset},
-            {"dst_offset", phase.nest.dst_offset},
+           {{"kept", to_json(phase.nest.kept, inputs, outputs)},
+            {"reduced", to_json(phase.nest.reduced, inputs, outputs)},
+            {"src_offsets", first(inputs, phase.nest.input_offsets)},
+            {"dst_offsets", first(outputs, phase.nest.dst_offsets)},
             {"index_offset", phase.nest.index_offset}}},
           {"key", key},
           {"launch",

@@ -20,22 +20,33 @@ void add_key(CLI::App& command, Options& options, const std::string& key, const 
   std::ranges::replace(flag, '_', '-');
   if (value.empty()) {
     command.add_flag_callback(
-        flag, [&options, key] { options.flags[key] = "true"; }, help);
+        flag, [&options, key] { options.flags.emplace(key, "true"); }, help);
     return;
   }
-  const auto set = [&options, key](const std::string& text) { options.flags[key] = text; };
-  command.add_option_function<std::string>(flag, set, help)->type_name(value);
+  const auto set = [&options, key](const CLI::results_t& texts) {
+    for (const std::string& text : texts) options.flags.emplace(key, text);
+    return true;
+  };
+  // Those that can be repeated have a value for each input or output, or make a list.
+  const bool repeats = value.ends_with("...");
+  command.add_option(key == "params" ? "--params,--param" : flag, set, help)
+      ->type_name(value)
+      ->multi_option_policy(repeats ? CLI::MultiOptionPolicy::TakeAll
+                                    : CLI::MultiOptionPolicy::Throw);
 }
 
 void add_computation(CLI::App& command, Options& options) {
-  add_key(command, options, "alg", "NAME",
-          "Required: sum, mul, mean, min, max, all, any, argmax, variance, logsumexp,\n"
-          "norm_lp_max, norm_lp_sum, norm_lp_power_p_max or norm_lp_power_p_sum");
+  add_key(command, options, "alg", "NAME,...",
+          "sum, mul, mean, min, max, all, any, count_nonzero, absmax, argmin, argmax,\n"
+          "variance, stddev, logsumexp, dot, norm_lp_max, norm_lp_sum, norm_lp_power_p_max\n"
+          "or norm_lp_power_p_sum; several share one pass");
+  add_key(command, options, "operator", "NAME.cl...", "An operator of your own");
+  add_key(command, options, "params", "NAME=X,...", "Its parameters");
   add_key(command, options, "axes", "A,B", "Axes to reduce; all by default, and [] for none");
   add_key(command, options, "keepdims", "", "Keep reduced axes, with extent 1");
-  add_key(command, options, "src_type", "TYPE",
+  add_key(command, options, "src_type", "TYPE,...",
           "f16, bf16, f32, f64, s8 to s64, u8 to u64, or bool");
-  add_key(command, options, "dst_type", "TYPE", "The result's type");
+  add_key(command, options, "dst_type", "TYPE,...", "The result's type");
   add_key(command, options, "p", "X", "A norm's power; 2 by default");
   add_key(command, options, "eps", "X", "A norm's epsilon; 0 by default");
   add_key(command, options, "correction", "X", "Variance divides by the count minus this");
@@ -56,12 +67,13 @@ CLI::Option* add_output(CLI::App& command, Options& options, const std::string& 
 
 void add_problem(CLI::App& command, Options& options) {
   command.add_option("file", options.file, "A JSON file of problems; flags override its values");
-  add_key(command, options, "shape", "AxB",
-          "The source's extents; to precompile, null is any size");
-  add_key(command, options, "strides", "A,B", "The source's strides, in elements");
-  add_key(command, options, "offset", "N", "The source's first element");
-  add_key(command, options, "dst_strides", "A,B", "The destination's strides");
-  add_key(command, options, "dst_offset", "N", "The destination's first element");
+  add_key(command, options, "shape", "AxB...",
+          "The source's extents, again for each input of another shape;\nto precompile, null is "
+          "any size");
+  add_key(command, options, "strides", "A,B...", "The source's strides, in elements");
+  add_key(command, options, "offset", "N,...", "The source's first element");
+  add_key(command, options, "dst_strides", "A,B...", "The destination's strides");
+  add_key(command, options, "dst_offset", "N,...", "The destination's first element");
   add_computation(command, options);
 }
 
@@ -81,9 +93,10 @@ int dispatch(int argc, char** argv) {
   };
 
   CLI::App* devices = command("devices", "List the OpenCL devices", cli::list_devices);
-  CLI::App* run = command("run", "Reduce a .npy file", cli::run);
-  run->add_option("file", options.file, "The source, a .npy file")->required();
-  add_output(*run, options, "A .npy file to write; otherwise it prints");
+  CLI::App* run = command("run", "Reduce .npy files", cli::run);
+  run->add_option("files", options.inputs, "The inputs, as .npy files")->required();
+  add_output(*run, options,
+             "A .npy file for each operator, with commas between; otherwise it prints");
   add_computation(*run, options);
   CLI::App* source = command("source", "Print a problem's OpenCL C", cli::show_source);
   CLI::App* plan =

@@ -30,7 +30,10 @@ std::string launch_bounds(const KernelConfig& config) {
   std::string bounds = fmt::format("\n.reqntid {}, 1, 1", config.group_size);
   const bool few_states = config.schedule == Schedule::rows || config.vect_size < 16;
   if (config.secondary_alg != SecondaryAlg::none && few_states && config.group_size >= 64) {
-    bounds += fmt::format("\n.minnctapersm {}", 1024 / config.group_size);
+    const bool light =
+        config.schedule == Schedule::rows && config.vect_size <= 4 && config.src_types.size() == 1;
+    bounds += fmt::format("\n.minnctapersm {}",
+                          (light && config.group_size <= 256 ? 1536 : 1024) / config.group_size);
   }
   return bounds;
 }

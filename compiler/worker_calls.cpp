@@ -23,6 +23,7 @@ const std::filesystem::path worker = find_worker();
 }  // namespace
 
 std::optional<std::string> find_mistakes(std::string_view source, std::string_view triple) {
+  if (!std::filesystem::exists(worker)) return {};
   const Scratch scratch;
   const Outcome outcome =
       run_program({worker, "check", scratch.write("source.cl", source), std::string(triple)});

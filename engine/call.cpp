@@ -1,63 +1,78 @@
 #include "call.hpp"
 
 #include "buffer.hpp"
+#include "key_check.hpp"
+#include "launch.hpp"
 #include "refuse.hpp"
 
 namespace clfold {
 namespace {
 
-/// Where a tensor's bytes are, in the terms of BufferFacts.
-struct Placed {
-  cl_mem allocation = nullptr;
-  std::uintptr_t origin = 0;
-};
+using detail::ReductionState;
 
-Placed place(const detail::ReductionState& state, Operand operand, bool is_dst) {
-  const std::string_view role = is_dst ? "dst" : "src";
-  const TensorDesc& tensor = is_dst ? state.dst : state.desc.src;
-  const ByteRange range = is_dst ? state.dst_range : state.src_range;
-  if (range.size() == 0) return {};
+Placed place(const ReductionState& state, const detail::Tensor& tensor, Operand operand) {
+  const std::string& role = tensor.role;
+  const Type type = tensor.desc.type;
+  if (tensor.range.size() == 0) return {};
   if (operand.buffer == nullptr) refuse("the {} buffer is null", role);
   const BufferFacts facts = read_facts(operand.buffer);
   const auto offset = static_cast<std::size_t>(operand.byte_offset);
   if (facts.context != state.engine->context()) {
     refuse("the {} buffer belongs to another context than the engine's", role);
   }
-  if ((facts.flags & (is_dst ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY)) != 0) {
-    refuse("the {} buffer is {}-only for kernels", role, is_dst ? "read" : "write");
+  if ((facts.flags & (tensor.is_dst ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY)) != 0) {
+    refuse("the {} buffer is {}-only for kernels", role, tensor.is_dst ? "read" : "write");
   }
-  if ((facts.start + offset) % size_of(tensor.type) != 0) {
+  if ((facts.start + offset) % size_of(type) != 0) {
     refuse("{} at byte offset {} is misaligned; {} needs a multiple of {}", role,
-           operand.byte_offset, to_string(tensor.type), size_of(tensor.type));
+           operand.byte_offset, to_string(type), size_of(type));
   }
-  if (offset + range.end > facts.size) {
+  if (offset + tensor.range.end > facts.size) {
     refuse("the {} buffer has {} bytes, but {} {} at byte offset {} needs {}", role, facts.size,
-           to_string(tensor.type), tensor.shape, operand.byte_offset, offset + range.end);
+           to_string(type), tensor.desc.shape, operand.byte_offset, offset + tensor.range.end);
   }
   return {facts.allocation, facts.start + offset};
 }
 
-template <class T>
-std::span<const std::byte> bytes_of(const T& value) {
-  return std::as_bytes(std::span(&value, 1));
-}
+/// A kernel's arguments, with no allocation. They point into this object.
+class ArgumentList {
+ public:
+  void add(cl_mem buffer, std::int64_t offset) {
+    add(buffer);
+    offsets_.at(count_) = offset;
+    add_bytes(std::as_bytes(std::span(&offsets_[count_], 1)));
+  }
 
-std::int64_t element_offset(Operand operand, Type type, std::int64_t nest_offset) {
-  return operand.byte_offset / static_cast<std::int64_t>(size_of(type)) + nest_offset;
-}
+  void add(cl_mem buffer) {
+    buffers_.at(count_) = buffer;
+    add_bytes(std::as_bytes(std::span(&buffers_[count_], 1)));
+  }
+
+  void add_bytes(std::span<const std::byte> bytes) { list_.at(count_++) = bytes; }
+  [[nodiscard]] std::span<const std::span<const std::byte>> list() const {
+    return {list_.data(), count_};
+  }
+
+ private:
+  static constexpr std::size_t most = 2 * (max_inputs + max_outputs) + 2;
+  std::array<cl_mem, most> buffers_{};
+  std::array<std::int64_t, most> offsets_{};
+  std::array<std::span<const std::byte>, most> list_{};
+  std::size_t count_ = 0;
+};
 
 /// The plan's kernel, or, if the source is not at the alignment that the plan assumed, its twin
 /// that loads from any address. That adds in the same order, and so gives the same bits.
-std::shared_ptr<const Kernel> kernel_for(const detail::ReductionState& state, std::size_t index,
+std::shared_ptr<const Kernel> kernel_for(const ReductionState& state, std::size_t index,
                                          Operand src, std::uintptr_t src_origin) {
-  KernelConfig config = state.plan.phases[index].config;
+  const KernelConfig& planned = state.plan.phases[index].config;
   const std::size_t vector_bytes =
-      static_cast<std::size_t>(config.vect_size) * size_of(config.src_type);
+      static_cast<std::size_t>(planned.vect_size) * size_of(planned.src_types.front());
   // A buffer that wraps host memory may be read at the host's address, or in an aligned copy.
   const std::uintptr_t address_bits = src_origin | static_cast<std::uintptr_t>(src.byte_offset);
-  if (config.load != Load::aligned || address_bits % vector_bytes == 0) {
+  if (!has_unaligned_twin(planned) || address_bits % vector_bytes == 0)
     return state.phases[index].kernel;
-  }
+  KernelConfig config = planned;
   config.load = Load::unaligned;
   std::shared_ptr<const Kernel> twin = state.kernel(config).kernel;
   if (twin->max_group_size() < config.group_size) {
@@ -69,22 +84,36 @@ std::shared_ptr<const Kernel> kernel_for(const detail::ReductionState& state, st
   return twin;
 }
 
-cl::Event enqueue_phase(const detail::ReductionState& state, std::size_t index, const Call& call,
-                        std::uintptr_t src_origin, cl_mem workspace, bool wants_event) {
+/// What is worked out once for all the phases of a call.
+struct Prepared {
+  std::uintptr_t src_origin = 0;
+  cl_mem workspace = nullptr;
+  std::vector<std::vector<std::byte>> launch_values{};  ///< empty where the reduction's own serve
+};
+
+cl::Event enqueue_phase(const ReductionState& state, std::size_t index, const Call& call,
+                        const Prepared& prepared, bool wants_event) {
   const Phase& phase = state.plan.phases[index];
   const bool from_workspace = phase.config.load == Load::states;
-  cl_mem src = from_workspace ? workspace : call.src.buffer;
-  cl_mem scratch = from_workspace ? nullptr : workspace;
-  const std::int64_t src_offset =
-      from_workspace ? 0 : element_offset(call.src, state.desc.src.type, phase.nest.src_offset);
-  const std::int64_t dst_offset = element_offset(call.dst, state.dst.type, phase.nest.dst_offset);
-  const std::array arguments{
-      bytes_of(src),        bytes_of(src_offset), bytes_of(call.dst.buffer),
-      bytes_of(dst_offset), bytes_of(scratch),    std::span(state.phases[index].launch_values)};
+  const std::size_t inputs = state.desc.input_count();
+  ArgumentList arguments;
+  if (from_workspace) arguments.add(prepared.workspace, 0);
+  for (std::size_t i = from_workspace ? inputs : 0; i < state.tensors.size(); ++i) {
+    const detail::Tensor& tensor = state.tensors[i];
+    const Operand operand = tensor.range.size() > 0 ? call.operands[i] : Operand();
+    arguments.add(
+        operand.buffer,
+        operand.byte_offset / static_cast<std::int64_t>(size_of(tensor.desc.type)) +
+            (i < inputs ? phase.nest.input_offsets[i] : phase.nest.dst_offsets[i - inputs]));
+  }
+  arguments.add(from_workspace ? nullptr : prepared.workspace);
+  arguments.add_bytes(prepared.launch_values.empty() ? state.phases[index].launch_values
+                                                     : prepared.launch_values[index]);
   cl::Event done;
-  kernel_for(state, index, call.src, src_origin)
+  kernel_for(state, index, state.tensors[0].range.size() > 0 ? call.operands[0] : Operand(),
+             prepared.src_origin)
       ->enqueue(call.queue,
-                {.arguments = arguments,
+                {.arguments = arguments.list(),
                  .groups = {static_cast<std::size_t>(phase.groups),
                             static_cast<std::size_t>(phase.splits)},
                  .group_size = static_cast<std::size_t>(phase.config.group_size),
@@ -93,18 +122,42 @@ cl::Event enqueue_phase(const detail::ReductionState& state, std::size_t index, 
   return done;
 }
 
+/// For a call that has parameters of its own, or needs some.
+std::vector<std::vector<std::byte>> own_launch_values(const ReductionState& state,
+                                                      const Params* params) {
+  if ((params == nullptr || params->empty()) && !state.phases.front().launch_values.empty())
+    return {};
+  const Parameters parameters(state.desc, params);
+  parameters.check();
+  static_cast<void>(parameters.fit(state.plan.phases.front().config));
+  std::vector<std::vector<std::byte>> all;
+  all.reserve(state.phases.size());
+  for (const Phase& phase : state.plan.phases)
+    all.push_back(launch_values(&parameters, state.plan, phase));
+  return all;
+}
+
 }  // namespace
 
-void check_apart(const detail::ReductionState& state, std::uintptr_t src, std::uintptr_t dst) {
-  if (state.src_range.size() > 0 && src + state.src_range.begin < dst + state.dst_range.end &&
-      dst + state.dst_range.begin < src + state.src_range.end) {
-    refuse(
-        "src and dst overlap in memory; the bytes from dst's first element to its last must lie "
-        "outside those from src's first to its last");
+void check_apart(const ReductionState& state, const PerTensor<Placed>& places) {
+  for (std::size_t d = state.desc.input_count(); d < state.tensors.size(); ++d) {
+    const detail::Tensor& dst = state.tensors[d];
+    for (std::size_t i = 0; i < d; ++i) {
+      const detail::Tensor& other = state.tensors[i];
+      if (places[i].allocation == places[d].allocation && other.range.size() > 0 &&
+          places[i].origin + other.range.begin < places[d].origin + dst.range.end &&
+          places[d].origin + dst.range.begin < places[i].origin + other.range.end) {
+        refuse(
+            "{0} and {1} overlap in memory; the bytes from {1}'s first element to its last must "
+            "lie "
+            "outside those from {0}'s first to its last",
+            other.role, dst.role);
+      }
+    }
   }
 }
 
-void enqueue_call(const detail::ReductionState& state, const Call& call) {
+void enqueue_call(const ReductionState& state, const Call& call) {
   if (call.queue == nullptr) refuse("the queue is null; pass one, such as Engine::queue()");
   if (state.phases.empty()) {
     check(clEnqueueMarkerWithWaitList(call.queue, static_cast<cl_uint>(call.wait_for.size()),
@@ -113,23 +166,25 @@ void enqueue_call(const detail::ReductionState& state, const Call& call) {
           "enqueuing a marker");
     return;
   }
-  const Placed src = place(state, call.src, false);
-  const Placed dst = place(state, call.dst, true);
-  if (src.allocation == dst.allocation) check_apart(state, src.origin, dst.origin);
+  PerTensor<Placed> places;
+  for (std::size_t i = 0; i < state.tensors.size(); ++i)
+    places[i] = place(state, state.tensors[i], call.operands[i]);
+  check_apart(state, places);
+  Prepared prepared{.src_origin = places[0].origin,
+                    .launch_values = own_launch_values(state, call.params)};
 
   const bool has_workspace = state.plan.workspace_bytes > 0;
   const bool tracked = has_workspace && is_out_of_order(call.queue);
   Workspace workspace;
   if (has_workspace)
     workspace = state.engine->workspaces.take(call.queue, state.plan.workspace_bytes);
+  prepared.workspace = workspace.buffer();
 
   Call step = call;
-  if (state.src_range.size() == 0) step.src = {};
   cl::Event done;
   for (std::size_t index = 0; index < state.phases.size(); ++index) {
     const bool last = index + 1 == state.phases.size();
-    done = enqueue_phase(state, index, step, src.origin, workspace.buffer(),
-                         tracked || (last && call.done != nullptr));
+    done = enqueue_phase(state, index, step, prepared, tracked || (last && call.done != nullptr));
     step.wait_for = std::span(&done(), tracked ? 1 : 0);
   }
   if (tracked) workspace.done = done;

@@ -12,16 +12,26 @@ struct Operand {
   std::int64_t byte_offset = 0;
 };
 
+/// One for each of a reduction's `tensors`.
+template <class Value>
+using PerTensor = std::array<Value, max_inputs + max_outputs>;
+
 struct Call {
   cl_command_queue queue = nullptr;
-  Operand src;
-  Operand dst;
+  PerTensor<Operand> operands{};
+  const Params* params = nullptr;
   std::span<const cl_event> wait_for{};
   cl_event* done = nullptr;
 };
 
-/// Refuses tensors that overlap when their element offsets 0 are at these addresses.
-void check_apart(const detail::ReductionState& state, std::uintptr_t src, std::uintptr_t dst);
+/// Where a tensor's element offset 0 is, within an allocation or, for none, the host's memory.
+struct Placed {
+  cl_mem allocation = nullptr;
+  std::uintptr_t origin = 0;
+};
+
+/// Refuses a destination that overlaps another tensor.
+void check_apart(const detail::ReductionState& state, const PerTensor<Placed>& places);
 
 /// Checks the call, and only then enqueues its phases.
 void enqueue_call(const detail::ReductionState& state, const Call& call);

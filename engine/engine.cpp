@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "candidates.hpp"
+#include "descriptor.hpp"
 #include "launch.hpp"
 #include "refuse.hpp"
 #include "selection.hpp"
@@ -17,6 +18,21 @@ std::shared_ptr<detail::EngineState> with_own_context(const EngineOptions& optio
   return std::make_shared<detail::EngineState>(std::move(facts), std::move(context), options);
 }
 
+std::vector<detail::Tensor> tensors_of(const ReductionDesc& desc) {
+  std::vector<TensorDesc> dsts = destinations(desc);
+  std::vector<detail::Tensor> all;
+  all.reserve(desc.input_count() + dsts.size());
+  const auto add = [&](TensorDesc tensor, const std::string& role, bool is_dst) {
+    const ByteRange range = byte_range(tensor, role);
+    all.push_back({std::move(tensor), range, role, is_dst});
+  };
+  for (std::size_t i = 0; i < desc.input_count(); ++i)
+    add(desc.input(i), role_of("src", i, desc.input_count()), false);
+  for (std::size_t i = 0; i < dsts.size(); ++i)
+    add(std::move(dsts[i]), role_of("dst", i, dsts.size()), true);
+  return all;
+}
+
 /// Plans and gets the kernels, for smaller groups if one turns out to allow no others. Returns the
 /// slowest place that a kernel came from.
 Origin prepare(detail::ReductionState& state, const Target& target) {
@@ -31,7 +47,11 @@ Origin prepare(detail::ReductionState& state, const Target& target) {
       smaller.max_group_size = found.kernel->max_group_size();
       return std::max(slowest, prepare(state, smaller));
     }
-    state.phases.push_back({std::move(found.kernel), launch_values(state.desc, state.plan, phase)});
+    const Parameters parameters(state.desc);
+    state.phases.push_back(
+        {std::move(found.kernel), parameters.fit(phase.config)
+                                      ? launch_values(&parameters, state.plan, phase)
+                                      : std::vector<std::byte>()});
   }
   return slowest;
 }
@@ -95,10 +115,8 @@ Engine::Engine(cl_context context, cl_device_id device, const EngineOptions& opt
 
 Reduction Engine::create(const ReductionDesc& desc, const Pins& pins) const {
   const auto start = std::chrono::steady_clock::now();
-  TensorDesc dst = destination(desc);
-  const ByteRange dst_range = byte_range(dst, "dst");
-  auto state = std::make_shared<detail::ReductionState>(detail::ReductionState{
-      state_, desc, pins, std::move(dst), byte_range(desc.src, "src"), dst_range});
+  auto state = std::make_shared<detail::ReductionState>(
+      detail::ReductionState{state_, desc, pins, tensors_of(desc)});
   const Origin origin = prepare(*state, state_->target);
   if (state_->log.shows(LogLevel::info)) {
     constexpr std::array origins{"memory", "bundle", "disk", "compiled"};
@@ -107,8 +125,7 @@ Reduction Engine::create(const ReductionDesc& desc, const Pins& pins) const {
     state_->log.write(
         LogLevel::info,
         fmt::format(
-            "{} of {} {}: {}, {:.3f} ms", to_string(desc.alg), to_string(desc.src.type),
-            desc.src.shape,
+            "{} of {} {}: {}, {:.3f} ms", desc.alg.name(), to_string(desc.src.type), desc.src.shape,
             state->phases.empty() ? "no kernel" : origins.at(static_cast<std::size_t>(origin)),
             elapsed.count()));
   }

@@ -9,6 +9,7 @@
 #include "environment.hpp"
 #include "key_check.hpp"
 #include "launch.hpp"
+#include "mistakes.hpp"
 #include "program.hpp"
 #include "record.hpp"
 #include "table.hpp"
@@ -27,8 +28,9 @@ bool jit_allowed(const EngineOptions& options) {
 }  // namespace
 
 std::string kernel_file_name(const KernelConfig& config, const std::string& source) {
-  return fmt::format("{}_{}_{}_{}", to_string(config.alg), to_string(config.src_type),
-                     to_string(config.schedule), digest(source).substr(0, 8));
+  return fmt::format("{}_{}_{}_{}", config.outputs.front().alg.name(),
+                     to_string(config.src_types.front()), to_string(config.schedule),
+                     digest(source).substr(0, 8));
 }
 
 KernelStore::KernelStore(const cl::Context& context, const DeviceFacts& device,
@@ -126,6 +128,7 @@ std::shared_ptr<const Kernel> KernelStore::compile(const KernelConfig& config,
                                           kernel_name);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::build_failed) throw;
+    blame_operators(config, target_, error.what());
     const std::filesystem::path spare = disk_ && storing_ ? cache_dir_ : "";
     std::ostringstream message;
     message << error.what() << "\nkey: " << config << '\n'

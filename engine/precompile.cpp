@@ -11,6 +11,7 @@
 #include "cross_compiler.hpp"
 #include "kernel_store.hpp"
 #include "launch.hpp"
+#include "mistakes.hpp"
 #include "program.hpp"
 #include "selection.hpp"
 #include "table.hpp"
@@ -99,6 +100,31 @@ bool build(Job& job) {
   return mistakes.has_value();
 }
 
+bool build_or_blame(Job& job) {
+  try {
+    return build(job);
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::build_failed)
+      blame_operators(job.config, job.target, error.what());
+    throw;
+  }
+}
+
+/// Refuses a problem whose operators would not come back from the bundle as they are.
+void check_stored(const std::vector<Problem>& problems, std::string_view problem_file) {
+  const std::vector<Problem> stored = parse_problems(problem_file);
+  for (std::size_t p = 0; p < problems.size(); ++p) {
+    for (std::size_t i = 0; i < problems[p].desc.output_count(); ++i) {
+      const Operator op = problems[p].desc.output(i).alg;
+      if (op == stored[p].desc.output(i).alg) continue;
+      refuse(
+          "{} cannot be bundled: an operator needs UTF-8 text, and a name that no other in its "
+          "problem has",
+          op.name());
+    }
+  }
+}
+
 /// Each thread waits on one process at a time. The first failure stops them all.
 void build_all(std::vector<Job>& jobs, const PrecompileOptions& options, const Log& log) {
   std::atomic<std::size_t> next = 0;
@@ -109,7 +135,8 @@ void build_all(std::vector<Job>& jobs, const PrecompileOptions& options, const L
   const auto work = [&] {
     try {
       for (std::size_t i = next++; i < jobs.size(); i = next++) {
-        if (!within(name_of(*jobs[i].problem), [&] { return build(jobs[i]); })) all_checked = false;
+        if (!within(name_of(*jobs[i].problem), [&] { return build_or_blame(jobs[i]); }))
+          all_checked = false;
         const std::scoped_lock lock(mutex);
         if (options.progress && !failure) options.progress(++done, jobs.size());
       }
@@ -139,7 +166,7 @@ Bundle precompile(const std::vector<Problem>& problems, const PrecompileOptions&
   Words lines(problems.size());
   std::ranges::transform(problems, lines.begin(), to_json);
   const std::string problem_file = fmt::format("[\n{}\n]\n", fmt::join(lines, ",\n"));
-  parse_problems(problem_file);  // the bundle must open again
+  check_stored(problems, problem_file);
 
   const Log log(std::nullopt, options.log_sink);
   const std::vector<Builder> builders = make_builders(options);

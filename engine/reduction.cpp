@@ -17,6 +17,12 @@ Operand operand(Memory memory, std::string_view role) {
   return {memory.buffer(), static_cast<std::int64_t>(memory.byte_offset())};
 }
 
+void check_counts(const ReductionDesc& desc, std::size_t inputs, std::size_t outputs) {
+  if (inputs == desc.input_count() && outputs == desc.output_count()) return;
+  refuse("the call has {} inputs and {} outputs, but this reduction takes {} and {}", inputs,
+         outputs, desc.input_count(), desc.output_count());
+}
+
 void check_host_type(HostType host, Type type, std::string_view role) {
   if (host.kind == HostType::raw_bytes) return;
   const TypeRow& row = info(type);
@@ -34,7 +40,9 @@ void check_host_type(HostType host, Type type, std::string_view role) {
 /// A buffer over the bytes that a tensor covers: the host's own if the device can use them, or else
 /// a copy. A destination is copied too, so that the bytes between its elements come back unchanged.
 cl::Buffer wrap(const detail::EngineState& engine, std::span<const std::byte> host,
-                const TensorDesc& tensor, ByteRange range, std::string_view role) {
+                const detail::Tensor& whole, ByteRange range) {
+  const TensorDesc& tensor = whole.desc;
+  const std::string& role = whole.role;
   if (host.size() < range.end) {
     refuse("the {} span has {} bytes, but {} {} needs {}", role, host.size(),
            to_string(tensor.type), tensor.shape, range.end);
@@ -48,23 +56,24 @@ cl::Buffer wrap(const detail::EngineState& engine, std::span<const std::byte> ho
   const std::byte* start = host.data() + range.begin;
   const bool in_place = engine.facts.shares_host_memory &&
                         reinterpret_cast<std::uintptr_t>(start) % size_of(tensor.type) == 0;
-  const cl_mem_flags access = role == "src" ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
+  const cl_mem_flags access = whole.is_dst ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
   return make_buffer(engine.context,
                      access | (in_place ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR), range.size(),
                      start, role);
 }
 
-/// Reduces into `buffer`, which holds just the destination's bytes, and reads these into `host`.
-void reduce_and_read(const detail::ReductionState& state, cl_command_queue queue, Operand src,
-                     const cl::Buffer& buffer, std::byte* host) {
+/// Each destination's buffer holds just its bytes, which are read into the host's at `results`.
+void reduce_and_read(const detail::ReductionState& state, Call call,
+                     std::span<std::byte* const> results) {
   cl::Event done;
-  enqueue_call(state, {.queue = queue,
-                       .src = src,
-                       .dst = {buffer(), -static_cast<std::int64_t>(state.dst_range.begin)},
-                       .done = &done()});
-  check(clEnqueueReadBuffer(queue, buffer(), CL_TRUE, 0, state.dst_range.size(), host, 1, &done(),
-                            nullptr),
-        "reading the result");
+  call.done = &done();
+  enqueue_call(state, call);
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    const std::size_t tensor = state.desc.input_count() + i;
+    check(clEnqueueReadBuffer(call.queue, call.operands[tensor].buffer, CL_TRUE, 0,
+                              state.tensors[tensor].range.size(), results[i], 1, &done(), nullptr),
+          "reading the result");
+  }
 }
 
 }  // namespace
@@ -73,37 +82,49 @@ Reduction::Reduction(std::shared_ptr<const detail::ReductionState> state)
     : state_(std::move(state)) {}
 
 void Reduction::enqueue(cl_command_queue queue, Memory src, Memory dst) const {
-  enqueue_call(*state_, {.queue = queue, .src = operand(src, "src"), .dst = operand(dst, "dst")});
+  check_counts(desc(), 1, 1);
+  enqueue_call(*state_, {.queue = queue, .operands = {operand(src, "src"), operand(dst, "dst")}});
 }
 
 void Reduction::enqueue(cl_command_queue queue, const Arguments& arguments) const {
-  if (arguments.inputs.size() != 1 || arguments.outputs.size() != 1) {
-    refuse("the arguments have {} inputs and {} outputs; this reduction takes one of each",
-           arguments.inputs.size(), arguments.outputs.size());
+  const std::size_t inputs = arguments.inputs.size();
+  check_counts(desc(), inputs, arguments.outputs.size());
+  Call call{.queue = queue,
+            .params = &arguments.params,
+            .wait_for = arguments.wait_for,
+            .done = arguments.done};
+  for (std::size_t i = 0; i < state_->tensors.size(); ++i) {
+    call.operands[i] = operand(i < inputs ? arguments.inputs[i] : arguments.outputs[i - inputs],
+                               state_->tensors[i].role);
   }
-  enqueue_call(*state_, {.queue = queue,
-                         .src = operand(arguments.inputs.front(), "src"),
-                         .dst = operand(arguments.outputs.front(), "dst"),
-                         .wait_for = arguments.wait_for,
-                         .done = arguments.done});
+  enqueue_call(*state_, call);
 }
 
-void Reduction::run_bytes(std::span<const std::byte> src, HostType src_type,
-                          std::span<std::byte> dst, HostType dst_type) const {
+void Reduction::run(const std::vector<HostInput>& inputs, const std::vector<HostOutput>& outputs,
+                    const Params& params) const {
   const detail::ReductionState& state = *state_;
-  check_host_type(src_type, state.desc.src.type, "src");
-  check_host_type(dst_type, state.dst.type, "dst");
-  // Starting on a whole vector keeps a copy at the alignment that the plan assumed.
-  const ByteRange src_range{state.src_range.begin / 16 * 16, state.src_range.end};
-  const cl::Buffer src_buffer = wrap(*state.engine, src, state.desc.src, src_range, "src");
-  const cl::Buffer dst_buffer = wrap(*state.engine, dst, state.dst, state.dst_range, "dst");
+  check_counts(desc(), inputs.size(), outputs.size());
+  Call call{.queue = state.engine->queue(), .params = &params};
+  PerTensor<cl::Buffer> buffers;
+  PerTensor<Placed> places;
+  std::vector<std::byte*> results;
+  for (std::size_t i = 0; i < state.tensors.size(); ++i) {
+    const detail::Tensor& tensor = state.tensors[i];
+    const HostOutput* output = tensor.is_dst ? &outputs[i - inputs.size()] : nullptr;
+    const std::span<const std::byte> host = tensor.is_dst ? output->bytes_ : inputs[i].bytes_;
+    check_host_type(tensor.is_dst ? output->type_ : inputs[i].type_, tensor.desc.type, tensor.role);
+    // Starting on a whole vector keeps a source's copy at the alignment that the plan assumed.
+    const ByteRange range{tensor.is_dst ? tensor.range.begin : tensor.range.begin / 16 * 16,
+                          tensor.range.end};
+    buffers[i] = wrap(*state.engine, host, tensor, range);
+    call.operands[i] = {buffers[i](), -static_cast<std::int64_t>(range.begin)};
+    places[i].origin = reinterpret_cast<std::uintptr_t>(host.data());
+    if (tensor.is_dst) results.push_back(output->bytes_.data() + range.begin);
+  }
   if (state.phases.empty()) return;
-  check_apart(state, reinterpret_cast<std::uintptr_t>(src.data()),
-              reinterpret_cast<std::uintptr_t>(dst.data()));
+  check_apart(state, places);
   try {
-    reduce_and_read(state, state.engine->queue(),
-                    {src_buffer(), -static_cast<std::int64_t>(src_range.begin)}, dst_buffer,
-                    dst.data() + state.dst_range.begin);
+    reduce_and_read(state, call, results);
   } catch (...) {
     state.engine->queue.finish();  // a kernel may still be reading the caller's memory
     throw;
@@ -112,19 +133,27 @@ void Reduction::run_bytes(std::span<const std::byte> src, HostType src_type,
 
 void Reduction::read_bytes(cl_command_queue queue, Memory src, std::span<std::byte> result,
                            HostType type) const {
-  const detail::ReductionState& state = *state_;
-  if (state.dst_range.size() != size_of(state.dst.type)) {
-    refuse("read returns one element, but dst has shape {}; use enqueue or run", state.dst.shape);
+  check_counts(desc(), 1, 1);
+  const ByteRange range = state_->tensors.back().range;
+  if (range.size() != size_of(dst().type)) {
+    refuse("read returns one element, but dst has shape {}; use enqueue or run", dst().shape);
   }
   if (type.kind == HostType::raw_bytes) type.kind = HostType::unsigned_integer;
-  check_host_type(type, state.dst.type, "dst");
+  check_host_type(type, dst().type, "dst");
   const cl::Buffer buffer =
-      make_buffer(state.engine->context, CL_MEM_READ_WRITE, result.size(), nullptr, "the result");
-  reduce_and_read(state, queue, operand(src, "src"), buffer, result.data());
+      make_buffer(state_->engine->context, CL_MEM_READ_WRITE, result.size(), nullptr, "the result");
+  const Operand into{buffer(), -static_cast<std::int64_t>(range.begin)};
+  reduce_and_read(*state_, {.queue = queue, .operands = {operand(src, "src"), into}},
+                  std::array{result.data()});
+}
+
+const TensorDesc& Reduction::dst(std::size_t output) const {
+  if (output >= desc().output_count())
+    refuse("there is no output {}; use 0 to {}", output, desc().output_count() - 1);
+  return state_->tensors[desc().input_count() + output].desc;
 }
 
 const ReductionDesc& Reduction::desc() const { return state_->desc; }
-const TensorDesc& Reduction::dst() const { return state_->dst; }
 const Plan& Reduction::plan() const { return state_->plan; }
 std::string Reduction::source() const { return generate(state_->plan, state_->engine->target); }
 

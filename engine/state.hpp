@@ -24,16 +24,21 @@ struct EngineState {
 
 struct CompiledPhase {
   std::shared_ptr<const Kernel> kernel;
-  std::vector<std::byte> launch_values;
+  std::vector<std::byte> launch_values;  ///< empty if each call must give a parameter
+};
+
+struct Tensor {
+  TensorDesc desc;
+  ByteRange range;
+  std::string role;  ///< for messages
+  bool is_dst;
 };
 
 struct ReductionState {
   std::shared_ptr<EngineState> engine;
   ReductionDesc desc;
   Pins pins;
-  TensorDesc dst;
-  ByteRange src_range;
-  ByteRange dst_range;
+  std::vector<Tensor> tensors{};  ///< the inputs, then the destinations
   Plan plan{};
   std::vector<CompiledPhase> phases{};
 

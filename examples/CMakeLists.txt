@@ -1,9 +1,10 @@
 # Each example checks its own result. The C++ in the README and the docs is quoted from these.
-foreach(name IN ITEMS quick_start own_queue views inspect demo precompiled)
+foreach(name IN ITEMS quick_start own_queue views inspect demo precompiled
+                      batch_norm bounding_box weighted_mean)
   add_executable(example_${name} ${name}.cpp)
   target_link_libraries(example_${name} PRIVATE clfold::clfold)
   set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
-  add_test(NAME example_${name} COMMAND example_${name})
+  add_test(NAME example_${name} COMMAND example_${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
 
 clfold_precompile(TARGET example_precompiled PROBLEMS precompiled.json NAME my_kernels)

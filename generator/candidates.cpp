@@ -37,9 +37,11 @@ struct Bounds {
 };
 
 Bounds bounds_of(const ReductionDesc& desc) {
-  const std::vector<std::int64_t>& shape = desc.src.shape;
-  const std::bitset<max_rank> reduced = reduced_axes(desc);
-  const bool dense = desc.src.strides.empty() && desc.dst.strides.empty();
+  const std::vector<std::int64_t> shape = broadcast_shape(desc);
+  const std::bitset<max_rank> reduced = reduced_axes(desc.axes, shape);
+  bool dense = desc.src.strides.empty() && desc.more_inputs.empty();
+  for (std::size_t i = 0; i < desc.output_count(); ++i)
+    dense = dense && desc.output(i).dst.strides.empty();
   std::array<std::size_t, 2> ranks{};
   std::optional<std::size_t> last;
   bool can_be_empty = false;
@@ -65,15 +67,14 @@ class Lister {
     const Plan planned = plan(problem_.desc, target_, problem_.pins);
     if (planned.phases.empty()) return {};
     const Phase& first = planned.phases.front();
-    what_ = computation(problem_.desc, first.config.dst_type, target_);
+    what_ = computation(problem_.desc, destinations(problem_.desc), target_);
     add_merges(first.config, first.nest.kept.size());
     return keys_;
   }
 
   Keys for_any_size() {
-    ReductionDesc smallest = problem_.desc;
-    std::ranges::replace(smallest.src.shape, any_extent, 1);
-    what_ = computation(smallest, destination(smallest).type, target_);
+    const ReductionDesc smallest = at_smallest_size(problem_.desc);
+    what_ = computation(smallest, destinations(smallest), target_);
     const Bounds bounds = bounds_of(problem_.desc);
     for (std::size_t row = 0; row < schedules().size(); ++row) {
       const auto schedule = static_cast<Schedule>(row);
@@ -88,15 +89,14 @@ class Lister {
 
  private:
   void add_ranks(Schedule schedule, const Bounds& bounds) {
-    // Only a schedule whose groups can share outputs walks a whole nest.
-    const bool nests = info(schedule).splits;
-    for (std::size_t kept = 1; kept <= (nests ? bounds.kept_rank : 1); ++kept) {
-      for (std::size_t reduced = 1; reduced <= (nests ? bounds.reduced_rank : 1); ++reduced) {
+    for (std::size_t kept = 1; kept <= bounds.kept_rank; ++kept) {
+      for (std::size_t reduced = 1; reduced <= bounds.reduced_rank; ++reduced) {
         for (const int index_bits : {32, 64}) {
           KernelConfig config = what_;
           config.schedule = schedule;
           config.index_bits = problem_.pins.index_bits.value_or(index_bits);
           choose_ranks(config, kept, reduced);
+          if (!problem_.pins.schedule && config.kept_rank > info(schedule).most_kept_rank) continue;
           if_possible([&] { add_vectors(config, kept); });
         }
       }
@@ -139,7 +139,7 @@ class Lister {
     if_possible([&] {
       check_key(config, target_);
       add_once(keys_, source_key(config));
-      if (config.load != Load::aligned || config.vect_size == 1) return;
+      if (!has_unaligned_twin(config)) return;
       config.load = Load::unaligned;
       add_once(keys_, source_key(config));
     });
@@ -155,7 +155,10 @@ class Lister {
 
 Keys candidates(const Problem& problem, const Target& target) {
   Lister lister(problem, target);
-  const bool any_size = std::ranges::count(problem.desc.src.shape, any_extent) > 0;
+  bool any_size = false;
+  for (std::size_t i = 0; i < problem.desc.input_count(); ++i) {
+    any_size = any_size || std::ranges::count(problem.desc.input(i).shape, any_extent) > 0;
+  }
   return any_size ? lister.for_any_size() : lister.for_one_size();
 }
 

@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "nest.hpp"
-#include "operators.hpp"
 #include "schedules.hpp"
+#include "states.hpp"
 
 namespace clfold {
 namespace {
@@ -30,7 +30,7 @@ Unroll unroll_cpu(const KernelConfig& /*config*/) { return {4, 1}; }
 
 std::int64_t strip_columns(const KernelConfig& config) {
   constexpr std::int64_t strip_bytes = 16384;  // half of a first-level cache
-  return strip_bytes / state_bytes(config) / lanes * lanes;
+  return std::max<std::int64_t>(strip_bytes / state_bytes(config) / lanes, 1) * lanes;
 }
 
 std::int64_t lay_out_rows_cpu(Phase& phase, const Request& request) {
@@ -54,9 +54,10 @@ std::int64_t lay_out_columns_cpu(Phase& phase, const Request& request) {
   choose_loads(phase, request, true, columns.src_stride == 1, "a kept axis of stride 1");
 
   constexpr std::int64_t least_width = 128;  // eight vectors, over which a row's overhead spreads
-  if (config.vect_size > 1 && rows.src_stride == columns.extent) {
+  if (config.vect_size > 1 && can_stack_rows(phase)) {
     const auto can_stack = [&](std::int64_t stack) {
       return rows.extent >= stack * config.full_unroll_factor &&
+             stack * columns.extent <= strip_columns(config) &&
              (phase.nest.reduced.size() == 1 || rows.extent % stack == 0);
     };
     while (columns.extent * phase.stacked_rows < least_width && can_stack(2 * phase.stacked_rows)) {

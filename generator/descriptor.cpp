@@ -1,65 +1,125 @@
-// Checks a descriptor, and works out its destination.
+// Checks a descriptor, and works out its destinations.
 #include "descriptor.hpp"
 
-#include <cmath>
+#include <algorithm>
 
 #include "layout.hpp"
-#include "operators.hpp"
+#include "parameters.hpp"
 #include "refuse.hpp"
 
 namespace clfold {
 namespace {
 
-void check_parameters(const ReductionDesc& desc) {
-  if (!std::isfinite(desc.p) || desc.p <= 0)
-    refuse("p is {}; it must be finite and above 0", desc.p);
-  if (!std::isfinite(desc.eps) || desc.eps < 0) {
-    refuse("eps is {}; it must be finite, and 0 or more", desc.eps);
+void check_counts(const ReductionDesc& desc) {
+  const std::size_t inputs = desc.input_count();
+  if (inputs > max_inputs) refuse("there are {} inputs; the limit is {}", inputs, max_inputs);
+  if (desc.output_count() > max_outputs) {
+    refuse("there are {} outputs; the limit is {}", desc.output_count(), max_outputs);
   }
-  if (!std::isfinite(desc.correction) || desc.correction < 0) {
-    refuse("correction is {}; it must be finite, and 0 or more", desc.correction);
+  const Operator* greediest = &desc.alg;
+  for (const Output& output : desc.more_outputs) {
+    if (output.alg.input_count() > greediest->input_count()) greediest = &output.alg;
   }
+  const OperatorFile& file = OperatorFile::of(*greediest);
+  if (file.inputs == inputs) return;
+  refuse(
+      "{} takes {} input{}, but has {}{}", file.name, file.inputs, file.inputs == 1 ? "" : "s",
+      inputs,
+      greediest->built_in() ? "" : "; for that it would define " + file.signature("map", inputs));
 }
 
 }  // namespace
 
-std::bitset<max_rank> reduced_axes(const ReductionDesc& desc) {
+std::string role_of(std::string_view kind, std::size_t index, std::size_t count) {
+  return count == 1 ? std::string(kind) : fmt::format("{} {}", kind, index);
+}
+
+std::vector<Type> source_types(const ReductionDesc& desc) {
+  std::vector<Type> types{desc.src.type};
+  for (const TensorDesc& input : desc.more_inputs) types.push_back(input.type);
+  return types;
+}
+
+std::vector<std::int64_t> broadcast_shape(const ReductionDesc& desc) {
+  std::vector<std::int64_t> shape = desc.src.shape;
+  for (const TensorDesc& input : desc.more_inputs) {
+    const std::vector<std::int64_t> before = shape;
+    if (input.shape.size() > shape.size())
+      shape.insert(shape.begin(), input.shape.size() - shape.size(), 1);
+    auto extent = shape.end() - std::ssize(input.shape);
+    for (const std::int64_t other : input.shape) {
+      if (*extent == 1 || (*extent == any_extent && other != 1)) *extent = other;
+      if (other != *extent && other != 1 && other != any_extent) {
+        refuse(
+            "the inputs' shapes {} and {} do not broadcast; counted from the last axis, extents "
+            "must be equal or 1",
+            before, input.shape);
+      }
+      ++extent;
+    }
+  }
+  return shape;
+}
+
+std::bitset<max_rank> reduced_axes(const Axes& axes, const std::vector<std::int64_t>& shape) {
   std::bitset<max_rank> reduced;
-  if (!desc.axes.list()) return reduced.set();
-  const std::vector<int>& axes = *desc.axes.list();
-  const auto rank = static_cast<int>(desc.src.shape.size());
-  for (const int axis : axes) {
+  if (!axes.list()) return reduced.set();
+  const auto rank = static_cast<int>(shape.size());
+  for (const int axis : *axes.list()) {
     if (rank == 0) refuse("axis {} is out of range: a tensor of rank 0 has no axes", axis);
     if (axis < -rank || axis >= rank) {
-      refuse("axis {} is out of range for shape {}; use {} to {}", axis, desc.src.shape, -rank,
-             rank - 1);
+      refuse("axis {} is out of range for shape {}; use {} to {}", axis, shape, -rank, rank - 1);
     }
     const auto index = static_cast<std::size_t>(axis < 0 ? axis + rank : axis);
-    if (reduced[index]) refuse("axes {} repeat axis {}; name each axis once", axes, index);
+    if (reduced[index]) refuse("axes {} repeat axis {}; name each axis once", *axes.list(), index);
     reduced[index] = true;
   }
   return reduced;
 }
 
-TensorDesc destination(const ReductionDesc& desc) {
-  byte_range(desc.src, "src");
-  check_parameters(desc);
-  const std::bitset<max_rank> reduced = reduced_axes(desc);
-  TensorDesc dst{.type = desc.dst.type.value_or(default_dst_type(desc.alg, desc.src.type)),
-                 .strides = desc.dst.strides,
-                 .offset = desc.dst.offset};
-  for (std::size_t axis = 0; axis < desc.src.shape.size(); ++axis) {
-    if (!reduced[axis] || desc.keepdims)
-      dst.shape.push_back(reduced[axis] ? 1 : desc.src.shape[axis]);
-    if (reduced[axis] && desc.src.shape[axis] == 0 && needs_an_element(desc.alg)) {
-      refuse("{} needs at least one element, but reduced axis {} of shape {} is empty",
-             to_string(desc.alg), axis, desc.src.shape);
-    }
+std::vector<TensorDesc> destinations(const ReductionDesc& desc) {
+  check_counts(desc);
+  for (std::size_t i = 0; i < desc.input_count(); ++i) {
+    byte_range(desc.input(i), role_of("src", i, desc.input_count()));
   }
-  byte_range(dst, "dst");
-  check_no_overlap(dst, "dst");
-  dst.strides = strides_of(dst);
-  return dst;
+  Parameters(desc).check();
+  const std::vector<std::int64_t> shape = broadcast_shape(desc);
+  if (!desc.more_inputs.empty()) byte_range({Type::u8, shape}, "the broadcast");
+  const std::bitset<max_rank> reduced = reduced_axes(desc.axes, shape);
+  const std::vector<Type> types = source_types(desc);
+
+  std::vector<TensorDesc> all;
+  for (std::size_t i = 0; i < desc.output_count(); ++i) {
+    const Output output = desc.output(i);
+    TensorDesc dst{.type = output.dst.type.value_or(default_dst_type(output.alg, types)),
+                   .strides = output.dst.strides,
+                   .offset = output.dst.offset};
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+      if (!reduced[axis] || desc.keepdims) dst.shape.push_back(reduced[axis] ? 1 : shape[axis]);
+      if (reduced[axis] && shape[axis] == 0 && needs_an_element(output.alg)) {
+        refuse("{} needs at least one element, but reduced axis {} of shape {} is empty",
+               output.alg.name(), axis, shape);
+      }
+    }
+    const std::string role = role_of("dst", i, desc.output_count());
+    byte_range(dst, role);
+    check_no_overlap(dst, role);
+    dst.strides = strides_of(dst);
+    all.push_back(std::move(dst));
+  }
+  return all;
+}
+
+TensorDesc destination(const ReductionDesc& desc, std::size_t output) {
+  if (output >= desc.output_count())
+    refuse("there is no output {}; use 0 to {}", output, desc.output_count() - 1);
+  return destinations(desc)[output];
+}
+
+ReductionDesc at_smallest_size(ReductionDesc desc) {
+  std::ranges::replace(desc.src.shape, any_extent, 1);
+  for (TensorDesc& input : desc.more_inputs) std::ranges::replace(input.shape, any_extent, 1);
+  return desc;
 }
 
 }  // namespace clfold

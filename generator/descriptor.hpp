@@ -5,7 +5,21 @@
 
 namespace clfold {
 
-/// Which axes of the source are reduced. Refuses one that is out of range or repeated.
-std::bitset<max_rank> reduced_axes(const ReductionDesc& desc);
+/// What messages call an operand: "src" or "dst", with its number if there are several.
+std::string role_of(std::string_view kind, std::size_t index, std::size_t count);
+
+std::vector<Type> source_types(const ReductionDesc& desc);
+
+/// The shape to which all inputs broadcast. It may hold `any_extent`.
+std::vector<std::int64_t> broadcast_shape(const ReductionDesc& desc);
+
+/// Which axes of that shape are reduced. Refuses one that is out of range or repeated.
+std::bitset<max_rank> reduced_axes(const Axes& axes, const std::vector<std::int64_t>& shape);
+
+/// Checks the descriptor, and gives each `destination`.
+std::vector<TensorDesc> destinations(const ReductionDesc& desc);
+
+/// With 1 in place of each `any_extent`.
+ReductionDesc at_smallest_size(ReductionDesc desc);
 
 }  // namespace clfold

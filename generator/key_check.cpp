@@ -7,6 +7,7 @@
 #include "operators.hpp"
 #include "refuse.hpp"
 #include "schedules.hpp"
+#include "states.hpp"
 #include "types.hpp"
 
 namespace clfold {
@@ -30,28 +31,41 @@ void check_follows(std::string_view field, Enum value, Enum expected) {
          to_string(expected));
 }
 
-void check_what(const KernelConfig& config, const Target& target) {
-  if (!target.f64 && config.src_type == Type::f64) {
-    unsupported("src type f64 needs cl_khr_fp64, which this device lacks; convert the data to f32");
+void check_output(const KeyOutput& output, const KernelConfig& config, const Target& target) {
+  if (output.alg.input_count() > config.src_types.size()) {
+    refuse("{} takes {} inputs, but the key has {}", output.alg.name(), output.alg.input_count(),
+           config.src_types.size());
   }
-  if (!target.f64 && config.dst_type == Type::f64) {
+  if (!target.f64 && output.dst_type == Type::f64) {
     unsupported(
         "dst type f64 needs cl_khr_fp64, which this device lacks; set the dst type to f32, "
         "and {} of {} works to f32",
-        to_string(config.alg), to_string(config.src_type));
+        output.alg.name(), to_string(config.src_types.front()));
   }
-  check_follows("acc_type", config.acc_type,
-                accumulator_type(config.alg, config.src_type, config.dst_type, target));
-  check_follows("secondary_alg", config.secondary_alg,
-                config.skip_nan ? SecondaryAlg::none : hooks(config.alg).merge);
+  check_follows("acc_type", output.acc_type,
+                accumulator_type(output.alg, config.src_types, output.dst_type, target));
+}
+
+void check_what(const KernelConfig& config, const Target& target) {
+  check_range("the number of inputs", static_cast<int>(config.src_types.size()), max_inputs, false,
+              "");
+  check_range("the number of outputs", static_cast<int>(config.outputs.size()), max_outputs, false,
+              "");
+  if (!target.f64 && std::ranges::count(config.src_types, Type::f64) > 0) {
+    unsupported("src type f64 needs cl_khr_fp64, which this device lacks; convert the data to f32");
+  }
+  for (const KeyOutput& output : config.outputs) check_output(output, config, target);
+  check_states(config);
+  check_follows("secondary_alg", config.secondary_alg, plain_merge(config));
   check_follows("emit", config.emit,
                 config.global_acc == GlobalAcc::two_pass ? Emit::states : Emit::results);
-  if (takes_power(config.alg) == (config.power == Power::none)) {
+  if (takes_power(config) == (config.power == Power::none)) {
     refuse("power {} does not fit alg {}; norms, and only norms, have one", to_string(config.power),
-           to_string(config.alg));
+           config.outputs.front().alg.name());
   }
-  if (config.skip_nan && !is_float(config.src_type)) {
-    refuse("skip_nan does not fit src_type {}, which has no NaN", to_string(config.src_type));
+  if (config.skip_nan && std::ranges::none_of(config.src_types, is_float)) {
+    refuse("skip_nan does not fit src_type {}, which has no NaN",
+           to_string(config.src_types.front()));
   }
   check_range("kept_rank", config.kept_rank, max_rank, false, "");
   check_range("reduced_rank", config.reduced_rank, max_rank, false, "");
@@ -62,10 +76,10 @@ void check_schedule(const KernelConfig& config, const Target& target) {
   if (schedule.cpu != target.cpu) {
     refuse("schedule {} is impossible on target {}; use {}", schedule.name, target.name,
            target.cpu ? "rows_cpu or columns_cpu, or target generic-gpu"
-                      : "rows, short_rows or columns");
+                      : "rows, short_rows, columns or short_columns");
   }
-  if (config.load == Load::states && !schedule.columns) {
-    refuse("load states is impossible with schedule {}; use a columns schedule", schedule.name);
+  if (config.load == Load::states && !(schedule.columns && schedule.splits)) {
+    refuse("load states is impossible with schedule {}; use columns or columns_cpu", schedule.name);
   }
   if (!schedule.splits && config.global_acc != GlobalAcc::none) {
     refuse("global_acc {} is impossible with schedule {}, whose groups share no output; use none",
@@ -87,7 +101,7 @@ void check_sizes(const KernelConfig& config, const Target& target) {
   check_range("subgroup_size", config.subgroup_size,
               std::min(target.subgroup_size, config.group_size), true,
               " for this target and group_size");
-  const int widest = schedule.cpu ? 16 : 16 / info(config.src_type).size;
+  const int widest = schedule.cpu ? 16 : 16 / element_bytes(config);
   check_range("vect_size", config.vect_size, config.load == Load::states ? 1 : widest, true,
               " for this schedule and type");
   check_range("full_unroll_factor", config.full_unroll_factor, 32, false, "");
@@ -109,7 +123,7 @@ void check_sizes(const KernelConfig& config, const Target& target) {
 std::string_view atomic_obstacle(const KernelConfig& config, const Target& target) {
   if (config.secondary_alg == SecondaryAlg::none) return "this state merges by no plain operation";
   if (!target.atomics64) return "the device has no 64-bit atomics";
-  if (is_float(config.acc_type) && !target.f64) return "cells are f64, which the device lacks";
+  if (is_float(field_type(config)) && !target.f64) return "cells are f64, which the device lacks";
   return {};
 }
 
@@ -117,6 +131,11 @@ void check_key(const KernelConfig& config, const Target& target) {
   check_what(config, target);
   check_schedule(config, target);
   check_sizes(config, target);
+}
+
+bool has_unaligned_twin(const KernelConfig& config) {
+  return config.load == Load::aligned && config.vect_size > 1 && config.src_types.size() == 1 &&
+         config.schedule != Schedule::short_columns;
 }
 
 KernelConfig source_key(KernelConfig config) {

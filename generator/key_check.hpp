@@ -10,6 +10,10 @@ void check_key(const KernelConfig& config, const Target& target);
 /// Why this computation cannot merge by atomics on this target; empty if it can.
 std::string_view atomic_obstacle(const KernelConfig& config, const Target& target);
 
+/// Whether the kernel takes its source to be aligned, so that a call at another byte offset needs
+/// the key with Load::unaligned. A kernel with several inputs tests each address itself.
+bool has_unaligned_twin(const KernelConfig& config);
+
 /// The key without its launch values. Keys that agree here have the same source.
 KernelConfig source_key(KernelConfig config);
 

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <ostream>
 
+#include "operator_file.hpp"
 #include "schedules.hpp"
 #include "table.hpp"
 
@@ -34,13 +35,10 @@ void visit_how(Visit visit, Objects&... objects) {
   visit("threads_per_eu", objects.threads_per_eu...);
 }
 
+/// The fields that are one value each.
 template <class Visit>
 void visit_fields(Visit visit, const KernelConfig& config) {
-  visit("alg", config.alg);
   visit("secondary_alg", config.secondary_alg);
-  visit("src_type", config.src_type);
-  visit("acc_type", config.acc_type);
-  visit("dst_type", config.dst_type);
   visit("skip_nan", config.skip_nan);
   visit("power", config.power);
   visit("kept_rank", config.kept_rank);
@@ -71,14 +69,14 @@ void parse_pin(std::string_view name, std::string_view text, std::optional<Globa
 template <class Value>
 KeyField key_field(std::string_view name, Value value) {
   if constexpr (std::is_enum_v<Value>) {
-    return {name, to_string(value)};
+    return {name, std::string(to_string(value))};
   } else {
     return {name, value};
   }
 }
 
 std::string field_text(const KeyField& field) {
-  return std::visit([&](auto value) { return fmt::format("{}={}", field.name, value); },
+  return std::visit([&](const auto& value) { return fmt::format("{}={}", field.name, value); },
                     field.value);
 }
 
@@ -106,7 +104,18 @@ SecondaryAlg parse_secondary_alg(std::string_view text) {
 }
 
 std::vector<KeyField> fields(const KernelConfig& config) {
-  std::vector<KeyField> list;
+  const auto joined = [](const auto& items, auto name_of) {
+    std::string names;
+    for (const auto& item : items) names.append(names.empty() ? "" : ",").append(name_of(item));
+    return names;
+  };
+  std::vector<KeyField> list{
+      {"alg", joined(config.outputs, [](const KeyOutput& each) { return each.alg.name(); })},
+      {"src_type", joined(config.src_types, [](Type each) { return to_string(each); })},
+      {"acc_type",
+       joined(config.outputs, [](const KeyOutput& each) { return to_string(each.acc_type); })},
+      {"dst_type",
+       joined(config.outputs, [](const KeyOutput& each) { return to_string(each.dst_type); })}};
   visit_fields([&](std::string_view name, auto value) { list.push_back(key_field(name, value)); },
                config);
   return list;
@@ -168,10 +177,12 @@ void Pins::set(std::string_view field, std::string_view value) {
 std::size_t std::hash<clfold::KernelConfig>::operator()(
     const clfold::KernelConfig& config) const noexcept {
   std::size_t mixed = 0;
-  clfold::visit_fields(
-      [&](std::string_view, auto value) {
-        mixed = mixed * 1000003 + static_cast<std::size_t>(value);
-      },
-      config);
+  const auto mix = [&](auto value) { mixed = mixed * 1000003 + static_cast<std::size_t>(value); };
+  for (const clfold::KeyOutput& output : config.outputs) {
+    mix(clfold::OperatorFile::of(output.alg).hash);
+    mix(output.dst_type);
+  }
+  for (const clfold::Type type : config.src_types) mix(type);
+  clfold::visit_fields([&](std::string_view, auto value) { mix(value); }, config);
   return mixed;
 }

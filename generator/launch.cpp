@@ -4,8 +4,8 @@
 #include <bit>
 
 #include "nest.hpp"
-#include "operators.hpp"
 #include "schedules.hpp"
+#include "states.hpp"
 #include "types.hpp"
 
 namespace clfold {
@@ -16,7 +16,7 @@ std::int64_t slots_of(const Phase& phase) {
   constexpr std::int64_t additions_per_cell = 32;
   const KernelConfig& config = phase.config;
   if (config.global_acc != GlobalAcc::atomic) return phase.splits;
-  const bool cells_round = rounds(config) && config.acc_type == Type::f64;
+  const bool cells_round = rounds(config) && field_type(config) == Type::f64;
   return cells_round ? ceil_div(phase.splits, additions_per_cell) : 1;
 }
 
@@ -27,7 +27,9 @@ std::int64_t tickets_of(const Phase& phase) {
 
 class Packer {
  public:
-  explicit Packer(int index_bits) : index_bits_(index_bits) {}
+  explicit Packer(const KernelConfig& config) : config_(config), index_bits_(config.index_bits) {
+    bytes_.reserve(256);
+  }
 
   template <class T>
   void put(T value) {
@@ -36,17 +38,54 @@ class Packer {
     bytes_.insert(bytes_.end(), raw.begin(), raw.end());
   }
 
-  void put_indices(std::initializer_list<std::int64_t> values) {
+  void put_indices(std::initializer_list<std::int64_t> values) { put_indices(std::span(values)); }
+
+  void put_indices(std::span<const std::int64_t> values) {
     for (const std::int64_t value : values) {
       index_bits_ == 32 ? put(static_cast<std::int32_t>(value)) : put(value);
     }
   }
 
+  void put_offset(const NestAxis& axis) {
+    put_indices(std::span(axis.input_strides).first(sources_of(config_)));
+  }
+
   void put_axes(const std::vector<NestAxis>& axes, int rank) {
     for (std::size_t i = 0; i < static_cast<std::size_t>(rank); ++i) {
       const NestAxis axis = i < axes.size() ? axes[i] : NestAxis();
-      put_indices({axis.extent, axis.src_stride, axis.dst_stride + axis.index_stride,
+      put_indices({axis.extent});
+      put_offset(axis);
+      put_indices({axis.dst_strides[0] + axis.index_stride,
                    i + 1 < axes.size() ? reciprocal(axis.extent) : 0});
+    }
+  }
+
+  void put_dst_strides(const std::vector<NestAxis>& axes) {
+    for (std::size_t output = 0; output < config_.outputs.size(); ++output) {
+      for (std::size_t i = 0; i < static_cast<std::size_t>(config_.kept_rank); ++i) {
+        put_indices({i < axes.size() ? axes[i].dst_strides[output] : 0});
+      }
+    }
+  }
+
+  /// A struct of each operator's struct, or of a char in its place. With no `values`, zeros.
+  void put_params(const Parameters* values) {
+    std::size_t widest = 1;
+    for (const KeyOutput& output : config_.outputs)
+      widest = std::max(widest, params_alignment(output));
+    align(widest);
+    for (const KeyOutput& output : config_.outputs) {
+      const OperatorFile& file = OperatorFile::of(output.alg);
+      if (!file.params) {
+        put('\0');
+        continue;
+      }
+      align(params_alignment(output));
+      for (const Field& field : *file.params) {
+        put_scalar(values != nullptr ? values->value(field, file) : 0,
+                   resolve(field.type, output, config_));
+      }
+      align(params_alignment(output));
     }
   }
 
@@ -58,6 +97,28 @@ class Packer {
  private:
   void align(std::size_t size) { bytes_.resize((bytes_.size() + size - 1) / size * size); }
 
+  [[nodiscard]] std::size_t params_alignment(const KeyOutput& output) const {
+    const std::optional<Fields>& fields = OperatorFile::of(output.alg).params;
+    std::size_t alignment = 1;
+    for (std::size_t i = 0; fields && i < fields->size(); ++i) {
+      alignment = std::max(alignment, size_of(resolve((*fields)[i].type, output, config_)));
+    }
+    return alignment;
+  }
+
+  void put_scalar(long double value, Type type) {
+    if (type == Type::f64) return put(static_cast<double>(value));
+    if (type == Type::f32) return put(static_cast<float>(value));
+    const auto bits = value < 0 ? static_cast<std::uint64_t>(static_cast<std::int64_t>(value))
+                                : static_cast<std::uint64_t>(value);
+    switch (size_of(type)) {
+      case 1: return put(static_cast<std::uint8_t>(bits));
+      case 2: return put(static_cast<std::uint16_t>(bits));
+      case 4: return put(static_cast<std::uint32_t>(bits));
+      default: return put(bits);
+    }
+  }
+
   /// With s = ceil(log2(d)), n / d = (mul_hi(n, reciprocal) + n) >> s. It is never 0.
   [[nodiscard]] std::int64_t reciprocal(std::int64_t divisor) const {
     const auto d = static_cast<std::uint64_t>(divisor);
@@ -65,6 +126,7 @@ class Packer {
     return static_cast<std::int64_t>((excess << index_bits_) / d + 1);
   }
 
+  const KernelConfig& config_;
   int index_bits_;
   std::vector<std::byte> bytes_;
 };
@@ -79,44 +141,45 @@ std::size_t workspace_bytes(const Phase& phase) {
   const KernelConfig& config = phase.config;
   if (config.global_acc == GlobalAcc::none) return 0;
   const std::int64_t slot_bytes = config.global_acc == GlobalAcc::atomic
-                                      ? std::int64_t{8} * info(config.alg).state_fields
+                                      ? std::int64_t{8} * field_count(config)
                                       : state_bytes(config);
   return static_cast<std::size_t>(4 * tickets_of(phase) +
                                   slots_of(phase) * volume(phase.nest.kept) * slot_bytes);
 }
 
-std::vector<std::byte> launch_values(const ReductionDesc& desc, const Plan& plan,
+std::vector<std::byte> launch_values(const Parameters* parameters, const Plan& plan,
                                      const Phase& phase) {
   const KernelConfig& config = phase.config;
   const Nest& nest = phase.nest;
   const Walk walk = info(config.schedule).walk(phase);
-  const NestAxis run = nest.reduced.front();
+  const NestAxis& run = nest.reduced.front();
   std::vector<NestAxis> positions = nest.reduced;
-  positions.front() = {std::max<std::int64_t>(walk.run_positions, 1), run.src_stride * walk.stride,
-                       0, run.index_stride * walk.stride};
+  positions.front().extent = std::max<std::int64_t>(walk.run_positions, 1);
+  positions.front().index_stride *= walk.stride;
+  for (std::int64_t& stride : positions.front().input_strides) stride *= walk.stride;
 
-  Packer packer(config.index_bits);
+  Packer packer(config);
   packer.put(volume(plan.phases.front().nest.reduced));
-  packer.put_indices({volume(nest.kept), phase.block_outputs, blocks_of(phase), walk.positions(),
-                      run.src_stride, run.index_stride, nest.index_offset, walk.runs, walk.edge,
-                      nest.src_offset % config.vect_size, config.local_acc, phase.stacked_rows,
-                      slots_of(phase), tickets_of(phase)});
+  packer.put_indices({volume(nest.kept), phase.block_outputs, blocks_of(phase), walk.positions()});
+  packer.put_offset(run);
+  packer.put_indices({run.index_stride, nest.index_offset, walk.runs, walk.edge,
+                      static_cast<std::int64_t>(nest.lead), nest.src_offset() % config.vect_size,
+                      config.local_acc, phase.stacked_rows, slots_of(phase), tickets_of(phase)});
   packer.put_axes(nest.kept, config.kept_rank);
   packer.put_axes(positions, config.reduced_rank);
-  if (!hooks(config.alg).params) packer.put('\0');
-  for (const Parameter& parameter : info(config.alg).parameters) {
-    if (parameter.value == nullptr) continue;
-    const double value = desc.*parameter.value;
-    config.acc_type == Type::f64 ? packer.put(value) : packer.put(static_cast<float>(value));
-  }
+  packer.put_dst_strides(nest.kept);
+  packer.put_params(parameters);
   return packer.finish();
 }
 
 std::vector<std::size_t> argument_sizes(const KernelConfig& config) {
   const Plan any{{{.nest = {.kept = {{}}, .reduced = {{}}}, .config = config}}};
-  constexpr std::size_t buffer = sizeof(void*);
-  constexpr std::size_t offset = sizeof(std::int64_t);
-  return {buffer, offset, buffer, offset, buffer, launch_values({}, any, any.phases[0]).size()};
+  std::vector<std::size_t> sizes;
+  for (std::size_t i = 0; i < sources_of(config) + config.outputs.size(); ++i) {
+    sizes.insert(sizes.end(), {sizeof(void*), sizeof(std::int64_t)});
+  }
+  sizes.insert(sizes.end(), {sizeof(void*), launch_values(nullptr, any, any.phases[0]).size()});
+  return sizes;
 }
 
 }  // namespace clfold

@@ -1,6 +1,7 @@
 #include "operators.hpp"
 
-#include "key_names.hpp"
+#include <mutex>
+
 #include "table.hpp"
 #include "templates.hpp"
 #include "types.hpp"
@@ -8,96 +9,146 @@
 namespace clfold {
 namespace {
 
-constexpr std::array<Parameter, 2> norm{{{"p", &ReductionDesc::p}, {"eps", &ReductionDesc::eps}}};
-constexpr std::array<Parameter, 2> spread{{{"correction", &ReductionDesc::correction}}};
+/// The rest is in templates/operators/NAME.cl.
+struct OperatorRow {
+  std::string_view name;
+  std::array<std::string_view, 2> aliases;
+  Family family;
+};
 
-constexpr std::array<OperatorRow, 14> operators{{
-    {"sum", {}, OperatorRow::arithmetic, 1, {}},
-    {"mul", {"prod", "product"}, OperatorRow::arithmetic, 1, {}},
-    {"mean", {"average"}, OperatorRow::statistic, 1, {}},
-    {"min", {"amin"}, OperatorRow::selection, 1, {}},
-    {"max", {"amax"}, OperatorRow::selection, 1, {}},
-    {"all", {}, OperatorRow::logical, 1, {}},
-    {"any", {}, OperatorRow::logical, 1, {}},
-    {"argmax", {}, OperatorRow::position, 2, {}},
-    {"variance", {"var"}, OperatorRow::statistic, 4, spread},
-    {"logsumexp", {}, OperatorRow::statistic, 2, {}},
-    {"norm_lp_max", {}, OperatorRow::statistic, 2, norm},
-    {"norm_lp_sum", {}, OperatorRow::statistic, 2, norm},
-    {"norm_lp_power_p_max", {}, OperatorRow::statistic, 1, norm},
-    {"norm_lp_power_p_sum", {}, OperatorRow::statistic, 1, norm},
+constexpr std::array<OperatorRow, 19> operators{{
+    {"sum", {}, Family::arithmetic},
+    {"mul", {"prod", "product"}, Family::arithmetic},
+    {"mean", {"average"}, Family::statistic},
+    {"min", {"amin"}, Family::selection},
+    {"max", {"amax"}, Family::selection},
+    {"all", {}, Family::logical},
+    {"any", {}, Family::logical},
+    {"count_nonzero", {}, Family::counting},
+    {"absmax", {}, Family::magnitude},
+    {"argmin", {}, Family::position},
+    {"argmax", {}, Family::position},
+    {"variance", {"var"}, Family::statistic},
+    {"stddev", {"std"}, Family::statistic},
+    {"logsumexp", {}, Family::statistic},
+    {"dot", {}, Family::arithmetic},
+    {"norm_lp_max", {}, Family::norm},
+    {"norm_lp_sum", {}, Family::norm},
+    {"norm_lp_power_p_max", {}, Family::norm},
+    {"norm_lp_power_p_sum", {}, Family::norm},
 }};
 
-OperatorHooks read_hooks(Alg alg) {
-  OperatorHooks found;
-  const std::string name(info(alg).name);
-  for (const Definition& definition : split_definitions(template_text(operator_file(alg)))) {
-    if (definition.name == name + "_absorb") found.absorb = true;
-    if (definition.name == name + "_params") found.params = true;
-    if (definition.name == name + "_MERGE") {
-      found.merge = parse_secondary_alg(identifiers(definition.text).back());
-    }
+Type common_type(const Operator& op, std::span<const Type> sources) {
+  Type common = sources.front();
+  for (std::size_t i = 1; i < std::min(op.input_count(), sources.size()); ++i) {
+    common = promote(common, sources[i]);
   }
-  return found;
+  return common;
+}
+
+Type widest_integer(Type type) {
+  return info(type).kind == TypeRow::signed_integer || type == Type::boolean ? Type::s64
+                                                                             : Type::u64;
 }
 
 }  // namespace
 
-const OperatorRow& info(Alg alg) { return row_of(operators, alg, "alg"); }
-std::string_view to_string(Alg alg) { return info(alg).name; }
+std::string_view to_string(Alg alg) { return row_of(operators, alg, "alg").name; }
 Alg parse_alg(std::string_view text) { return parse_row<Alg>(operators, text, "alg"); }
-std::string operator_file(Alg alg) { return fmt::format("operators/{}.cl", info(alg).name); }
 
-const OperatorHooks& hooks(Alg alg) {
-  static const auto all = [] {
-    std::array<OperatorHooks, operators.size()> read;
-    for (std::size_t i = 0; i < read.size(); ++i) read[i] = read_hooks(static_cast<Alg>(i));
-    return read;
-  }();
-  return row_of(all, alg, "alg");
+const OperatorFile& OperatorFile::of(const Operator& op) {
+  if (op.own_) return *op.own_;
+  static std::array<std::once_flag, operators.size()> read;
+  static std::array<std::optional<OperatorFile>, operators.size()> files;
+  const std::string_view name = to_string(op.alg_);
+  const auto row = static_cast<std::size_t>(op.alg_);
+  std::call_once(read[row], [&] {
+    const std::string path = fmt::format("operators/{}.cl", name);
+    files[row].emplace(name, template_text(path), path);
+  });
+  return *files[row];
 }
 
-bool takes_power(Alg alg) { return info(alg).parameters[0].value == &ReductionDesc::p; }
+Operator::Operator(std::string_view name, std::string_view source, std::string_view file)
+    : own_(std::make_shared<const OperatorFile>(name, source, file)) {}
 
-bool needs_an_element(Alg alg) {
-  return info(alg).family == OperatorRow::selection || info(alg).family == OperatorRow::position;
+std::string_view Operator::name() const { return OperatorFile::of(*this).name; }
+std::string_view Operator::source() const { return OperatorFile::of(*this).text; }
+std::size_t Operator::input_count() const { return OperatorFile::of(*this).inputs; }
+
+bool operator==(const Operator& a, const Operator& b) {
+  if (a.own_ == b.own_) return a.alg_ == b.alg_;
+  return a.own_ && b.own_ && a.name() == b.name() && a.source() == b.source();
 }
 
-Type default_dst_type(Alg alg, Type src) {
-  switch (info(alg).family) {
-    case OperatorRow::arithmetic:
-      if (is_float(src)) return src;
-      return info(src).kind == TypeRow::signed_integer || src == Type::boolean ? Type::s64
-                                                                               : Type::u64;
-    case OperatorRow::statistic: return is_float(src) ? src : Type::f64;
-    case OperatorRow::position: return Type::s64;
-    case OperatorRow::logical: return Type::boolean;
-    case OperatorRow::selection: break;
+Family family_of(const Operator& op) {
+  return op.built_in() ? row_of(operators, *op.built_in(), "alg").family : Family::own;
+}
+
+bool needs_an_element(const Operator& op) {
+  const Family family = family_of(op);
+  return family == Family::selection || family == Family::magnitude || family == Family::position;
+}
+
+bool takes_power(const KernelConfig& config) {
+  return std::ranges::any_of(config.outputs, [](const KeyOutput& output) {
+    return family_of(output.alg) == Family::norm;
+  });
+}
+
+Type default_dst_type(const Operator& op, std::span<const Type> sources) {
+  const Type src = common_type(op, sources);
+  switch (family_of(op)) {
+    case Family::arithmetic: return is_float(src) ? src : widest_integer(src);
+    case Family::statistic:
+    case Family::norm: return is_float(src) ? src : Type::f64;
+    case Family::magnitude: return unsigned_type(src);
+    case Family::position:
+    case Family::counting: return Type::s64;
+    case Family::logical: return Type::boolean;
+    case Family::selection:
+    case Family::own: break;
   }
   return src;
 }
 
-Type accumulator_type(Alg alg, Type src, Type dst, const Target& target) {
-  const Type real = src == Type::f64 || dst == Type::f64 ? Type::f64 : Type::f32;
-  switch (info(alg).family) {
-    case OperatorRow::arithmetic: return is_float(src) ? real : default_dst_type(alg, src);
-    case OperatorRow::statistic: return !is_float(src) && target.f64 ? Type::f64 : real;
-    case OperatorRow::logical: return Type::u8;
-    case OperatorRow::selection:
-    case OperatorRow::position: break;
+Type accumulator_type(const Operator& op, std::span<const Type> sources, Type dst,
+                      const Target& target) {
+  const Type src = common_type(op, sources);
+  sources = sources.first(std::min(op.input_count(), sources.size()));
+  const Type real =
+      dst == Type::f64 || std::ranges::count(sources, Type::f64) > 0 ? Type::f64 : Type::f32;
+  const Type for_statistics = !is_float(src) && target.f64 ? Type::f64 : real;
+  switch (family_of(op)) {
+    case Family::arithmetic: return is_float(src) ? real : widest_integer(src);
+    case Family::statistic:
+    case Family::norm: return for_statistics;
+    case Family::own: return is_float(src) || is_float(dst) ? for_statistics : widest_integer(src);
+    case Family::logical: return Type::u8;
+    case Family::counting: return Type::s64;
+    case Family::magnitude: return info(unsigned_type(src)).value_type;
+    case Family::selection:
+    case Family::position: break;
   }
   return info(src).value_type;
 }
 
-bool rounds(const KernelConfig& config) {
-  return is_float(config.acc_type) && !needs_an_element(config.alg);
+Type result_type(const KeyOutput& output) {
+  const Family family = family_of(output.alg);
+  if (family == Family::own) return info(output.dst_type).value_type;
+  return family == Family::position ? Type::s64 : output.acc_type;
 }
 
-std::int64_t state_bytes(const KernelConfig& config) {
-  const OperatorRow& row = info(config.alg);
-  const int index_bytes = row.family == OperatorRow::position ? config.index_bits / 8 : 0;
-  const int bytes = row.state_fields * std::max({info(config.acc_type).size, index_bytes, 4});
-  return config.skip_nan ? (bytes + 7) / 8 * 8 + 8 : bytes;
+Type resolve(FieldType field, const KeyOutput& output, const KernelConfig& config) {
+  switch (field.kind) {
+    case FieldType::acc: return output.acc_type;
+    case FieldType::result: return result_type(output);
+    case FieldType::index: return config.index_bits == 32 ? Type::s32 : Type::s64;
+    case FieldType::value:  // for an input that is not there, the compiler has the message
+      return info(config.src_types[std::min(field.input, config.src_types.size() - 1)]).value_type;
+    case FieldType::fixed: break;
+  }
+  return field.type;
 }
 
 }  // namespace clfold

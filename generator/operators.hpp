@@ -1,55 +1,38 @@
-// What the host knows of an operator. The rest is in templates/operators/NAME.cl.
+// The built-in operators' table, and the types that any operator works in.
 #pragma once
 
-#include <array>
-#include <clfold/key.hpp>
+#include "operator_file.hpp"
 
 namespace clfold {
 
-struct Parameter {
-  std::string_view name;
-  double ReductionDesc::*value;
+/// Decides the accumulator and the default destination type.
+enum class Family {
+  arithmetic,  ///< integers stay exact integers
+  statistic,   ///< always in floating point
+  norm,        ///< a statistic that takes p
+  selection,   ///< returns one of the elements
+  magnitude,   ///< returns the magnitude of one
+  position,    ///< returns an element's index
+  logical,
+  counting,
+  own,  ///< a user's, whose destination says what it returns
 };
 
-struct OperatorRow {
-  /// Decides the accumulator and the default destination type.
-  enum Family {
-    arithmetic,  ///< integers stay exact integers
-    statistic,   ///< always in floating point
-    selection,   ///< returns one of the elements
-    position,    ///< returns an element's index
-    logical,
-  };
+Family family_of(const Operator& op);
 
-  std::string_view name;
-  std::array<std::string_view, 2> aliases;
-  Family family;
-  int state_fields;                     ///< each no wider than the accumulator or an index
-  std::array<Parameter, 2> parameters;  ///< the fields of NAME_params, each an acc_t
-};
-
-const OperatorRow& info(Alg alg);
-
-/// What an operator's file declares beyond the five required names.
-struct OperatorHooks {
-  SecondaryAlg merge = SecondaryAlg::none;
-  bool absorb = false;
-  bool params = false;
-};
-
-const OperatorHooks& hooks(Alg alg);
-std::string operator_file(Alg alg);
-
-bool takes_power(Alg alg);
 /// Whether there is no result for nothing to fold.
-bool needs_an_element(Alg alg);
+bool needs_an_element(const Operator& op);
+bool takes_power(const KernelConfig& config);
 
-Type default_dst_type(Alg alg, Type src);
-Type accumulator_type(Alg alg, Type src, Type dst, const Target& target);
+/// `sources` are all the reduction's, of which the operator takes the first few.
+Type default_dst_type(const Operator& op, std::span<const Type> sources);
+Type accumulator_type(const Operator& op, std::span<const Type> sources, Type dst,
+                      const Target& target);
 
-/// Whether the order of combining can change a result.
-bool rounds(const KernelConfig& config);
-/// An upper bound on sizeof(state_t), and a multiple of 4.
-std::int64_t state_bytes(const KernelConfig& config);
+/// What `finish` returns.
+Type result_type(const KeyOutput& output);
+
+/// What a type in an output's operator stands for in this kernel.
+Type resolve(FieldType field, const KeyOutput& output, const KernelConfig& config);
 
 }  // namespace clfold

@@ -4,16 +4,20 @@
 
 #include "key_names.hpp"
 #include "launch.hpp"
+#include "schedules.hpp"
 
 namespace clfold {
 namespace {
 
-std::string axes_text(const std::vector<NestAxis>& axes) {
+std::string axes_text(const std::vector<NestAxis>& axes, const KernelConfig& config) {
   std::string text;
   for (const NestAxis& axis : axes) {
-    text +=
-        fmt::format("{}{} (src stride {}", text.empty() ? "" : " x ", axis.extent, axis.src_stride);
-    if (axis.dst_stride != 0) text += fmt::format(", dst stride {}", axis.dst_stride);
+    text += fmt::format("{}{} (src stride {}", text.empty() ? "" : " x ", axis.extent,
+                        fmt::join(std::span(axis.input_strides).first(sources_of(config)), "/"));
+    if (axis.dst_strides[0] != 0) {
+      text += fmt::format(", dst stride {}",
+                          fmt::join(std::span(axis.dst_strides).first(config.outputs.size()), "/"));
+    }
     if (axis.index_stride != 0) text += fmt::format(", index stride {}", axis.index_stride);
     text += ')';
   }
@@ -28,8 +32,8 @@ std::ostream& operator<<(std::ostream& out, const Plan& plan) {
   int number = 0;
   for (const Phase& phase : plan.phases) {
     out << fmt::format("phase {} of {}\n", ++number, plan.phases.size())
-        << fmt::format("  kept     {}\n", axes_text(phase.nest.kept))
-        << fmt::format("  reduced  {}\n", axes_text(phase.nest.reduced))
+        << fmt::format("  kept     {}\n", axes_text(phase.nest.kept, phase.config))
+        << fmt::format("  reduced  {}\n", axes_text(phase.nest.reduced, phase.config))
         << fmt::format("  key      {}",
                        wrap_fields(fields(phase.config), indent).substr(indent.size()))
         << fmt::format("  launch   {} x {} groups of {}, for {} x {} outputs\n", phase.groups,

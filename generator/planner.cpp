@@ -3,15 +3,16 @@
 
 #include <algorithm>
 #include <array>
-#include <cfloat>
 
+#include "descriptor.hpp"
 #include "key_check.hpp"
 #include "key_names.hpp"
 #include "launch.hpp"
 #include "nest.hpp"
-#include "operators.hpp"
+#include "parameters.hpp"
 #include "refuse.hpp"
 #include "schedules.hpp"
+#include "states.hpp"
 #include "types.hpp"
 
 namespace clfold {
@@ -25,34 +26,19 @@ constexpr std::int64_t most_workspace_bytes = 16 << 20;
 /// What the three levels of layers/work_item.cl take with no chain of roundings longer than 32.
 constexpr std::int64_t cascade_steps = std::int64_t{32} * 32 * 32;
 
-Power power_of(double p) {
-  if (p == 1) return Power::one;
-  if (p == 2) return Power::two;
-  return p < 1 ? Power::below_one : Power::general;
-}
-
-/// Parameters reach the kernel in the accumulator's type.
-void check_parameters_fit(const ReductionDesc& desc, Type acc_type) {
-  for (const Parameter& parameter : info(desc.alg).parameters) {
-    if (parameter.value == nullptr || acc_type == Type::f64) continue;
-    const double value = desc.*parameter.value;
-    if (value == 0 || (value >= FLT_TRUE_MIN && value <= FLT_MAX)) continue;
-    refuse("{} is {}, which the f32 accumulator cannot hold; set the dst type to f64",
-           parameter.name, value);
-  }
-}
-
 int choose_index_bits(const Nest& nest, const Pins& pins) {
-  std::int64_t src_span = 0;
-  std::int64_t dst_span = 0;
+  std::array<std::int64_t, max_inputs + max_outputs> spans{};
   for (const auto* axes : {&nest.kept, &nest.reduced}) {
     for (const NestAxis& axis : *axes) {
-      src_span += (axis.extent - 1) * axis.src_stride;
-      dst_span += (axis.extent - 1) * std::abs(axis.dst_stride);
+      std::int64_t* span = spans.data();
+      for (const std::int64_t stride : axis.input_strides)
+        *span++ += (axis.extent - 1) * std::abs(stride);
+      for (const std::int64_t stride : axis.dst_strides)
+        *span++ += (axis.extent - 1) * std::abs(stride);
     }
   }
   const std::int64_t largest =
-      std::max({src_span, dst_span, volume(nest.kept), volume(nest.reduced)});
+      std::max({std::ranges::max(spans), volume(nest.kept), volume(nest.reduced)});
   if (largest <= largest_32_bit_index) return pins.index_bits.value_or(32);
   if (pins.index_bits == 32) {
     refuse(
@@ -141,10 +127,13 @@ Phase plan_phase(Nest nest, const KernelConfig& what, const Target& target, cons
 
 /// The first pass leaves a dense matrix of states: a row for each split, a column for each output.
 Phase plan_second_pass(const Phase& first, KernelConfig what, const Target& target) {
-  Nest nest{.kept = first.nest.kept, .dst_offset = first.nest.dst_offset};
+  Nest nest{.kept = first.nest.kept, .dst_offsets = first.nest.dst_offsets};
   std::int64_t stride = 1;
-  for (NestAxis& axis : nest.kept) axis.src_stride = std::exchange(stride, stride * axis.extent);
-  nest.reduced = {{.extent = first.splits, .src_stride = stride}};
+  for (NestAxis& axis : nest.kept) {
+    axis.src_stride = std::exchange(stride, stride * axis.extent);
+    axis.input_strides = {axis.src_stride};
+  }
+  nest.reduced = {{.extent = first.splits, .src_stride = stride, .input_strides = {stride}}};
   what.load = Load::states;
   return plan_phase(std::move(nest), what, target,
                     {.index_bits = first.config.index_bits, .global_acc = GlobalAcc::none},
@@ -153,16 +142,19 @@ Phase plan_second_pass(const Phase& first, KernelConfig what, const Target& targ
 
 }  // namespace
 
-KernelConfig computation(const ReductionDesc& desc, Type dst_type, const Target& target) {
-  KernelConfig config;
-  config.alg = desc.alg;
-  config.src_type = desc.src.type;
-  config.dst_type = dst_type;
-  config.acc_type = accumulator_type(desc.alg, desc.src.type, dst_type, target);
-  config.skip_nan = desc.skip_nan && is_float(desc.src.type);
-  config.secondary_alg = config.skip_nan ? SecondaryAlg::none : hooks(desc.alg).merge;
-  if (takes_power(desc.alg)) config.power = power_of(desc.p);
-  check_parameters_fit(desc, config.acc_type);
+KernelConfig computation(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts,
+                         const Target& target) {
+  KernelConfig config{.outputs = {}, .src_types = source_types(desc)};
+  for (std::size_t i = 0; i < dsts.size(); ++i) {
+    const Operator alg = desc.output(i).alg;
+    config.outputs.push_back(
+        {alg, accumulator_type(alg, config.src_types, dsts[i].type, target), dsts[i].type});
+  }
+  config.skip_nan = desc.skip_nan && std::ranges::any_of(config.src_types, is_float);
+  config.secondary_alg = plain_merge(config);
+  const Parameters parameters(desc);
+  if (takes_power(config)) config.power = parameters.power();
+  static_cast<void>(parameters.fit(config));
   config.load = target.cpu ? Load::unaligned : Load::aligned;
   return config;
 }
@@ -179,9 +171,13 @@ void choose_ranks(KernelConfig& config, std::size_t kept, std::size_t reduced) {
 }
 
 void choose_group(KernelConfig& config, const Target& target, const Pins& pins) {
-  config.group_size = usual_group_size(target);
   config.vect_size = config.full_unroll_factor = config.tail_unroll_factor = config.local_acc = 1;
   config.threads_per_eu = info(config.schedule).threads_per_eu;
+  for (const int size : group_sizes) {
+    config.group_size = std::min(size, usual_group_size(target));
+    config.subgroup_size = std::min(target.subgroup_size, config.group_size);
+    if (local_bytes(config) <= target.local_memory_bytes) break;  // large states allow few
+  }
   apply_pins(pins, config);
   config.subgroup_size =
       pins.subgroup_size.value_or(std::min(target.subgroup_size, config.group_size));
@@ -197,16 +193,16 @@ std::string_view choose_merge(KernelConfig& config, const Target& target, Order 
 }
 
 Plan plan(const ReductionDesc& desc, const Target& target, const Pins& pins) {
-  const TensorDesc dst = destination(desc);
-  KernelConfig what = computation(desc, dst.type, target);
+  const std::vector<TensorDesc> dsts = destinations(desc);
+  KernelConfig what = computation(desc, dsts, target);
   Plan result;
-  if (std::ranges::count(dst.shape, 0) > 0) {
+  if (std::ranges::count(dsts.front().shape, 0) > 0) {
     // Nothing runs, but what is wrong for every other shape is wrong for this one too.
     what.schedule = target.cpu ? Schedule::rows_cpu : Schedule::rows;
     choose_group(what, target, pins);
     return result;
   }
-  result.phases.push_back(plan_phase(make_nest(desc, dst), what, target, pins, desc.order));
+  result.phases.push_back(plan_phase(make_nest(desc, dsts), what, target, pins, desc.order));
   result.workspace_bytes = workspace_bytes(result.phases.front());
   if (result.phases.front().config.emit == Emit::states) {
     result.phases.push_back(plan_second_pass(result.phases.front(), what, target));

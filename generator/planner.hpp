@@ -6,7 +6,8 @@
 namespace clfold {
 
 /// The half of the key that says what is computed, but for the ranks.
-KernelConfig computation(const ReductionDesc& desc, Type dst_type, const Target& target);
+KernelConfig computation(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts,
+                         const Target& target);
 
 /// Rounds the ranks of a nest up to one of a few, so that few kernels serve all shapes.
 void choose_ranks(KernelConfig& config, std::size_t kept, std::size_t reduced);

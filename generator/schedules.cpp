@@ -4,7 +4,7 @@
 
 #include "key_names.hpp"
 #include "nest.hpp"
-#include "operators.hpp"
+#include "states.hpp"
 #include "table.hpp"
 #include "types.hpp"
 
@@ -17,8 +17,9 @@ std::int64_t rows_bytes(const KernelConfig& config) {
 }
 
 std::int64_t short_rows_bytes(const KernelConfig& config) {
+  if (sources_of(config) > 1) return 0;
   return (std::int64_t{config.full_unroll_factor} * config.group_size + 2) * config.vect_size *
-         info(config.src_type).size;
+         element_bytes(config);
 }
 
 std::int64_t columns_bytes(const KernelConfig& config) {
@@ -30,7 +31,7 @@ std::int64_t no_bytes(const KernelConfig& /*config*/) { return 0; }
 bool pins_allow_staging(const Phase& phase, const Target& target, const Pins& pins) {
   KernelConfig config = phase.config;
   config.group_size = usual_group_size(target);
-  config.vect_size = 16 / info(config.src_type).size;
+  config.vect_size = 16 / element_bytes(config);
   config.local_acc = 1;
   apply_pins(pins, config);
   // The pins are not checked yet, so their product may be beyond any integer.
@@ -38,20 +39,22 @@ bool pins_allow_staging(const Phase& phase, const Target& target, const Pins& pi
   const bool row_fits =
       !pins.full_unroll_factor || staged >= static_cast<double>(phase.nest.reduced[0].extent);
   const bool stage_fits =
-      staged * info(config.src_type).size + 128 <= static_cast<double>(target.local_memory_bytes);
+      staged * element_bytes(config) + 128 <= static_cast<double>(target.local_memory_bytes);
   return config.local_acc == 1 && config.global_acc == GlobalAcc::none && row_fits && stage_fits;
 }
 
-constexpr std::array<ScheduleRow, 5> table{{
-    {"rows", false, false, true, "(FULL_UNROLL * VECT_SIZE)", 32, widest_gpu_vector, unroll_rows,
-     lay_out_rows, walk_vectors, rows_bytes},
-    {"short_rows", false, false, false, "TAIL_UNROLL", 32, widest_gpu_vector, unroll_short_rows,
+constexpr std::array<ScheduleRow, 6> table{{
+    {"rows", false, false, max_rank, true, "(FULL_UNROLL * VECT_SIZE)", 32, widest_gpu_vector,
+     unroll_rows, lay_out_rows, walk_vectors, rows_bytes},
+    {"short_rows", false, false, 1, false, "TAIL_UNROLL", 32, widest_gpu_vector, unroll_short_rows,
      lay_out_short_rows, walk_stacks, short_rows_bytes},
-    {"columns", false, true, true, "FULL_UNROLL", 32, widest_column_vector, unroll_columns,
-     lay_out_columns, walk_stacks, columns_bytes},
-    {"rows_cpu", true, false, true, "FULL_UNROLL", 16, widest_cpu_vector, unroll_cpu,
+    {"columns", false, true, max_rank, true, "FULL_UNROLL", 32, widest_column_vector,
+     unroll_columns, lay_out_columns, walk_stacks, columns_bytes},
+    {"short_columns", false, true, 4, false, "FULL_UNROLL", 32, short_columns_at_once,
+     unroll_short_columns, lay_out_short_columns, walk_stacks, no_bytes},
+    {"rows_cpu", true, false, max_rank, true, "FULL_UNROLL", 16, widest_cpu_vector, unroll_cpu,
      lay_out_rows_cpu, walk_stacks, no_bytes},
-    {"columns_cpu", true, true, true, "FULL_UNROLL", 16, widest_cpu_vector, unroll_cpu,
+    {"columns_cpu", true, true, max_rank, true, "FULL_UNROLL", 16, widest_cpu_vector, unroll_cpu,
      lay_out_columns_cpu, walk_stacks, no_bytes},
 }};
 
@@ -59,6 +62,16 @@ constexpr std::array<ScheduleRow, 5> table{{
 
 std::span<const ScheduleRow> schedules() { return table; }
 const ScheduleRow& info(Schedule schedule) { return row_of(table, schedule, "schedule"); }
+
+int element_bytes(const KernelConfig& config) {
+  int bytes = 1;
+  for (const Type type : config.src_types) bytes = std::max(bytes, info(type).size);
+  return bytes;
+}
+
+std::size_t sources_of(const KernelConfig& config) {
+  return config.load == Load::states ? 1 : config.src_types.size();
+}
 
 int usual_group_size(const Target& target) {
   for (const int size : group_sizes) {
@@ -88,14 +101,20 @@ std::pair<Schedule, std::string_view> choose_schedule(const Phase& phase, const 
             "columns: the stored states form a row for each split"};
   }
   if (nest.kept.front().extent > 1 && !faster(nest.reduced.front(), nest.kept.front())) {
+    const bool alone = pins.local_acc.value_or(1) == 1 &&
+                       pins.global_acc.value_or(GlobalAcc::none) == GlobalAcc::none;
+    if (!target.cpu && alone && suits_short_columns(phase, target)) {
+      return {Schedule::short_columns,
+              "short_columns: many short columns, in rows that do not suit vectors"};
+    }
     return {target.cpu ? Schedule::columns_cpu : Schedule::columns,
             "columns: the fastest axis is kept"};
   }
   if (target.cpu) return {Schedule::rows_cpu, "rows: the fastest axis is reduced"};
   // Rows of whole vectors need no staging once they fill a 32-byte sector.
-  const std::int64_t size = info(phase.config.src_type).size;
+  const std::int64_t size = element_bytes(phase.config);
   const bool aligned =
-      (nest.reduced.front().extent | nest.kept.front().src_stride | nest.src_offset) %
+      (nest.reduced.front().extent | nest.kept.front().src_stride | nest.src_offset()) %
           (16 / size) ==
       0;
 
@@ -113,6 +132,14 @@ Walk walk_stacks(const Phase& phase) {
           .run_positions = extent / phase.stacked_rows,
           .runs = volume(phase.nest.reduced) / extent,
           .edge = extent % phase.stacked_rows * phase.nest.kept.front().extent};
+}
+
+bool can_stack_rows(const Phase& phase) {
+  const NestAxis& columns = phase.nest.kept.front();
+  const NestAxis& rows = phase.nest.reduced.front();
+  const std::size_t sources = sources_of(phase.config);
+  return rows.src_stride == columns.extent && moves_together(columns, sources) &&
+         moves_together(rows, sources);
 }
 
 void set_loads(KernelConfig& config, const Pins& pins, int vect_size) {

@@ -28,6 +28,11 @@ struct Request {
 inline constexpr std::array group_sizes{256, 128, 64, 16, 1};
 int usual_group_size(const Target& target);
 
+/// Of the widest input.
+int element_bytes(const KernelConfig& config);
+/// How many buffers the kernel reads: its inputs, or the one workspace.
+std::size_t sources_of(const KernelConfig& config);
+
 struct Unroll {
   int full;
   int tail;
@@ -40,6 +45,7 @@ struct ScheduleRow {
   std::string_view name;
   bool cpu;
   bool columns;           ///< whether it suits a fastest axis that is kept
+  int most_kept_rank;     ///< for which the planner chooses it, which keeps the kernels few
   bool splits;            ///< whether several groups can share an output
   std::string_view tile;  ///< elements that an operator absorbs at once, in OpenCL C
   int threads_per_eu;
@@ -72,18 +78,24 @@ void set_loads(KernelConfig& config, const Pins& pins, int vect_size);
 // For the files that implement the table's rows.
 int widest_gpu_vector(const KernelConfig& config, const Target& target);
 int widest_column_vector(const KernelConfig& config, const Target& target);
+int short_columns_at_once(const KernelConfig& config, const Target& target);
 int widest_cpu_vector(const KernelConfig& config, const Target& target);
 Unroll unroll_rows(const KernelConfig& config);
 Unroll unroll_short_rows(const KernelConfig& config);
 Unroll unroll_columns(const KernelConfig& config);
+Unroll unroll_short_columns(const KernelConfig& config);
 Unroll unroll_cpu(const KernelConfig& config);
 std::int64_t lay_out_rows(Phase& phase, const Request& request);
 std::int64_t lay_out_short_rows(Phase& phase, const Request& request);
 std::int64_t lay_out_columns(Phase& phase, const Request& request);
+std::int64_t lay_out_short_columns(Phase& phase, const Request& request);
 std::int64_t lay_out_rows_cpu(Phase& phase, const Request& request);
 std::int64_t lay_out_columns_cpu(Phase& phase, const Request& request);
 Walk walk_vectors(const Phase& phase);
 Walk walk_stacks(const Phase& phase);
+/// Whether neighbouring rows of columns lie end to end in every input.
+bool can_stack_rows(const Phase& phase);
+bool suits_short_columns(const Phase& phase, const Target& target);
 bool has_short_rows(const Phase& phase);
 
 /// Calls set_loads with the widest vector if that is `possible` and `worthwhile`, or else with 1.

@@ -3,20 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <map>
-#include <ranges>
-#include <set>
+#include <utility>
+
+#include "tokens.hpp"
 
 namespace clfold {
 namespace {
 
-bool is_name_char(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
-
 std::string_view defined_name(std::string_view code) {
   if (code.starts_with("#define")) return identifiers(code).at(1);
+  if (code.starts_with("typedef char")) return identifiers(code).at(2);  // it may be an array
   if (code.starts_with("typedef")) return identifiers(code).back();
-  return identifiers(code.substr(0, code.find('('))).back();
+  return identifiers(
+             code.substr(0, code.find('(', code.starts_with("kernel") ? code.find("void") : 0)))
+      .back();
 }
 
 template <class Rename>
@@ -37,7 +38,7 @@ void drop_overridden(const std::vector<Section>& sections, std::vector<Definitio
   for (std::size_t s = 0; s < all.size(); ++s) {
     std::erase_if(all[s], [&](const Definition& definition) {
       if (definition.name.empty()) return false;
-      return definition.name == sections[s].omit || !defined.insert(definition.name).second;
+      return sections[s].omit.contains(definition.name) || !defined.insert(definition.name).second;
     });
   }
 }
@@ -59,27 +60,32 @@ void drop_unused(const std::vector<Section>& sections, std::vector<Definitions>&
   }
 }
 
-}  // namespace
-
-std::string_view template_text(std::string_view path) {
+const std::map<std::string_view, std::string_view>& template_files() {
   static const std::map<std::string_view, std::string_view> files{
 #include "embedded_templates.inc"
   };
-  return files.at(path);
+  return files;
 }
 
-std::vector<std::string_view> identifiers(std::string_view text) {
-  std::vector<std::string_view> names;
-  for (std::size_t at = 0; at < text.size();) {
-    const std::size_t start = at;
-    while (at < text.size() && is_name_char(text[at])) ++at;
-    if (at > start) {
-      names.push_back(text.substr(start, at - start));
-    } else {
-      at = text.substr(at).starts_with("//") ? text.find('\n', at) : at + 1;
+Definitions definitions_of(const Section& section) {
+  return section.verbatim.empty() ? split_definitions(section.text)
+                                  : Definitions{{"", section.text, 1}};
+}
+
+}  // namespace
+
+std::string_view template_text(std::string_view path) { return template_files().at(path); }
+
+bool templates_use(std::string_view name) {
+  static const Names used = [] {
+    Names all;
+    for (const auto& [path, text] : template_files()) {
+      if (path.starts_with("operators/") && !path.starts_with("operators/skip_nan")) continue;
+      for (const std::string_view each : identifiers(text)) all.emplace(each);
     }
-  }
-  return names;
+    return all;
+  }();
+  return used.contains(name);
 }
 
 std::vector<Definition> split_definitions(std::string_view text) {
@@ -118,18 +124,27 @@ std::string instantiate(std::string_view text, std::string_view name) {
   });
 }
 
-std::string prefix_names(std::string_view text, std::string_view prefix) {
-  std::set<std::string_view> defined;
-  for (const Definition& definition : split_definitions(text)) defined.insert(definition.name);
-  return rename(text, [&](std::string_view old) {
-    return fmt::format("{}{}", defined.contains(old) ? prefix : "", old);
-  });
+void prefix_names(std::span<Section> sections, std::string_view prefix, const Names& keep) {
+  Names defined;
+  for (const Section& section : sections) {
+    defined.insert(section.verbatim.begin(), section.verbatim.end());
+    for (const Definition& definition : definitions_of(section)) defined.emplace(definition.name);
+  }
+  const auto renamed = [&](std::string_view old) {
+    return fmt::format("{}{}", defined.contains(old) && !keep.contains(old) ? prefix : "", old);
+  };
+  for (Section& section : sections) {
+    section.text = rename(section.text, renamed);
+    for (Names* names : {&section.omit, &section.verbatim}) {
+      for (const std::string& old : std::exchange(*names, {})) names->insert(renamed(old));
+    }
+  }
 }
 
 std::string assemble(const std::vector<Section>& sections) {
   std::vector<Definitions> all;
   all.reserve(sections.size());
-  for (const Section& section : sections) all.push_back(split_definitions(section.text));
+  for (const Section& section : sections) all.push_back(definitions_of(section));
   drop_overridden(sections, all);
   drop_unused(sections, all);
 

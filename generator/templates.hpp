@@ -1,6 +1,8 @@
 // The embedded .cl files, and how a source is put together from them.
 #pragma once
 
+#include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,21 +22,25 @@ struct Definition {
 /// Templates start each definition on a line of its own.
 std::vector<Definition> split_definitions(std::string_view text);
 
-/// The identifiers outside comments, in order.
-std::vector<std::string_view> identifiers(std::string_view text);
+/// Whether a template other than an operator's has this identifier.
+bool templates_use(std::string_view name);
 
 /// Replaces NAME at the start of identifiers: how a file is instantiated for an operator.
 std::string instantiate(std::string_view text, std::string_view name);
 
-/// Puts `prefix` before each name that the text defines.
-std::string prefix_names(std::string_view text, std::string_view prefix);
+using Names = std::set<std::string, std::less<>>;
 
 struct Section {
   std::string file;  ///< for #line; empty for generated text
   std::string text;
-  bool whole = false;       ///< keeps definitions that nothing uses
-  std::string_view omit{};  ///< a definition to leave out
+  bool whole = false;  ///< keeps definitions that nothing uses
+  Names omit{};        ///< definitions to leave out
+  Names verbatim{};    ///< if any, the text is a user's, which defines these and is not split
 };
+
+/// Puts `prefix` before each name that the sections define, except those to `keep`. It is how a
+/// kernel comes to hold several copies of a file.
+void prefix_names(std::span<Section> sections, std::string_view prefix, const Names& keep = {});
 
 /// Joins sections, without the definitions that nothing after them uses. Where a name is defined
 /// twice the first one stands, which is how a back end or an operator overrides a general form.

@@ -27,7 +27,32 @@ constexpr std::array<TypeRow, 13> types{{
     {"bool", {"bool_", "boolean"}, 1, uint, Type::u8, "uchar", "types/bool.cl", "0", "1"},
 }};
 
+Type of_size(TypeRow::Kind kind, int size) {
+  const auto matches = [&](const TypeRow& row) {
+    return row.kind == kind && row.size == std::min(size, 8);
+  };
+  return static_cast<Type>(std::ranges::find_if(types, matches) - types.begin());
+}
+
 }  // namespace
+
+Type promote(Type a, Type b) {
+  if (a == b || b == Type::boolean) return a;
+  if (a == Type::boolean) return b;
+  if (info(a).kind > info(b).kind) std::swap(a, b);
+  const TypeRow& first = info(a);
+  const TypeRow& second = info(b);
+  if (first.kind == second.kind) {
+    if (first.size == second.size) return Type::f32;
+    return first.size > second.size ? a : b;
+  }
+  // A float holds, and a signed integer holds, all values of the other kind at half its size.
+  return first.size > second.size ? a : of_size(first.kind, 2 * second.size);
+}
+
+Type unsigned_type(Type type) {
+  return info(type).kind == sint ? of_size(uint, info(type).size) : type;
+}
 
 const TypeRow& info(Type type) { return row_of(types, type, "type"); }
 std::size_t size_of(Type type) { return static_cast<std::size_t>(info(type).size); }

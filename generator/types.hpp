@@ -21,6 +21,11 @@ struct TypeRow {
 
 const TypeRow& info(Type type);
 
+/// NumPy's result_type, except that integers stay integers, and f16 with bf16 gives f32.
+Type promote(Type a, Type b);
+/// Of the same size, for a signed integer; otherwise the type itself.
+Type unsigned_type(Type type);
+
 inline bool is_float(Type type) { return info(type).kind == TypeRow::floating; }
 
 }  // namespace clfold

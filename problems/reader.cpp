@@ -1,76 +1,17 @@
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <clfold/problem.hpp>
-#include <cmath>
 #include <numeric>
+#include <span>
 
 #include "files.hpp"
 #include "json_text.hpp"
-#include "refuse.hpp"
+#include "operator_keys.hpp"
 
 namespace clfold {
 namespace {
 
-using nlohmann::json;
-
 constexpr int format_version = 1;
-
-std::string shown(const json& value) {
-  return value.dump(-1, ' ', false, json::error_handler_t::replace).substr(0, 80);
-}
-
-/// A string value in lower case, without the spaces around it.
-std::string word(const json& value) {
-  if (!value.is_string()) refuse("{} is not a string", shown(value));
-  std::string text = value.get<std::string>();
-  text.erase(text.find_last_not_of(" \t") + 1).erase(0, text.find_first_not_of(" \t"));
-  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
-  return text;
-}
-
-template <class Number>
-Number number(const json& value) {
-  std::string text = value.is_string() ? word(value) : value.dump();
-  // Python and spreadsheets write whole numbers as 64.0.
-  if (std::is_integral_v<Number> && text.ends_with(".0")) text.resize(text.size() - 2);
-  // Read as a list, 1,000,000 would be 1 x 0 x 0.
-  if (std::is_integral_v<Number> && text.size() > 1 && text[0] == '0' &&
-      std::isdigit(text[1]) != 0) {
-    refuse("{} starts with a zero; write numbers with no separator between thousands",
-           shown(value));
-  }
-  Number result{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), result);
-  if (error == std::errc::result_out_of_range) refuse("{} is out of range", shown(value));
-  if (error != std::errc() || end != text.data() + text.size()) {
-    refuse("{} is not a {}number", shown(value), std::is_integral_v<Number> ? "whole " : "");
-  }
-  return result;
-}
-
-/// A JSON list, one number, or text such as "64x128", "0, 2", "[]" or "(3,)".
-template <class Number>
-std::vector<Number> numbers(const json& value, Number (*read)(const json&) = number<Number>) {
-  std::vector<Number> list;
-  if (value.is_array()) {
-    for (const json& item : value) list.push_back(read(item));
-  } else if (!value.is_string()) {
-    list.push_back(read(value));
-  } else {
-    std::string text = word(value);
-    if (text.empty()) refuse("the value is empty; write a list such as 0,2, or [] for none");
-    if ((text.front() == '[' && text.back() == ']') ||
-        (text.front() == '(' && text.back() == ')')) {
-      text = text.substr(1, text.size() - (text[text.size() - 2] == ',' ? 3 : 2));
-    }
-    for (std::size_t at = 0, end = 0; end < text.size(); at = end + 1) {
-      end = std::min(text.find_first_of("x,", at), text.size());
-      list.push_back(read(text.substr(at, end - at)));
-    }
-  }
-  return list;
-}
 
 std::int64_t extent(const json& value) {
   if (value.is_null() || (value.is_string() && word(value) == "null")) return any_extent;
@@ -88,13 +29,6 @@ void set_pins(Pins& pins, const json& value) {
   }
 }
 
-bool boolean(const json& value) {
-  const std::string text = value.is_string() ? word(value) : value.dump();
-  if (text == "true" || text == "1") return true;
-  if (text == "false" || text == "0") return false;
-  refuse("{} is neither true nor false", shown(value));
-}
-
 Axes axes(const json& value) {
   if (value.is_string() && word(value) == "all") return Axes::all();
   if (value.is_string() && word(value) == "none") {
@@ -108,29 +42,71 @@ void check_version(const json& value) {
   refuse("{} is not one that this clfold reads; it reads {}", shown(value), format_version);
 }
 
+/// The values of a key that has one for each input or output, or one for all.
+json each_of(const json& value, bool is_list) {
+  if (!is_list) return items(value);
+  return value.is_array() && !value.empty() && value[0].is_array() ? value : json::array({value});
+}
+
+TensorDesc& input(ReductionDesc& desc, std::size_t i) {
+  return i == 0 ? desc.src : desc.more_inputs[i - 1];
+}
+OutputDesc& output(ReductionDesc& desc, std::size_t i) {
+  return i == 0 ? desc.dst : desc.more_outputs[i - 1].dst;
+}
+
+struct OperandKey {
+  std::string_view name;
+  bool of_output;
+  bool is_list;  ///< even for one operand
+  void (*set)(ReductionDesc&, std::size_t, const json&);
+};
+
+constexpr std::array<OperandKey, 7> operand_keys{{
+    {"src_type", false, false,
+     [](ReductionDesc& d, std::size_t i, const json& v) {
+       input(d, i).type = parse_type(word(v));
+     }},
+    {"shape", false, true,
+     [](ReductionDesc& d, std::size_t i, const json& v) {
+       input(d, i).shape = numbers(v, extent);
+     }},
+    {"strides", false, true,
+     [](ReductionDesc& d, std::size_t i, const json& v) {
+       input(d, i).strides = numbers<std::int64_t>(v);
+     }},
+    {"offset", false, false,
+     [](ReductionDesc& d, std::size_t i, const json& v) {
+       input(d, i).offset = number<std::int64_t>(v);
+     }},
+    {"dst_type", true, false,
+     [](ReductionDesc& d, std::size_t i, const json& v) {
+       output(d, i).type = parse_type(word(v));
+     }},
+    {"dst_strides", true, true,
+     [](ReductionDesc& d, std::size_t i, const json& v) {
+       output(d, i).strides = numbers<std::int64_t>(v);
+     }},
+    {"dst_offset", true, false,
+     [](ReductionDesc& d, std::size_t i, const json& v) {
+       output(d, i).offset = number<std::int64_t>(v);
+     }},
+}};
+
 struct KeyRow {
   std::string_view name;
   void (*set)(Problem&, const json&);
 };
 
-constexpr std::array<KeyRow, 18> keys{{
-    {"version", [](Problem&, const json& v) { check_version(v); }},
+constexpr std::array<KeyRow, 10> keys{{
     {"name",
      [](Problem& p, const json& v) { p.name = v.is_string() ? v.get<std::string>() : v.dump(); }},
-    {"alg", [](Problem& p, const json& v) { p.desc.alg = parse_alg(word(v)); }},
-    {"src_type", [](Problem& p, const json& v) { p.desc.src.type = parse_type(word(v)); }},
-    {"shape", [](Problem& p, const json& v) { p.desc.src.shape = numbers(v, extent); }},
-    {"strides", [](Problem& p, const json& v) { p.desc.src.strides = numbers<std::int64_t>(v); }},
-    {"offset", [](Problem& p, const json& v) { p.desc.src.offset = number<std::int64_t>(v); }},
     {"axes", [](Problem& p, const json& v) { p.desc.axes = axes(v); }},
     {"keepdims", [](Problem& p, const json& v) { p.desc.keepdims = boolean(v); }},
-    {"dst_type", [](Problem& p, const json& v) { p.desc.dst.type = parse_type(word(v)); }},
-    {"dst_strides",
-     [](Problem& p, const json& v) { p.desc.dst.strides = numbers<std::int64_t>(v); }},
-    {"dst_offset", [](Problem& p, const json& v) { p.desc.dst.offset = number<std::int64_t>(v); }},
     {"p", [](Problem& p, const json& v) { p.desc.p = number<double>(v); }},
     {"eps", [](Problem& p, const json& v) { p.desc.eps = number<double>(v); }},
     {"correction", [](Problem& p, const json& v) { p.desc.correction = number<double>(v); }},
+    {"params", [](Problem& p, const json& v) { p.desc.params = read_params(v); }},
     {"skip_nan", [](Problem& p, const json& v) { p.desc.skip_nan = boolean(v); }},
     {"order", [](Problem& p, const json& v) { p.desc.order = parse_order(word(v)); }},
     {"set", [](Problem& p, const json& v) { set_pins(p.pins, v); }},
@@ -150,69 +126,131 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 void check_keys(const json& object) {
+  std::vector<std::string_view> known{"version", "alg", "operator"};
+  for (const OperandKey& key : operand_keys) known.push_back(key.name);
+  for (const KeyRow& key : keys) known.push_back(key.name);
   for (const auto& item : object.items()) {
-    if (std::ranges::count(keys, item.key(), &KeyRow::name) > 0) continue;
+    if (std::ranges::count(known, item.key()) > 0) continue;
     const std::string typed = word(item.key().substr(0, 80));
-    const KeyRow nearest = std::ranges::min(
-        keys, {}, [&](const KeyRow& key) { return edit_distance(typed, key.name); });
-    refuse("the key {} is unknown; did you mean \"{}\"?", shown(item.key()), nearest.name);
+    refuse("the key {} is unknown; did you mean \"{}\"?", shown(item.key()),
+           std::ranges::min(known, {},
+                            [&](std::string_view key) { return edit_distance(typed, key); }));
   }
 }
 
-std::string describe(const ReductionDesc& desc) {
-  std::vector<std::string> extents;
-  for (const std::int64_t size : desc.src.shape) {
-    extents.push_back(size == any_extent ? "null" : std::to_string(size));
+/// There are as many inputs as the operators take, or as a key has values for.
+void set_operands(ReductionDesc& desc, const json& object, const std::vector<Operator>& operators) {
+  desc.alg = operators.front();
+  for (const Operator& op : std::span(operators).subspan(1)) desc.more_outputs.push_back({op});
+  std::size_t inputs = std::ranges::max(operators, {}, &Operator::input_count).input_count();
+  std::map<std::string_view, json> lists;
+  for (const OperandKey& key : operand_keys) {
+    const json value = object.value(std::string(key.name), json());
+    if (value.is_null()) continue;
+    lists[key.name] = within(key.name, [&] { return each_of(value, key.is_list); });
+    if (!key.of_output) inputs = std::max(inputs, lists[key.name].size());
   }
-  std::string text = fmt::format("{} of {} [{}]", to_string(desc.alg), to_string(desc.src.type),
-                                 fmt::join(extents, ", "));
-  if (!desc.src.strides.empty()) text += fmt::format(" with strides {}", desc.src.strides);
-  if (desc.src.offset != 0) text += fmt::format(" at offset {}", desc.src.offset);
-  if (desc.axes.list()) text += fmt::format(" over axes {}", *desc.axes.list());
-  if (desc.dst.type) text += fmt::format(" to {}", to_string(*desc.dst.type));
+  if (inputs > max_inputs) refuse("there are {} inputs; the limit is {}", inputs, max_inputs);
+  desc.more_inputs.resize(inputs - 1);
+  for (const OperandKey& key : operand_keys) {
+    if (!lists.contains(key.name)) continue;
+    const json& list = lists[key.name];
+    const std::size_t count = key.of_output ? operators.size() : inputs;
+    if (list.size() != 1 && list.size() != count) {
+      refuse("{} has {} values for {} {}; give one for each, or one for all", key.name, list.size(),
+             count, key.of_output ? "outputs" : "inputs");
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      const json& value = list[i % list.size()];
+      if (!value.is_null()) within(key.name, [&] { key.set(desc, i, value); });
+    }
+  }
+}
+
+std::string describe(const TensorDesc& input) {
+  std::vector<std::string> extents;
+  extents.reserve(input.shape.size());
+  for (const std::int64_t size : input.shape)
+    extents.push_back(size == any_extent ? "null" : std::to_string(size));
+  std::string text = fmt::format("{} [{}]", to_string(input.type), fmt::join(extents, ", "));
+  if (!input.strides.empty()) text += fmt::format(" with strides {}", input.strides);
+  if (input.offset != 0) text += fmt::format(" at offset {}", input.offset);
   return text;
 }
 
-/// Null leaves a key at its default.
-Problem parse_problem(json object, const ProblemKeys& overrides) {
-  if (!object.is_object()) refuse("{} is not an object", shown(object));
-  object.update(overrides);
-  // A later version may have keys that this one lacks, so its number is the first thing to report.
-  if (object.contains("version")) within("version", [&] { check_version(object["version"]); });
-  check_keys(object);
-  for (const char* name : {"alg", "shape"}) {
-    if (object.value(name, json()).is_null()) refuse("{} is missing", name);
+std::string describe(const ReductionDesc& desc) {
+  std::string text(desc.alg.name());
+  for (const Output& more : desc.more_outputs) text += fmt::format(", {}", more.alg.name());
+  text += " of " + describe(desc.src);
+  for (const TensorDesc& more : desc.more_inputs) text += " and " + describe(more);
+  if (desc.axes.list()) text += fmt::format(" over axes {}", *desc.axes.list());
+  if (desc.dst.type && desc.more_outputs.empty())
+    text += fmt::format(" to {}", to_string(*desc.dst.type));
+  return text;
+}
+
+void apply_overrides(json& object, const ProblemKeys& overrides) {
+  for (const auto& each : overrides) object[each.first] = json::array();
+  for (const auto& [name, text] : overrides) {
+    const auto* key = std::ranges::find(operand_keys, name, &OperandKey::name);
+    if (overrides.count(name) == 1) {
+      object[name] = text;
+    } else {
+      object[name].push_back(key != operand_keys.end() && key->is_list ? json::array({text})
+                                                                       : json(text));
+    }
   }
+}
+
+/// Null leaves a key at its default.
+Problem parse_problem(json object, const ProblemKeys& overrides,
+                      const std::filesystem::path& folder) {
+  if (!object.is_object()) refuse("{} is not an object", shown(object));
+  apply_overrides(object, overrides);
+  // A later version may have keys that this one lacks, so its number is the first thing to report.
+  if (!object["version"].is_null()) within("version", [&] { check_version(object["version"]); });
+  check_keys(object);
+  const std::vector<Operator> operators =
+      read_operators(object.value("alg", json()), object.value("operator", json()),
+                     overrides.contains("operator") ? "" : folder);
+  if (object["shape"].is_null()) refuse("shape is missing");
   Problem problem;
+  set_operands(problem.desc, object, operators);
   for (const KeyRow& key : keys) {
-    const auto found = object.find(std::string(key.name));
-    if (found == object.end() || found->is_null()) continue;
-    within(key.name, [&] { key.set(problem, *found); });
+    const json& value = object[std::string(key.name)];
+    if (!value.is_null()) within(key.name, [&] { key.set(problem, value); });
   }
   ReductionDesc smallest = problem.desc;
-  std::ranges::replace(smallest.src.shape, any_extent, 1);
+  for (std::size_t i = 0; i < smallest.input_count(); ++i)
+    std::ranges::replace(input(smallest, i).shape, any_extent, 1);
   destination(smallest);
   if (problem.name.empty()) problem.name = describe(problem.desc);
   return problem;
 }
 
-}  // namespace
-
-std::vector<Problem> parse_problems(std::string_view text, const ProblemKeys& overrides) {
+std::vector<Problem> parse(std::string_view text, const ProblemKeys& overrides,
+                           const std::filesystem::path& folder) {
   const json list = parse_json(text);
-  if (!list.is_array()) return {parse_problem(list, overrides)};
+  if (!list.is_array()) return {parse_problem(list, overrides, folder)};
   if (list.empty()) refuse("it lists no problem");
   std::vector<Problem> problems;
   for (const json& object : list) {
     problems.push_back(within(fmt::format("problem {}", problems.size() + 1),
-                              [&] { return parse_problem(object, overrides); }));
+                              [&] { return parse_problem(object, overrides, folder); }));
   }
   return problems;
 }
 
+}  // namespace
+
+std::vector<Problem> parse_problems(std::string_view text, const ProblemKeys& overrides) {
+  return parse(text, overrides, "");
+}
+
 std::vector<Problem> read_problems(const std::filesystem::path& path,
                                    const ProblemKeys& overrides) {
-  return within(path.string(), [&] { return parse_problems(MappedFile(path).text(), overrides); });
+  return within(path.string(),
+                [&] { return parse(MappedFile(path).text(), overrides, path.parent_path()); });
 }
 
 }  // namespace clfold

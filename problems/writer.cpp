@@ -1,39 +1,105 @@
+#include <algorithm>
 #include <clfold/problem.hpp>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 namespace clfold {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json shape_of(const TensorDesc& tensor) {
+  Json shape = Json::array();
+  for (const std::int64_t extent : tensor.shape)
+    shape.push_back(extent == any_extent ? Json() : Json(extent));
+  return shape;
+}
+
+/// JSON has no number for an infinity or NaN.
+Json from_scalar(const Scalar& scalar) {
+  const double* real = std::get_if<double>(&scalar);
+  if (real != nullptr && !std::isfinite(*real)) return std::to_string(*real);
+  return std::visit([](auto value) { return Json(value); }, scalar);
+}
+
+class Writer {
+ public:
+  void put(const char* key, const Json& value, const Json& by_default = {}) {
+    if (value != by_default) object_[key] = value;
+  }
+
+  /// One value if it serves for all, or else a list of get(i).
+  template <class Get>
+  void put_each(const char* key, std::size_t count, Get get, const Json& by_default = {}) {
+    Json list = Json::array();
+    for (std::size_t i = 0; i < count; ++i) list.push_back(get(i));
+    const bool same = std::count(list.begin(), list.end(), list[0]) == std::ssize(list);
+    put(key, same ? list[0] : list, by_default);
+  }
+
+  [[nodiscard]] std::string text() const {
+    return object_.dump(-1, ' ', false, Json::error_handler_t::replace);
+  }
+
+ private:
+  Json object_;
+};
+
+void put_operators(Writer& writer, const ReductionDesc& desc) {
+  std::string names;
+  Json own;
+  for (std::size_t i = 0; i < desc.output_count(); ++i) {
+    const Operator op = desc.output(i).alg;
+    names.append(i > 0 ? "," : "").append(op.name());
+    if (op.built_in()) continue;
+    const Json whole{{"name", op.name()}, {"source", op.source()}};
+    if (std::count(own.begin(), own.end(), whole) == 0) own.push_back(whole);
+  }
+  writer.put("alg", names);
+  writer.put("operator", own);
+}
+
+}  // namespace
 
 std::string to_json(const Problem& problem) {
-  using Json = nlohmann::ordered_json;
   const ReductionDesc& desc = problem.desc;
   const ReductionDesc usual;
-  Json object;
-  const auto put = [&](const char* key, const auto& value, const auto& by_default) {
-    if (value != by_default) object[key] = value;
-  };
-  put("name", problem.name, "");
-  object["alg"] = to_string(desc.alg);
-  object["src_type"] = to_string(desc.src.type);
-  object["shape"] = Json::array();
-  for (const std::int64_t extent : desc.src.shape) {
-    object["shape"].push_back(extent == any_extent ? Json() : Json(extent));
-  }
-  put("strides", desc.src.strides, usual.src.strides);
-  put("offset", desc.src.offset, usual.src.offset);
-  if (desc.axes.list()) object["axes"] = *desc.axes.list();
-  put("keepdims", desc.keepdims, usual.keepdims);
-  if (desc.dst.type) object["dst_type"] = to_string(*desc.dst.type);
-  put("dst_strides", desc.dst.strides, usual.dst.strides);
-  put("dst_offset", desc.dst.offset, usual.dst.offset);
-  put("p", desc.p, usual.p);
-  put("eps", desc.eps, usual.eps);
-  put("correction", desc.correction, usual.correction);
-  put("skip_nan", desc.skip_nan, usual.skip_nan);
-  put("order", to_string(desc.order), to_string(usual.order));
+  const std::size_t inputs = desc.input_count();
+  const std::size_t outputs = desc.output_count();
+  Writer writer;
+  writer.put("name", problem.name, "");
+  put_operators(writer, desc);
+  writer.put_each("src_type", inputs, [&](std::size_t i) { return to_string(desc.input(i).type); });
+  writer.put_each("shape", inputs, [&](std::size_t i) { return shape_of(desc.input(i)); });
+  writer.put_each(
+      "strides", inputs, [&](std::size_t i) { return desc.input(i).strides; }, Json::array());
+  writer.put_each(
+      "offset", inputs, [&](std::size_t i) { return desc.input(i).offset; }, 0);
+  if (desc.axes.list()) writer.put("axes", *desc.axes.list());
+  writer.put("keepdims", desc.keepdims, usual.keepdims);
+  writer.put_each("dst_type", outputs, [&](std::size_t i) {
+    const std::optional<Type> type = desc.output(i).dst.type;
+    return type ? Json(to_string(*type)) : Json();
+  });
+  writer.put_each(
+      "dst_strides", outputs, [&](std::size_t i) { return desc.output(i).dst.strides; },
+      Json::array());
+  writer.put_each(
+      "dst_offset", outputs, [&](std::size_t i) { return desc.output(i).dst.offset; }, 0);
+  writer.put("p", desc.p, usual.p);
+  writer.put("eps", desc.eps, usual.eps);
+  writer.put("correction", desc.correction, usual.correction);
+  Json params;
+  for (const auto& [name, value] : desc.params) params[name] = from_scalar(value);
+  writer.put("params", params);
+  writer.put("skip_nan", desc.skip_nan, usual.skip_nan);
+  writer.put("order", to_string(desc.order), to_string(usual.order));
+  Json pins;
   for (const KeyField& pin : problem.pins.fields()) {
-    std::visit([&](auto value) { object["set"][std::string(pin.name)] = value; }, pin.value);
+    std::visit([&](const auto& value) { pins[std::string(pin.name)] = value; }, pin.value);
   }
-  return object.dump(-1, ' ', false, Json::error_handler_t::replace);
+  writer.put("set", pins);
+  return writer.text();
 }
 
 }  // namespace clfold

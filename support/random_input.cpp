@@ -11,8 +11,7 @@
 namespace clfold::support {
 namespace {
 
-Real random_value(const ReductionDesc& desc, Real count, std::mt19937_64& random) {
-  const Type type = desc.src.type;
+Real random_value(const ReductionDesc& desc, Type type, Real count, std::mt19937_64& random) {
   const ScalarType& scalar = scalar_type(type);
   const Real unit = static_cast<Real>(random()) * 0x1p-64L;
   const Real sign = random() % 2 == 0 || scalar.kind == 'u' ? 1 : -1;
@@ -21,6 +20,7 @@ Real random_value(const ReductionDesc& desc, Real count, std::mt19937_64& random
     const bool rare = unit * count < 0.7L;
     return rare == (desc.alg == Alg::any) ? 2 * sign : 0;
   }
+  if (desc.alg == Alg::count_nonzero && random() % 3 == 0) return 0;
   if (type == Type::boolean) return desc.alg == Alg::mul || unit < 0.5L ? 1 : 0;
   if (is_float(type)) {
     if (desc.alg == Alg::mul) return sign * std::exp((unit - 0.5L) / std::sqrt(count));
@@ -28,8 +28,8 @@ Real random_value(const ReductionDesc& desc, Real count, std::mt19937_64& random
     return 2 * unit - (type == Type::f16 && desc.alg == Alg::sum ? 1 : 0.5L);
   }
   // Powers and exponentials of wide integers would overflow.
-  const bool wide = desc.alg != Alg::logsumexp && desc.alg != Alg::norm_lp_power_p_max &&
-                    desc.alg != Alg::norm_lp_power_p_sum;
+  const bool wide = desc.alg.built_in() && desc.alg != Alg::logsumexp &&
+                    desc.alg != Alg::norm_lp_power_p_max && desc.alg != Alg::norm_lp_power_p_sum;
   const Real value = std::floor(std::ldexp(unit, wide ? scalar.digits : 3));
   return sign * (desc.alg == Alg::mul ? 2 * std::floor(value / 2) + 1 : value);
 }
@@ -43,23 +43,33 @@ void draw(const Bytes& pool, std::uint64_t state, Bytes& input) {
   }
 }
 
-}  // namespace
-
-Bytes random_input(const ReductionDesc& desc, std::uint64_t seed, std::size_t least_bytes) {
-  const std::size_t size = size_of(desc.src.type);
-  const std::size_t elements = (std::max(buffer_bytes(desc.src), least_bytes) + size - 1) / size;
+Bytes random_input(const ReductionDesc& desc, const TensorDesc& src, std::uint64_t seed,
+                   std::size_t least_bytes) {
+  const std::size_t size = size_of(src.type);
+  const std::size_t elements = (std::max(buffer_bytes(src), least_bytes) + size - 1) / size;
   const auto count = static_cast<Real>(std::max<std::int64_t>(split_axes(desc).second.count(), 1));
   // Making a value is slow, so a large input draws from a pool.
   std::mt19937_64 random(seed);
   Bytes pool(std::min<std::size_t>(elements, 1 << 16) * size);
   for (std::size_t at = 0; at < pool.size(); at += size) {
-    store(random_value(desc, count, random), desc.src.type, &pool[at]);
+    store(random_value(desc, src.type, count, random), src.type, &pool[at]);
   }
   if (pool.size() == elements * size) return pool;
   Bytes input(elements * size);
   const auto fill = size <= 2 ? (size == 1 ? draw<1> : draw<2>) : (size == 4 ? draw<4> : draw<8>);
   fill(pool, random(), input);
   return input;
+}
+
+}  // namespace
+
+std::vector<Bytes> random_inputs(const ReductionDesc& desc, std::uint64_t seed,
+                                 std::size_t least_bytes) {
+  std::vector<Bytes> all;
+  for (std::size_t i = 0; i < desc.input_count(); ++i) {
+    all.push_back(random_input(desc, desc.input(i), seed + 1000 * i, i == 0 ? least_bytes : 0));
+  }
+  return all;
 }
 
 }  // namespace clfold::support

@@ -18,29 +18,44 @@ struct Expected {
   Real tolerance = 0;
 };
 
-/// The elements that one output folds.
+/// The elements of one input that one output folds.
+struct Run {
+  const View* view;
+  Real (*load)(const std::byte*);
+  std::int64_t size;
+  const std::byte* start;
+
+  [[nodiscard]] Real at(std::int64_t index) const {
+    return load(start + view->offset(index) * size);
+  }
+};
+
 struct Elements {
   const ReductionDesc& desc;
-  const View& view;
-  const std::byte* start;
+  std::span<const Run> runs;
   Real epsilon;  ///< of the accumulator
 
-  /// Calls visit(x, index) for each that counts, and returns how many do.
+  /// Calls visit(x, index) for each of the first input that counts, and returns how many do.
   template <class Visit>
   std::int64_t for_each(Visit visit) const {  // NOLINT(modernize-use-nodiscard)
-    const auto load = scalar_type(desc.src.type).load;
-    const auto size = static_cast<std::int64_t>(size_of(desc.src.type));
+    const Run first = runs.front();
     std::int64_t index = 0;
     std::int64_t count = 0;
-    view.for_each([&](std::int64_t offset) {
-      const Real x = load(start + offset * size);
-      if (!desc.skip_nan || !std::isnan(x)) {
+    const auto is_nan = [&](const Run& run) { return std::isnan(run.at(index)); };
+    first.view->for_each([&](std::int64_t offset) {
+      const Real x = first.load(first.start + offset * first.size);
+      if (!desc.skip_nan || !(std::isnan(x) || std::ranges::any_of(runs.subspan(1), is_nan))) {
         visit(x, index);
         ++count;
       }
       ++index;
     });
     return count;
+  }
+
+  /// The second input's element for `dot`, or else 1.
+  [[nodiscard]] Real factor(bool dot, std::int64_t index) const {
+    return dot ? runs[1].at(index) : 1;
   }
 };
 
@@ -50,13 +65,14 @@ struct Total {
   Real count = 0;
 };
 
-/// Adds term(x) in blocks, so that the reference's own error stays far below an f64's.
+/// Adds term(x), times the second input for `dot`, in blocks, so that the reference's own error
+/// stays far below an f64's.
 template <class Term>
-Total total_of(const Elements& elements, Term term) {
+Total total_of(const Elements& elements, Term term, bool dot = false) {
   Total total;
   Real block = 0;
   total.count = static_cast<Real>(elements.for_each([&](Real x, std::int64_t index) {
-    const Real value = term(x);
+    const Real value = term(x) * elements.factor(dot, index);
     block += value;
     total.magnitude += std::abs(value);
     if (index % 4096 == 0) total.sum += std::exchange(block, 0);
@@ -65,9 +81,10 @@ Total total_of(const Elements& elements, Term term) {
   return total;
 }
 
-Expected sum(const Elements& elements, bool mean) {
-  const Total total = total_of(elements, [](Real x) { return x; });
-  const Real divisor = mean ? total.count : 1;
+Expected sum(const Elements& elements, Alg alg) {
+  const Total total = total_of(
+      elements, [](Real x) { return x; }, alg == Alg::dot);
+  const Real divisor = alg == Alg::mean ? total.count : 1;
   return {total.sum / divisor, 100 * elements.epsilon * total.magnitude / divisor};
 }
 
@@ -77,14 +94,20 @@ Expected product(const Elements& elements) {
   return {value, count * elements.epsilon * std::abs(value)};
 }
 
-Expected wrapping(const Elements& elements, bool multiply) {
-  std::uint64_t value = multiply ? 1 : 0;
-  elements.for_each([&](Real x, auto) {
+Expected wrapping(const Elements& elements, Alg alg) {
+  const auto bits = [](Real x) {
     const auto magnitude = static_cast<std::uint64_t>(std::abs(x));
-    const std::uint64_t bits = x < 0 ? -magnitude : magnitude;
-    value = multiply ? value * bits : value + bits;
+    return x < 0 ? -magnitude : magnitude;
+  };
+  std::uint64_t value = alg == Alg::mul ? 1 : 0;
+  elements.for_each([&](Real x, std::int64_t index) {
+    value = alg == Alg::mul ? value * bits(x)
+                            : value + bits(x) * bits(elements.factor(alg == Alg::dot, index));
   });
-  if (scalar_type(elements.desc.src.type).kind == 'u') return {static_cast<Real>(value)};
+  std::string kinds{scalar_type(elements.desc.src.type).kind};
+  if (alg == Alg::dot) kinds += scalar_type(elements.desc.input(1).type).kind;
+  if (kinds.find('u') != std::string::npos && kinds.find('i') == std::string::npos)
+    return {static_cast<Real>(value)};
   return {static_cast<Real>(static_cast<std::int64_t>(value))};
 }
 
@@ -99,10 +122,11 @@ Expected extreme(const Elements& elements, Real sign) {
   return {best * sign};
 }
 
-Expected argmax(const Elements& elements) {
+Expected position(const Elements& elements, Real sign) {
   Real best = 0;
   std::int64_t where = -1;
   elements.for_each([&](Real x, std::int64_t index) {
+    x *= sign;
     if (where >= 0 && (std::isnan(best) || x <= best)) return;
     best = x;
     where = index;
@@ -110,19 +134,25 @@ Expected argmax(const Elements& elements) {
   return {static_cast<Real>(where)};
 }
 
-Expected logical(const Elements& elements, bool all) {
-  const Total nonzero = total_of(elements, [](Real x) -> Real { return x != 0 ? 1 : 0; });
-  return {(all ? nonzero.sum == nonzero.count : nonzero.sum > 0) ? 1.0L : 0.0L};
+Expected largest_magnitude(const Elements& elements) {
+  return {std::max(std::abs(extreme(elements, 1).value), std::abs(extreme(elements, -1).value))};
 }
 
-Expected variance(const Elements& elements) {
+Expected logical(const Elements& elements, Alg alg) {
+  const Total nonzero = total_of(elements, [](Real x) -> Real { return x != 0 ? 1 : 0; });
+  if (alg == Alg::count_nonzero) return {nonzero.sum};
+  return {(alg == Alg::all ? nonzero.sum == nonzero.count : nonzero.sum > 0) ? 1.0L : 0.0L};
+}
+
+Expected variance(const Elements& elements, bool root) {
   // As in NumPy, 64-bit integers become f64 first, which shows where they are close together.
   const auto real = [](Real x) -> Real { return static_cast<double>(x); };
   const Total total = total_of(elements, real);
   const Real mean = total.sum / total.count;
   const Total squares =
       total_of(elements, [&](Real x) { return (real(x) - mean) * (real(x) - mean); });
-  const Real value = squares.sum / std::max<Real>(squares.count - elements.desc.correction, 0);
+  const Real spread = squares.sum / std::max<Real>(squares.count - elements.desc.correction, 0);
+  const Real value = root ? std::sqrt(spread) : spread;
   return {value, value * 1e-4L * elements.epsilon / std::numeric_limits<float>::epsilon()};
 }
 
@@ -145,18 +175,24 @@ Expected norm(const Elements& elements, bool add_eps, bool root) {
   return {value, 100 * elements.epsilon * value};
 }
 
-Expected fold(const Elements& elements) {
-  const bool floats = is_float(elements.desc.src.type);
-  switch (elements.desc.alg) {
-    case Alg::sum: return floats ? sum(elements, false) : wrapping(elements, false);
-    case Alg::mul: return floats ? product(elements) : wrapping(elements, true);
-    case Alg::mean: return sum(elements, true);
+Expected fold(const Elements& elements, Alg alg) {
+  const bool floats = is_float(elements.desc.src.type) ||
+                      (alg == Alg::dot && is_float(elements.desc.input(1).type));
+  switch (alg) {
+    case Alg::sum:
+    case Alg::dot: return floats ? sum(elements, alg) : wrapping(elements, alg);
+    case Alg::mul: return floats ? product(elements) : wrapping(elements, alg);
+    case Alg::mean: return sum(elements, alg);
     case Alg::min: return extreme(elements, -1);
     case Alg::max: return extreme(elements, 1);
-    case Alg::all: return logical(elements, true);
-    case Alg::any: return logical(elements, false);
-    case Alg::argmax: return argmax(elements);
-    case Alg::variance: return variance(elements);
+    case Alg::all:
+    case Alg::any:
+    case Alg::count_nonzero: return logical(elements, alg);
+    case Alg::absmax: return largest_magnitude(elements);
+    case Alg::argmin: return position(elements, -1);
+    case Alg::argmax: return position(elements, 1);
+    case Alg::variance: return variance(elements, false);
+    case Alg::stddev: return variance(elements, true);
     case Alg::logsumexp: return logsumexp(elements);
     case Alg::norm_lp_max: return norm(elements, false, true);
     case Alg::norm_lp_sum: return norm(elements, true, true);
@@ -179,36 +215,44 @@ bool agrees(Real actual, Expected expected, Alg alg, Type type) {
 
 }  // namespace
 
-std::string find_mismatch(const ReductionDesc& desc, std::span<const std::byte> src,
-                          const std::vector<std::span<const std::byte>>& dsts) {
-  const TensorDesc dst = destination(desc);
+std::string find_mismatch(const ReductionDesc& desc, const Buffers& inputs, const Buffers& results,
+                          std::size_t output) {
+  const TensorDesc dst = destination(desc, output);
+  const Alg alg = desc.output(output).alg.built_in().value();
   const View dst_view = View::of(dst);
-  const std::pair<View, View> axes = split_axes(desc);
-  const Real epsilon = desc.src.type == Type::f64 || dst.type == Type::f64
-                           ? std::numeric_limits<double>::epsilon()
-                           : std::numeric_limits<float>::epsilon();
-  const auto src_size = static_cast<std::int64_t>(src.empty() ? 0 : size_of(desc.src.type));
+  std::vector<std::pair<View, View>> axes;
+  for (std::size_t i = 0; i < desc.input_count(); ++i) axes.push_back(split_axes(desc, i));
+  const bool wide = desc.src.type == Type::f64 || dst.type == Type::f64 ||
+                    (alg == Alg::dot && desc.input(1).type == Type::f64);
+  const Real epsilon =
+      wide ? std::numeric_limits<double>::epsilon() : std::numeric_limits<float>::epsilon();
   const auto dst_size = static_cast<std::int64_t>(size_of(dst.type));
 
   const auto check = [&](std::int64_t begin, std::int64_t end) -> std::string {
-    for (std::int64_t output = begin; output < end; ++output) {
-      const std::byte* start =
-          src.data() + (desc.src.offset + axes.first.offset(output)) * src_size;
-      const Expected expected = fold({desc, axes.second, start, epsilon});
-      const std::int64_t at = (dst.offset + dst_view.offset(output)) * dst_size;
-      for (const std::span<const std::byte> result : dsts) {
+    std::vector<Run> runs(axes.size());
+    for (std::int64_t n = begin; n < end; ++n) {
+      for (std::size_t i = 0; i < runs.size(); ++i) {
+        const TensorDesc& input = desc.input(i);
+        const auto size = static_cast<std::int64_t>(inputs[i].empty() ? 0 : size_of(input.type));
+        runs[i] = {&axes[i].second, scalar_type(input.type).load, size,
+                   inputs[i].data() + (input.offset + axes[i].first.offset(n)) * size};
+      }
+      const Expected expected = fold({desc, runs, epsilon}, alg);
+      const std::int64_t at = (dst.offset + dst_view.offset(n)) * dst_size;
+      for (const std::span<const std::byte> result : results) {
         const Real actual = load(dst.type, result.data() + at);
-        if (agrees(actual, expected, desc.alg, dst.type)) continue;
-        return fmt::format("output {} is {}, but should be {}", output, to_text(actual, dst.type),
+        if (agrees(actual, expected, alg, dst.type)) continue;
+        return fmt::format("{} {} is {}, but should be {}", to_string(alg), n,
+                           to_text(actual, dst.type),
                            to_text(narrow(expected.value, dst.type), dst.type));
       }
     }
     return "";
   };
 
-  const std::int64_t outputs = axes.first.count();
+  const std::int64_t outputs = axes[0].first.count();
   const std::int64_t threads =
-      src.size() < (1 << 20) ? 1 : std::max(std::thread::hardware_concurrency(), 1U);
+      inputs[0].size() < (1 << 20) ? 1 : std::max(std::thread::hardware_concurrency(), 1U);
   std::vector<std::future<std::string>> parts;
   for (std::int64_t t = 0; t < threads; ++t) {
     parts.push_back(std::async(threads > 1 ? std::launch::async : std::launch::deferred, check,

@@ -7,9 +7,12 @@
 
 namespace clfold::support {
 
-/// Describes an element of one of the `dsts` that is not what `desc` should make of `src`.
-/// Returns an empty string if all are right, to within the documented accuracy.
-std::string find_mismatch(const ReductionDesc& desc, std::span<const std::byte> src,
-                          const std::vector<std::span<const std::byte>>& dsts);
+using Buffers = std::vector<std::span<const std::byte>>;
+
+/// Describes an element of one of the `results` that is not what a built-in operator, that of
+/// `output`, should make of the `inputs`. Returns an empty string if all are right, to within the
+/// documented accuracy.
+std::string find_mismatch(const ReductionDesc& desc, const Buffers& inputs, const Buffers& results,
+                          std::size_t output = 0);
 
 }  // namespace clfold::support

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "reference.hpp"
 #include "view.hpp"
@@ -13,6 +14,54 @@ namespace {
 constexpr std::size_t guard_bytes = 128;
 constexpr std::byte poison{0xa5};
 
+std::vector<Real> elements(const TensorDesc& tensor, const Bytes& bytes) {
+  std::vector<Real> values;
+  View::of(tensor).for_each([&](std::int64_t offset) {
+    values.push_back(
+        load(tensor.type,
+             &bytes[static_cast<std::size_t>(tensor.offset + offset) * size_of(tensor.type)]));
+  });
+  return values;
+}
+
+std::string find_difference(const Reduction& reduction, std::size_t output, const Bytes& other,
+                            const Buffers& results) {
+  const TensorDesc& dst = reduction.dst(output);
+  const std::vector<Real> expected = elements(dst, other);
+  Real tolerance = 0;
+  if (is_float(reduction.plan().phases.front().config.outputs[output].acc_type)) {
+    for (const Real value : expected)
+      tolerance = std::max(tolerance, std::isfinite(value) ? std::abs(value) / 100 : 0);
+  }
+  for (const std::span<const std::byte> result : results) {
+    const std::vector<Real> actual = elements(dst, {result.begin(), result.end()});
+    for (std::size_t n = 0; n < actual.size(); ++n) {
+      if (actual[n] == expected[n] || std::abs(actual[n] - expected[n]) <= tolerance ||
+          (std::isnan(actual[n]) && std::isnan(expected[n]))) {
+        continue;
+      }
+      return fmt::format(
+          "{} {} is {}, but {} in another order; combine must be associative and commutative",
+          reduction.desc().output(output).alg.name(), n, to_text(actual[n], dst.type),
+          to_text(expected[n], dst.type));
+    }
+  }
+  return "";
+}
+
+/// Or in the same order, if the engine may not compile another kernel.
+Reduction in_another_order(const Engine& engine, const Reduction& reduction) {
+  try {
+    return engine.create(reduction.desc(),
+                         {.schedule = engine.target().cpu ? Schedule::rows_cpu : Schedule::rows,
+                          .vect_size = 1,
+                          .full_unroll_factor = 3});
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::not_precompiled) throw;
+    return reduction;
+  }
+}
+
 }  // namespace
 
 void require(cl_int status, std::string_view doing) {
@@ -21,8 +70,11 @@ void require(cl_int status, std::string_view doing) {
 }
 
 void require_room(const Engine& engine, const Reduction& reduction) {
-  const std::size_t bytes =
-      std::max(buffer_bytes(reduction.desc().src), buffer_bytes(reduction.dst()) + 2 * guard_bytes);
+  std::size_t bytes = 0;
+  for (std::size_t i = 0; i < reduction.desc().input_count(); ++i)
+    bytes = std::max(bytes, buffer_bytes(reduction.desc().input(i)));
+  for (std::size_t i = 0; i < reduction.desc().output_count(); ++i)
+    bytes = std::max(bytes, buffer_bytes(reduction.dst(i)) + 2 * guard_bytes);
   if (bytes <= engine.device().max_buffer_bytes) return;
   throw Error(ErrorCode::out_of_memory,
               fmt::format("it needs a buffer of {} bytes, but the largest on {} has {}", bytes,
@@ -65,23 +117,54 @@ Bytes GuardedDestination::read(cl_command_queue queue) const {
   return result;
 }
 
-Bytes run_guarded(const Engine& engine, const Reduction& reduction,
-                  std::span<const std::byte> src) {
-  const cl::Buffer buffer = upload(engine, src);
-  const GuardedDestination dst(engine, reduction.dst());
-  reduction.enqueue(engine.queue(), buffer(), dst.memory());
-  return dst.read(engine.queue());
+Trial::Trial(const Engine& engine, Reduction reduction, const std::vector<Bytes>& inputs)
+    : reduction_(std::move(reduction)), queue_(engine.queue()) {
+  for (const Bytes& input : inputs)
+    arguments_.inputs.emplace_back(inputs_.emplace_back(upload(engine, input))());
+  for (std::size_t i = 0; i < reduction_.desc().output_count(); ++i) {
+    arguments_.outputs.push_back(outputs_.emplace_back(engine, reduction_.dst(i)).memory());
+  }
+}
+
+std::vector<Bytes> Trial::results() const {
+  std::vector<Bytes> all;
+  all.reserve(outputs_.size());
+  for (const GuardedDestination& output : outputs_) all.push_back(output.read(queue_));
+  return all;
+}
+
+std::vector<Bytes> run_guarded(const Engine& engine, const Reduction& reduction,
+                               const std::vector<Bytes>& inputs) {
+  const Trial trial(engine, reduction, inputs);
+  trial.enqueue();
+  return trial.results();
+}
+
+std::string judge(const Engine& engine, const Reduction& reduction,
+                  const std::vector<Bytes>& inputs, const std::vector<std::vector<Bytes>>& runs) {
+  const ReductionDesc& desc = reduction.desc();
+  if (desc.order == Order::deterministic && runs.front() != runs.back())
+    return "two runs gave different bits";
+  std::vector<Bytes> other;
+  for (std::size_t i = 0; i < desc.output_count() && !reduction.plan().phases.empty(); ++i) {
+    Buffers results;
+    for (const std::vector<Bytes>& run : runs) results.emplace_back(run[i]);
+    const bool built_in = desc.output(i).alg.built_in().has_value();
+    if (!built_in && other.empty())
+      other = run_guarded(engine, in_another_order(engine, reduction), inputs);
+    std::string mismatch = built_in
+                               ? find_mismatch(desc, {inputs.begin(), inputs.end()}, results, i)
+                               : find_difference(reduction, i, other[i], results);
+    if (!mismatch.empty()) return mismatch;
+  }
+  return "";
 }
 
 std::string verify(const Engine& engine, const Reduction& reduction, std::uint64_t seed) {
   require_room(engine, reduction);
-  const Bytes src = random_input(reduction.desc(), seed);
-  const Bytes first = run_guarded(engine, reduction, src);
-  const Bytes second = run_guarded(engine, reduction, src);
-  if (reduction.desc().order == Order::deterministic && first != second) {
-    return "two runs gave different bits";
-  }
-  return find_mismatch(reduction.desc(), src, {first, second});
+  const std::vector<Bytes> inputs = random_inputs(reduction.desc(), seed);
+  return judge(engine, reduction, inputs,
+               {run_guarded(engine, reduction, inputs), run_guarded(engine, reduction, inputs)});
 }
 
 }  // namespace clfold::support

@@ -33,8 +33,33 @@ class GuardedDestination {
   cl::Buffer buffer_;
 };
 
-/// Reduces `src` on the engine's queue, and returns the destination buffer.
-Bytes run_guarded(const Engine& engine, const Reduction& reduction, std::span<const std::byte> src);
+/// Device copies of the inputs, and a guarded destination for each output.
+class Trial {
+ public:
+  Trial(const Engine& engine, Reduction reduction, const std::vector<Bytes>& inputs);
+
+  void enqueue() const { reduction_.enqueue(queue_, arguments_); }
+  /// Waits, and returns each destination's buffer.
+  [[nodiscard]] std::vector<Bytes> results() const;
+  [[nodiscard]] const cl::Buffer& first_input() const { return inputs_.front(); }
+
+ private:
+  Reduction reduction_;
+  cl_command_queue queue_;
+  std::vector<cl::Buffer> inputs_;
+  std::vector<GuardedDestination> outputs_;
+  Arguments arguments_;
+};
+
+/// Reduces on the engine's queue, and returns each destination's buffer.
+std::vector<Bytes> run_guarded(const Engine& engine, const Reduction& reduction,
+                               const std::vector<Bytes>& inputs);
+
+/// Describes a wrong element in one of the `runs`, each as from run_guarded; or returns an empty
+/// string. The host has no reference for a user's operator, so that is held against a kernel that
+/// folds in another order, to within 1% of its largest result unless all is in integers.
+std::string judge(const Engine& engine, const Reduction& reduction,
+                  const std::vector<Bytes>& inputs, const std::vector<std::vector<Bytes>>& runs);
 
 /// Reduces seeded random input twice, which shows a workspace left dirty. Returns a description of
 /// a wrong result, or an empty string.

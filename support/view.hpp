@@ -54,9 +54,28 @@ struct View {
   }
 };
 
-/// The source's kept axes, and its reduced axes.
-inline std::pair<View, View> split_axes(const ReductionDesc& desc) {
-  const View all = View::of(desc.src);
+/// An input, stretched to the shape of all.
+inline View broadcast(const ReductionDesc& desc, std::size_t input) {
+  View view = View::of(desc.input(input));
+  for (std::size_t i = 0; i < desc.input_count(); ++i) {
+    const std::vector<std::int64_t>& shape = desc.input(i).shape;
+    while (view.shape.size() < shape.size()) {
+      view.shape.insert(view.shape.begin(), 1);
+      view.strides.insert(view.strides.begin(), 0);
+    }
+    for (std::size_t axis = view.shape.size() - shape.size(), k = 0; k < shape.size();
+         ++axis, ++k) {
+      if (view.shape[axis] != 1) continue;
+      view.shape[axis] = shape[k];
+      view.strides[axis] = 0;
+    }
+  }
+  return view;
+}
+
+/// An input's kept axes, and its reduced axes.
+inline std::pair<View, View> split_axes(const ReductionDesc& desc, std::size_t input = 0) {
+  const View all = broadcast(desc, input);
   const auto rank = static_cast<int>(all.shape.size());
   std::vector<bool> reduced(all.shape.size(), !desc.axes.list());
   for (const int axis : desc.axes.list().value_or(std::vector<int>())) {

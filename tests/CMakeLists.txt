@@ -1,8 +1,9 @@
 find_package(doctest REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
-set(suites bundles cache candidates cli cross_compiling disk_cache engine faults layouts npy operators
-           pins pitfalls planner problems reference source thresholds)
+set(suites bundles cache candidates cli cross_compiling disk_cache engine faults layouts mistakes npy
+           operators own_operators pins pitfalls planner problems reference several source
+           thresholds)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
 add_executable(clfold_tests main.cpp fixture.cpp spy_driver.cpp huge_test.cpp ${sources})
 target_link_libraries(clfold_tests
@@ -31,4 +32,4 @@ set_tests_properties(huge PROPERTIES LABELS full)
 add_test(NAME oclgrind COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh $<TARGET_FILE:clfold_tool>)
 add_test(NAME packaging COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging.sh ${PROJECT_BINARY_DIR})
 set_tests_properties(oclgrind packaging PROPERTIES LABELS external)
-set_tests_properties(operators pitfalls packaging layouts PROPERTIES COST 100)
+set_tests_properties(operators pitfalls packaging layouts several PROPERTIES COST 100)

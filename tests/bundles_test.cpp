@@ -63,7 +63,7 @@ TEST_CASE(
     std::ranges::shuffle(desc.src.shape, random);
     desc.src.offset = static_cast<std::int64_t>(random() % 8);
     const Reduction reduction = engine.create(desc);
-    const Bytes src = support::random_input(desc, 1);
+    const Bytes src = support::random_inputs(desc, 1)[0];
     Bytes shifted(4 * (random() % 4));
     const std::size_t byte_offset = shifted.size();
     shifted.insert(shifted.end(), src.begin(), src.end());
@@ -72,7 +72,7 @@ TEST_CASE(
     reduction.enqueue(engine.queue(), {buffer(), byte_offset}, dst.memory());
     const Bytes result = dst.read(engine.queue());
     INFO(to_json({.desc = desc}));
-    CHECK(support::find_mismatch(desc, src, {result}) == "");
+    CHECK(support::find_mismatch(desc, {src}, {result}) == "");
   }
   CHECK(engine.stats().compiled == 0);
   CHECK(engine.stats().bundle_hits >= 4);

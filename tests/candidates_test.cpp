@@ -40,6 +40,7 @@ ReductionDesc random_instance(std::mt19937& random, ReductionDesc desc) {
     room -= bits;
     desc.src.offset += static_cast<std::int64_t>(random() % 2 * (random() % 20));
   }
+  for (TensorDesc& input : desc.more_inputs) input.shape = desc.src.shape;
   return desc;
 }
 
@@ -53,7 +54,7 @@ bool check_listed(const Keys& keys, const Problem& call, const Target& device) {
   }
   for (const Phase& phase : planned.phases) {
     KernelConfig twin = source_key(phase.config);
-    if (twin.load == Load::aligned && twin.vect_size > 1) twin.load = Load::unaligned;
+    if (has_unaligned_twin(twin)) twin.load = Load::unaligned;
     if (keys.contains(source_key(phase.config)) && keys.contains(twin)) continue;
     FAIL(to_json(call), " on ", device.name, " needs ", phase.config);
   }
@@ -63,11 +64,14 @@ bool check_listed(const Keys& keys, const Problem& call, const Target& device) {
 Problem random_problem(std::mt19937& random) {
   const Alg alg = all_algs()[random() % all_algs().size()];
   const Type type = all_types()[random() % all_types().size()];
-  Problem problem{.desc = random_view(random, alg, type, random() % 4 == 0 ? 8 : 3, 1e6)};
+  Problem problem{.desc = random_view(random, Alg::sum, type, random() % 4 == 0 ? 8 : 3, 1e6)};
+  problem.desc.alg = alg;
+  if (alg == Alg::dot) problem.desc.more_inputs = {{Type::f16}};
   if (random() % 3 > 0) {
     problem.desc.src = {type, problem.desc.src.shape};
     problem.desc.dst = {};
   }
+  if (random() % 4 == 0) problem.desc.more_outputs = {{Alg::variance}, {Alg::argmin}};
   if (random() % 4 == 0) problem.desc.dst.type = Type::f32;
   if (random() % 4 == 0) problem.desc.order = Order::deterministic;
   const bool few_outputs = buffer_bytes(destination(problem.desc)) < 10000;
@@ -88,6 +92,7 @@ TEST_CASE("every key that the planner chooses, on any device of a target, is lis
       for (std::int64_t& extent : problem.desc.src.shape) {
         if (i % 4 > 0 && random() % 2 == 0) extent = any_extent;
       }
+      for (TensorDesc& input : problem.desc.more_inputs) input.shape = problem.desc.src.shape;
       const Keys keys = listed(problem, target);
       for (int call = 0; call < 50; ++call) {
         planned += static_cast<int>(check_listed(

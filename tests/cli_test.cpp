@@ -43,6 +43,26 @@ TEST_CASE("run prints a result, or writes it") {
   CHECK(clfold({"run", input, "--alg", "sum", "--axes", "1"}).out == "[]\n");
 }
 
+TEST_CASE("run takes several files, several operators and one of the user's own") {
+  const Scratch scratch;
+  const std::string x = scratch.path() / "x.npy";
+  const std::string y = scratch.path() / "y.npy";
+  support::write_npy(x, Type::f32, {2, 2}, encode({1, 3, 0, 8}, Type::f32));
+  support::write_npy(y, Type::u8, {2}, encode({1, 4}, Type::u8));
+  const Words words{"run",    x,  y, "--alg", "dot,max", "--operator", "examples/bounding_box.cl",
+                    "--axes", "1"};
+  CHECK(clfold(words + Words{"--param", "margin=0.5"}).out ==
+        "dot: [13, 32]\nmax: [3, 8]\nbounding_box: [12, 36]\n");
+  const std::string out = scratch.path() / "out";
+  CHECK(clfold(words + Words{"--param", "margin=0", "-o", out + "0," + out + "1," + out + "2"})
+            .status == 0);
+  const support::NpyFile area = support::read_npy(out + "2");
+  CHECK(decode({area.data.begin(), area.data.end()}, area.tensor) == Values{6, 24});
+  check_failure(words, 2, "needs a value for its parameter 'margin'");
+  check_failure(words + Words{"-o", out}, 2, "must name 3 different files");
+  check_failure({"run", x, "--alg", "dot"}, 2, "name a file for each");
+}
+
 TEST_CASE("bad input exits with 2") {
   check_failure({}, 2, "Usage");
   check_failure({"fold"}, 2, "fold");

@@ -147,14 +147,14 @@ TEST_CASE("read brings one scalar back") {
 TEST_CASE("run takes host views at any address, and leaves the gaps in dst alone") {
   const ReductionDesc desc{
       .src = {Type::s32, {3, 500}, {}, 5}, .axes = {1}, .dst = {.strides = {-2}, .offset = 5}};
-  const Bytes src = support::random_input(desc, 1);
+  const Bytes src = support::random_inputs(desc, 1)[0];
   for (const Engine& engine : engines()) {
     for (const std::size_t shift : {0U, 1U, 4U}) {
       Bytes shifted(shift);
       shifted.insert(shifted.end(), src.begin(), src.end());
       std::vector<std::int64_t> dst(7, -1);
       engine.create(desc).run(std::span(shifted).subspan(shift), std::span(dst));
-      CHECK(support::find_mismatch(desc, src, {std::as_bytes(std::span(dst))}) == "");
+      CHECK(support::find_mismatch(desc, {src}, {std::as_bytes(std::span(dst))}) == "");
       CHECK((dst[0] & dst[2] & dst[4] & dst[6]) == -1);
     }
   }
@@ -174,11 +174,11 @@ TEST_CASE("run does not copy the input on a CPU") {
 
 TEST_CASE("order deterministic gives the same bits every time") {
   const ReductionDesc desc{.src = {Type::f64, {1 << 20}}, .order = Order::deterministic};
-  const Bytes src = support::random_input(desc, 1);
+  const Bytes src = support::random_inputs(desc, 1)[0];
   const Reduction sum = native().create(desc);
   REQUIRE(sum.plan().phases[0].config.global_acc == GlobalAcc::ordered);
-  const Bytes first = support::run_guarded(native(), sum, src);
-  for (int i = 0; i < 20; ++i) CHECK(support::run_guarded(native(), sum, src) == first);
+  const Bytes first = support::run_guarded(native(), sum, {src})[0];
+  for (int i = 0; i < 20; ++i) CHECK(support::run_guarded(native(), sum, {src})[0] == first);
 }
 
 TEST_SUITE_END();

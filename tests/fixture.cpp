@@ -119,7 +119,8 @@ void check_values(const Way& way, const ReductionDesc& desc, const Bytes& src,
                   const Values& expected, Real relative) {
   const Reduction reduction = way.engine.create(desc, way.pins);
   INFO(way.engine.target().name, ": ", context(reduction));
-  const Values actual = decode(support::run_guarded(way.engine, reduction, src), reduction.dst());
+  const Values actual =
+      decode(support::run_guarded(way.engine, reduction, {src})[0], reduction.dst());
   REQUIRE(actual.size() == expected.size());
   const auto same = [&](Real a, Real e) {
     if (std::isnan(e)) return std::isnan(a);
@@ -136,7 +137,8 @@ void check_values(const Way& way, const ReductionDesc& desc, const Bytes& src,
 void check_every_way(const ReductionDesc& desc, const Values& src, const Values& expected,
                      Real relative) {
   const Bytes bytes = encode(src, desc.src.type);
-  const auto turn = static_cast<std::size_t>(desc.alg) + static_cast<std::size_t>(desc.src.type);
+  const auto turn = static_cast<std::size_t>(desc.alg.built_in().value_or(Alg::sum)) +
+                    static_cast<std::size_t>(desc.src.type);
   for (const Way& way : ways(desc, turn)) check_values(way, desc, bytes, expected, relative);
 }
 
@@ -153,7 +155,21 @@ void check_error(ErrorCode code, std::string_view text, const std::function<void
   }
 }
 
-ReductionDesc random_view(std::mt19937& random, Alg alg, Type type, int most_rank,
+ReductionDesc with_inputs(ReductionDesc desc) {
+  while (desc.input_count() < desc.alg.input_count()) desc.more_inputs.push_back(desc.src);
+  return desc;
+}
+
+ReductionDesc problem_for(Schedule schedule, Type type, Alg alg) {
+  ReductionDesc desc{.alg = alg, .src = {type, {5, 2347}}, .axes = {1}};
+  if (schedule == Schedule::short_rows) desc.src.shape = {701, 11};
+  if (schedule == Schedule::short_columns) desc.src.shape = {3, 11, 501};
+  if (schedule == Schedule::columns || schedule == Schedule::columns_cpu)
+    desc.src.shape = {1, 3001, 6};
+  return with_inputs(desc);
+}
+
+ReductionDesc random_view(std::mt19937& random, const Operator& alg, Type type, int most_rank,
                           double most_elements) {
   ReductionDesc desc{.alg = alg, .src = {type}, .keepdims = random() % 2 == 0};
   const int rank = std::uniform_int_distribution(0, most_rank)(random);
@@ -170,6 +186,14 @@ ReductionDesc random_view(std::mt19937& random, Alg alg, Type type, int most_ran
   std::ranges::shuffle(desc.src.shape, random);
   desc.axes = Axes(axes);
   random_layout(random, desc.src.shape, true, desc.src.strides, desc.src.offset);
+  while (desc.input_count() < alg.input_count()) {
+    TensorDesc input{type, desc.src.shape};
+    for (std::int64_t& extent : input.shape) extent = random() % 4 == 0 ? 1 : extent;
+    if (rank > 0 && random() % 4 == 0) input.shape.erase(input.shape.begin());
+    random_layout(random, input.shape, true, input.strides, input.offset);
+    desc.more_inputs.push_back(input);
+  }
+  if (!desc.more_inputs.empty() && random() % 2 == 0) std::swap(desc.src, desc.more_inputs.back());
   if (random() % 3 == 0)
     random_layout(random, destination(desc).shape, false, desc.dst.strides, desc.dst.offset);
   return desc;

@@ -65,8 +65,16 @@ inline void check_refused(std::string_view text, const std::function<void()>& ac
   check_error(ErrorCode::invalid_argument, text, action);
 }
 
+/// Repeats `src` for an operator that takes more inputs than the descriptor has.
+ReductionDesc with_inputs(ReductionDesc desc);
+
+/// A problem that takes the schedule through its main loop, its remainder and its edges. Every
+/// schedule can take the one for short_rows.
+ReductionDesc problem_for(Schedule schedule, Type type, Alg alg = Alg::sum);
+
 /// A seeded view of rank 0 to `most_rank`: transposed, sliced, reversed or broadcast, any axes.
-ReductionDesc random_view(std::mt19937& random, Alg alg, Type type, int most_rank,
+/// Each further input has a layout of its own, and may lack axes.
+ReductionDesc random_view(std::mt19937& random, const Operator& alg, Type type, int most_rank,
                           double most_elements);
 
 /// Hands `read` seeded mutations of a good file. It must return, or throw an Error for bad input.

@@ -82,7 +82,7 @@ TEST_CASE("overlapping windows") {
 TEST_CASE("a misaligned byte offset gives the same bits") {
   const ReductionDesc desc{
       .src = {Type::f32, {3, 100000}}, .axes = {1}, .order = Order::deterministic};
-  const Bytes src = support::random_input(desc, 3);
+  const Bytes src = support::random_inputs(desc, 3)[0];
   Bytes shifted(4);
   shifted.insert(shifted.end(), src.begin(), src.end());
   for (const Engine& engine : engines()) {
@@ -91,8 +91,8 @@ TEST_CASE("a misaligned byte offset gives the same bits") {
     const support::GuardedDestination dst(engine, sum.dst());
     sum.enqueue(engine.queue(), {buffer(), 4}, dst.memory());
     const Bytes result = dst.read(engine.queue());
-    CHECK(result == support::run_guarded(engine, sum, src));
-    CHECK(support::find_mismatch(desc, src, {result}) == "");
+    CHECK(result == support::run_guarded(engine, sum, {src})[0]);
+    CHECK(support::find_mismatch(desc, {src}, {result}) == "");
   }
 }
 

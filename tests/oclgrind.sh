@@ -24,6 +24,9 @@ check() {
 
 check --target generic-gpu --set group_size=64 --set threads_per_eu=1 --set global_acc=none
 check --target generic-cpu
+check --target generic-gpu --set group_size=64 --set schedule=short_columns --shape 2x7x151 --axes 1
+check --target generic-gpu --set group_size=64 --alg dot,argmin
+check --target generic-cpu --alg dot,argmin
 for merge in ordered two_pass; do
   check --target generic-gpu --set group_size=64 --set global_acc=$merge
   check --target generic-cpu --set global_acc=$merge

@@ -8,27 +8,16 @@ namespace {
 
 TEST_SUITE_BEGIN("operators");
 
-/// A problem that takes the schedule through its main loop, its remainder and its edges.
-ReductionDesc problem_for(Schedule schedule, Alg alg, Type type) {
-  ReductionDesc desc{.alg = alg, .src = {type, {5, 2347}}, .axes = {1}};
-  if (schedule == Schedule::short_rows) desc.src.shape = {701, 11};
-  if (schedule == Schedule::columns || schedule == Schedule::columns_cpu) {
-    desc.src.shape = {3001, 6};
-    desc.axes = {0};
-  }
-  return desc;
-}
-
 /// Checks each way if full(), or else the one that `turn` picks.
 void check_in_turn(
     Alg alg, Type type, std::size_t turn,
     const std::function<void(ReductionDesc&)>& change = [](ReductionDesc&) {}) {
-  ReductionDesc any_schedule = problem_for(Schedule::short_rows, alg, type);
+  ReductionDesc any_schedule = problem_for(Schedule::short_rows, type, alg);
   change(any_schedule);
-  std::vector<Way> all = ways(any_schedule, turn / 5);
+  std::vector<Way> all = ways(any_schedule, turn / 6);
   if (!full()) all = {all[turn % all.size()]};
   for (const Way& way : all) {
-    ReductionDesc desc = problem_for(way.pins.schedule.value_or(Schedule::rows), alg, type);
+    ReductionDesc desc = problem_for(way.pins.schedule.value_or(Schedule::rows), type, alg);
     change(desc);
     check_random(way.engine, desc, way.pins);
   }
@@ -38,11 +27,10 @@ TEST_CASE("each operator is right for each type") {
   for (const Alg alg : all_algs()) {
     SUBCASE(std::string(to_string(alg)).c_str()) {
       for (const Type type : all_types()) {
-        // The norms come in twos that differ only in how they finish, and these share the types.
-        const bool twins_turn = (static_cast<int>(alg) + static_cast<int>(type)) % 2 == 0;
-        if (alg >= Alg::norm_lp_max && twins_turn && !full()) continue;
+        // Three or four types for each operator, and so about six operators for each type.
+        if ((static_cast<int>(alg) + static_cast<int>(type)) % 4 != 0 && !full()) continue;
         check_in_turn(alg, type,
-                      static_cast<std::size_t>(alg) * 3 + static_cast<std::size_t>(type));
+                      static_cast<std::size_t>(alg) * 5 + static_cast<std::size_t>(type) / 4);
       }
     }
   }
@@ -67,7 +55,10 @@ TEST_CASE("norms take any p and eps, and variance a correction") {
 
 TEST_CASE("skip_nan leaves NaN out of the result and the count") {
   std::size_t turn = 0;
-  for (const Alg alg : {Alg::sum, Alg::mean, Alg::argmax, Alg::variance, Alg::norm_lp_sum}) {
+  for (const Alg alg : all_algs()) {
+    const bool chosen =
+        alg == Alg::mean || alg == Alg::argmax || alg == Alg::stddev || alg == Alg::dot;
+    if (!chosen && !full()) continue;
     check_in_turn(alg, Type::f32, turn++, [](ReductionDesc& desc) { desc.skip_nan = true; });
   }
   const Bytes src = encode({NAN, NAN, NAN, -inf}, Type::f32);
@@ -106,6 +97,29 @@ TEST_CASE("narrowing rounds once to nearest even, saturates, and turns NaN to 0"
       if (full() || from == Type::f64 || rounds_twice || wide) check_conversion(from, to, values);
     }
   }
+}
+
+TEST_CASE("absmax of the lowest integer fits its unsigned type, and NaN is not zero") {
+  const ReductionDesc lowest{.alg = Alg::absmax, .src = {Type::s64, {2}}};
+  CHECK(destination(lowest).type == Type::u64);
+  check_values({native()}, lowest, encode({5, -0x1p63L}, Type::s64), {0x1p63L});
+  const Reduction both = native().create({.alg = Alg::absmax,
+                                          .src = {Type::f32, {3, 2}},
+                                          .axes = {1},
+                                          .more_outputs = {{Alg::count_nonzero}}});
+  const std::vector<Bytes> results =
+      support::run_guarded(native(), both, {encode({-0.0L, -0.0L, 1, -inf, 0, NAN}, Type::f32)});
+  const Values largest = decode(results[0], both.dst(0));
+  CHECK((largest[0] == 0 && !std::signbit(largest[0]) && largest[1] == inf &&
+         std::isnan(largest[2])));
+  CHECK(decode(results[1], both.dst(1)) == Values{0, 2, 1});
+}
+
+TEST_CASE("skip_nan keeps an operator's own way with tiles that have no NaN") {
+  Values values = ramp(5000);
+  values[70] = values[4999] = NAN;
+  check_values({native()}, {.alg = Alg::mean, .src = {Type::f32, {5000}}, .skip_nan = true},
+               encode(values, Type::f32), {(4998 * 4999 / 2.0L - 70) / 4998}, 1e-6L);
 }
 
 TEST_CASE("any byte but zero is true") {

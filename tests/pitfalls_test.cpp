@@ -45,6 +45,8 @@ TEST_CASE("atomic minima and maxima keep NaN, infinities and the sign of zero") 
 TEST_CASE("infinity is a value, not the identity") {
   check_every_way(whole(Alg::argmax, Type::f32, 10), Values(10, -inf), {0});
   check_every_way(whole(Alg::argmax, Type::f32, 4099), Values(4099, -inf), {0});
+  check_every_way(whole(Alg::argmin, Type::f32, 10), Values(10, inf), {0});
+  check_every_way(whole(Alg::argmin, Type::f32, 10), {3, 1, 1, NAN, 0, NAN, 0, 0, 0, 0}, {3});
 }
 
 TEST_CASE("the identity has the right sign") {
@@ -101,8 +103,8 @@ TEST_CASE("an integer mean does not overflow") {
 TEST_CASE("nothing to fold gives the identity") {
   check_every_way(whole(Alg::sum, Type::f32, 0), {}, {0});
   const std::vector<std::pair<Alg, Real>> results{
-      {Alg::mul, 1},        {Alg::any, 0},          {Alg::all, 1},        {Alg::mean, NAN},
-      {Alg::variance, NAN}, {Alg::logsumexp, -inf}, {Alg::norm_lp_sum, 0}};
+      {Alg::mul, 1},        {Alg::any, 0},           {Alg::all, 1},          {Alg::mean, NAN},
+      {Alg::variance, NAN}, {Alg::count_nonzero, 0}, {Alg::logsumexp, -inf}, {Alg::norm_lp_sum, 0}};
   for (const auto& [alg, result] : results) {
     check_values({native()}, {.alg = alg, .src = {Type::f32, {2, 0}}, .axes = {1}}, {},
                  {result, result});
@@ -132,6 +134,10 @@ TEST_CASE("the destination's stride is kept to, and what it held does not matter
 TEST_CASE("variance does not cancel") {
   check_every_way({.alg = Alg::variance, .src = {Type::f32, {2}}, .correction = 1},
                   {2281.5, 2281.25}, {0.03125});
+  for (const Engine& engine : engines()) {
+    check_values({engine}, {.alg = Alg::stddev, .src = {Type::f32, {2}}},
+                 encode({2281.5, 2281.25}, Type::f32), {0.125});
+  }
   Values values;  // a mean of a million standard deviations
   for (std::size_t i = 0; i < 100000; ++i)
     values.push_back(i * 7 % 10 < 5 ? 1000001.0625 : 999999.0625);

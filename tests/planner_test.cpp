@@ -63,7 +63,7 @@ TEST_CASE("a parameter must fit the accumulator") {
     ReductionDesc desc{.alg = Alg::norm_lp_sum, .src = {Type::f32, {4}}, .eps = eps};
     check_refused("the f32 accumulator cannot hold", [&] { first_phase(desc); });
     desc.dst.type = Type::f64;
-    CHECK(first_phase(desc).config.acc_type == Type::f64);
+    CHECK(first_phase(desc).config.outputs[0].acc_type == Type::f64);
   }
 }
 
@@ -89,10 +89,10 @@ TEST_CASE("a nest drops unit axes, flips, sorts and merges") {
   REQUIRE(nest.kept.size() == 1);
   REQUIRE(nest.reduced.size() == 1);
   CHECK(nest.kept[0].src_stride == 1);
-  CHECK(nest.kept[0].dst_stride == -1);
+  CHECK(nest.kept[0].dst_strides[0] == -1);
   CHECK(nest.reduced[0].extent == 20);
-  CHECK(nest.src_offset == 0);
-  CHECK(nest.dst_offset == 5);
+  CHECK(nest.src_offset() == 0);
+  CHECK(nest.dst_offsets[0] == 5);
 }
 
 TEST_CASE("the fastest axis picks the schedule") {
@@ -102,6 +102,8 @@ TEST_CASE("the fastest axis picks the schedule") {
   CHECK(schedule(1024, 1, "generic-gpu") == Schedule::rows);
   CHECK(schedule(3, 1, "generic-gpu") == Schedule::short_rows);
   CHECK(schedule(3, 0, "generic-gpu") == Schedule::columns);
+  CHECK(first_phase({.src = {Type::f32, {21, 263169}}, .axes = {0}}).config.schedule ==
+        Schedule::short_columns);
   CHECK(schedule(3, 1, "generic-cpu") == Schedule::rows_cpu);
   CHECK(schedule(3, 0, "generic-cpu") == Schedule::columns_cpu);
 }

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "fixture.hpp"
 
 namespace clfold::test {
@@ -26,6 +28,31 @@ TEST_CASE("version 1 has these keys, and a problem is written as it is read") {
   CHECK(problem.pins.vect_size == 2);
   CHECK(to_json({}) == R"({"alg":"sum","src_type":"f32","shape":[]})");
   CHECK(read_problems("bench/workloads.json").size() == 35);
+}
+
+TEST_CASE("a key has one value for all inputs or outputs, or one for each") {
+  const std::string text =
+      R"({"alg":"dot,max","src_type":["f32","u8"],"shape":[[2,3],[3]],"strides":[[1,2],[]],)"
+      R"("offset":[0,1],"axes":[1],"dst_type":[null,"f64"],"dst_offset":4})";
+  const ReductionDesc desc = read(text).at(0).desc;
+  CHECK(to_json({.desc = desc}) == text);
+  CHECK(std::tuple(desc.input(1).type, desc.input(1).offset, desc.output(1).dst.offset) ==
+        std::tuple(Type::u8, 1, 4));
+  CHECK(read("{}", {{"alg", "Dot"}, {"shape", "2x3"}, {"shape", "3"}, {"src_type", "f32, u8"}})
+            .at(0)
+            .name == "dot of f32 [2, 3] and u8 [3]");
+  CHECK(read(R"({"alg": ["dot", "std"], "shape": 4})").at(0).name ==
+        "dot, stddev of f32 [4] and f32 [4]");
+}
+
+TEST_CASE("an operator's path counts from the problem file, and its text is written in its place") {
+  CHECK(read_problems("bench/operators.json").at(1).desc.alg.name() == "plain_sum");
+  const Problem problem = read(R"({"shape": 4, "params": {"margin": "-inf"}})",
+                               {{"operator", "examples/bounding_box.cl"}})
+                              .at(0);
+  const Problem again = read(to_json(problem)).at(0);
+  CHECK(again.desc.alg == problem.desc.alg);
+  CHECK(again.desc.params == Params{{"margin", -HUGE_VAL}});
 }
 
 TEST_CASE("null in a shape stands for any size, which cannot be planned") {
@@ -79,6 +106,9 @@ TEST_CASE("a mistake is named, with its place") {
       {R"({"alg": "sum", "shape": [-1, 4]})", "write null for any size"},
       {R"({"alg": "sum", "shape": [4], "set": "vect_size=4"})", "is not an object"},
       {R"({"alg": "sum", "shape": [4], "set": {"speed": 4}})", "no field of the key"},
+      {R"({"alg": "min,max", "shape": [4], "dst_type": "f32,f32,f32"})", "3 values for 2 outputs"},
+      {R"({"operator": "gone.cl", "shape": [4]})", "gone.cl: No such file"},
+      {R"({"alg": "sum", "shape": [4], "params": {"k": 1}})", "sum has none"},
       {"[]", "no problem"},
       {"[3]", "not an object"},
       {std::string(33, '['), "32 levels"},

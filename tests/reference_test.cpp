@@ -12,19 +12,39 @@ TEST_SUITE_BEGIN("reference");
 
 bool accepts(const ReductionDesc& desc, const Values& src, Real result) {
   const Bytes dst = encode({result}, destination(desc).type);
-  return support::find_mismatch(desc, encode(src, desc.src.type), {dst}).empty();
+  const Bytes input = encode(src, desc.src.type);
+  return support::find_mismatch(desc, {input, input}, {dst}).empty();
 }
 
 TEST_CASE("it accepts each operator's known answer, and no other") {
-  const Values answers{
-      3, -24, 1, -3, 4, 1, 1, 1, 26 / 3.0L, 4.127730891L, 5.385164807L, 5.477225575L, 29, 30};
+  const Values answers{3,
+                       -24,
+                       1,
+                       -3,
+                       4,
+                       1,
+                       1,
+                       3,
+                       4,
+                       0,
+                       1,
+                       26 / 3.0L,
+                       2.943920289L,
+                       4.127730891L,
+                       29,
+                       5.385164807L,
+                       5.477225575L,
+                       29,
+                       30};
   for (const Alg alg : all_algs()) {
     INFO(std::string(to_string(alg)));
-    const ReductionDesc desc{.alg = alg, .src = {Type::f32, {3}}, .eps = 1};
+    const ReductionDesc desc = with_inputs({.alg = alg, .src = {Type::f32, {3}}, .eps = 1});
     const Real answer = answers.at(static_cast<std::size_t>(alg));
     CHECK(accepts(desc, {-3, 4, 2}, answer));
-    CHECK_FALSE(
-        accepts(desc, {-3, 4, 2}, support::is_float(destination(desc).type) ? answer * 1.001L : 0));
+    CHECK_FALSE(accepts(desc, {-3, 4, 2},
+                        support::is_float(destination(desc).type) ? answer * 1.001L
+                        : answer == 0                             ? 1
+                                                                  : 0));
   }
   CHECK_FALSE(accepts({.alg = Alg::max, .src = {Type::f32, {2}}}, {0, -0.0L}, -0.0L));
   CHECK_FALSE(accepts({.src = {Type::f32, {2}}}, {1, NAN}, 1));

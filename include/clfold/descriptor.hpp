@@ -1,7 +1,7 @@
 // What to compute. docs/results.md says what each operator returns.
 #pragma once
 
-#include <clfold/export.hpp>
+#include <clfold/operator.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -13,30 +13,14 @@
 namespace clfold {
 
 inline constexpr int max_rank = 12;
+inline constexpr std::size_t max_inputs = 4;
+inline constexpr std::size_t max_outputs = 8;
 
 /// An extent that stands for every size, in a problem to precompile. It is `null` in JSON.
 inline constexpr std::int64_t any_extent = INT64_MIN;
 
 /// An element type. A `boolean` is one byte, true unless it is zero; its name in text is "bool".
 enum class Type { f16, bf16, f32, f64, s8, s16, s32, s64, u8, u16, u32, u64, boolean };
-
-/// An operator. For the norms, S is the sum of abs(x)^p.
-enum class Alg {
-  sum,
-  mul,
-  mean,
-  min,
-  max,
-  all,
-  any,
-  argmax,
-  variance,
-  logsumexp,
-  norm_lp_max,          ///< max(S, eps)^(1/p)
-  norm_lp_sum,          ///< (S + eps)^(1/p)
-  norm_lp_power_p_max,  ///< max(S, eps)
-  norm_lp_power_p_sum,  ///< S + eps
-};
 
 enum class Order {
   any,            ///< float sums may differ in their last bits between runs
@@ -77,21 +61,41 @@ struct OutputDesc {
   std::int64_t offset = 0;
 };
 
+struct Output {
+  Operator alg{};
+  OutputDesc dst{};
+};
+
 struct ReductionDesc {
-  Alg alg = Alg::sum;
+  Operator alg{};
   TensorDesc src{};
   Axes axes = Axes::all();
   bool keepdims = false;  ///< reduced axes stay in the destination's shape, with extent 1
   OutputDesc dst{};
   double p = 2;           ///< norms: the power, above 0
   double eps = 0;         ///< norms
-  double correction = 0;  ///< variance: the divisor is the count minus this
+  double correction = 0;  ///< variance, stddev: the divisor is the count minus this
   bool skip_nan = false;  ///< leaves NaN out, of the count too
   Order order = Order::any;
+  /// Inputs after `src`. All broadcast to one shape as in NumPy, and `axes` are that shape's.
+  std::vector<TensorDesc> more_inputs{};
+  /// Results after that of `alg` and `dst`, from the same pass. An operator that takes fewer inputs
+  /// than there are gets the first ones.
+  std::vector<Output> more_outputs{};
+  Params params{};  ///< for users' operators; a call can give or override them
+
+  [[nodiscard]] std::size_t input_count() const { return 1 + more_inputs.size(); }
+  [[nodiscard]] std::size_t output_count() const { return 1 + more_outputs.size(); }
+  [[nodiscard]] const TensorDesc& input(std::size_t i) const {
+    return i == 0 ? src : more_inputs.at(i - 1);
+  }
+  [[nodiscard]] Output output(std::size_t i) const {
+    return i == 0 ? Output{alg, dst} : more_outputs.at(i - 1);
+  }
 };
 
-/// Checks a descriptor, and returns its destination with the type, shape and strides filled in.
-CLFOLD_API TensorDesc destination(const ReductionDesc& desc);
+/// Checks a descriptor, and returns a destination with the type, shape and strides filled in.
+CLFOLD_API TensorDesc destination(const ReductionDesc& desc, std::size_t output = 0);
 
 /// The size of the smallest buffer that holds the view.
 CLFOLD_API std::size_t buffer_bytes(const TensorDesc& tensor);
@@ -99,12 +103,10 @@ CLFOLD_API std::size_t buffer_bytes(const TensorDesc& tensor);
 CLFOLD_API std::size_t size_of(Type type);
 
 CLFOLD_API std::string_view to_string(Type type);
-CLFOLD_API std::string_view to_string(Alg alg);
 CLFOLD_API std::string_view to_string(Order order);
 
-/// These read any letter case, and NumPy's spellings such as "float32", "prod" and "var".
+/// These read any letter case, and NumPy's spellings such as "float32".
 CLFOLD_API Type parse_type(std::string_view text);
-CLFOLD_API Alg parse_alg(std::string_view text);
 CLFOLD_API Order parse_order(std::string_view text);
 
 }  // namespace clfold

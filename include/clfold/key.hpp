@@ -25,7 +25,7 @@ enum class Emit { results, states };
 /// What is applied to a result before it is converted.
 enum class PostOp { none };
 
-enum class Schedule { rows, short_rows, columns, rows_cpu, columns_cpu };
+enum class Schedule { rows, short_rows, columns, short_columns, rows_cpu, columns_cpu };
 
 /// How the groups that share an output merge.
 enum class GlobalAcc {
@@ -35,13 +35,19 @@ enum class GlobalAcc {
   two_pass,  ///< they store states, and a second launch folds these
 };
 
-struct KernelConfig {
-  // What is computed. These follow from the descriptor.
-  Alg alg = Alg::sum;
-  SecondaryAlg secondary_alg = SecondaryAlg::sum;
-  Type src_type = Type::f32;
+struct KeyOutput {
+  Operator alg{};
   Type acc_type = Type::f32;
   Type dst_type = Type::f32;
+
+  friend bool operator==(const KeyOutput&, const KeyOutput&) = default;
+};
+
+struct KernelConfig {
+  // What is computed. These follow from the descriptor.
+  std::vector<KeyOutput> outputs{KeyOutput()};
+  SecondaryAlg secondary_alg = SecondaryAlg::sum;
+  std::vector<Type> src_types{Type::f32};
   bool skip_nan = false;
   Power power = Power::none;
   int kept_rank = 1;  ///< the most kept axes that the kernel can walk
@@ -67,7 +73,7 @@ struct KernelConfig {
 
 struct KeyField {
   std::string_view name;
-  std::variant<bool, int, std::string_view> value;
+  std::variant<bool, int, std::string> value;
 };
 
 /// Fields of the key that the planner must take as given. It refuses a pin that it cannot honour.
@@ -89,7 +95,7 @@ struct Pins {
   [[nodiscard]] CLFOLD_API std::vector<KeyField> fields() const;
 };
 
-/// The key field by field, in the order above, for printing and storing.
+/// The key field by field, for printing. Several operators or types are joined by commas.
 CLFOLD_API std::vector<KeyField> fields(const KernelConfig& config);
 
 /// "alg=sum secondary_alg=sum ...", on one line.

@@ -1,24 +1,29 @@
 // How a descriptor is computed on a target.
 #pragma once
 
+#include <array>
 #include <clfold/key.hpp>
 
 namespace clfold {
 
 struct NestAxis {
   std::int64_t extent = 1;
-  std::int64_t src_stride = 0;    ///< never negative
-  std::int64_t dst_stride = 0;    ///< of a kept axis
-  std::int64_t index_stride = 0;  ///< of a reduced axis, if the operator uses indices
+  std::int64_t src_stride = 0;    ///< in the leading input; never negative
+  std::int64_t index_stride = 0;  ///< of a reduced axis, if an operator uses indices
+  std::array<std::int64_t, max_inputs> input_strides{};
+  std::array<std::int64_t, max_outputs> dst_strides{};  ///< of a kept axis
 };
 
 /// A problem as loops, fastest in memory first. Each list has at least one axis.
 struct Nest {
   std::vector<NestAxis> kept{};
   std::vector<NestAxis> reduced{};
-  std::int64_t src_offset = 0;
-  std::int64_t dst_offset = 0;
+  std::size_t lead = 0;  ///< the input with the most bytes, which orders the axes
+  std::array<std::int64_t, max_inputs> input_offsets{};
+  std::array<std::int64_t, max_outputs> dst_offsets{};
   std::int64_t index_offset = 0;
+
+  [[nodiscard]] std::int64_t src_offset() const { return input_offsets.at(lead); }
 };
 
 /// One launch, of `groups` x `splits` work-groups.
@@ -43,7 +48,8 @@ CLFOLD_API Plan plan(const ReductionDesc& desc, const Target& target, const Pins
 /// The nest, key, launch and reasons of each phase.
 CLFOLD_API std::ostream& operator<<(std::ostream& out, const Plan& plan);
 
-/// The source of each phase's kernel, in order. Each compiles alone, as its own program.
+/// The kernels of all phases as one file that compiles alone. Names of a second start with
+/// "second_".
 CLFOLD_API std::string generate(const Plan& plan, const Target& target);
 
 }  // namespace clfold

@@ -13,11 +13,13 @@ struct Problem {
   Pins pins{};
 };
 
-/// Keys of the schema, with values as typed on a command line: {{"shape", "64x128"}}.
-using ProblemKeys = std::map<std::string, std::string>;
+/// Keys of the schema, with values as typed on a command line: {{"shape", "64x128"}}. A key that
+/// is repeated makes a list, with a value for each input or output.
+using ProblemKeys = std::multimap<std::string, std::string>;
 
 /// Reads one JSON object or a list of them, each with `overrides` in place of its own values.
-/// Every descriptor is checked, and a problem with no name gets its description.
+/// Every descriptor is checked, and a problem with no name gets its description. An operator's path
+/// counts from the current folder; in a file, from that file's.
 CLFOLD_API std::vector<Problem> parse_problems(std::string_view text,
                                                const ProblemKeys& overrides = {});
 CLFOLD_API std::vector<Problem> read_problems(const std::filesystem::path& path,

@@ -3,6 +3,7 @@
 #include <clfold/opencl.hpp>
 #include <clfold/plan.hpp>
 #include <memory>
+#include <ranges>
 #include <span>
 #include <type_traits>
 
@@ -24,10 +25,11 @@ class Memory {
 };
 
 struct Arguments {
-  std::vector<Memory> inputs{};      ///< one: the source
-  std::vector<Memory> outputs{};     ///< one: the destination
+  std::vector<Memory> inputs{};      ///< `src`, then `more_inputs`
+  std::vector<Memory> outputs{};     ///< `dst`, then `more_outputs`
   std::vector<cl_event> wait_for{};  ///< events that must complete first
   cl_event* done = nullptr;          ///< if set, receives an event that the caller must release
+  Params params{};                   ///< for this call, in place of the descriptor's
 };
 
 namespace detail {
@@ -52,6 +54,27 @@ struct HostType {
 
 }  // namespace detail
 
+/// Host memory, which converts from a vector, array or span. Elements are of the descriptor's type
+/// (any two-byte type stands for f16 and bf16), or std::byte.
+template <class Byte>
+class HostMemory {
+ public:
+  template <std::ranges::contiguous_range Range>
+  HostMemory(
+      Range&& range)  // NOLINT(google-explicit-constructor,bugprone-forwarding-reference-overload)
+      : bytes_(reinterpret_cast<Byte*>(std::ranges::data(range)), std::span(range).size_bytes()),
+        type_(detail::HostType::of<std::ranges::range_value_t<Range>>()) {}
+
+ private:
+  friend class Reduction;
+
+  std::span<Byte> bytes_;
+  detail::HostType type_;
+};
+
+using HostInput = HostMemory<const std::byte>;
+using HostOutput = HostMemory<std::byte>;
+
 /// A planned and compiled reduction, made by Engine::create. It is immutable and cheap to copy, any
 /// number of threads may use it at once, and it may outlive its engine.
 class CLFOLD_API Reduction {
@@ -60,13 +83,15 @@ class CLFOLD_API Reduction {
   void enqueue(cl_command_queue queue, Memory src, Memory dst) const;
   void enqueue(cl_command_queue queue, const Arguments& arguments) const;
 
-  /// Reduces host memory, and waits. A CPU device reads the source in place. Elements are of the
-  /// descriptor's types (any two-byte type stands for f16 and bf16), or std::byte.
-  template <class Src, std::size_t SrcExtent, class Dst, std::size_t DstExtent>
-  void run(std::span<Src, SrcExtent> src, std::span<Dst, DstExtent> dst) const {
-    run_bytes(std::as_bytes(src), detail::HostType::of<Src>(), std::as_writable_bytes(dst),
-              detail::HostType::of<Dst>());
+  /// Reduces host memory, and waits. A CPU device reads the source in place.
+  template <std::ranges::contiguous_range Src, std::ranges::contiguous_range Dst>
+    requires(!std::is_same_v<std::ranges::range_value_t<Src>, HostInput>)
+  void run(const Src& src, Dst&& dst) const {
+    run(std::vector{HostInput(src)}, std::vector{HostOutput(dst)});
   }
+  /// The same for several of each, as in run({x, weights}, {mean}).
+  void run(const std::vector<HostInput>& inputs, const std::vector<HostOutput>& outputs,
+           const Params& params = {}) const;
 
   /// Reduces device memory to the destination's single element, and waits for it.
   template <class T>
@@ -78,7 +103,8 @@ class CLFOLD_API Reduction {
   }
 
   [[nodiscard]] const ReductionDesc& desc() const;
-  [[nodiscard]] const TensorDesc& dst() const;  ///< with its type, shape and strides filled in
+  /// With its type, shape and strides filled in.
+  [[nodiscard]] const TensorDesc& dst(std::size_t output = 0) const;
   [[nodiscard]] const Plan& plan() const;
   [[nodiscard]] std::string source() const;
 
@@ -86,8 +112,6 @@ class CLFOLD_API Reduction {
   friend class Engine;
   explicit Reduction(std::shared_ptr<const detail::ReductionState> state);
 
-  void run_bytes(std::span<const std::byte> src, detail::HostType src_type,
-                 std::span<std::byte> dst, detail::HostType dst_type) const;
   void read_bytes(cl_command_queue queue, Memory src, std::span<std::byte> result,
                   detail::HostType type) const;
 

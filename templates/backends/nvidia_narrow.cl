@@ -1,6 +1,12 @@
-// Sixteen bytes of narrow elements in one load. Left to itself, clang splits it in two or four.
-packet_t load_packet(const global src_t *at) {
-  uint4 word = *(const global uint4 *)at;
-  __asm__("" : "+r"(word.x), "+r"(word.y), "+r"(word.z), "+r"(word.w));
-  return (packet_t){word};
+// The empty statement keeps a packet of narrow elements whole until it is decoded. Without it a
+// compiler may split the load, or unpack one packet before it has asked for the next.
+void decode_packet(packet_t packet, value_t x[VECT_SIZE]) {
+  union {
+    packet_t packet;
+    uint words[sizeof(packet_t) / 4];
+  } held = {packet};
+#pragma unroll
+  for (int w = 0; w < sizeof(packet_t) / 4; ++w) __asm__("" : "+r"(held.words[w]));
+#pragma unroll
+  for (int v = 0; v < VECT_SIZE; ++v) x[v] = decode(held.packet.elements[v]);
 }

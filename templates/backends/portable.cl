@@ -18,6 +18,12 @@ bool take_ticket(global uint *ticket, uint holders) {
   return true;
 }
 
+ushort half_bits(float x) {
+  ushort bits;
+  vstore_half_rte(x, 0, (half *)&bits);
+  return bits;
+}
+
 ulong atomic_cas_u64(global ulong *cell, ulong expected, ulong x) {
   return atom_cmpxchg(cell, expected, x);
 }

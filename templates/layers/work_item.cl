@@ -28,17 +28,6 @@ void cascade_finish(state_t *states, int width, uint steps, params_t params) {
   cascade_move(states + width, states, width, params);
 }
 
-// Folds a tile pairwise, for operators that have no way of their own.
-state_t op_absorb(state_t s, const item_t x[TILE], const long index[TILE], params_t params) {
-  state_t tree[2 * TILE - 1];
-#pragma unroll
-  for (int i = 0; i < TILE; ++i) tree[i] = item_state(x[i], index[i], params);
-#pragma unroll
-  for (int i = 0; i < TILE - 1; ++i)
-    tree[TILE + i] = op_combine(tree[2 * i], tree[2 * i + 1], params);
-  return op_combine(s, tree[2 * TILE - 2], params);
-}
-
 state_t fold_item(state_t s, item_t x, long index, params_t params) {
   return op_combine(s, item_state(x, index, params), params);
 }
@@ -49,7 +38,7 @@ void fold_vectors(state_t *states, source_t src, const place_t places[TILE],
                   const index_t shifts[VECT_SIZE], params_t params) {
   item_t vectors[TILE][VECT_SIZE];
 #pragma unroll
-  for (int u = 0; u < TILE; ++u) load_vector(src + places[u].src, vectors[u]);
+  for (int u = 0; u < TILE; ++u) load_vector(seek(src, places[u].src), vectors[u]);
 #pragma unroll LANE_UNROLL
   for (int v = 0; v < VECT_SIZE; ++v) {
     item_t x[TILE];
@@ -68,7 +57,7 @@ void fold_tail_vectors(state_t *states, source_t src, const place_t places[TAIL_
                        int valid, const index_t shifts[VECT_SIZE], params_t params) {
   item_t vectors[TAIL_UNROLL][VECT_SIZE];
 #pragma unroll
-  for (int u = 0; u < TAIL_UNROLL; ++u) load_vector(src + places[u].src, vectors[u]);
+  for (int u = 0; u < TAIL_UNROLL; ++u) load_vector(seek(src, places[u].src), vectors[u]);
 #pragma unroll LANE_UNROLL
   for (int v = 0; v < VECT_SIZE; ++v) {
     state_t tail = item_state(vectors[0][v], places[0].out + shifts[v], params);

@@ -4,3 +4,5 @@ packet_t load_packet(const global src_t *at) {
   packet.word = *(const global word_t *)at;
   return packet;
 }
+
+bool can_load_packet(const global src_t *at) { return (size_t)at % sizeof(packet_t) == 0; }

@@ -5,3 +5,5 @@ packet_t load_packet(const global src_t *at) {
   for (int v = 0; v < VECT_SIZE; ++v) packet.elements[v] = at[v];
   return packet;
 }
+
+bool can_load_packet(const global src_t *at) { return true; }

@@ -1,7 +1,6 @@
 // CPUs convert f16 ten times as fast by the vector as by the element. The packet is an aligned
 // copy: PoCL's vload_half faults on an address that is not.
-void load_vector(const global src_t *at, value_t x[VECT_SIZE]) {
-  const packet_t packet = load_packet(at);
+void decode_packet(packet_t packet, value_t x[VECT_SIZE]) {
   const union {
     float_vector_t vector;
     value_t elements[VECT_SIZE];

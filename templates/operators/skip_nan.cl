@@ -9,8 +9,8 @@ typedef struct {
 
 skip_nan_state skip_nan_identity(void) { return (skip_nan_state){inner_op_identity(), 0}; }
 
-skip_nan_state skip_nan_map(value_t x, long index, skip_nan_params params) {
-  if (isnan(x)) return skip_nan_identity();
+skip_nan_state skip_nan_map(input_t x, long index, skip_nan_params params) {
+  if (input_isnan(x)) return skip_nan_identity();
   return (skip_nan_state){inner_op_map(x, index, params), 1};
 }
 

@@ -1,48 +1,19 @@
-// The variance, by Chan's pairwise update. The mean is kept relative to a pivot, which is one of
-// the elements, so that a mean far from zero costs no accuracy.
+// The sum of squared distances from the mean, over the count less the correction.
 
-typedef struct {
-  acc_t correction;
-} variance_params;
+typedef moments_params variance_params;
+typedef moments_t variance_state;
+moments_t variance_identity(void) { return moments_zero(); }
+moments_t variance_map(value_t x, long index, moments_params params) { return moments_of(x); }
 
-typedef struct {
-  acc_t count, pivot;
-  acc_t mean;     // of x - pivot
-  acc_t squares;  // sum of squared distances from the mean
-} variance_state;
-
-variance_state variance_identity(void) { return (variance_state){0, 0, 0, 0}; }
-
-variance_state variance_map(value_t x, long index, variance_params params) {
-  const acc_t pivot = x;
-  return (variance_state){1, pivot, 0, pivot - pivot};  // NaN for an infinity
+moments_t variance_combine(moments_t a, moments_t b, moments_params params) {
+  return moments_add(a, b);
 }
 
-variance_state variance_combine(variance_state a, variance_state b, variance_params params) {
-  // An empty side takes the other's pivot, so that its weight of zero meets no overflow.
-  const acc_t pivot = a.count == 0 ? b.pivot : a.pivot;
-  const acc_t distance = (b.count == 0 ? 0 : b.pivot - pivot) + (b.mean - a.mean);
-  const acc_t count = a.count + b.count;
-  const acc_t step = distance * (b.count / fmax(count, 1));
-  return (variance_state){count, pivot, a.mean + step,
-                          a.squares + b.squares + a.count * step * distance};
+moments_t variance_absorb(moments_t s, const value_t x[TILE], const long index[TILE],
+                          moments_params params) {
+  return moments_add_tile(s, x);
 }
 
-// Two passes over the registers: the tile's mean, then the distances from it.
-variance_state variance_absorb(variance_state s, const value_t x[TILE], const long index[TILE],
-                               variance_params params) {
-  variance_state tile = {TILE, x[0], 0, 0};
-#pragma unroll
-  for (int i = 0; i < TILE; ++i) tile.mean += x[i] - tile.pivot;
-  tile.mean /= TILE;
-#pragma unroll
-  for (int i = 0; i < TILE; ++i) {
-    const acc_t distance = (x[i] - tile.pivot) - tile.mean;
-    tile.squares += distance * distance;
-  }
-  return variance_combine(s, tile, params);
-}
-
-result_t variance_finish(variance_state s, long count, variance_params params) {
-  return s.squares / fmax((acc_t)count - params.correction, 0);
+result_t variance_finish(moments_t s, long count, moments_params params) {
+  return moments_variance(s, count, params);
 }

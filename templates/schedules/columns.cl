@@ -9,7 +9,7 @@ typedef struct {
 } scratch_t;
 
 // Folds every `workers`-th row of one vector of columns into states[0 .. VECT_SIZE).
-void fold_share(source_t src, const launch_t *launch, index_t start, index_t worker,
+void fold_share(source_t src, const launch_t *launch, offset_t start, index_t worker,
                 index_t workers, const index_t shifts[VECT_SIZE], state_t *states) {
   uint steps = 0;
   cascade_start(states, VECT_SIZE);
@@ -42,8 +42,9 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t first
   const uint line = id / lanes, column = id % lanes * VECT_SIZE;
   if (line < launch->local_acc && column < width) {
     const index_t worker = get_group_id(1) * launch->local_acc + line;
-    const index_t start = stack == 1 ? locate_output(launch, first + column).src
-                                     : locate_output(launch, first).src + column;
+    const offset_t step = vector_step(launch->kept[0].src_stride);
+    const offset_t start = stack == 1 ? locate_output(launch, first + column).src
+                                      : move(locate_output(launch, first).src, column, step);
     index_t shifts[VECT_SIZE];
 #pragma unroll
     for (int v = 0; v < VECT_SIZE; ++v)
@@ -55,7 +56,7 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t first
 #pragma unroll VECT_SIZE
       for (int v = 0; v < VECT_SIZE; ++v) {
         if (column + v >= launch->edge) break;
-        const item_t x = load_item(src + place.src + v);
+        const item_t x = load_item(seek(src, move(place.src, v, step)));
         states[v] = fold_item(states[v], x, place.out + shifts[v], launch->params);
       }
     }

@@ -1,20 +1,23 @@
 // Columns on a CPU: the fastest axis is kept. The states of a strip of columns stay in cache while
 // FULL_UNROLL rows at a time stream past them. Narrow rows are read stacked_rows at a time as one.
 
+source_t seek_column(source_t src, const launch_t *launch, int column) {
+  return seek(src, move((offset_t){0}, column, vector_step(launch->kept[0].src_stride)));
+}
+
 // Folds one row, from column `begin` to `end`, an element at a time.
 void fold_elements(source_t src, const launch_t *launch, place_t row, int begin, int end,
                    const index_t shifts[], state_t *states) {
   for (int c = begin; c < end; ++c) {
-    const item_t x = load_item(src + row.src + c * launch->kept[0].src_stride);
+    const item_t x = load_item(seek(src, move(row.src, c, launch->kept[0].src_stride)));
     states[c] = fold_item(states[c], x, row.out + shifts[c], launch->params);
   }
 }
 
 // Folds this split's rows of the `width` columns at `start` into states[0 .. width).
-void fold_strip(source_t src, const launch_t *launch, index_t start, int width,
+void fold_strip(source_t src, const launch_t *launch, offset_t start, int width,
                 const index_t shifts[], state_t *states) {
   const index_t end = split_start(launch, get_group_id(1) + 1);
-  const index_t pitch = VECT_SIZE > 1 ? 1 : launch->kept[0].src_stride;
   const int body = width / VECT_SIZE * VECT_SIZE;
   uint steps = 0;
   cascade_start(states, width);
@@ -24,13 +27,13 @@ void fold_strip(source_t src, const launch_t *launch, index_t start, int width,
 #pragma unroll
     for (int u = 0; u < FULL_UNROLL; ++u) places[u] = locate_reduced(launch, start, at + u);
     for (int c = 0; c < body; c += VECT_SIZE)
-      fold_vectors(states + c, src + c * pitch, places, shifts + c, launch->params);
+      fold_vectors(states + c, seek_column(src, launch, c), places, shifts + c, launch->params);
     for (int c = body; c < width; ++c) {
       item_t x[FULL_UNROLL];
       long index[FULL_UNROLL];
 #pragma unroll
       for (int u = 0; u < FULL_UNROLL; ++u) {
-        x[u] = load_item(src + places[u].src + c);
+        x[u] = load_item(seek(seek_column(src, launch, c), places[u].src));
         index[u] = places[u].out + shifts[c];
       }
       states[c] = op_absorb(states[c], x, index, launch->params);
@@ -43,8 +46,10 @@ void fold_strip(source_t src, const launch_t *launch, index_t start, int width,
 #pragma unroll
     for (int u = 0; u < TAIL_UNROLL; ++u)
       places[u] = locate_reduced(launch, start, at + (u < valid ? u : 0));
-    for (int c = 0; c < body; c += VECT_SIZE)
-      fold_tail_vectors(states + c, src + c * pitch, places, valid, shifts + c, launch->params);
+    for (int c = 0; c < body; c += VECT_SIZE) {
+      fold_tail_vectors(states + c, seek_column(src, launch, c), places, valid, shifts + c,
+                        launch->params);
+    }
     for (int u = 0; u < valid; ++u)
       fold_elements(src, launch, places[u], body, width, shifts, states);
   }

@@ -9,20 +9,20 @@ typedef struct {
 
 // Elements from a place to the next aligned vector.
 index_t head_length(const launch_t *launch, place_t place) {
-  return -(launch->phase + place.src) & (VECT_SIZE - 1);
+  return -(launch->phase + lead_offset(place.src, launch->lead)) & (VECT_SIZE - 1);
 }
 
-void read_vector(source_t src, const launch_t *launch, index_t start, index_t position,
+void read_vector(source_t src, const launch_t *launch, offset_t start, index_t position,
                  item_t x[VECT_SIZE], long index[VECT_SIZE]) {
   place_t place = locate_reduced(launch, start, position);
   place = advance(launch, place, head_length(launch, place));
-  load_vector(src + place.src, x);
+  load_vector(seek(src, place.src), x);
 #pragma unroll
   for (int v = 0; v < VECT_SIZE; ++v) index[v] = advance(launch, place, v).out;
 }
 
 // Folds every `workers`-th vector and edge element of one output.
-state_t fold_share(source_t src, const launch_t *launch, index_t start, index_t worker,
+state_t fold_share(source_t src, const launch_t *launch, offset_t start, index_t worker,
                    index_t workers) {
   const params_t params = launch->params;
   state_t states[LEVELS];
@@ -57,7 +57,7 @@ state_t fold_share(source_t src, const launch_t *launch, index_t start, index_t 
     const index_t body = launch->positions > 0 ? launch->reduced[0].extent * VECT_SIZE : 0;
     place_t place = locate_reduced(launch, start, run * launch->reduced[0].extent);
     place = advance(launch, place, i < head_length(launch, place) ? i : body + i);
-    states[0] = fold_item(states[0], load_item(src + place.src), place.out, params);
+    states[0] = fold_item(states[0], load_item(seek(src, place.src)), place.out, params);
     cascade_carry(states, 1, ++steps, params);
   }
   cascade_finish(states, 1, steps, params);

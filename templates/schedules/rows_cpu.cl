@@ -29,7 +29,7 @@ uint fold_run(source_t src, const launch_t *launch, place_t place, index_t lengt
   state_t rest = op_identity();
   for (; i < length; ++i) {
     const place_t at = advance(launch, place, i);
-    rest = fold_item(rest, load_item(src + at.src), at.out, launch->params);
+    rest = fold_item(rest, load_item(seek(src, at.src)), at.out, launch->params);
   }
   states[0] = op_combine(states[0], rest, launch->params);
   cascade_carry(states, VECT_SIZE, ++steps, launch->params);
@@ -42,7 +42,7 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t first
   const index_t end = split_start(launch, get_group_id(1) + 1);
   const index_t extent = launch->reduced[0].extent, first_run = extent - begin % extent;
   for (index_t output = first; output < first + count; ++output) {
-    const index_t start = locate_output(launch, output).src;
+    const offset_t start = locate_output(launch, output).src;
     state_t states[LEVELS * VECT_SIZE];
     uint steps = 0;
     cascade_start(states, VECT_SIZE);

@@ -29,8 +29,23 @@ int stage(source_t src, int head, int length, local scratch_t *scratch) {
   return origin;
 }
 
+typedef const local src_t *rows_t;
+
+rows_t stage_rows(source_t src, const launch_t *launch, index_t first, index_t count,
+                  local scratch_t *scratch) {
+  const int pitch = launch->kept[0].src_stride;
+  const index_t start = first * pitch;
+  const int head = -(launch->phase + start) & (VECT_SIZE - 1);
+  const int length = (count - 1) * pitch + launch->positions;
+  return scratch->elements + stage(src + start, head, length, scratch);
+}
+
+item_t row_item(rows_t rows, const launch_t *launch, int row, int i) {
+  return decode(rows[row * (int)launch->kept[0].src_stride + i]);
+}
+
 // Rows are too short to need a cascade.
-state_t fold_row(const local src_t *row, const launch_t *launch) {
+state_t fold_row(rows_t rows, const launch_t *launch, int row) {
   state_t state = op_identity();
   int i = 0;
 #pragma unroll 1
@@ -39,7 +54,7 @@ state_t fold_row(const local src_t *row, const launch_t *launch) {
     long index[TILE];
 #pragma unroll
     for (int t = 0; t < TILE; ++t) {
-      x[t] = decode(row[i + t]);
+      x[t] = row_item(rows, launch, row, i + t);
       index[t] = launch->index_origin + (i + t) * launch->index_step;
     }
     state = op_absorb(state, x, index, launch->params);
@@ -48,19 +63,16 @@ state_t fold_row(const local src_t *row, const launch_t *launch) {
   for (int t = 0; t < TILE - 1; ++t, ++i) {
     if (i >= launch->positions) break;
     const long index = launch->index_origin + i * launch->index_step;
-    state = fold_item(state, decode(row[i]), index, launch->params);
+    state = fold_item(state, row_item(rows, launch, row, i), index, launch->params);
   }
   return state;
 }
 
 void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t first,
                 index_t count, local scratch_t *scratch) {
-  const int pitch = launch->kept[0].src_stride;
-  const index_t start = first * pitch;
-  const int head = -(launch->phase + start) & (VECT_SIZE - 1);
-  const int origin = stage(src + start, head, (count - 1) * pitch + launch->positions, scratch);
+  const rows_t rows = stage_rows(src, launch, first, count, scratch);
   barrier(CLK_LOCAL_MEM_FENCE);
   for (int row = get_local_id(0); row < count; row += GROUP_SIZE)
-    deposit(sink, launch, first + row, fold_row(scratch->elements + origin + row * pitch, launch));
+    deposit(sink, launch, first + row, fold_row(rows, launch, row));
   barrier(CLK_LOCAL_MEM_FENCE);
 }

@@ -1,0 +1,76 @@
+#include "mistakes.hpp"
+
+#include <sstream>
+
+#include "cross_compiler.hpp"
+#include "operators.hpp"
+#include "refuse.hpp"
+#include "states.hpp"
+#include "worker_calls.hpp"
+
+namespace clfold {
+namespace {
+
+/// A kernel with just this output, in which the operator's text stands as it was written.
+KernelConfig alone(KernelConfig config, const KeyOutput& output) {
+  config.outputs = {output};
+  config.secondary_alg = plain_merge(config);
+  config.power = Power::none;
+  return config;
+}
+
+/// Kernels call the operator's file NAME.cl, wherever it is.
+std::string with_real_path(std::string_view log, const OperatorFile& file) {
+  const std::string place = file.name + ".cl:";
+  std::istringstream lines{std::string(log)};
+  std::string text;
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t at = line.find(place);
+    if (at == 0 || (at != std::string::npos && line[at - 1] == ' '))
+      line.replace(at, place.size() - 1, file.file);
+    text += '\n' + line;
+  }
+  return text;
+}
+
+/// Drops the errors that follow from the operator's own. Each has three lines.
+std::string_view leading_errors(std::string_view errors, const OperatorFile& file) {
+  std::size_t end = 0;
+  while (errors.substr(end).starts_with(file.name + ".cl:")) {
+    for (int line = 0; line < 3; ++line)
+      end = std::min(errors.find('\n', end), errors.size() - 1) + 1;
+  }
+  return end > 0 ? errors.substr(0, end) : errors;
+}
+
+[[noreturn]] void blame(const OperatorFile& file, std::string_view log) {
+  std::string message = fmt::format("{} does not compile:{}", file.file, with_real_path(log, file));
+  if (log.find(file.name + ".cl:") == std::string_view::npos) {
+    message += fmt::format("\nIt must define a {}_state of at most {} bytes, and:", file.name,
+                           most_own_state_bytes);
+    for (const char* function : {"identity", "map", "combine", "finish"}) {
+      message += "\n  " + file.signature(function, file.inputs);
+    }
+    if (file.absorbs) message += "\n  " + file.signature("absorb", file.inputs);
+  }
+  refuse("{}", message);
+}
+
+}  // namespace
+
+void blame_operators(const KernelConfig& config, const Target& target, std::string_view log) {
+  for (const KeyOutput& output : config.outputs) {
+    if (output.alg.built_in()) continue;
+    const OperatorFile& file = OperatorFile::of(output.alg);
+    const std::string errors =
+        find_mistakes(generate(alone(config, output), target), clang_triple(target)).value_or("");
+    if (!errors.empty()) blame(file, leading_errors(errors, file));
+  }
+  for (const KeyOutput& output : config.outputs) {
+    const OperatorFile& file = OperatorFile::of(output.alg);
+    if (!output.alg.built_in() && log.find(file.name + ".cl:") != std::string_view::npos)
+      blame(file, log);
+  }
+}
+
+}  // namespace clfold

@@ -1,0 +1,234 @@
+#include "operator_file.hpp"
+
+#include <algorithm>
+
+#include "key_names.hpp"
+#include "refuse.hpp"
+#include "templates.hpp"
+
+namespace clfold {
+namespace {
+
+using Tokens = std::vector<Token>;
+
+std::string plain_text(std::string_view source, std::string_view file) {
+  if (source.size() > 1 << 20) refuse("{} has {} bytes; the limit is 1 MiB", file, source.size());
+  if (source.find('\0') != std::string_view::npos) {
+    refuse("{} has a zero byte; save it as UTF-8 text, not UTF-16", file);
+  }
+  if (source.starts_with("\xef\xbb\xbf")) source.remove_prefix(3);
+  std::string text;
+  for (std::size_t i = 0; i < source.size(); ++i) {
+    if (!source.substr(i).starts_with("\r\n")) text += source[i] == '\r' ? '\n' : source[i];
+  }
+  text.erase(text.find_last_not_of(" \t\n") + 1);
+  return text + (text.ends_with('\\') ? "\n\n" : "\n");
+}
+
+/// Refuses what would break the code that follows the operator, and be reported there.
+void check_self_contained(const Tokens& tokens, std::string_view file) {
+  std::vector<int> open_braces;
+  bool conditional = false;
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    const Token& token = tokens[i];
+    const std::string_view directive = i > 0 && tokens[i - 1].text == "#" ? token.text : "";
+    if (token.text == "/*") refuse("{}:{}: this comment has no end", file, token.line);
+    if (directive == "include") {
+      refuse("{}:{}: an operator is one file, and cannot #include another", file, token.line);
+    }
+    conditional = conditional || directive.starts_with("if");
+    if (token.in_directive) continue;
+    if (token.text == "{") open_braces.push_back(token.line);
+    if (token.text == "}" && !open_braces.empty()) open_braces.pop_back();
+  }
+  if (!open_braces.empty() && !conditional) {
+    refuse("{}:{}: this {{ is never closed", file, open_braces.back());
+  }
+}
+
+struct Function {
+  int line = 0;
+  std::vector<std::string_view> parameters{};  ///< the last name in each
+  std::span<const Token> body{};
+};
+
+/// `tokens` starts at the function's name.
+Function read_function(std::span<const Token> tokens) {
+  Function function{.line = tokens[0].line, .parameters = {""}};
+  std::size_t at = 2;
+  for (int depth = 0; at < tokens.size() && (depth > 0 || tokens[at].text != ")"); ++at) {
+    const std::string_view text = tokens[at].text;
+    depth +=
+        static_cast<int>(text == "(" || text == "[") - static_cast<int>(text == ")" || text == "]");
+    if (depth == 0 && text == ",") function.parameters.emplace_back();
+    if (depth == 0 && tokens[at].is_word()) function.parameters.back() = text;
+  }
+  if (function.parameters.back().empty() || function.parameters.back() == "void") {
+    function.parameters.pop_back();
+  }
+  std::size_t end = ++at;
+  if (at >= tokens.size() || tokens[at].text != "{") return function;
+  for (int depth = 0; end < tokens.size() && (depth > 0 || end == at); ++end) {
+    depth += static_cast<int>(tokens[end].text == "{") - static_cast<int>(tokens[end].text == "}");
+  }
+  function.body = tokens.subspan(at, end - at);
+  return function;
+}
+
+/// What a text defines at file scope.
+struct Outline {
+  std::set<std::string, std::less<>> names;
+  std::map<std::string_view, Function> functions;
+  std::map<std::string_view, Token> macros;  ///< with the first token of each
+
+  explicit Outline(const Tokens& tokens) {
+    int depth = 0;
+    bool in_value = false;
+    bool in_enum = false;
+    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+      const std::string_view text = tokens[i].text;
+      const std::string_view next = tokens[i + 1].text;
+      if (tokens[i].in_directive) {
+        if (text == "define" && i + 2 < tokens.size())
+          macros.emplace(*names.emplace(next).first, tokens[i + 2]);
+        continue;
+      }
+      depth += static_cast<int>(text == "(" || text == "{" || text == "[");
+      depth -= static_cast<int>(depth > 0 && (text == ")" || text == "}" || text == "]"));
+      in_enum = text == "enum" || (in_enum && text != "}" && text != ";" && text != "(");
+      if (in_enum && (text == "{" || text == ",") && tokens[i + 1].is_word()) names.emplace(next);
+      if (depth > 0) continue;
+      in_value = text == "=" || (in_value && text != ";" && text != ",");
+      if (in_value || !tokens[i].is_word() || !is_declared(text, next)) continue;
+      names.emplace(text);
+      if (next == "(") functions[text] = read_function(std::span(tokens).subspan(i));
+    }
+  }
+
+  static bool is_declared(std::string_view word, std::string_view next) {
+    const bool keyword =
+        word == "struct" || word == "union" || word == "enum" || word.starts_with('_');
+    return !keyword && next.size() == 1 &&
+           std::string_view("(;,=[{").find(next) != std::string_view::npos;
+  }
+};
+
+const Declarations& library_types() {
+  static const Declarations types =
+      read_typedefs(tokenize(template_text("arithmetic/norms.cl")),
+                    read_typedefs(tokenize(template_text("arithmetic/moments.cl")), {}));
+  return types;
+}
+
+void read_types(OperatorFile& op, const Tokens& tokens) {
+  const Declarations types = read_typedefs(tokens, library_types());
+  if (const auto state = types.find(op.name + "_state"); state != types.end())
+    op.state = state->second;
+  const auto named = std::ranges::find(tokens, op.name + "_params", &Token::text);
+  if (named == tokens.end()) return;
+  const auto params = types.find(named->text);
+  const auto is_scalar = [](const Field& field) {
+    return field.name.size() > (field.name == "." ? 1 : 0) && field.lanes * field.elements == 1;
+  };
+  if (params == types.end() || params->second.empty() || params->second.size() > 16 ||
+      !std::ranges::all_of(params->second, is_scalar)) {
+    refuse(
+        "{}:{}: {} must be a typedef of a struct of 1 to 16 integers and floats, with no bool, "
+        "array or vector",
+        op.file, named->line, named->text);
+  }
+  op.params = params->second;
+}
+
+/// Finds a function, and checks the number of its parameters.
+const Function& contract_function(const OperatorFile& op, const Outline& outline,
+                                  std::string_view suffix, std::size_t parameters) {
+  const std::string name = fmt::format("{}_{}", op.name, suffix);
+  const auto found = outline.functions.find(name);
+  if (found == outline.functions.end()) {
+    refuse("{}: {} is missing; define {}", op.file, name, op.signature(suffix, op.inputs));
+  }
+  if (found->second.parameters.size() != parameters) {
+    refuse("{}:{}: {} has {} parameters; it must be {}", op.file, found->second.line, name,
+           found->second.parameters.size(), op.signature(suffix, op.inputs));
+  }
+  return found->second;
+}
+
+bool uses(const Function& function, std::size_t parameter) {
+  return function.body.empty() ||
+         std::ranges::count(function.body, function.parameters[parameter], &Token::text) > 0;
+}
+
+void read_functions(OperatorFile& op, const Outline& outline) {
+  const std::size_t params = op.params ? 1 : 0;
+  if (const auto map = outline.functions.find(op.name + "_map"); map != outline.functions.end()) {
+    op.inputs =
+        std::clamp(map->second.parameters.size(), 2 + params, max_inputs + 1 + params) - 1 - params;
+  }
+  contract_function(op, outline, "identity", 0);
+  op.uses_index = uses(contract_function(op, outline, "map", op.inputs + 1 + params), op.inputs);
+  contract_function(op, outline, "combine", 2 + params);
+  contract_function(op, outline, "finish", 2 + params);
+  op.absorbs = outline.functions.contains(op.name + "_absorb");
+  if (op.absorbs &&
+      uses(contract_function(op, outline, "absorb", op.inputs + 2 + params), op.inputs + 1)) {
+    op.uses_index = true;
+  }
+  // A macro can reach a parameter without naming it in the body.
+  if (outline.macros.size() > outline.macros.count(op.name + "_MERGE")) op.uses_index = true;
+}
+
+}  // namespace
+
+OperatorFile::OperatorFile(std::string_view its_name, std::string_view source,
+                           std::string_view its_file)
+    : name(its_name),
+      file(its_file.empty() ? name + ".cl" : its_file),
+      text(plain_text(source, file)),
+      hash(std::hash<std::string>()(text)) {
+  if (name.size() > 64 || identifiers(name) != std::vector{its_name} || name[0] <= '9') {
+    refuse(
+        "{}: an operator cannot be named '{}'; use at most 64 letters, digits and _, with no digit "
+        "first",
+        file, name);
+  }
+  const Tokens tokens = tokenize(text);
+  check_self_contained(tokens, file);
+  Outline outline(tokens);
+  if (std::ranges::count(tokens, name + "_state", &Token::text) == 0) {
+    refuse(
+        "{}: {}_state is missing; define it as in typedef struct {{ float low, high; }} {}_state; "
+        "(names start with the operator's, which is its file's)",
+        file, name, name);
+  }
+  read_types(*this, tokens);
+  read_functions(*this, outline);
+  if (const auto macro = outline.macros.find(name + "_MERGE"); macro != outline.macros.end()) {
+    merge = within(fmt::format("{}:{}: {}_MERGE", file, macro->second.line, name),
+                   [&] { return parse_secondary_alg(macro->second.text); });
+  }
+  names = std::move(outline.names);
+}
+
+std::string OperatorFile::signature(std::string_view function, std::size_t input_count) const {
+  const bool tile = function == "absorb";
+  std::string values;
+  for (std::size_t i = 0; i < input_count; ++i) {
+    const std::string number = input_count > 1 ? std::to_string(i) : "";
+    values +=
+        fmt::format("{0}value{1}_t x{1}{2}, ", tile ? "const " : "", number, tile ? "[TILE]" : "");
+  }
+  const std::string s = name + "_state";
+  const std::map<std::string_view, std::string> parameters{
+      {"identity", "void"},
+      {"map", values + "long index"},
+      {"combine", fmt::format("{0} a, {0} b", s)},
+      {"finish", s + " s, long count"},
+      {"absorb", fmt::format("{} s, {}const long index[TILE]", s, values)}};
+  return fmt::format("{} {}_{}({}{})", function == "finish" ? "result_t" : s, name, function,
+                     parameters.at(function),
+                     params && function != "identity" ? ", " + name + "_params params" : "");
+}
+
+}  // namespace clfold

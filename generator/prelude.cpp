@@ -1,0 +1,102 @@
+#include "prelude.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "operators.hpp"
+#include "schedules.hpp"
+#include "states.hpp"
+#include "types.hpp"
+
+namespace clfold {
+namespace {
+
+/// An unsigned type of the given size, for moving a vector's bytes.
+std::string word_type(int bytes) {
+  if (bytes <= 4) return bytes == 1 ? "uchar" : (bytes == 2 ? "ushort" : "uint");
+  return bytes <= 64 ? fmt::format("uint{}", bytes / 4) : "ulong16";
+}
+
+std::string_view value_type(Type type) { return info(info(type).value_type).storage; }
+
+std::string_view tile_sum_type(Type src, Type acc) {
+  if (!is_float(src) && info(src).size <= 4) return info(src).size <= 2 ? "int" : "long";
+  return is_float(acc) ? info(acc).storage : "ulong";
+}
+
+}  // namespace
+
+void Prelude::type(std::string_view name, std::string_view value) {
+  types_ += fmt::format("typedef {} {};\n", value, name);
+}
+
+template <class Value>
+void Prelude::define(std::string_view name, const Value& value) {
+  constants_ += fmt::format("#define {} {}\n", name, value);
+}
+
+Prelude& Prelude::add_kernel(const KernelConfig& config) {
+  type("value_t", value_type(config.src_types.front()));
+  for (std::size_t i = 0; i < config.src_types.size(); ++i) {
+    type(fmt::format("value{}_t", i), value_type(config.src_types[i]));
+  }
+  type("index_t", config.index_bits == 32 ? "int" : "long");
+  type("uindex_t", config.index_bits == 32 ? "uint" : "ulong");
+  define("INPUTS", config.src_types.size());
+  define("OUTPUTS", config.outputs.size());
+  define("INDEX_BITS", config.index_bits);
+  define("KEPT_RANK", config.kept_rank);
+  define("REDUCED_RANK", config.reduced_rank);
+  define("GROUP_SIZE", config.group_size);
+  define("SUBGROUP_SIZE", config.subgroup_size);
+  define("VECT_SIZE", config.vect_size);
+  define("FULL_UNROLL", config.full_unroll_factor);
+  define("TAIL_UNROLL", config.tail_unroll_factor);
+  define("TILE", info(config.schedule).tile);
+  // On PoCL, comparisons become vector code only in a loop left rolled: max of 256 MiB of f16 takes
+  // 16 ms so, and 119 ms unrolled. Sums are a little faster unrolled.
+  const bool rolled = info(config.schedule).cpu &&
+                      std::ranges::any_of(config.outputs, needs_an_element, &KeyOutput::alg);
+  define("LANE_UNROLL", rolled ? 1 : config.vect_size);
+  define("STRIP", strip_columns(config));
+  define("LEVELS", rounds(config) ? 3 : 1);
+  return *this;
+}
+
+Prelude& Prelude::add_input(Type src, const KernelConfig& config) {
+  const std::string width = config.vect_size > 1 ? std::to_string(config.vect_size) : "";
+  type("src_t", info(src).storage);
+  type("value_t", value_type(src));
+  type("word_t", word_type(config.vect_size * info(src).size));
+  type("float_vector_t", "float" + width);
+  define("vload_half_vector", "vload_half" + width);
+  return *this;
+}
+
+Prelude& Prelude::add_output(const KeyOutput& output, const KernelConfig& config) {
+  const std::string_view dst = info(output.dst_type).storage;
+  const Family family = family_of(output.alg);
+  add_accumulator(output.acc_type);
+  type("tile_sum_t", tile_sum_type(config.src_types.front(), output.acc_type));
+  type("result_t", info(result_type(output)).storage);
+  type("dst_t", dst);
+  define("convert_dst",
+         fmt::format("convert_{}{}", dst, is_float(output.dst_type) ? "" : "_sat_rte"));
+  define("ALL_SKIPPED_IS_NAN", family == Family::selection || family == Family::magnitude);
+  define("STATE_BYTES", state_bytes(output, config));
+  return *this;
+}
+
+Prelude& Prelude::add_accumulator(Type accumulator) {
+  const TypeRow& acc = info(accumulator);
+  type("acc_t", acc.storage);
+  define("as_acc", fmt::format("as_{}", acc.storage));
+  define("as_acc_bits", acc.size == 8 ? "as_ulong" : "as_uint");
+  define("ACC_LOWEST", acc.lowest);
+  define("ACC_HIGHEST", acc.highest);
+  define("ACC_TINY", acc.size == 8 ? "DBL_MIN" : "FLT_MIN");
+  return *this;
+}
+
+}  // namespace clfold

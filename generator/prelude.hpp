@@ -1,0 +1,30 @@
+// The typedefs and constants that templates use. Those that none does are dropped later.
+#pragma once
+
+#include <clfold/key.hpp>
+
+namespace clfold {
+
+class Prelude {
+ public:
+  /// What holds for the whole kernel.
+  Prelude& add_kernel(const KernelConfig& config);
+  /// For loading one input.
+  Prelude& add_input(Type src, const KernelConfig& config);
+  /// For one output's operator, and for converting its result.
+  Prelude& add_output(const KeyOutput& output, const KernelConfig& config);
+  /// For the arithmetic of a type.
+  Prelude& add_accumulator(Type accumulator);
+
+  [[nodiscard]] std::string text() const { return types_ + constants_; }
+
+ private:
+  void type(std::string_view name, std::string_view value);
+  template <class Value>
+  void define(std::string_view name, const Value& value);
+
+  std::string types_;
+  std::string constants_;
+};
+
+}  // namespace clfold

@@ -1,0 +1,119 @@
+#include "states.hpp"
+
+#include <algorithm>
+
+#include "nest.hpp"
+#include "operators.hpp"
+#include "refuse.hpp"
+#include "types.hpp"
+
+namespace clfold {
+namespace {
+
+std::int64_t round_up(std::int64_t bytes, std::int64_t unit) {
+  return ceil_div(bytes, unit) * unit;
+}
+
+struct Size {
+  std::int64_t bytes;
+  std::int64_t alignment;
+};
+
+/// With each field padded to `unit` bytes.
+std::int64_t total_bytes(const KeyOutput& output, const KernelConfig& config, std::int64_t unit) {
+  std::int64_t bytes = 0;
+  for (const Field& field : *OperatorFile::of(output.alg).state) {
+    const std::int64_t size = info(resolve(field.type, output, config)).size;
+    bytes += round_up(size * field.lanes * field.elements, unit) * field.copies;
+  }
+  return bytes;
+}
+
+Size size_bound(const KeyOutput& output, const KernelConfig& config) {
+  const std::optional<Fields>& fields = OperatorFile::of(output.alg).state;
+  if (!fields) return {most_own_state_bytes, most_own_state_bytes};
+  int alignment = 4;
+  for (const Field& field : *fields) {
+    alignment = std::max(alignment, info(resolve(field.type, output, config)).size * field.lanes);
+  }
+  return {std::clamp<std::int64_t>(total_bytes(output, config, alignment), 4, most_own_state_bytes),
+          alignment};
+}
+
+bool rounds(const KeyOutput& output, const KernelConfig& config) {
+  const OperatorFile& file = OperatorFile::of(output.alg);
+  if (needs_an_element(output.alg) || file.merge == SecondaryAlg::min ||
+      file.merge == SecondaryAlg::max) {
+    return false;
+  }
+  return !file.state || std::ranges::any_of(*file.state, [&](const Field& field) {
+    return is_float(resolve(field.type, output, config));
+  });
+}
+
+}  // namespace
+
+void check_states(const KernelConfig& config) {
+  for (const KeyOutput& output : config.outputs) {
+    if (output.alg.built_in()) continue;
+    const OperatorFile& file = OperatorFile::of(output.alg);
+    if (!file.state) continue;
+    if (const std::int64_t bytes = total_bytes(output, config, 1); bytes > most_own_state_bytes) {
+      refuse("{}: {}_state has {} bytes or more; the limit is {}", file.file, file.name, bytes,
+             most_own_state_bytes);
+    }
+    const auto type_of = [&](const Field& field) { return resolve(field.type, output, config); };
+    if (file.merge != SecondaryAlg::none &&
+        std::ranges::adjacent_find(*file.state, std::not_equal_to(), type_of) !=
+            file.state->end()) {
+      refuse("{}: {}_MERGE needs every field of {}_state to have one type", file.file, file.name,
+             file.name);
+    }
+  }
+}
+
+std::int64_t state_bytes(const KeyOutput& output, const KernelConfig& config) {
+  return size_bound(output, config).bytes;
+}
+
+std::int64_t state_bytes(const KernelConfig& config) {
+  Size all{0, 4};
+  for (const KeyOutput& output : config.outputs) {
+    Size size = size_bound(output, config);
+    if (config.skip_nan) {  // which adds a count
+      size.alignment = std::max<std::int64_t>(size.alignment, 8);
+      size.bytes = round_up(round_up(size.bytes, 8) + 8, size.alignment);
+    }
+    all = {round_up(all.bytes, size.alignment) + size.bytes,
+           std::max(all.alignment, size.alignment)};
+  }
+  return round_up(all.bytes, all.alignment);
+}
+
+bool rounds(const KernelConfig& config) {
+  return std::ranges::any_of(config.outputs,
+                             [&](const KeyOutput& output) { return rounds(output, config); });
+}
+
+SecondaryAlg plain_merge(const KernelConfig& config) {
+  const OperatorFile& file = OperatorFile::of(config.outputs.front().alg);
+  if (config.skip_nan || config.outputs.size() > 1 || !file.state || file.state->empty())
+    return SecondaryAlg::none;
+  // The sign of an index is not known here.
+  return file.state->front().type.kind == FieldType::index ? SecondaryAlg::none : file.merge;
+}
+
+Type field_type(const KernelConfig& config) {
+  const KeyOutput& output = config.outputs.front();
+  return resolve(OperatorFile::of(output.alg).state->front().type, output, config);
+}
+
+std::int64_t field_count(const KernelConfig& config) {
+  const KeyOutput& output = config.outputs.front();
+  const int size = info(field_type(config)).size;
+  const bool scalars = std::ranges::all_of(*OperatorFile::of(output.alg).state,
+                                           [](const Field& field) { return field.lanes == 1; });
+  return (scalars ? total_bytes(output, config, 1) : state_bytes(config)) / size;
+}
+
+}  // namespace clfold

@@ -1,0 +1,71 @@
+#include "tokens.hpp"
+
+#include <algorithm>
+
+namespace clfold {
+namespace {
+
+constexpr std::size_t none = std::string_view::npos;
+
+bool is_name_char(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+}
+
+/// The length of the text up to the first `stop` or line break that has no backslash before it.
+std::size_t length_to(std::string_view text, char stop) {
+  std::size_t at = 1;
+  while (at < text.size() && text[at] != stop && text[at] != '\n') {
+    const bool escapes =
+        text[at] == '\\' && (stop != '\n' || text.substr(at + 1).starts_with('\n'));
+    at += escapes ? 2 : 1;
+  }
+  return std::min(at, text.size());
+}
+
+/// The length of the comment or white space that the text starts with.
+std::size_t blank_length(std::string_view text) {
+  if (text.starts_with("//")) return length_to(text, '\n');
+  if (text.starts_with("/*")) return text.find("*/", 2) == none ? 0 : text.find("*/", 2) + 2;
+  if (text.starts_with("\\\n")) return 2;
+  return std::string_view(" \t\n\f\v").find(text[0]) == none ? 0 : 1;
+}
+
+std::size_t token_length(std::string_view text) {
+  if (text.starts_with("/*")) return 2;
+  if (text[0] == '"' || text[0] == '\'') {
+    const std::size_t length = length_to(text, text[0]);
+    return text.substr(length).starts_with(text[0]) ? length + 1 : length;
+  }
+  const auto word = std::ranges::find_if_not(text, is_name_char) - text.begin();
+  return std::max<std::size_t>(static_cast<std::size_t>(word), 1);
+}
+
+}  // namespace
+
+bool Token::is_word() const { return is_name_char(text[0]); }
+
+std::vector<Token> tokenize(std::string_view text) {
+  std::vector<Token> tokens;
+  int line = 1;
+  bool in_directive = false;
+  while (!text.empty()) {
+    const std::size_t blank = blank_length(text);
+    const std::string_view piece = text.substr(0, blank > 0 ? blank : token_length(text));
+    in_directive = piece == "#" || (in_directive && piece != "\n");
+    if (blank == 0) tokens.push_back({piece, line, in_directive});
+    if (piece == "/*") break;
+    line += static_cast<int>(std::ranges::count(piece, '\n'));
+    text.remove_prefix(piece.size());
+  }
+  return tokens;
+}
+
+std::vector<std::string_view> identifiers(std::string_view text) {
+  std::vector<std::string_view> names;
+  for (const Token& token : tokenize(text)) {
+    if (token.is_word()) names.push_back(token.text);
+  }
+  return names;
+}
+
+}  // namespace clfold

@@ -1,0 +1,24 @@
+// OpenCL C as a list of tokens, with no preprocessing.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace clfold {
+
+/// A name or number, a quoted literal, one other character, or the "/*" of a comment with no end.
+struct Token {
+  std::string_view text;
+  int line = 0;
+  bool in_directive = false;  ///< on a line that starts with #
+
+  [[nodiscard]] bool is_word() const;
+};
+
+/// Leaves out comments and white space.
+std::vector<Token> tokenize(std::string_view text);
+
+/// The names and numbers among the tokens.
+std::vector<std::string_view> identifiers(std::string_view text);
+
+}  // namespace clfold

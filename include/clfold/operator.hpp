@@ -1,0 +1,81 @@
+// What is folded. docs/results.md has the built-in operators, and docs/operators.md how to write
+// one.
+#pragma once
+
+#include <clfold/export.hpp>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+
+namespace clfold {
+
+/// A built-in operator. For the norms, S is the sum of abs(x)^p.
+enum class Alg {
+  sum,
+  mul,
+  mean,
+  min,
+  max,
+  all,
+  any,
+  count_nonzero,
+  absmax,
+  argmin,
+  argmax,
+  variance,
+  stddev,
+  logsumexp,
+  dot,                  ///< takes two inputs
+  norm_lp_max,          ///< max(S, eps)^(1/p)
+  norm_lp_sum,          ///< (S + eps)^(1/p)
+  norm_lp_power_p_max,  ///< max(S, eps)
+  norm_lp_power_p_sum,  ///< S + eps
+};
+
+namespace detail {
+struct OperatorFile;
+}
+
+/// A built-in operator or one of your own. It is immutable and cheap to copy. Two of your own are
+/// equal if their names and texts are.
+class CLFOLD_API Operator {
+ public:
+  Operator(Alg alg = Alg::sum) : alg_(alg) {}  // NOLINT(google-explicit-constructor)
+
+  /// `source` is OpenCL C that defines NAME_state, NAME_identity, NAME_map, NAME_combine and
+  /// NAME_finish. Errors call it `file`, or else NAME.cl.
+  Operator(std::string_view name, std::string_view source, std::string_view file = "");
+  /// The name is the file's stem.
+  static Operator from_file(const std::filesystem::path& path);
+
+  [[nodiscard]] std::optional<Alg> built_in() const {
+    return own_ ? std::nullopt : std::optional(alg_);
+  }
+  [[nodiscard]] std::string_view name() const;
+  [[nodiscard]] std::string_view source() const;
+  [[nodiscard]] std::size_t input_count() const;  ///< of its `map`
+
+  friend CLFOLD_API bool operator==(const Operator& a, const Operator& b);
+
+ private:
+  friend struct detail::OperatorFile;
+
+  Alg alg_ = Alg::sum;
+  std::shared_ptr<const detail::OperatorFile> own_;
+};
+
+using Scalar = std::variant<std::int64_t, std::uint64_t, double>;
+
+/// Values for the fields of operators' NAME_params, by name: {{"threshold", 0.5}}.
+using Params = std::map<std::string, Scalar, std::less<>>;
+
+CLFOLD_API std::string_view to_string(Alg alg);
+/// Reads any letter case, and NumPy's spellings such as "prod" and "var".
+CLFOLD_API Alg parse_alg(std::string_view text);
+
+}  // namespace clfold

@@ -1,0 +1,45 @@
+#include "values.hpp"
+
+#include <algorithm>
+
+namespace clfold {
+
+std::string shown(const json& value) {
+  return value.dump(-1, ' ', false, json::error_handler_t::replace).substr(0, 80);
+}
+
+std::string trimmed(const json& value) {
+  if (!value.is_string()) refuse("{} is not a string", shown(value));
+  std::string text = value.get<std::string>();
+  return text.erase(text.find_last_not_of(" \t") + 1).erase(0, text.find_first_not_of(" \t"));
+}
+
+std::string word(const json& value) {
+  std::string text = trimmed(value);
+  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
+  return text;
+}
+
+bool boolean(const json& value) {
+  const std::string text = value.is_string() ? word(value) : value.dump();
+  if (text == "true" || text == "1") return true;
+  if (text == "false" || text == "0") return false;
+  refuse("{} is neither true nor false", shown(value));
+}
+
+json items(const json& value, std::string_view separators) {
+  if (!value.is_string()) return value.is_array() ? value : json::array({value});
+  std::string text = trimmed(value);
+  if (text.empty()) refuse("the value is empty; write a list such as 0,2, or [] for none");
+  if ((text.front() == '[' && text.back() == ']') || (text.front() == '(' && text.back() == ')')) {
+    text = text.substr(1, text.size() - (text[text.size() - 2] == ',' ? 3 : 2));
+  }
+  json list = json::array();
+  for (std::size_t at = 0, end = 0; end < text.size(); at = end + 1) {
+    end = std::min(text.find_first_of(separators, at), text.size());
+    list.push_back(text.substr(at, end - at));
+  }
+  return list;
+}
+
+}  // namespace clfold
