@@ -23,8 +23,9 @@ constexpr std::string_view inline_all = R"(
 
 /// What clang leaves out of PTX, and what ptxas then rations registers by. Told of no occupancy, it
 /// may save registers by waiting for each load: on an H200, sums of rows of 64 f32 take 74 us so,
-/// and 68 us when it aims at 1024 resident work-items. But wider states then spill (a bf16 argmax
-/// takes 92 us for 71), and short rows do best unbounded (76 us for 82 on rows of 49 f16).
+/// and 68 us when it aims at 1024 resident work-items or more. Light kernels gain from 1536 (the
+/// min of long rows takes 64 us for 67). But wider states spill (a bf16 argmax takes 92 us for 71),
+/// and short rows do best unbounded (76 us for 82 on rows of 49 f16).
 std::string launch_bounds(const KernelConfig& config) {
   if (config.schedule == Schedule::short_rows && config.group_size <= 256) return "";
   std::string bounds = fmt::format("\n.reqntid {}, 1, 1", config.group_size);

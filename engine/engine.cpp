@@ -3,6 +3,7 @@
 #include "candidates.hpp"
 #include "descriptor.hpp"
 #include "launch.hpp"
+#include "planner.hpp"
 #include "refuse.hpp"
 #include "selection.hpp"
 #include "state.hpp"
@@ -18,8 +19,8 @@ std::shared_ptr<detail::EngineState> with_own_context(const EngineOptions& optio
   return std::make_shared<detail::EngineState>(std::move(facts), std::move(context), options);
 }
 
-std::vector<detail::Tensor> tensors_of(const ReductionDesc& desc) {
-  std::vector<TensorDesc> dsts = destinations(desc);
+std::vector<detail::Tensor> tensors_of(const ReductionDesc& desc,
+                                       const std::vector<TensorDesc>& dsts) {
   std::vector<detail::Tensor> all;
   all.reserve(desc.input_count() + dsts.size());
   const auto add = [&](TensorDesc tensor, const std::string& role, bool is_dst) {
@@ -28,15 +29,15 @@ std::vector<detail::Tensor> tensors_of(const ReductionDesc& desc) {
   };
   for (std::size_t i = 0; i < desc.input_count(); ++i)
     add(desc.input(i), role_of("src", i, desc.input_count()), false);
-  for (std::size_t i = 0; i < dsts.size(); ++i)
-    add(std::move(dsts[i]), role_of("dst", i, dsts.size()), true);
+  for (std::size_t i = 0; i < dsts.size(); ++i) add(dsts[i], role_of("dst", i, dsts.size()), true);
   return all;
 }
 
 /// Plans and gets the kernels, for smaller groups if one turns out to allow no others. Returns the
 /// slowest place that a kernel came from.
-Origin prepare(detail::ReductionState& state, const Target& target) {
-  state.plan = plan(state.desc, target, state.pins);
+Origin prepare(detail::ReductionState& state, const std::vector<TensorDesc>& dsts,
+               const Target& target) {
+  state.plan = plan(state.desc, dsts, target, state.pins);
   state.phases.clear();
   Origin slowest = Origin::memory;
   for (const Phase& phase : state.plan.phases) {
@@ -45,7 +46,7 @@ Origin prepare(detail::ReductionState& state, const Target& target) {
     if (found.kernel->max_group_size() < phase.config.group_size) {
       Target smaller = target;
       smaller.max_group_size = found.kernel->max_group_size();
-      return std::max(slowest, prepare(state, smaller));
+      return std::max(slowest, prepare(state, dsts, smaller));
     }
     const Parameters parameters(state.desc);
     state.phases.push_back(
@@ -115,9 +116,10 @@ Engine::Engine(cl_context context, cl_device_id device, const EngineOptions& opt
 
 Reduction Engine::create(const ReductionDesc& desc, const Pins& pins) const {
   const auto start = std::chrono::steady_clock::now();
+  const std::vector<TensorDesc> dsts = destinations(desc);
   auto state = std::make_shared<detail::ReductionState>(
-      detail::ReductionState{state_, desc, pins, tensors_of(desc)});
-  const Origin origin = prepare(*state, state_->target);
+      detail::ReductionState{state_, desc, pins, tensors_of(desc, dsts)});
+  const Origin origin = prepare(*state, dsts, state_->target);
   if (state_->log.shows(LogLevel::info)) {
     constexpr std::array origins{"memory", "bundle", "disk", "compiled"};
     const std::chrono::duration<double, std::milli> elapsed =

@@ -1,5 +1,6 @@
 #include "mistakes.hpp"
 
+#include <iomanip>
 #include <sstream>
 
 #include "cross_compiler.hpp"
@@ -17,6 +18,27 @@ KernelConfig alone(KernelConfig config, const KeyOutput& output) {
   config.secondary_alg = plain_merge(config);
   config.power = Power::none;
   return config;
+}
+
+/// NVIDIA's log ignores #line, and counts the lines of all of "<kernel>".
+std::string follow_line_directives(std::string_view log, const std::string& source) {
+  std::vector<std::string> places{""};
+  std::string file = "<kernel>";
+  int next = 1;
+  std::istringstream code(source);
+  for (std::string line; std::getline(code, line);) {
+    places.push_back(fmt::format("{}:{}", file, next++));
+    if (line.starts_with("#line ")) std::istringstream(line.substr(6)) >> next >> std::quoted(file);
+  }
+  std::string text(log);
+  constexpr std::string_view mark = "<kernel>:";
+  for (std::size_t at = text.find(mark); at != std::string::npos; at = text.find(mark, at + 1)) {
+    char* end = nullptr;
+    const std::size_t line = std::strtoul(&text[at + mark.size()], &end, 10);
+    if (line > 0 && line < places.size())
+      text.replace(at, static_cast<std::size_t>(end - &text[at]), places[line]);
+  }
+  return text;
 }
 
 /// Kernels call the operator's file NAME.cl, wherever it is.
@@ -66,10 +88,15 @@ void blame_operators(const KernelConfig& config, const Target& target, std::stri
         find_mistakes(generate(alone(config, output), target), clang_triple(target)).value_or("");
     if (!errors.empty()) blame(file, leading_errors(errors, file));
   }
+  const std::string placed = follow_line_directives(log, generate(config, target));
   for (const KeyOutput& output : config.outputs) {
     const OperatorFile& file = OperatorFile::of(output.alg);
-    if (!output.alg.built_in() && log.find(file.name + ".cl:") != std::string_view::npos)
-      blame(file, log);
+    if (output.alg.built_in() || placed.find(file.name + ".cl:") == std::string::npos) continue;
+    blame(file, config.outputs.size() == 1
+                    ? placed
+                    : fmt::format("{}\nIn a fused kernel its file-scope names get a prefix, so "
+                                  "write each out in full, starting with {}_",
+                                  placed, file.name));
   }
 }
 

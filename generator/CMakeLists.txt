@@ -2,7 +2,7 @@ clfold_part(clfold_generator OBJECT
   candidates.cpp cpu_schedules.cpp declarations.cpp descriptor.cpp glue.cpp gpu_columns.cpp
   gpu_rows.cpp
   key_check.cpp key_names.cpp launch.cpp layout.cpp nest.cpp operator_file.cpp operators.cpp
-  parameters.cpp plan_text.cpp planner.cpp prelude.cpp schedules.cpp source.cpp states.cpp target.cpp
+  outline.cpp parameters.cpp plan_text.cpp planner.cpp prelude.cpp schedules.cpp source.cpp states.cpp target.cpp
   templates.cpp tokens.cpp types.cpp)
 clfold_embed(clfold_generator embedded_templates.inc ${PROJECT_SOURCE_DIR}/templates)
 target_link_libraries(clfold_generator PUBLIC clfold_common)

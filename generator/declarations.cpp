@@ -37,31 +37,50 @@ std::optional<Field> plain_type(std::string_view name) {
   return {};
 }
 
+using Macros = std::map<std::string_view, std::string_view>;
+
+/// What each macro stands for if that is surely one word, or else "#".
+Macros read_macros(std::span<const Token> tokens) {
+  Macros macros;
+  for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
+    if (tokens[i].text != "define" || !tokens[i].in_directive) continue;
+    const Token& value = tokens[i + 2];
+    const bool ends =
+        i + 3 == tokens.size() || !tokens[i + 3].in_directive || tokens[i + 3].text == "#";
+    const auto [macro, first] = macros.emplace(tokens[i + 1].text, value.text);
+    if (!first || !ends || value.conditional || !value.in_directive) macro->second = "#";
+  }
+  return macros;
+}
+
 class Reader {
  public:
   Reader(std::span<const Token> tokens, Declarations known) : known_(std::move(known)) {
-    for (std::size_t i = 0; i < tokens.size(); ++i) {
-      if (!tokens[i].in_directive || tokens[i].text == "#") words_.push_back(tokens[i].text);
-      if (tokens[i].text != "define" || !tokens[i].in_directive || i + 2 >= tokens.size()) continue;
-      const bool ends = i + 3 == tokens.size() || tokens[i + 3].line > tokens[i + 2].line;
-      const auto [macro, first] = lengths_.emplace(tokens[i + 1].text, number(tokens[i + 2].text));
-      if (!first || !ends) macro->second.reset();
+    const Macros macros = read_macros(tokens);
+    for (const Token& token : tokens) {
+      if (token.conditional || token.text == "#") {
+        words_.emplace_back("#");
+      } else if (!token.in_directive && token.text != "const") {
+        words_.push_back(macros.contains(token.text) ? macros.at(token.text) : token.text);
+      }
     }
   }
 
   Declarations read_all() && {
-    std::set<std::string_view> seen;
-    for (std::size_t start = 0; start < words_.size(); ++start) {
-      if (words_[start] != "typedef") continue;
-      at_ = start + 1;
-      const std::optional<Fields> fields = read_type(0);
-      if (!fields) continue;
-      const std::string name(peek());
-      const bool first = seen.insert(take()).second;
-      if (first && peek() == ";") {
-        known_[name] = *fields;
-      } else {
-        known_.erase(name);
+    // Tags come first, since a typedef may name a struct before it is defined.
+    for (const std::string_view keyword : {"typedef", "struct", "typedef"}) {
+      std::set<std::string_view> seen;
+      for (std::size_t start = 0; start < words_.size(); ++start) {
+        if (words_[start] != keyword) continue;
+        at_ = keyword == "struct" ? start : start + 1;
+        const std::optional<Fields> fields = read_type(0);
+        if (!fields || keyword == "struct") continue;
+        const std::string name(peek());
+        if (seen.insert(take()).second && peek() == ";") {
+          known_[name] = *fields;
+        } else {
+          known_.erase(name);
+        }
       }
     }
     return std::move(known_);
@@ -79,20 +98,20 @@ class Reader {
   bool skip(std::string_view word) { return peek() == word && !take().empty(); }
 
   std::optional<Fields> read_type(int depth) {
-    skip("const");
     std::string name(take());
     if (name == "struct") return depth < 8 ? read_struct(depth) : std::nullopt;
-    if (name == "unsigned") {
-      name = plain_type(peek()) ? "u" + std::string(take()) : "uint";
+    if (name == "unsigned" || name == "signed") {
+      name.assign(name == "unsigned" ? "u" : "").append(plain_type(peek()) ? take() : "int");
     }
+    if (name.ends_with("long") || name.ends_with("short")) skip("int");
     if (const auto found = known_.find(name); found != known_.end()) return found->second;
     const std::optional<Field> field = plain_type(name);
     return field ? std::optional(Fields{*field}) : std::nullopt;
   }
 
   std::optional<Fields> read_struct(int depth) {
-    if (peek() != "{") take();  // its tag
-    if (!skip("{")) return {};
+    const std::string tag = peek() == "{" ? "" : "struct " + std::string(take());
+    if (!skip("{")) return known_.contains(tag) ? std::optional(known_[tag]) : std::nullopt;
     Fields all;
     while (!skip("}")) {
       const std::optional<Fields> type = read_type(depth + 1);
@@ -102,6 +121,7 @@ class Reader {
       } while (skip(","));
       if (!skip(";")) return {};
     }
+    if (!tag.empty()) known_[tag] = all;
     return all;
   }
 
@@ -109,9 +129,7 @@ class Reader {
     const std::string name(take());
     int count = 1;
     while (skip("[")) {
-      const auto macro = lengths_.find(peek());
-      const std::optional<int> length = macro != lengths_.end() ? macro->second : number(peek());
-      take();
+      const std::optional<int> length = number(take());
       if (!length || !skip("]")) return false;
       count = std::min(count * *length, most_elements);
     }
@@ -126,9 +144,8 @@ class Reader {
     return all.size() <= most_fields;
   }
 
-  std::vector<std::string_view> words_;  ///< with "#" in place of each directive
+  std::vector<std::string_view> words_;  ///< with "#" for each directive, and for what is uncertain
   std::size_t at_ = 0;
-  std::map<std::string_view, std::optional<int>> lengths_;  ///< of macros
   Declarations known_;
 };
 

@@ -13,6 +13,15 @@ namespace {
 /// Longer ones would need a cascade.
 constexpr std::int64_t longest_short_column = 128;
 
+bool has_large_state(const KernelConfig& config) { return state_bytes(config) >= 16; }
+
+/// Many or large states leave registers for half as many work-items, so each takes twice the loads.
+/// On an H200, the sum of 3 u8 columns takes 81 us so, and 96 us otherwise; the mean and variance
+/// of 128 f32 columns take 85 us, and 108.
+bool is_heavy(const KernelConfig& config) {
+  return config.vect_size == 16 || (config.vect_size > 1 && has_large_state(config));
+}
+
 /// How many rows must be read as one for vectors to stay aligned, or 0 if no number will do.
 std::int64_t rows_to_stack(const Phase& phase, int vect_size) {
   const Nest& nest = phase.nest;
@@ -63,22 +72,21 @@ int line_width(const Phase& phase, const Target& target) {
 int widest_column_vector(const KernelConfig& config, const Target& target) {
   KernelConfig trial = config;
   trial.vect_size = widest_gpu_vector(config, target);
+  if (has_large_state(config)) trial.vect_size = std::min(trial.vect_size, 4);
   while (trial.vect_size > 1 && local_bytes(trial) > target.local_memory_bytes)
     trial.vect_size /= 2;
   return trial.vect_size;
 }
 
-/// Sixteen states leave registers for half as many work-items, so each takes twice the loads: on an
-/// H200, the sum of 3 u8 columns takes 81 us so, and 96 us otherwise.
 Unroll unroll_columns(const KernelConfig& config) {
-  if (sources_of(config) > 2) return config.vect_size > 1 ? Unroll{2, 1} : Unroll{4, 2};
-  return {config.vect_size == 16 || config.vect_size == 1 ? 8 : 4, 4};
+  if (has_many_loads(config)) return config.vect_size > 1 ? Unroll{2, 1} : Unroll{4, 2};
+  return {is_heavy(config) || config.vect_size == 1 ? 8 : 4, 4};
 }
 
 std::int64_t lay_out_columns(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
   choose_column_vectors(phase, request);
-  if (config.vect_size == 16) config.threads_per_eu = request.pins.threads_per_eu.value_or(16);
+  if (is_heavy(config)) config.threads_per_eu = request.pins.threads_per_eu.value_or(16);
   const std::int64_t positions = walk_stacks(phase).positions();
   const int group_size = config.group_size;
 
@@ -108,6 +116,8 @@ int short_columns_at_once(const KernelConfig& config, const Target& target) {
   return std::min(widest_gpu_vector(config, target), power_of_two(64 / state_bytes(config), 4));
 }
 
+/// On an H200, the argmax of 21 f32 rows takes 101 us with 4 columns by 4 rows, 112 with 2 by 4,
+/// and 184 with 1 by 8.
 Unroll unroll_short_columns(const KernelConfig& /*config*/) { return {4, 1}; }
 
 bool suits_short_columns(const Phase& phase, const Target& target) {

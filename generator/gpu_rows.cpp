@@ -36,8 +36,14 @@ int widest_gpu_vector(const KernelConfig& config, const Target& /*target*/) {
   return config.load == Load::states ? 1 : vector_bytes / element_bytes(config);
 }
 
+/// On an H200, a bf16 dot takes 68 us with two vectors of each input in flight, and 73 with four.
+/// In f32, four are as fast or faster.
+bool has_many_loads(const KernelConfig& config) {
+  return sources_of(config) > (config.vect_size > 4 ? 1 : 2);
+}
+
 Unroll unroll_rows(const KernelConfig& config) {
-  if (sources_of(config) > 2) return config.vect_size > 1 ? Unroll{2, 1} : Unroll{4, 2};
+  if (has_many_loads(config)) return config.vect_size > 1 ? Unroll{2, 1} : Unroll{4, 2};
   return config.vect_size > 1 ? Unroll{4, 2} : Unroll{8, 4};
 }
 

@@ -72,7 +72,7 @@ class Packer {
   void put_params(const Parameters* values) {
     std::size_t widest = 1;
     for (const KeyOutput& output : config_.outputs)
-      widest = std::max(widest, params_alignment(output));
+      widest = std::max(widest, params_alignment(output, config_));
     align(widest);
     for (const KeyOutput& output : config_.outputs) {
       const OperatorFile& file = OperatorFile::of(output.alg);
@@ -80,12 +80,12 @@ class Packer {
         put('\0');
         continue;
       }
-      align(params_alignment(output));
+      align(params_alignment(output, config_));
       for (const Field& field : *file.params) {
         put_scalar(values != nullptr ? values->value(field, file) : 0,
                    resolve(field.type, output, config_));
       }
-      align(params_alignment(output));
+      align(params_alignment(output, config_));
     }
   }
 
@@ -96,15 +96,6 @@ class Packer {
 
  private:
   void align(std::size_t size) { bytes_.resize((bytes_.size() + size - 1) / size * size); }
-
-  [[nodiscard]] std::size_t params_alignment(const KeyOutput& output) const {
-    const std::optional<Fields>& fields = OperatorFile::of(output.alg).params;
-    std::size_t alignment = 1;
-    for (std::size_t i = 0; fields && i < fields->size(); ++i) {
-      alignment = std::max(alignment, size_of(resolve((*fields)[i].type, output, config_)));
-    }
-    return alignment;
-  }
 
   void put_scalar(long double value, Type type) {
     if (type == Type::f64) return put(static_cast<double>(value));

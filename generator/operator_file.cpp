@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "key_names.hpp"
+#include "outline.hpp"
 #include "refuse.hpp"
 #include "templates.hpp"
 
@@ -46,72 +47,14 @@ void check_self_contained(const Tokens& tokens, std::string_view file) {
   }
 }
 
-struct Function {
-  int line = 0;
-  std::vector<std::string_view> parameters{};  ///< the last name in each
-  std::span<const Token> body{};
-};
-
-/// `tokens` starts at the function's name.
-Function read_function(std::span<const Token> tokens) {
-  Function function{.line = tokens[0].line, .parameters = {""}};
-  std::size_t at = 2;
-  for (int depth = 0; at < tokens.size() && (depth > 0 || tokens[at].text != ")"); ++at) {
-    const std::string_view text = tokens[at].text;
-    depth +=
-        static_cast<int>(text == "(" || text == "[") - static_cast<int>(text == ")" || text == "]");
-    if (depth == 0 && text == ",") function.parameters.emplace_back();
-    if (depth == 0 && tokens[at].is_word()) function.parameters.back() = text;
+void check_names(const Outline& outline, std::string_view file) {
+  for (const std::string_view given : {"value_t", "value0_t", "value1_t", "value2_t", "value3_t",
+                                       "acc_t", "result_t", "index_t", "uindex_t", "TILE"}) {
+    if (!outline.names.contains(given)) continue;
+    refuse("{}:{}: clfold defines {}; remove this definition, or choose another name", file,
+           outline.names.at(given), given);
   }
-  if (function.parameters.back().empty() || function.parameters.back() == "void") {
-    function.parameters.pop_back();
-  }
-  std::size_t end = ++at;
-  if (at >= tokens.size() || tokens[at].text != "{") return function;
-  for (int depth = 0; end < tokens.size() && (depth > 0 || end == at); ++end) {
-    depth += static_cast<int>(tokens[end].text == "{") - static_cast<int>(tokens[end].text == "}");
-  }
-  function.body = tokens.subspan(at, end - at);
-  return function;
 }
-
-/// What a text defines at file scope.
-struct Outline {
-  std::set<std::string, std::less<>> names;
-  std::map<std::string_view, Function> functions;
-  std::map<std::string_view, Token> macros;  ///< with the first token of each
-
-  explicit Outline(const Tokens& tokens) {
-    int depth = 0;
-    bool in_value = false;
-    bool in_enum = false;
-    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
-      const std::string_view text = tokens[i].text;
-      const std::string_view next = tokens[i + 1].text;
-      if (tokens[i].in_directive) {
-        if (text == "define" && i + 2 < tokens.size())
-          macros.emplace(*names.emplace(next).first, tokens[i + 2]);
-        continue;
-      }
-      depth += static_cast<int>(text == "(" || text == "{" || text == "[");
-      depth -= static_cast<int>(depth > 0 && (text == ")" || text == "}" || text == "]"));
-      in_enum = text == "enum" || (in_enum && text != "}" && text != ";" && text != "(");
-      if (in_enum && (text == "{" || text == ",") && tokens[i + 1].is_word()) names.emplace(next);
-      if (depth > 0) continue;
-      in_value = text == "=" || (in_value && text != ";" && text != ",");
-      if (in_value || !tokens[i].is_word() || !is_declared(text, next)) continue;
-      names.emplace(text);
-      if (next == "(") functions[text] = read_function(std::span(tokens).subspan(i));
-    }
-  }
-
-  static bool is_declared(std::string_view word, std::string_view next) {
-    const bool keyword =
-        word == "struct" || word == "union" || word == "enum" || word.starts_with('_');
-    return !keyword && next.size() == 1 &&
-           std::string_view("(;,=[{").find(next) != std::string_view::npos;
-  }
-};
 
 const Declarations& library_types() {
   static const Declarations types =
@@ -134,7 +77,7 @@ void read_types(OperatorFile& op, const Tokens& tokens) {
       !std::ranges::all_of(params->second, is_scalar)) {
     refuse(
         "{}:{}: {} must be a typedef of a struct of 1 to 16 integers and floats, with no bool, "
-        "array or vector",
+        "array, vector or #if",
         op.file, named->line, named->text);
   }
   op.params = params->second;
@@ -149,8 +92,14 @@ const Function& contract_function(const OperatorFile& op, const Outline& outline
     refuse("{}: {} is missing; define {}", op.file, name, op.signature(suffix, op.inputs));
   }
   if (found->second.parameters.size() != parameters) {
-    refuse("{}:{}: {} has {} parameters; it must be {}", op.file, found->second.line, name,
+    refuse("{}:{}: {} has {} parameters; it must be {}", op.file, found->second.name.line, name,
            found->second.parameters.size(), op.signature(suffix, op.inputs));
+  }
+  const std::span<const Token> body = found->second.body;
+  if (!body.empty() && std::ranges::none_of(body, [&](const Token& token) {
+        return token.text == "return" || outline.macros.contains(token.text);
+      })) {
+    refuse("{}:{}: {} returns nothing", op.file, found->second.name.line, name);
   }
   return found->second;
 }
@@ -170,13 +119,12 @@ void read_functions(OperatorFile& op, const Outline& outline) {
   op.uses_index = uses(contract_function(op, outline, "map", op.inputs + 1 + params), op.inputs);
   contract_function(op, outline, "combine", 2 + params);
   contract_function(op, outline, "finish", 2 + params);
-  op.absorbs = outline.functions.contains(op.name + "_absorb");
+  const auto absorb = outline.functions.find(op.name + "_absorb");
+  op.absorbs = absorb != outline.functions.end() && !absorb->second.name.conditional;
   if (op.absorbs &&
       uses(contract_function(op, outline, "absorb", op.inputs + 2 + params), op.inputs + 1)) {
     op.uses_index = true;
   }
-  // A macro can reach a parameter without naming it in the body.
-  if (outline.macros.size() > outline.macros.count(op.name + "_MERGE")) op.uses_index = true;
 }
 
 }  // namespace
@@ -193,9 +141,10 @@ OperatorFile::OperatorFile(std::string_view its_name, std::string_view source,
         "first",
         file, name);
   }
-  const Tokens tokens = tokenize(text);
+  const Tokens tokens = within(file, [&] { return live_tokens(text); });
   check_self_contained(tokens, file);
-  Outline outline(tokens);
+  const Outline outline = outline_of(tokens);
+  check_names(outline, file);
   if (std::ranges::count(tokens, name + "_state", &Token::text) == 0) {
     refuse(
         "{}: {}_state is missing; define it as in typedef struct {{ float low, high; }} {}_state; "
@@ -204,11 +153,17 @@ OperatorFile::OperatorFile(std::string_view its_name, std::string_view source,
   }
   read_types(*this, tokens);
   read_functions(*this, outline);
-  if (const auto macro = outline.macros.find(name + "_MERGE"); macro != outline.macros.end()) {
+  // A macro can reach a parameter without naming it, and an #if can hide the function that counts.
+  const std::string merge_macro = name + "_MERGE";
+  uses_index = uses_index || outline.macros.size() > outline.macros.count(merge_macro) ||
+               std::ranges::any_of(tokens, &Token::conditional);
+  if (const auto macro = outline.macros.find(merge_macro);
+      outline.macros.count(merge_macro) == 1 && !macro->second.conditional) {
     merge = within(fmt::format("{}:{}: {}_MERGE", file, macro->second.line, name),
                    [&] { return parse_secondary_alg(macro->second.text); });
   }
-  names = std::move(outline.names);
+  for (const auto& each : outline.names) names.emplace(each.first);
+  for (const auto& each : outline.macros) macros.emplace(each.first);
 }
 
 std::string OperatorFile::signature(std::string_view function, std::size_t input_count) const {

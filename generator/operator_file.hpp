@@ -21,7 +21,8 @@ struct detail::OperatorFile {
   std::string file;  ///< for messages
   std::string text;  ///< with plain line breaks, and one at the end
   std::size_t hash = 0;
-  std::set<std::string, std::less<>> names;  ///< that it defines at file scope
+  std::set<std::string, std::less<>> names;   ///< that it defines at file scope
+  std::set<std::string, std::less<>> macros;  ///< those of them that are macros
   std::size_t inputs = 1;
   bool absorbs = false;
   bool uses_index = false;

@@ -1,7 +1,5 @@
 #include "operators.hpp"
 
-#include <mutex>
-
 #include "table.hpp"
 #include "templates.hpp"
 #include "types.hpp"
@@ -58,15 +56,15 @@ Alg parse_alg(std::string_view text) { return parse_row<Alg>(operators, text, "a
 
 const OperatorFile& OperatorFile::of(const Operator& op) {
   if (op.own_) return *op.own_;
-  static std::array<std::once_flag, operators.size()> read;
-  static std::array<std::optional<OperatorFile>, operators.size()> files;
-  const std::string_view name = to_string(op.alg_);
-  const auto row = static_cast<std::size_t>(op.alg_);
-  std::call_once(read[row], [&] {
-    const std::string path = fmt::format("operators/{}.cl", name);
-    files[row].emplace(name, template_text(path), path);
-  });
-  return *files[row];
+  static const std::vector<OperatorFile> files = [] {
+    std::vector<OperatorFile> all;
+    for (const OperatorRow& row : operators) {
+      const std::string path = fmt::format("operators/{}.cl", row.name);
+      all.emplace_back(row.name, template_text(path), path);
+    }
+    return all;
+  }();
+  return row_of(files, op.alg_, "alg");
 }
 
 Operator::Operator(std::string_view name, std::string_view source, std::string_view file)

@@ -35,7 +35,47 @@ void check_name(const std::string& name, const ReductionDesc& desc) {
   refuse("the parameter '{}' is unknown; there are: {}", name, fmt::join(known, ", "));
 }
 
+bool has_field(const Operator& op, std::string_view name) {
+  const std::optional<Fields>& fields = OperatorFile::of(op).params;
+  return fields && std::ranges::count(*fields, name, &Field::name) > 0;
+}
+
+/// Whether only users' operators take the parameter, which then may be anything.
+bool is_users_alone(std::string_view name, const ReductionDesc& desc) {
+  bool theirs = false;
+  for (std::size_t i = 0; i < desc.output_count(); ++i) {
+    const Operator& op = i == 0 ? desc.alg : desc.more_outputs[i - 1].alg;
+    if (!has_field(op, name)) continue;
+    if (op.built_in()) return false;
+    theirs = true;
+  }
+  return theirs;
+}
+
 }  // namespace
+
+std::size_t params_alignment(const KeyOutput& output, const KernelConfig& config) {
+  const std::optional<Fields>& fields = OperatorFile::of(output.alg).params;
+  if (!fields) return 1;
+  std::size_t alignment = 1;
+  for (const Field& field : *fields)
+    alignment = std::max(alignment, size_of(resolve(field.type, output, config)));
+  return alignment;
+}
+
+std::size_t params_bytes(const KeyOutput& output, const KernelConfig& config) {
+  const std::optional<Fields>& fields = OperatorFile::of(output.alg).params;
+  if (!fields) return 1;
+  const auto round_up = [](std::size_t bytes, std::size_t unit) {
+    return (bytes + unit - 1) / unit * unit;
+  };
+  std::size_t bytes = 0;
+  for (const Field& field : *fields) {
+    const std::size_t size = size_of(resolve(field.type, output, config));
+    bytes = round_up(bytes, size) + size;
+  }
+  return round_up(bytes, params_alignment(output, config));
+}
 
 std::optional<long double> Parameters::find(std::string_view name) const {
   for (const Params* params : {of_call_, &desc_.params}) {
@@ -54,11 +94,10 @@ void Parameters::check() const {
     if (params == nullptr) continue;
     for (const auto& param : *params) check_name(param.first, desc_);
   }
-  const auto is_built_in = [](const Output& output) { return output.alg.built_in().has_value(); };
-  if (!desc_.alg.built_in() && std::ranges::none_of(desc_.more_outputs, is_built_in)) return;
   for (const std::string_view name : {"p", "eps", "correction"}) {
     const auto value = static_cast<double>(*find(name));
     if (std::isfinite(value) && (name == "p" ? value > 0 : value >= 0)) continue;
+    if (is_users_alone(name, desc_)) continue;
     refuse("{} is {}; it must be finite{}", name, value,
            name == "p" ? " and above 0" : ", and 0 or more");
   }

@@ -5,6 +5,10 @@
 
 namespace clfold {
 
+/// Of an output's NAME_params, or of the char that stands in for none.
+std::size_t params_alignment(const KeyOutput& output, const KernelConfig& config);
+std::size_t params_bytes(const KeyOutput& output, const KernelConfig& config);
+
 /// A call's own values, then the descriptor's `params`, then its p, eps and correction.
 class Parameters {
  public:

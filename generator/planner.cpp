@@ -193,7 +193,11 @@ std::string_view choose_merge(KernelConfig& config, const Target& target, Order 
 }
 
 Plan plan(const ReductionDesc& desc, const Target& target, const Pins& pins) {
-  const std::vector<TensorDesc> dsts = destinations(desc);
+  return plan(desc, destinations(desc), target, pins);
+}
+
+Plan plan(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts, const Target& target,
+          const Pins& pins) {
   KernelConfig what = computation(desc, dsts, target);
   Plan result;
   if (std::ranges::count(dsts.front().shape, 0) > 0) {

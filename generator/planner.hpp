@@ -1,9 +1,14 @@
-// The planner's steps that need no sizes, which candidates.cpp takes too.
+// The planner, for a descriptor that is checked already; and its steps that need no sizes, which
+// candidates.cpp takes too.
 #pragma once
 
 #include <clfold/plan.hpp>
 
 namespace clfold {
+
+/// `dsts` is destinations(desc).
+Plan plan(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts, const Target& target,
+          const Pins& pins);
 
 /// The half of the key that says what is computed, but for the ranks.
 KernelConfig computation(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts,

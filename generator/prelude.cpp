@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "operators.hpp"
+#include "parameters.hpp"
 #include "schedules.hpp"
 #include "states.hpp"
 #include "types.hpp"
@@ -84,6 +84,7 @@ Prelude& Prelude::add_output(const KeyOutput& output, const KernelConfig& config
   define("convert_dst",
          fmt::format("convert_{}{}", dst, is_float(output.dst_type) ? "" : "_sat_rte"));
   define("ALL_SKIPPED_IS_NAN", family == Family::selection || family == Family::magnitude);
+  define("PARAMS_BYTES", params_bytes(output, config));
   define("STATE_BYTES", state_bytes(output, config));
   return *this;
 }

@@ -96,6 +96,8 @@ Walk walk_stacks(const Phase& phase);
 /// Whether neighbouring rows of columns lie end to end in every input.
 bool can_stack_rows(const Phase& phase);
 bool suits_short_columns(const Phase& phase, const Target& target);
+/// Whether the inputs are so many that fewer loads of each are best in flight.
+bool has_many_loads(const KernelConfig& config);
 bool has_short_rows(const Phase& phase);
 
 /// Calls set_loads with the widest vector if that is `possible` and `worthwhile`, or else with 1.

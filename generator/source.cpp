@@ -130,11 +130,17 @@ class Writer {
     }
     // The user's path is left out, so that a kernel is cached and bundled by its text alone.
     const std::string prefix = std::ranges::any_of(text.names, templates_use) ? "user_" : "";
+    // Its macros end with it, and so need no prefix in a wider scope.
+    std::string code = text.text;
+    for (const std::string& macro : text.macros) code += fmt::format("#undef {}\n", macro);
     add_scope(prefix, [&] {
       sections_.push_back(
-          {.file = text.name + ".cl", .text = text.text, .whole = true, .verbatim = text.names});
+          {.file = text.name + ".cl", .text = code, .whole = true, .verbatim = text.names});
     });
+    for (const std::string& macro : text.macros) sections_.back().verbatim.erase(prefix + macro);
     sections_.push_back(whole(instance(file("bindings/own.cl"), prefix + text.name)));
+    if (text.params)
+      sections_.push_back(whole(instance(file("bindings/own_params.cl"), prefix + text.name)));
     return prefix + text.name;
   }
 

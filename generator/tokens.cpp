@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "refuse.hpp"
+
 namespace clfold {
 namespace {
 
@@ -56,6 +58,34 @@ std::vector<Token> tokenize(std::string_view text) {
     if (piece == "/*") break;
     line += static_cast<int>(std::ranges::count(piece, '\n'));
     text.remove_prefix(piece.size());
+  }
+  return tokens;
+}
+
+std::vector<Token> live_tokens(std::string_view text) {
+  enum Branch { live, dead, unknown };
+  const std::vector<Token> all = tokenize(text);
+  const auto at = [&](std::size_t i) { return i < all.size() ? all[i].text : ""; };
+  const auto opened = [&](std::size_t i) {
+    const bool guard = i == 0 && at(1) == "ifndef" && at(4) == "define" && at(2) == at(5) &&
+                       all.back().text == "endif";
+    const bool never = at(i + 1) == "if" && at(i + 2) == "0" && i + 3 < all.size() &&
+                       all[i + 3].line > all[i].line;
+    if (guard) return live;
+    return never ? dead : unknown;
+  };
+  std::vector<Branch> open;
+  std::vector<Token> tokens;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const std::string_view directive = at(i) == "#" ? at(i + 1) : "";
+    if (directive.starts_with("if")) open.push_back(opened(i));
+    if (open.size() > 63) refuse("line {}: #if nests deeper than the limit of 63", all[i].line);
+    if (directive.starts_with("el") && !open.empty())
+      open.back() = open.back() == dead && directive == "else" ? live : unknown;
+    if (directive == "endif" && !open.empty()) open.pop_back();
+    if (std::ranges::count(open, dead) > 0 && at(i) != "/*") continue;
+    tokens.push_back(all[i]);
+    tokens.back().conditional = std::ranges::count(open, unknown) > 0;
   }
   return tokens;
 }

@@ -11,12 +11,17 @@ struct Token {
   std::string_view text;
   int line = 0;
   bool in_directive = false;  ///< on a line that starts with #
+  bool conditional = false;   ///< after an #if; only `live_tokens` sets it
 
   [[nodiscard]] bool is_word() const;
 };
 
 /// Leaves out comments and white space.
 std::vector<Token> tokenize(std::string_view text);
+
+/// Leaves out the branches of `#if 0` too, and marks the tokens of any other that is not an include
+/// guard.
+std::vector<Token> live_tokens(std::string_view text);
 
 /// The names and numbers among the tokens.
 std::vector<std::string_view> identifiers(std::string_view text);

@@ -44,6 +44,10 @@ TEST_CASE("what is plainly no operator is refused with no compiler, by file and 
        "my/range.cl:8: range_map has 1 parameters; it must be range_state range_map(value_t x, "
        "long index)"},
       {params + good(), "range_map(value_t x, long index, range_params params)"},
+      {changed("return s.high", "s.high"), "my/range.cl:14: range_finish returns nothing"},
+      {"#ifndef TILE\n#define TILE 2\n#endif\n" + good(), "my/range.cl:2: clfold defines TILE"},
+      {"#ifdef A\ntypedef float real;\n#endif\ntypedef struct { real k; } range_params;" + good(),
+       "range_params must be"},
       {"", "range_state is missing"},
       {changed("high)};\n}", "high)};"), "my/range.cl:10: this { is never closed"},
       {changed("typedef", "/* typedef"), "my/range.cl:3: this comment has no end"},
@@ -65,6 +69,33 @@ TEST_CASE("what is plainly no operator is refused with no compiler, by file and 
   for (const char* name : {"", "my-op", "2x", "a\"b", "a b"}) {
     check_refused("cannot be named", [&] { Operator(name, good()); });
   }
+}
+
+TEST_CASE("code that the preprocessor may drop decides nothing") {
+  const auto phase = [](const std::string& text) {
+    return plan({.alg = Operator("range", text), .src = {Type::f32, {9}}}, {}).phases[0];
+  };
+  const std::string merge = "#define range_MERGE min\n";
+  const auto merges = [&](const std::string& text) {
+    return phase(text).config.secondary_alg == SecondaryAlg::min;
+  };
+  CHECK_FALSE(merges("#if 0\n" + merge + "#endif\n" + good()));
+  CHECK_FALSE(merges("#ifdef A\n" + merge + "#endif\n" + good()));
+  CHECK(merges("#if 0\n#else\n" + merge + "#endif\n" + good()));
+  CHECK(merges("#ifndef RANGE_CL\n#define RANGE_CL\n" + merge + good() + "#endif"));
+
+  const auto has_index = [&](const std::string& text) {
+    return phase(text).nest.reduced[0].index_stride == 1;
+  };
+  const std::string uses =
+      changed("long index) { return (range_state){x,",
+              "long index __attribute__((unused))) { return (range_state){index,");
+  const std::string old_map =
+      "range_state range_map(value_t x, long index) { return range_identity(); }\n#endif";
+  CHECK_FALSE(has_index(good()));
+  CHECK(has_index(uses));
+  CHECK(has_index(uses + "#if 0\n" + old_map));
+  CHECK(has_index(uses + "#ifdef OLD\n" + old_map));
 }
 
 TEST_CASE("a mutated operator is generated or refused") {

@@ -69,9 +69,12 @@ TEST_CASE("a sum with no hooks is as accurate as the built-in one") {
 }
 
 TEST_CASE("four inputs of four types, with parameters of any scalar type that cause no recompile") {
-  const Operator mix = simple("mix", "double", "", "value0_t a, value1_t b, value2_t c, value3_t d",
-                              "d ? q.tiny * a + q.scale * b + (q.wide >> 60) * c + q.eps : 0",
-                              "char tiny; double scale; unsigned long wide; acc_t eps;");
+  const Operator mix =
+      simple("mix", "double",
+             "#define REAL double\n#define x0 1\ntypedef struct one one;\nstruct one { int i; };",
+             "value0_t a, value1_t b, value2_t c, value3_t d",
+             "d ? q.tiny * a + q.scale * b + (q.wide >> 60) * c + q.eps : 0",
+             "signed char tiny; REAL const scale; unsigned long int wide; acc_t eps;");
   const Engine engine(native().context(), native().device().id);
   ReductionDesc desc{.alg = mix,
                      .src = {Type::s8, {2, 1}},
