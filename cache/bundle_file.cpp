@@ -12,13 +12,13 @@ namespace {
 using Parts = std::vector<std::string_view>;
 
 constexpr std::string_view format_name = "clfold bundle ";
-constexpr std::string_view magic = "clfold bundle 1\n";
+constexpr std::string_view bundle_magic = "clfold bundle 1\n";
 
 void require(bool intact) {
   if (!intact) refuse("the bundle is damaged: it was cut short or altered; precompile it again");
 }
 
-Parts parts_of(std::string_view bytes, std::string_view first_line = "") {
+Parts intact_parts(std::string_view bytes, std::string_view first_line = "") {
   std::optional<Parts> parts = unpack_record(first_line, bytes);
   require(parts.has_value());
   return std::move(*parts);
@@ -33,7 +33,7 @@ bool is_plain(std::string_view name) {
 }
 
 BundleKernel unpack_kernel(std::string_view bytes) {
-  const Parts parts = parts_of(bytes);
+  const Parts parts = intact_parts(bytes);
   require(parts.size() >= 4 && parts.size() % 3 == 1 && is_plain(parts[0]) && is_plain(parts[1]));
   BundleKernel kernel{parts[0], parts[1], parts[2], parts[3]};
   for (std::size_t at = 4; at < parts.size(); at += 3) {
@@ -55,7 +55,7 @@ std::string pack_bundle(const BundleContents& contents) {
     }
     all.push_back(pack_record("", parts));
   }
-  return pack_record(magic, {all.begin(), all.end()});
+  return pack_record(bundle_magic, {all.begin(), all.end()});
 }
 
 BundleContents unpack_bundle(std::string_view bytes) {
@@ -67,9 +67,9 @@ BundleContents unpack_bundle(std::string_view bytes) {
     unsupported("the bundle has format version {}, and this clfold reads 1; use a later release",
                 version);
   }
-  const Parts parts = parts_of(bytes, magic);
+  const Parts parts = intact_parts(bytes, bundle_magic);
   require(parts.size() >= 3);
-  BundleContents contents{parts[0], parts[1], parts_of(parts[2]), {}};
+  BundleContents contents{parts[0], parts[1], intact_parts(parts[2]), {}};
   for (const std::string_view part : std::span(parts).subspan(3)) {
     contents.kernels.push_back(unpack_kernel(part));
   }

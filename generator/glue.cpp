@@ -37,7 +37,7 @@ std::string input_type(const KernelConfig& config) {
   if (n == 1) return "typedef value_t input_t;\nbool input_isnan(input_t x) { return x != x; }\n";
   return "// One element of each input.\n" + record("input_t", repeat(n, "  value@_t x@;\n")) +
          function("bool input_isnan(input_t x)",
-                  fmt::format("  return {};\n", repeat(n, "(x.x@ != x.x@)", " | ")));
+                  fmt::format("  return {};\n", repeat(n, "isnan((float)x.x@)", " | ")));
 }
 
 std::string spread_inputs(const OperatorFile& file, std::string_view name) {

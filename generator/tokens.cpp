@@ -42,6 +42,23 @@ std::size_t token_length(std::string_view text) {
   return std::max<std::size_t>(static_cast<std::size_t>(word), 1);
 }
 
+enum class Branch { live, dead, unknown };
+
+std::string_view text_at(const std::vector<Token>& all, std::size_t i) {
+  return i < all.size() ? all[i].text : "";
+}
+
+/// The branch that an #if opens, whose # is all[i].
+Branch opened(const std::vector<Token>& all, std::size_t i) {
+  const auto at = [&](std::size_t k) { return text_at(all, i + k); };
+  const bool guard = i == 0 && at(1) == "ifndef" && at(4) == "define" && at(2) == at(5) &&
+                     all.back().text == "endif";
+  const bool never =
+      at(1) == "if" && at(2) == "0" && i + 3 < all.size() && all[i + 3].line > all[i].line;
+  if (guard) return Branch::live;
+  return never ? Branch::dead : Branch::unknown;
+}
+
 }  // namespace
 
 bool Token::is_word() const { return is_name_char(text[0]); }
@@ -63,29 +80,21 @@ std::vector<Token> tokenize(std::string_view text) {
 }
 
 std::vector<Token> live_tokens(std::string_view text) {
-  enum Branch { live, dead, unknown };
   const std::vector<Token> all = tokenize(text);
-  const auto at = [&](std::size_t i) { return i < all.size() ? all[i].text : ""; };
-  const auto opened = [&](std::size_t i) {
-    const bool guard = i == 0 && at(1) == "ifndef" && at(4) == "define" && at(2) == at(5) &&
-                       all.back().text == "endif";
-    const bool never = at(i + 1) == "if" && at(i + 2) == "0" && i + 3 < all.size() &&
-                       all[i + 3].line > all[i].line;
-    if (guard) return live;
-    return never ? dead : unknown;
-  };
+  const auto at = [&](std::size_t i) { return text_at(all, i); };
   std::vector<Branch> open;
   std::vector<Token> tokens;
   for (std::size_t i = 0; i < all.size(); ++i) {
     const std::string_view directive = at(i) == "#" ? at(i + 1) : "";
-    if (directive.starts_with("if")) open.push_back(opened(i));
+    if (directive.starts_with("if")) open.push_back(opened(all, i));
     if (open.size() > 63) refuse("line {}: #if nests deeper than the limit of 63", all[i].line);
     if (directive.starts_with("el") && !open.empty())
-      open.back() = open.back() == dead && directive == "else" ? live : unknown;
+      open.back() =
+          open.back() == Branch::dead && directive == "else" ? Branch::live : Branch::unknown;
     if (directive == "endif" && !open.empty()) open.pop_back();
-    if (std::ranges::count(open, dead) > 0 && at(i) != "/*") continue;
+    if (std::ranges::count(open, Branch::dead) > 0 && at(i) != "/*") continue;
     tokens.push_back(all[i]);
-    tokens.back().conditional = std::ranges::count(open, unknown) > 0;
+    tokens.back().conditional = std::ranges::count(open, Branch::unknown) > 0;
   }
   return tokens;
 }

@@ -202,6 +202,12 @@ Expected fold(const Elements& elements, Alg alg) {
   return {};
 }
 
+Real accumulator_epsilon(const ReductionDesc& desc, Alg alg, Type dst) {
+  const bool wide = desc.src.type == Type::f64 || dst == Type::f64 ||
+                    (alg == Alg::dot && desc.input(1).type == Type::f64);
+  return wide ? std::numeric_limits<double>::epsilon() : std::numeric_limits<float>::epsilon();
+}
+
 bool agrees(Real actual, Expected expected, Alg alg, Type type) {
   const Real nearest = narrow(expected.value, type);
   if (std::isnan(nearest)) return std::isnan(actual);
@@ -222,10 +228,7 @@ std::string find_mismatch(const ReductionDesc& desc, const Buffers& inputs, cons
   const View dst_view = View::of(dst);
   std::vector<std::pair<View, View>> axes;
   for (std::size_t i = 0; i < desc.input_count(); ++i) axes.push_back(split_axes(desc, i));
-  const bool wide = desc.src.type == Type::f64 || dst.type == Type::f64 ||
-                    (alg == Alg::dot && desc.input(1).type == Type::f64);
-  const Real epsilon =
-      wide ? std::numeric_limits<double>::epsilon() : std::numeric_limits<float>::epsilon();
+  const Real epsilon = accumulator_epsilon(desc, alg, dst.type);
   const auto dst_size = static_cast<std::int64_t>(size_of(dst.type));
 
   const auto check = [&](std::int64_t begin, std::int64_t end) -> std::string {

@@ -8,9 +8,9 @@ list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
 add_executable(clfold_tests main.cpp fixture.cpp spy_driver.cpp huge_test.cpp ${sources})
 target_link_libraries(clfold_tests
   PRIVATE clfold_support clfold_cache clfold_generator doctest::doctest nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
-target_compile_definitions(clfold_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
-set_property(SOURCE cross_compiling_test.cpp
-  PROPERTY COMPILE_DEFINITIONS WORKER_PATH="$<TARGET_FILE:clfold_worker>")
+target_compile_definitions(clfold_tests
+  PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS WORKER_PATH="$<TARGET_FILE:clfold_worker>")
+set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_options(clfold_tests PRIVATE -O0)  # the time goes in support/ and in the driver
 # Exports spy_driver.cpp's OpenCL functions to the library, and sits beside the tool that it runs.
 set_target_properties(clfold_tests PROPERTIES

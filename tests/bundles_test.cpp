@@ -9,7 +9,7 @@
 #include "reference.hpp"
 #include "spy_driver.hpp"
 
-namespace clfold::test {
+namespace clfold::test::bundles_test {
 namespace {
 
 TEST_SUITE_BEGIN("bundles");
@@ -219,4 +219,4 @@ TEST_CASE("a mutated bundle is refused, whether or not its checksum is mended") 
 TEST_SUITE_END();
 
 }  // namespace
-}  // namespace clfold::test
+}  // namespace clfold::test::bundles_test

@@ -7,7 +7,7 @@
 
 #include "memory_cache.hpp"
 
-namespace clfold::test {
+namespace clfold::test::cache_test {
 namespace {
 
 TEST_SUITE_BEGIN("cache");
@@ -55,4 +55,4 @@ TEST_CASE("each key is made once, and different keys side by side") {
 TEST_SUITE_END();
 
 }  // namespace
-}  // namespace clfold::test
+}  // namespace clfold::test::cache_test

@@ -6,7 +6,7 @@
 #include "fixture.hpp"
 #include "key_check.hpp"
 
-namespace clfold::test {
+namespace clfold::test::candidates_test {
 namespace {
 
 TEST_SUITE_BEGIN("candidates");
@@ -121,4 +121,4 @@ TEST_CASE("a pin that no size allows is refused") {
 TEST_SUITE_END();
 
 }  // namespace
-}  // namespace clfold::test
+}  // namespace clfold::test::candidates_test

@@ -4,7 +4,7 @@
 #include "npy.hpp"
 #include "process.hpp"
 
-namespace clfold::test {
+namespace clfold::test::cli_test {
 namespace {
 
 using nlohmann::json;
@@ -141,4 +141,4 @@ TEST_CASE("bench reports bytes, a time and a ceiling") {
 TEST_SUITE_END();
 
 }  // namespace
-}  // namespace clfold::test
+}  // namespace clfold::test::cli_test

@@ -2,7 +2,7 @@
 
 #include "process.hpp"
 
-namespace clfold::test {
+namespace clfold::test::cross_compiling_test {
 namespace {
 
 TEST_SUITE_BEGIN("cross_compiling");
@@ -90,4 +90,4 @@ TEST_CASE("libclang gives a mistake's file, line, column and caret") {
 TEST_SUITE_END();
 
 }  // namespace
-}  // namespace clfold::test
+}  // namespace clfold::test::cross_compiling_test

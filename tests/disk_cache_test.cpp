@@ -10,7 +10,7 @@
 #include "record.hpp"
 #include "spy_driver.hpp"
 
-namespace clfold::test {
+namespace clfold::test::disk_cache_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -275,4 +275,4 @@ TEST_CASE_FIXTURE(Cache, "a failed build gives the log, the key, and where the s
 TEST_SUITE_END();
 
 }  // namespace
-}  // namespace clfold::test
+}  // namespace clfold::test::disk_cache_test

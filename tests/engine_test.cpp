@@ -5,7 +5,7 @@
 #include "reference.hpp"
 #include "spy_driver.hpp"
 
-namespace clfold::test {
+namespace clfold::test::engine_test {
 namespace {
 
 TEST_SUITE_BEGIN("engine");
@@ -184,4 +184,4 @@ TEST_CASE("order deterministic gives the same bits every time") {
 TEST_SUITE_END();
 
 }  // namespace
-}  // namespace clfold::test
+}  // namespace clfold::test::engine_test

@@ -2,7 +2,7 @@
 #include "fixture.hpp"
 #include "spy_driver.hpp"
 
-namespace clfold::test {
+namespace clfold::test::faults_test {
 namespace {
 
 TEST_SUITE_BEGIN("faults");
@@ -148,4 +148,4 @@ TEST_CASE("the plan adapts to a device or a kernel that allows smaller groups") 
 TEST_SUITE_END();
 
 }  // namespace
-}  // namespace clfold::test
+}  // namespace clfold::test::faults_test

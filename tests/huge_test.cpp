@@ -1,7 +1,7 @@
 // Problems of gigabytes, for `scripts/test --full`.
 #include "fixture.hpp"
 
-namespace clfold::test {
+namespace clfold::test::huge_test {
 namespace {
 
 TEST_SUITE_BEGIN("huge");
@@ -44,4 +44,4 @@ TEST_CASE("offsets, counts and indices go beyond 32 bits") {
 TEST_SUITE_END();
 
 }  // namespace
-}  // namespace clfold::test
+}  // namespace clfold::test::huge_test

@@ -5,7 +5,7 @@
 #include "fixture.hpp"
 #include "reference.hpp"
 
-namespace clfold::test {
+namespace clfold::test::layouts_test {
 namespace {
 
 TEST_SUITE_BEGIN("layouts");
@@ -99,4 +99,4 @@ TEST_CASE("a misaligned byte offset gives the same bits") {
 TEST_SUITE_END();
 
 }  // namespace
-}  // namespace clfold::test
+}  // namespace clfold::test::layouts_test

@@ -3,7 +3,7 @@
 
 #include "process.hpp"
 
-namespace clfold::test {
+namespace clfold::test::mistakes_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -153,4 +153,4 @@ TEST_CASE("a wrong type in a signature is answered with the right ones") {
 TEST_SUITE_END();
 
 }  // namespace
-}  // namespace clfold::test
+}  // namespace clfold::test::mistakes_test

@@ -2,7 +2,7 @@
 
 #include "fixture.hpp"
 
-namespace clfold::test {
+namespace clfold::test::npy_test {
 namespace {
 
 using namespace std::string_literals;
@@ -91,4 +91,4 @@ TEST_CASE("what it writes has NumPy's header, and reads back") {
 TEST_SUITE_END();
 
 }  // namespace
-}  // namespace clfold::test
+}  // namespace clfold::test::npy_test

@@ -3,7 +3,7 @@
 
 #include "fixture.hpp"
 
-namespace clfold::test {
+namespace clfold::test::operators_test {
 namespace {
 
 TEST_SUITE_BEGIN("operators");
@@ -161,4 +161,4 @@ TEST_CASE("a p below 1 loses neither zeros, small values nor eps") {
 TEST_SUITE_END();
 
 }  // namespace
-}  // namespace clfold::test
+}  // namespace clfold::test::operators_test

@@ -5,7 +5,7 @@
 #include "fixture.hpp"
 #include "reference.hpp"
 
-namespace clfold::test {
+namespace clfold::test::own_operators_test {
 namespace {
 
 TEST_SUITE_BEGIN("own_operators");
@@ -181,4 +181,4 @@ TEST_CASE("verify finds an operator that depends on the order") {
 TEST_SUITE_END();
 
 }  // namespace
-}  // namespace clfold::test
+}  // namespace clfold::test::own_operators_test

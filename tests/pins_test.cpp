@@ -2,7 +2,7 @@
 
 #include "fixture.hpp"
 
-namespace clfold::test {
+namespace clfold::test::pins_test {
 namespace {
 
 TEST_SUITE_BEGIN("pins");
@@ -130,4 +130,4 @@ TEST_CASE("a pin's text is checked") {
 TEST_SUITE_END();
 
 }  // namespace
-}  // namespace clfold::test
+}  // namespace clfold::test::pins_test

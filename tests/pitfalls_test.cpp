@@ -4,7 +4,7 @@
 
 #include "fixture.hpp"
 
-namespace clfold::test {
+namespace clfold::test::pitfalls_test {
 namespace {
 
 TEST_SUITE_BEGIN("pitfalls");
@@ -166,4 +166,4 @@ TEST_CASE("a product that meets NaN under atomics ends") {
 TEST_SUITE_END();
 
 }  // namespace
-}  // namespace clfold::test
+}  // namespace clfold::test::pitfalls_test

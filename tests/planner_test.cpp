@@ -4,7 +4,7 @@
 
 #include "fixture.hpp"
 
-namespace clfold::test {
+namespace clfold::test::planner_test {
 namespace {
 
 TEST_SUITE_BEGIN("planner");
@@ -165,4 +165,4 @@ TEST_CASE("names are read in any case, and in NumPy's spelling") {
 TEST_SUITE_END();
 
 }  // namespace
-}  // namespace clfold::test
+}  // namespace clfold::test::planner_test

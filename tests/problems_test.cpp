@@ -2,7 +2,7 @@
 
 #include "fixture.hpp"
 
-namespace clfold::test {
+namespace clfold::test::problems_test {
 namespace {
 
 TEST_SUITE_BEGIN("problems");
@@ -126,4 +126,4 @@ TEST_CASE("a mutated file is planned or refused") {
 TEST_SUITE_END();
 
 }  // namespace
-}  // namespace clfold::test
+}  // namespace clfold::test::problems_test

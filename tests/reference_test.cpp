@@ -5,7 +5,7 @@
 
 #include "fixture.hpp"
 
-namespace clfold::test {
+namespace clfold::test::reference_test {
 namespace {
 
 TEST_SUITE_BEGIN("reference");
@@ -81,4 +81,4 @@ TEST_CASE("a write between a destination's elements is noticed") {
 TEST_SUITE_END();
 
 }  // namespace
-}  // namespace clfold::test
+}  // namespace clfold::test::reference_test

@@ -5,7 +5,7 @@
 #include "fixture.hpp"
 #include "spy_driver.hpp"
 
-namespace clfold::test {
+namespace clfold::test::several_test {
 namespace {
 
 TEST_SUITE_BEGIN("several");
@@ -140,4 +140,4 @@ TEST_CASE("wrong numbers, shapes and places of operands are refused") {
 TEST_SUITE_END();
 
 }  // namespace
-}  // namespace clfold::test
+}  // namespace clfold::test::several_test

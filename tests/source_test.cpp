@@ -5,7 +5,7 @@
 
 #include "fixture.hpp"
 
-namespace clfold::test {
+namespace clfold::test::source_test {
 namespace {
 
 TEST_SUITE_BEGIN("source");
@@ -97,4 +97,4 @@ TEST_CASE("the documentation quotes only code that is compiled and run") {
 TEST_SUITE_END();
 
 }  // namespace
-}  // namespace clfold::test
+}  // namespace clfold::test::source_test

@@ -5,7 +5,7 @@
 
 #include "fixture.hpp"
 
-namespace clfold::test {
+namespace clfold::test::thresholds_test {
 namespace {
 
 TEST_SUITE_BEGIN("thresholds");
@@ -83,4 +83,4 @@ TEST_CASE("f64 sums that many groups merge by atomics spread over slots") {
 TEST_SUITE_END();
 
 }  // namespace
-}  // namespace clfold::test
+}  // namespace clfold::test::thresholds_test

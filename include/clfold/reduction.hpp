@@ -60,8 +60,8 @@ template <class Byte>
 class HostMemory {
  public:
   template <std::ranges::contiguous_range Range>
-  HostMemory(
-      Range&& range)  // NOLINT(google-explicit-constructor,bugprone-forwarding-reference-overload)
+  // NOLINTNEXTLINE(google-explicit-constructor,bugprone-forwarding-reference-overload)
+  HostMemory(Range&& range)
       : bytes_(reinterpret_cast<Byte*>(std::ranges::data(range)), std::span(range).size_bytes()),
         type_(detail::HostType::of<std::ranges::range_value_t<Range>>()) {}
 

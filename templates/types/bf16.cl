@@ -3,5 +3,5 @@ value_t decode(src_t bits) { return as_float((uint)bits << 16); }
 // Rounds to nearest even.
 dst_t encode(result_t x) {
   const uint bits = as_uint(round_to_odd(x));
-  return x != x ? 0x7fc0 : (bits + 0x7fff + ((bits >> 16) & 1)) >> 16;
+  return acc_isnan(x) ? 0x7fc0 : (bits + 0x7fff + ((bits >> 16) & 1)) >> 16;
 }

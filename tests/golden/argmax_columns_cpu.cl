@@ -103,7 +103,7 @@ state_t op_absorb(state_t s, const input_t x[TILE], const long index[TILE], para
 
 #line 3 "types/integer.cl"
 // Rounds to nearest even, and saturates. NVIDIA's conversion does not turn NaN into 0 by itself.
-dst_t encode(result_t x) { return x != x ? 0 : convert_dst(x); }
+dst_t encode(result_t x) { return acc_isnan(x) ? 0 : convert_dst(x); }
 
 #line 1 "loads/items.cl"
 // What the schedule reads: elements of the source.
