@@ -60,7 +60,8 @@ TEST_CASE("--emit asm prints assembly that keeps every state in registers") {
     return clfold(Words{"source", "--emit", "asm", "--target", target} + variance, no_device).out;
   };
   const std::string ptx = emit("nvidia:sm_90");
-  CHECK(has(ptx, "ld.global.nc.v4"));
+  const Words sum{"source", "--emit", "asm", "--target", "nvidia:sm_90", "--alg", "sum"};
+  CHECK(has(clfold(sum + Words{"--shape", "40000"}, no_device).out, "ld.global.nc.v4"));
   CHECK_FALSE(has(ptx, ".local"));
   CHECK(has(emit("amd:gfx90a"), ".private_segment_fixed_size: 0"));
   check_failure(Words{"source", "--emit", "asm", "--target", "intel"} + variance, 2, "no assembly");

@@ -1,5 +1,5 @@
-// The empty statement keeps a packet of narrow elements whole until it is decoded. Without it a
-// compiler may split the load, or unpack one packet before it has asked for the next.
+// The empty statement keeps narrow elements in words until they are decoded. Without it a compiler
+// may load them four bytes at a time, or unpack one packet before it has asked for the next.
 void decode_packet(packet_t packet, value_t x[VECT_SIZE]) {
   union {
     packet_t packet;
