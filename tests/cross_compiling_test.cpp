@@ -62,6 +62,8 @@ TEST_CASE("--emit asm prints assembly that keeps every state in registers") {
   const std::string ptx = emit("nvidia:sm_90");
   const Words sum{"source", "--emit", "asm", "--target", "nvidia:sm_90", "--alg", "sum"};
   CHECK(has(clfold(sum + Words{"--shape", "40000"}, no_device).out, "ld.global.nc.v4"));
+  // clang reads 16 bytes of f16 as two halves, which costs no time; it must go no narrower.
+  CHECK((has(ptx, "ld.global.nc.v4") || has(ptx, "ld.global.nc.u64")));
   CHECK_FALSE(has(ptx, ".local"));
   CHECK(has(emit("amd:gfx90a"), ".private_segment_fixed_size: 0"));
   check_failure(Words{"source", "--emit", "asm", "--target", "intel"} + variance, 2, "no assembly");
