@@ -38,7 +38,7 @@ Benchmark::Benchmark(Engine engine)
       queue_(engine_.queue(), true),
       sink_(support::upload(engine_, support::Bytes(4))) {
   const std::map<std::string_view, std::string> files{
-#include "embedded_ceiling.inc"
+#include "embedded_benchmarks.inc"
   };
   const cl::Program program(cl::Context(engine_.context(), true), files.at("ceiling.cl"));
   require(program.build("-w"), "building the plain read");

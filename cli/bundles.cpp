@@ -75,12 +75,16 @@ int precompile(const Options& options) {
   if (!options.file.empty() && is_bundle(options.file)) {
     const Bundle old(options.file);
     for (Problem& problem : old.problems()) {
+      if (problem.program) {
+        problems.push_back(problem);
+        continue;
+      }
       if (!options.flags.empty()) problem.name.clear();
       problems.push_back(options.pinned(parse_problems(to_json(problem), options.flags)).front());
     }
     if (how.targets.empty()) how.targets = old.targets();
   } else {
-    problems = options.problems();
+    problems = options.problems_and_programs();
     if (std::error_code absent; fs::equivalent(options.file, options.output, absent)) {
       refuse("the bundle would replace the problems in {}; name another file", options.file);
     }

@@ -21,12 +21,15 @@ struct Options {
   /// Sets the pins of `settings` in each.
   [[nodiscard]] std::vector<Problem> pinned(std::vector<Problem> problems) const;
   /// From the file if there is one, or else from the flags.
+  [[nodiscard]] std::vector<Problem> problems_and_programs() const;
+  /// The same without the programs.
   [[nodiscard]] std::vector<Problem> problems() const;
 };
 
 int list_devices(const Options& options);
 int run(const Options& options);
 int show_source(const Options& options);
+int show_header(const Options& options);
 int show_plan(const Options& options);
 int bench(const Options& options);
 int verify(const Options& options);

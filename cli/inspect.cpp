@@ -1,8 +1,9 @@
-// `source` and `plan`, which need no device if a target is named.
+// `source`, `header` and `plan`, which need no device if a target is named.
 #include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "commands.hpp"
+#include "files.hpp"
 #include "refuse.hpp"
 
 namespace clfold::cli {
@@ -65,11 +66,17 @@ Json to_json(const Phase& phase) {
 }  // namespace
 
 int show_source(const Options& options) {
-  const std::vector<Problem> problems = options.problems();
+  const std::vector<Problem> problems = options.problems_and_programs();
   if (problems.size() != 1) {
     refuse("{} has {} problems; source takes one", options.file, problems.size());
   }
   const Target target = chosen_target(options);
+  if (const std::optional<ProgramDesc>& program = problems.front().program) {
+    if (options.emit == "asm")
+      refuse("--emit asm takes no program; precompile it, and extract the bundle");
+    std::cout << generate(*program, target);
+    return 0;
+  }
   const Plan planned = plan_all(problems, target).front();
   if (planned.phases.empty()) std::cerr << "clfold: the destination is empty, so no kernel runs\n";
   if (options.emit != "asm") {
@@ -77,6 +84,18 @@ int show_source(const Options& options) {
     return 0;
   }
   for (const Phase& phase : planned.phases) std::cout << assembly(phase.config, target);
+  return 0;
+}
+
+int show_header(const Options& options) {
+  const std::vector<Problem> empty =
+      parse_problems(R"({"program": {"name": "", "source": ""}})", options.flags);
+  const std::string text = header(chosen_target(options), empty.front().program->header);
+  if (options.output.empty()) {
+    std::cout << text;
+  } else {
+    write_whole(options.output, {std::as_bytes(std::span(text))});
+  }
   return 0;
 }
 

@@ -29,7 +29,8 @@ void add_key(CLI::App& command, Options& options, const std::string& key, const 
   };
   // Those that can be repeated have a value for each input or output, or make a list.
   const bool repeats = value.ends_with("...");
-  command.add_option(key == "params" ? "--params,--param" : flag, set, help)
+  if (key == "params" || key == "defines") flag += ',' + flag.substr(0, flag.size() - 1);
+  command.add_option(flag, set, help)
       ->type_name(value)
       ->multi_option_policy(repeats ? CLI::MultiOptionPolicy::TakeAll
                                     : CLI::MultiOptionPolicy::Throw);
@@ -99,6 +100,16 @@ int dispatch(int argc, char** argv) {
              "A .npy file for each operator, with commas between; otherwise it prints");
   add_computation(*run, options);
   CLI::App* source = command("source", "Print a problem's OpenCL C", cli::show_source);
+  CLI::App* header =
+      command("header", "Print the OpenCL C header for your own kernels", cli::show_header);
+  add_key(*header, options, "alg", "NAME,...",
+          "Built-in operators to add to sum, min, max, and, and or");
+  add_key(*header, options, "operator", "NAME.cl...", "An operator of your own to add");
+  add_key(*header, options, "src_type", "TYPE,...",
+          "The type that each of those maps; f32 by default");
+  add_key(*header, options, "dst_type", "TYPE,...", "The type of each one's result");
+  header->add_option("--device", options.engine.device, "An index, gpu, cpu, or part of a name");
+  add_output(*header, options, "The file to write; otherwise it prints");
   CLI::App* plan =
       command("plan", "Print a problem's nest, key and launch, and why", cli::show_plan);
   CLI::App* bench = command("bench", "Time problems against a plain read", cli::bench);
@@ -117,11 +128,19 @@ int dispatch(int argc, char** argv) {
   bundle->add_option("file", options.file, "The bundle")->required();
   add_output(*bundle, options, "The folder to extract into; by default the bundle's name and .d");
 
-  const std::string targets = "generic-cpu, generic-gpu, nvidia:sm_NN, amd:gfxNNN or intel";
+  const std::string targets =
+      "generic-cpu, generic-gpu, nvidia:sm_NN, amd:gfxNNN,\nintel[:simdN] or khronos[:simdN]";
   for (CLI::App* each : {source, plan, bench, verify, precompile}) add_problem(*each, options);
-  for (CLI::App* each : {run, source, plan, bench, verify}) {
+  for (CLI::App* each : {run, source, header, plan, bench, verify}) {
     each->add_option("--target", options.engine.target, targets);
   }
+  for (CLI::App* each : {source, precompile}) {
+    add_key(*each, options, "program", "FILE.cl", "A program of your own, in place of a problem");
+    add_key(*each, options, "defines", "NAME=X...", "A macro for it");
+  }
+  for (CLI::App* each : {source, header, precompile})
+    add_key(*each, options, "divergent", "",
+            "The sub-groups of your kernels may make different calls");
   source->add_option("--emit", options.emit, "cl, or asm for clang's PTX or AMD assembly")
       ->transform(CLI::IsMember({"cl", "asm"}, CLI::ignore_case));
   add_output(*precompile, options, "The bundle to write")->required();

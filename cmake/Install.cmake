@@ -18,6 +18,20 @@ if(TARGET clfold_tool)
   file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
   set_target_properties(clfold_tool PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
   install(TARGETS clfold_tool EXPORT clfold-targets)
+
+  # One header for each kind of device. Those of a later architecture are the same as an earlier's.
+  set(headers "")
+  foreach(target IN ITEMS generic-cpu generic-gpu nvidia:sm_70 nvidia:sm_80 amd:gfx900 amd:gfx1010
+                          intel:simd8 intel:simd16 intel:simd32 khronos:simd16)
+    string(REPLACE ":" "-" folder ${target})
+    set(folder ${PROJECT_BINARY_DIR}/opencl/${folder})
+    list(APPEND headers ${folder}/clfold.h)
+    add_custom_command(OUTPUT ${folder}/clfold.h DEPENDS clfold_tool clfold VERBATIM
+      COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
+      COMMAND clfold_tool header --target ${target} -o ${folder}/clfold.h)
+  endforeach()
+  add_custom_target(clfold_headers ALL DEPENDS ${headers})
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/opencl DESTINATION ${CMAKE_INSTALL_DATADIR}/clfold)
 endif()
 
 set(CPACK_GENERATOR DEB)

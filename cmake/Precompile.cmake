@@ -1,9 +1,11 @@
-# clfold_precompile(TARGET target PROBLEMS file.json [NAME name] [FOR clfold-target...])
+# clfold_precompile(TARGET target PROBLEMS file.json [NAME name] [FOR clfold-target...]
+#                   [DEPENDS file...])
 #
 # Builds a bundle and embeds it. The target can then include "name.hpp", which declares
 # `clfold::Bundle name()`. The name is clfold_bundle by default; FOR is as the tool's --target.
+# DEPENDS lists the operators and programs that the problems name.
 function(clfold_precompile)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "TARGET;PROBLEMS;NAME" "FOR")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "TARGET;PROBLEMS;NAME" "FOR;DEPENDS")
   if(NOT arg_TARGET OR NOT arg_PROBLEMS OR arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "usage: clfold_precompile(TARGET target PROBLEMS file [NAME name] [FOR ...])")
   endif()
@@ -34,8 +36,8 @@ __asm__(R"path(.pushsection .rodata
 extern "C" __attribute__((visibility("hidden"))) const std::byte @arg_NAME@_begin[], @arg_NAME@_end[];
 clfold::Bundle @arg_NAME@() { return clfold::Bundle(std::span(@arg_NAME@_begin, @arg_NAME@_end)); }
 ]] @ONLY)
-  add_custom_command(OUTPUT ${bundle} DEPENDS ${arg_PROBLEMS} clfold::tool clfold::clfold VERBATIM
-    COMMAND clfold::tool precompile ${arg_PROBLEMS} -o ${bundle} ${arg_FOR})
+  add_custom_command(OUTPUT ${bundle} DEPENDS ${arg_PROBLEMS} ${arg_DEPENDS} clfold::tool clfold::clfold
+    VERBATIM COMMAND clfold::tool precompile ${arg_PROBLEMS} -o ${bundle} ${arg_FOR})
   # A target of its own, since the caller's may belong to another folder.
   add_custom_target(${arg_TARGET}_${arg_NAME} DEPENDS ${bundle})
   add_dependencies(${arg_TARGET} ${arg_TARGET}_${arg_NAME})

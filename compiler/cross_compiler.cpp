@@ -1,6 +1,7 @@
 #include "cross_compiler.hpp"
 
 #include "environment.hpp"
+#include "libclang.hpp"
 #include "refuse.hpp"
 
 namespace clfold {
@@ -74,17 +75,21 @@ std::pair<std::string, std::string> find_clang(const Target& target, bool with_s
 
 std::string_view clang_triple(const Target& target) {
   if (target.back_end == BackEnd::nvidia) return nvidia_triple;
-  return target.name.starts_with("amd:") ? amd_triple : spir_triple;
+  return target.back_end == BackEnd::amd ? amd_triple : spir_triple;
 }
 
-CrossCompiler::CrossCompiler(const Target& target) : target_(target) {
+CrossCompiler::CrossCompiler(const Target& target, std::string_view language) : target_(target) {
   const std::string triple(clang_triple(target));
   const auto [clang, spirv] = find_clang(target, triple == spir_triple);
-  clang_ = {clang, "-target", triple, "-cl-std=CL1.2", "-w", "-O3"};
+  clang_ = {clang, "-target", triple, fmt::format("-cl-std={}", language), "-w", "-O3"};
   clang_.emplace_back("-cl-fp32-correctly-rounded-divide-sqrt");
   if (triple == nvidia_triple) set_up_nvidia();
   if (triple == amd_triple) set_up_amd();
-  if (triple == spir_triple) second_step_ = {spirv, "--spirv-max-version=1.2"};
+  if (triple != spir_triple) return;
+  // Khronos's shuffles start with SPIR-V 1.3.
+  second_step_ = {
+      spirv, "--spirv-ext=+SPV_INTEL_subgroups",
+      target.back_end == BackEnd::khronos ? "--spirv-max-version=1.3" : "--spirv-max-version=1.2"};
 }
 
 void CrossCompiler::set_up_nvidia() {
@@ -124,35 +129,39 @@ void CrossCompiler::set_up_amd() {
   }
 }
 
-std::string CrossCompiler::run_clang(std::string_view source, const Words& options) const {
-  return transform(clang_ + options, "source.cl", fmt::format("{}{}", inline_all, source));
+std::string CrossCompiler::run_clang(std::string_view source, const KernelConfig* config,
+                                     const Words& options) const {
+  return transform(
+      clang_ + options, "source.cl",
+      fmt::format("{}{}{}", intel_declarations, config != nullptr ? inline_all : "", source));
 }
 
-std::string CrossCompiler::assembly(std::string_view source, const KernelConfig& config) const {
-  if (clang_triple(target_) != nvidia_triple) return run_clang(source, {"-S"});
+std::string CrossCompiler::assembly(std::string_view source, const KernelConfig* config) const {
+  if (clang_triple(target_) != nvidia_triple) return run_clang(source, config, {"-S"});
   // Inlining comes first, as a step of its own. Otherwise loops over arrays of states are unrolled
   // before their lengths are known, and the states stay in memory.
   const std::string inlined =
-      run_clang(source, {"-c", "-emit-llvm", "-O0", "-Xclang", "-disable-O0-optnone"});
+      run_clang(source, config, {"-c", "-emit-llvm", "-O0", "-Xclang", "-disable-O0-optnone"});
   std::string text = transform(clang_ + Words{"-S"}, "source.bc", inlined);
   if (const std::size_t at = text.find("\n.extern "); at != std::string::npos) {
     const std::size_t end = text.find('\n', at + 1);
     fail(ErrorCode::build_failed, "a kernel calls a function that libclc lacks:{}",
          text.substr(at, end - at));
   }
-  if (text.find("ntid ") == std::string::npos) {
-    text.insert(text.find("\n{", text.find(".entry")), launch_bounds(config));
+  if (config != nullptr && text.find("ntid ") == std::string::npos) {
+    text.insert(text.find("\n{", text.find(".entry")), launch_bounds(*config));
   }
   return text;
 }
 
 std::vector<Binary> CrossCompiler::compile(std::string_view source,
-                                           const KernelConfig& config) const {
-  if (clang_triple(target_) == amd_triple) return {{"hsaco", architecture_, run_clang(source, {})}};
+                                           const KernelConfig* config) const {
+  if (clang_triple(target_) == amd_triple)
+    return {{"hsaco", architecture_, run_clang(source, config, {})}};
   if (clang_triple(target_) == spir_triple) {
     // The driver optimises; llvm-spirv cannot translate all that clang's passes make.
     const std::string bitcode =
-        run_clang(source, {"-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes"});
+        run_clang(source, config, {"-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes"});
     return {{"spirv", "any", transform(second_step_, "source.bc", bitcode)}};
   }
   std::vector<Binary> binaries{{"ptx", architecture_, assembly(source, config)}};

@@ -67,13 +67,16 @@ std::string excerpt(std::string_view source, std::size_t offset) {
 
 }  // namespace
 
-std::optional<std::string> diagnose(const std::string& source, const std::string& triple) {
+std::optional<std::string> diagnose(const std::string& text, const std::string& triple,
+                                    const std::string& language) {
   const Libclang clang = open_newest();
   if (clang.library == nullptr) return {};
   // Debian's libclang does not find its own headers.
   const std::string headers = fmt::format("-I/usr/lib/clang/{}/include", clang.version);
-  const std::array options{"-cl-std=CL1.2", "-w",        "-ferror-limit=8", "-target",
-                           triple.c_str(),  "-nogpulib", headers.c_str()};
+  const std::string standard = "-cl-std=" + language;
+  const std::array options{standard.c_str(), "-w",        "-ferror-limit=8", "-target",
+                           triple.c_str(),   "-nogpulib", headers.c_str()};
+  const std::string source = std::string(intel_declarations) + text;
   UnsavedFile file{"source.cl", source.data(), source.size()};
   void* unit =
       clang.call<void*>("clang_parseTranslationUnit", clang.call<void*>("clang_createIndex", 0, 0),

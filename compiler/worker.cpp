@@ -1,6 +1,6 @@
 // clfold-worker does one job for worker_calls.cpp, and is no command for people:
-//   check SOURCE TRIPLE
-//   build SOURCE BUILDER OUTPUT KERNEL GROUP_SIZE ARGUMENT_SIZE...
+//   check SOURCE TRIPLE LANGUAGE
+//   build SOURCE BUILDER LANGUAGE OUTPUT KERNEL GROUP_SIZE ARGUMENT_SIZE...
 #include <iostream>
 
 #include "files.hpp"
@@ -16,17 +16,19 @@ namespace {
 
 WorkerStatus build(const Words& words) {
   std::vector<std::size_t> sizes;
-  for (std::size_t i = 7; i < words.size(); ++i) sizes.push_back(std::stoul(words[i]));
-  for (const DeviceFacts& device : find_devices()) {
+  for (std::size_t i = 8; i < words.size(); ++i) sizes.push_back(std::stoul(words[i]));
+  for (DeviceFacts& device : find_devices()) {
+    device.language = words.at(4);
     if (builder_of(device) != words.at(3)) continue;
     cl_int status = CL_SUCCESS;
     const cl::Context context(device.device, nullptr, nullptr, nullptr, &status);
     check(status, "creating a context");
-    const Kernel kernel(program_from_source(context, device, read_text(words.at(2))), device,
-                        words.at(5).c_str());
-    kernel.finish_compiling(device, std::stoi(words.at(6)), sizes);
-    const std::string binary = kernel.binary(device);
-    write_whole(words.at(4), {std::as_bytes(std::span(binary))});
+    const cl::Program program = program_from_source(context, device, read_text(words.at(2)));
+    if (!words.at(6).empty())
+      Kernel(program, device, words.at(6).c_str())
+          .finish_compiling(device, std::stoi(words.at(7)), sizes);
+    const std::string binary = binary_of(program, device);
+    write_whole(words.at(5), {std::as_bytes(std::span(binary))});
     return worker_done;
   }
   fail(ErrorCode::no_device, "a new process does not find this device:\n{}", words.at(3));
@@ -35,7 +37,8 @@ WorkerStatus build(const Words& words) {
 WorkerStatus work(const Words& words) {
   try {
     if (words.at(1) == "build") return build(words);
-    const std::optional<std::string> errors = diagnose(read_text(words.at(2)), words.at(3));
+    const std::optional<std::string> errors =
+        diagnose(read_text(words.at(2)), words.at(3), words.at(4));
     std::cout << errors.value_or("") << std::flush;
     return errors ? worker_done : worker_lacks_libclang;
   } catch (const std::exception& error) {

@@ -22,20 +22,26 @@ const std::filesystem::path worker = find_worker();
 
 }  // namespace
 
-std::optional<std::string> find_mistakes(std::string_view source, std::string_view triple) {
+std::optional<std::string> find_mistakes(std::string_view source, std::string_view triple,
+                                         std::string_view language) {
   if (!std::filesystem::exists(worker)) return {};
   const Scratch scratch;
-  const Outcome outcome =
-      run_program({worker, "check", scratch.write("source.cl", source), std::string(triple)});
+  const Outcome outcome = run_program({worker, "check", scratch.write("source.cl", source),
+                                       std::string(triple), std::string(language)});
   return outcome.status == worker_done ? std::optional(outcome.out) : std::nullopt;
 }
 
 std::string build_by_driver(const DriverJob& job) {
   const Scratch scratch;
   const std::filesystem::path output = scratch.path() / "binary";
-  Words command{
-      worker, "build",         scratch.write("source.cl", job.source), std::string(job.builder),
-      output, job.kernel_name, std::to_string(job.group_size)};
+  Words command{worker,
+                "build",
+                scratch.write("source.cl", job.source),
+                std::string(job.builder),
+                std::string(job.language),
+                output,
+                job.kernel_name,
+                std::to_string(job.group_size)};
   for (const std::size_t size : job.argument_sizes) command.push_back(std::to_string(size));
   const Outcome outcome = run_program(command);
   if (outcome.status == worker_done) return read_text(output);

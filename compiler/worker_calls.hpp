@@ -13,14 +13,16 @@ enum WorkerStatus { worker_done = 0, worker_failed = 1, worker_lacks_libclang = 
 
 /// Each error in a source with its file, line, column and a caret; empty if there are none. Nothing
 /// if the machine has no libclang.
-std::optional<std::string> find_mistakes(std::string_view source, std::string_view triple);
+std::optional<std::string> find_mistakes(std::string_view source, std::string_view triple,
+                                         std::string_view language);
 
 struct DriverJob {
   std::string_view builder;  ///< picks the device
+  std::string_view language;
   std::string_view source;
-  const char* kernel_name;
-  int group_size;
-  std::span<const std::size_t> argument_sizes;
+  const char* kernel_name = "";  ///< of a kernel to ready for its first launch, if any
+  int group_size = 0;
+  std::span<const std::size_t> argument_sizes{};
 };
 
 /// The driver's binary.

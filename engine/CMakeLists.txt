@@ -1,6 +1,6 @@
 add_library(clfold SHARED
-  bundle.cpp bundled_kernels.cpp cache_folder.cpp call.cpp engine.cpp kernel_store.cpp log.cpp
-  mistakes.cpp precompile.cpp reduction.cpp selection.cpp)
+  binary_store.cpp bundle.cpp bundled_kernels.cpp cache_folder.cpp call.cpp engine.cpp
+  kernel_store.cpp log.cpp mistakes.cpp precompile.cpp reduction.cpp selection.cpp)
 add_library(clfold::clfold ALIAS clfold)
 target_include_directories(clfold PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(clfold PUBLIC cxx_std_20)

@@ -4,7 +4,6 @@
 #include <clfold/engine.hpp>
 
 #include "environment.hpp"
-#include "launch.hpp"
 #include "program.hpp"
 #include "refuse.hpp"
 
@@ -37,8 +36,9 @@ BundledKernels::BundledKernels(std::vector<Bundle> bundles, bool jit, const Log&
   }
 }
 
-BundledKernels::Found BundledKernels::load(const cl::Context& context, const DeviceFacts& device,
-                                           std::string_view source) const {
+std::string BundledKernels::load(const cl::Context& context, const DeviceFacts& device,
+                                 std::string_view source,
+                                 const std::function<void(const cl::Program&)>& take) const {
   std::vector<BundleBinary> binaries;
   for (const Bundle& bundle : bundles_) {
     for (const BundleKernel& kernel : bundle.kernels()) {
@@ -46,7 +46,7 @@ BundledKernels::Found BundledKernels::load(const cl::Context& context, const Dev
       binaries.insert(binaries.end(), kernel.binaries.begin(), kernel.binaries.end());
     }
   }
-  if (binaries.empty()) return {.why_not = why_absent(bundles_)};
+  if (binaries.empty()) return why_absent(bundles_);
   const auto rank = [&](const BundleBinary& binary) {
     return suitability(device, binary.format, binary.built_for);
   };
@@ -57,14 +57,14 @@ BundledKernels::Found BundledKernels::load(const cl::Context& context, const Dev
     if (rank(binary) == 0) break;
     try {
       const auto make = binary.format == "spirv" ? program_from_spirv : program_from_binary;
-      return {
-          std::make_shared<const Kernel>(make(context, device, binary.bytes), device, kernel_name)};
+      take(make(context, device, binary.bytes));
+      return "";
     } catch (const Error& error) {
       why_not = fmt::format("the bundle's {} binary was refused ({})", binary.format, error.what());
       log_.write(LogLevel::debug, why_not);
     }
   }
-  return {.why_not = why_not};
+  return why_not;
 }
 
 }  // namespace clfold

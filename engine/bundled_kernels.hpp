@@ -2,7 +2,7 @@
 
 #include <clfold/bundle.hpp>
 
-#include "kernel.hpp"
+#include "device.hpp"
 #include "log.hpp"
 
 namespace clfold {
@@ -11,19 +11,16 @@ namespace clfold {
 /// write differently is never found.
 class BundledKernels {
  public:
-  struct Found {
-    std::shared_ptr<const Kernel> kernel{};
-    std::string why_not{};  ///< if there is none
-  };
-
   /// `bundles` is as in EngineOptions. `log` must outlive this.
   BundledKernels(std::vector<Bundle> bundles, bool jit, const Log& log);
 
   [[nodiscard]] const std::vector<Bundle>& bundles() const { return bundles_; }
 
-  /// Tries each binary that suits the device, the quickest to load first.
-  [[nodiscard]] Found load(const cl::Context& context, const DeviceFacts& device,
-                           std::string_view source) const;
+  /// Hands `take` each binary that suits the device, the quickest to load first, until it throws no
+  /// Error. Returns why there was none, or else nothing.
+  [[nodiscard]] std::string load(const cl::Context& context, const DeviceFacts& device,
+                                 std::string_view source,
+                                 const std::function<void(const cl::Program&)>& take) const;
 
  private:
   std::vector<Bundle> bundles_;

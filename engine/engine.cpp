@@ -2,6 +2,7 @@
 
 #include "candidates.hpp"
 #include "descriptor.hpp"
+#include "header.hpp"
 #include "launch.hpp"
 #include "planner.hpp"
 #include "refuse.hpp"
@@ -89,12 +90,13 @@ KernelStore::Found detail::ReductionState::kernel(const KernelConfig& config) co
 
 detail::EngineState::EngineState(DeviceFacts device, cl::Context its_context,
                                  const EngineOptions& options)
-    : facts(std::move(device)),
+    : facts(building_for(std::move(device), options.target)),
       info(describe(facts)),
       target(target_for(facts, options.target)),
       context(std::move(its_context)),
       log(options.log_level, options.log_sink),
-      kernels(context, facts, target, log, options),
+      binaries(context, facts, target, log, options),
+      kernels(binaries, options.max_cached_kernels),
       workspaces(context) {
   cl_int status = CL_SUCCESS;
   queue = cl::CommandQueue(context, facts.device, 0, &status);
@@ -134,11 +136,29 @@ Reduction Engine::create(const ReductionDesc& desc, const Pins& pins) const {
   return Reduction(std::move(state));
 }
 
+Program Engine::build(const ProgramDesc& desc) const {
+  try {
+    const auto held = std::make_shared<const cl::Program>(state_->kernels.get(desc));
+    return {Program::Handle(held, held->get()),
+            header_target(state_->target, desc.header).subgroup_size};
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::not_precompiled) throw;
+    fail(error.code(),
+         "{}; precompile the program {} for it, with the same file name, text, macros and header "
+         "options",
+         error.what(), desc.file);
+  }
+}
+
 void Engine::preload() const {
-  for (const Bundle& bundle : state_->kernels.bundles()) {
+  for (const Bundle& bundle : state_->binaries.bundles()) {
     if (!is_meant_for(bundle, state_->target)) continue;
     for (const Problem& problem : bundle.problems()) {
-      within(problem.name, [&] { preload_problem(*state_, problem, state_->target); });
+      if (problem.program) {
+        state_->kernels.preload(*problem.program);
+      } else {
+        within(problem.name, [&] { preload_problem(*state_, problem, state_->target); });
+      }
     }
   }
 }

@@ -3,8 +3,10 @@
 #include <iomanip>
 #include <sstream>
 
+#include "back_ends.hpp"
 #include "cross_compiler.hpp"
 #include "operators.hpp"
+#include "program_source.hpp"
 #include "refuse.hpp"
 #include "states.hpp"
 #include "worker_calls.hpp"
@@ -41,15 +43,15 @@ std::string follow_line_directives(std::string_view log, const std::string& sour
   return text;
 }
 
-/// Kernels call the operator's file NAME.cl, wherever it is.
-std::string with_real_path(std::string_view log, const OperatorFile& file) {
-  const std::string place = file.name + ".cl:";
+/// Sources know a user's file by its name alone.
+std::string with_real_path(std::string_view log, const std::string& name, const std::string& path) {
+  const std::string place = name + ':';
   std::istringstream lines{std::string(log)};
   std::string text;
   for (std::string line; std::getline(lines, line);) {
     const std::size_t at = line.find(place);
     if (at == 0 || (at != std::string::npos && line[at - 1] == ' '))
-      line.replace(at, place.size() - 1, file.file);
+      line.replace(at, name.size(), path);
     text += '\n' + line;
   }
   return text;
@@ -66,7 +68,8 @@ std::string_view leading_errors(std::string_view errors, const OperatorFile& fil
 }
 
 [[noreturn]] void blame(const OperatorFile& file, std::string_view log) {
-  std::string message = fmt::format("{} does not compile:{}", file.file, with_real_path(log, file));
+  std::string message = fmt::format("{} does not compile:{}", file.file,
+                                    with_real_path(log, file.name + ".cl", file.file));
   if (log.find(file.name + ".cl:") == std::string_view::npos) {
     message += fmt::format("\nIt must define a {}_state of at most {} bytes, and:", file.name,
                            most_own_state_bytes);
@@ -84,8 +87,9 @@ void blame_operators(const KernelConfig& config, const Target& target, std::stri
   for (const KeyOutput& output : config.outputs) {
     if (output.alg.built_in()) continue;
     const OperatorFile& file = OperatorFile::of(output.alg);
-    const std::string errors =
-        find_mistakes(generate(alone(config, output), target), clang_triple(target)).value_or("");
+    const std::string errors = find_mistakes(generate(alone(config, output), target),
+                                             clang_triple(target), language_of(target))
+                                   .value_or("");
     if (!errors.empty()) blame(file, leading_errors(errors, file));
   }
   const std::string placed = follow_line_directives(log, generate(config, target));
@@ -98,6 +102,12 @@ void blame_operators(const KernelConfig& config, const Target& target, std::stri
                                   "write each out in full, starting with {}_",
                                   placed, file.name));
   }
+}
+
+void blame_program(const ProgramDesc& desc, const Target& target, std::string_view log) {
+  refuse("{} does not compile:{}", desc.file,
+         with_real_path(follow_line_directives(log, generate(desc, target)), shown_name(desc),
+                        desc.file));
 }
 
 }  // namespace clfold

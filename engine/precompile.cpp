@@ -6,6 +6,7 @@
 #include <thread>
 #include <unordered_set>
 
+#include "back_ends.hpp"
 #include "bundle_file.hpp"
 #include "candidates.hpp"
 #include "cross_compiler.hpp"
@@ -13,6 +14,7 @@
 #include "launch.hpp"
 #include "mistakes.hpp"
 #include "program.hpp"
+#include "program_source.hpp"
 #include "selection.hpp"
 #include "table.hpp"
 #include "worker_calls.hpp"
@@ -30,8 +32,8 @@ struct Builder {
 
 struct Job {
   const Builder* builder;
-  const Problem* problem;  ///< the first that needs the kernel
-  KernelConfig config;
+  const Problem* problem;              ///< the first that needs the kernel
+  std::optional<KernelConfig> config;  ///< unless the problem is a program
   Target target;
   std::string source{};
   std::string name{};
@@ -43,12 +45,11 @@ Builder make_builder(const std::string& name, const std::string& device) {
   constexpr std::string_view local = "local:";
   if (name != "local" && !name.starts_with(local)) {
     const Target target = parse_target(name);
-    return {name, target, CrossCompiler(target)};
+    return {name, target, CrossCompiler(target, language_of(target))};
   }
-  const DeviceFacts facts = select_device(device);
-  return {.name = name,
-          .target = target_for(facts, name.substr(std::min(local.size(), name.size()))),
-          .driver = builder_of(facts)};
+  const std::string target = name.substr(std::min(local.size(), name.size()));
+  const DeviceFacts facts = building_for(select_device(device), target);
+  return {.name = name, .target = target_for(facts, target), .driver = builder_of(facts)};
 }
 
 std::vector<Builder> make_builders(const PrecompileOptions& options) {
@@ -62,6 +63,7 @@ std::vector<Builder> make_builders(const PrecompileOptions& options) {
 }
 
 std::string name_of(const Problem& problem) {
+  if (problem.name.empty() && problem.program) return problem.program->file;
   return problem.name.empty() ? to_json(problem) : problem.name;
 }
 
@@ -70,7 +72,13 @@ std::vector<Job> list_jobs(const std::vector<Builder>& builders,
   std::vector<Job> jobs;
   for (const Builder& builder : builders) {
     std::unordered_set<KernelConfig> seen;
+    std::unordered_set<ProgramDesc> programs;
     for (const Problem& problem : problems) {
+      if (problem.program) {
+        if (programs.insert(anywhere(*problem.program)).second)
+          jobs.push_back({&builder, &problem, {}, builder.target});
+        continue;
+      }
       const auto list = [&] { return candidates_with_fallbacks(problem, builder.target); };
       for (const auto& [config, target] : within(name_of(problem), list)) {
         if (seen.insert(config).second) jobs.push_back({&builder, &problem, config, target});
@@ -81,31 +89,50 @@ std::vector<Job> list_jobs(const std::vector<Builder>& builders,
 }
 
 /// Returns whether libclang checked the source.
-bool build(Job& job) {
+bool build_kernel(Job& job, const KernelConfig& config) {
   const Builder& builder = *job.builder;
-  job.source = generate(job.config, job.target);
-  job.name = kernel_file_name(job.config, job.source);
-  job.key = (std::ostringstream() << job.config).str();
-  const std::optional<std::string> mistakes = find_mistakes(job.source, clang_triple(job.target));
+  const std::string_view language = language_of(job.target);
+  job.source = generate(config, job.target);
+  job.name = file_stem(short_name(config), job.source);
+  job.key = (std::ostringstream() << config).str();
+  const std::optional<std::string> mistakes =
+      find_mistakes(job.source, clang_triple(job.target), language);
   if (mistakes && !mistakes->empty()) {
     fail(ErrorCode::build_failed, "a kernel does not compile:\n{}key: {}", *mistakes, job.key);
   }
   if (builder.clang) {
-    job.binaries = builder.clang->compile(job.source, job.config);
+    job.binaries = builder.clang->compile(job.source, &config);
   } else {
     job.binaries = {{"driver", builder.driver,
-                     build_by_driver({builder.driver, job.source, kernel_name,
-                                      job.config.group_size, argument_sizes(job.config)})}};
+                     build_by_driver({builder.driver, language, job.source, kernel_name,
+                                      config.group_size, argument_sizes(config)})}};
   }
   return mistakes.has_value();
 }
 
+/// libclang is not asked: the program may use what only its own compiler knows.
+void build_program(Job& job, const ProgramDesc& program) {
+  const Builder& builder = *job.builder;
+  job.source = generate(program, job.target);
+  job.name = file_stem(short_name(program), job.source);
+  job.key = "program=" + shown_name(program);
+  if (builder.clang) {
+    job.binaries = builder.clang->compile(job.source, nullptr);
+  } else {
+    job.binaries = {{"driver", builder.driver,
+                     build_by_driver({builder.driver, language_of(job.target), job.source})}};
+  }
+}
+
 bool build_or_blame(Job& job) {
   try {
-    return build(job);
+    if (job.config) return build_kernel(job, *job.config);
+    build_program(job, *job.problem->program);
+    return true;
   } catch (const Error& error) {
-    if (error.code() == ErrorCode::build_failed)
-      blame_operators(job.config, job.target, error.what());
+    if (error.code() != ErrorCode::build_failed) throw;
+    if (!job.config) blame_program(*job.problem->program, job.target, error.what());
+    blame_operators(*job.config, job.target, error.what());
     throw;
   }
 }
@@ -114,6 +141,10 @@ bool build_or_blame(Job& job) {
 void check_stored(const std::vector<Problem>& problems, std::string_view problem_file) {
   const std::vector<Problem> stored = parse_problems(problem_file);
   for (std::size_t p = 0; p < problems.size(); ++p) {
+    if (problems[p].program && anywhere(*problems[p].program) != anywhere(*stored[p].program)) {
+      refuse("{} cannot be bundled: a program, its name, macros and operators need UTF-8 text",
+             problems[p].program->file);
+    }
     for (std::size_t i = 0; i < problems[p].desc.output_count(); ++i) {
       const Operator op = problems[p].desc.output(i).alg;
       if (op == stored[p].desc.output(i).alg) continue;
@@ -194,7 +225,7 @@ std::string assembly(const KernelConfig& config, const Target& target) {
   if (clang_triple(target) == "spir64") {
     refuse("target {} has no assembly; use nvidia:sm_NN or amd:gfxNNN", target.name);
   }
-  return CrossCompiler(target).assembly(generate(config, target), config);
+  return CrossCompiler(target, language_of(target)).assembly(generate(config, target), &config);
 }
 
 }  // namespace clfold

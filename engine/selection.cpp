@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "back_ends.hpp"
 #include "environment.hpp"
 #include "table.hpp"
 
@@ -19,9 +20,28 @@ std::string own_target(const DeviceFacts& facts) {
   if (facts.nvidia_architecture >= oldest_nvidia_architecture) {
     return fmt::format("nvidia:sm_{}", facts.nvidia_architecture);
   }
-  if (!facts.amd_architecture.empty()) return "amd:" + facts.amd_architecture;
-  if (facts.intel && kind_of(facts) == "gpu") return "intel";
+  // Before gfx800 there is no DPP.
+  if (const std::string& gfx = facts.amd_architecture; gfx.size() > 6 || gfx >= "gfx8")
+    return "amd:" + gfx;
+  if (facts.intel && facts.intel_subgroups && kind_of(facts) == "gpu") return "intel";
   return kind_of(facts) == "cpu" ? "generic-cpu" : "generic-gpu";
+}
+
+bool runs_on(const Target& target, const DeviceFacts& facts) {
+  const bool has_size =
+      facts.subgroup_sizes.empty() ||
+      std::ranges::count(facts.subgroup_sizes, static_cast<std::size_t>(target.subgroup_size)) > 0;
+  switch (target.back_end) {
+    case BackEnd::nvidia: return target.architecture <= facts.nvidia_architecture;
+    case BackEnd::amd: {
+      const Target own = parse_target(own_target(facts));
+      return own.back_end == BackEnd::amd && own.subgroup_size == target.subgroup_size;
+    }
+    case BackEnd::khronos: return facts.khronos_subgroups && has_size;
+    case BackEnd::intel: return facts.intel_subgroups && has_size;
+    case BackEnd::portable: break;
+  }
+  return !target.cpu || (facts.type & CL_DEVICE_TYPE_CPU) != 0;
 }
 
 std::vector<DeviceFacts> ranked_devices() {
@@ -47,8 +67,7 @@ bool matches(const DeviceFacts& facts, std::size_t index, const std::string& wan
 
 Target target_for(const DeviceFacts& facts, std::string_view name) {
   Target target = parse_target(name.empty() ? own_target(facts) : std::string(name));
-  if (target.architecture > facts.nvidia_architecture ||
-      (target.cpu && (facts.type & CL_DEVICE_TYPE_CPU) == 0)) {
+  if (!runs_on(target, facts)) {
     unsupported("target {} does not run on {}; use {}, or leave it out", target.name, facts.name,
                 own_target(facts));
   }
@@ -57,7 +76,18 @@ Target target_for(const DeviceFacts& facts, std::string_view name) {
   target.local_memory_bytes = std::min(target.local_memory_bytes, facts.local_memory_bytes);
   target.f64 = facts.f64;
   target.atomics64 = facts.atomics64 || target.back_end == BackEnd::nvidia;
+  if (has_driver_subgroups(target)) {
+    target.required_subgroup_size = !facts.subgroup_sizes.empty();
+    target.independent_subgroups = !facts.compiles_at_launch;  // PoCL's shuffles are barriers
+    target.f32_atomics = facts.f32_atomics;
+    target.f64_atomics = facts.f64_atomics;
+  }
   return target;
+}
+
+DeviceFacts building_for(DeviceFacts facts, std::string_view target_name) {
+  facts.language = language_of(target_for(facts, target_name));
+  return facts;
 }
 
 DeviceInfo describe(const DeviceFacts& facts) {

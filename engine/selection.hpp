@@ -15,4 +15,7 @@ DeviceInfo describe(const DeviceFacts& facts);
 /// The named target, or the device's own for an empty name, within the device's limits.
 Target target_for(const DeviceFacts& facts, std::string_view name);
 
+/// The device, set to build the sources of that target.
+DeviceFacts building_for(DeviceFacts facts, std::string_view target_name);
+
 }  // namespace clfold

@@ -18,6 +18,7 @@ struct EngineState {
   cl::Context context;
   cl::CommandQueue queue;
   Log log;
+  BinaryStore binaries;
   KernelStore kernels;
   WorkspacePool workspaces;
 };

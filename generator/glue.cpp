@@ -101,7 +101,7 @@ std::string fused_sink(const KernelConfig& config) {
                     "launch->params.p@));\n"));
 }
 
-std::string kernel_function(const KernelConfig& config) {
+std::string kernel_function(const KernelConfig& config, std::string_view attribute) {
   const std::size_t sources = sources_of(config);
   const std::size_t outputs = config.outputs.size();
   std::string parameters = "source_t restrict src, long src_offset,\n    ";
@@ -116,14 +116,14 @@ std::string kernel_function(const KernelConfig& config) {
                     ? repeat(outputs, "global out@_dst_t *restrict dst@, long dst@_offset,\n    ")
                     : "global dst_t *restrict dst, long dst_offset,\n    ";
   return fmt::format(
-      "kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void {}(\n"
+      "kernel {}__attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void {}(\n"
       "    {}global uint *workspace, const launch_t launch) {{\n"
       "  local scratch_t scratch;\n"
       "  local merge_scratch_t merge_scratch;\n"
       "  const source_t source = {};\n"
       "  const sink_t sink = {{{}workspace}};\n"
       "  fold_blocks(source, sink, &launch, &scratch, &merge_scratch);\n}}\n",
-      kernel_name, parameters, source,
+      attribute, kernel_name, parameters, source,
       outputs > 1 ? repeat(outputs, "dst@ + dst@_offset, ") : "dst + dst_offset, ");
 }
 

@@ -20,6 +20,6 @@ std::string joined_sources(const KernelConfig& config);
 std::string fused_operator(const KernelConfig& config);
 std::string fused_sink(const KernelConfig& config);
 
-std::string kernel_function(const KernelConfig& config);
+std::string kernel_function(const KernelConfig& config, std::string_view attribute);
 
 }  // namespace clfold

@@ -12,20 +12,6 @@ namespace {
 
 using Tokens = std::vector<Token>;
 
-std::string plain_text(std::string_view source, std::string_view file) {
-  if (source.size() > 1 << 20) refuse("{} has {} bytes; the limit is 1 MiB", file, source.size());
-  if (source.find('\0') != std::string_view::npos) {
-    refuse("{} has a zero byte; save it as UTF-8 text, not UTF-16", file);
-  }
-  if (source.starts_with("\xef\xbb\xbf")) source.remove_prefix(3);
-  std::string text;
-  for (std::size_t i = 0; i < source.size(); ++i) {
-    if (!source.substr(i).starts_with("\r\n")) text += source[i] == '\r' ? '\n' : source[i];
-  }
-  text.erase(text.find_last_not_of(" \t\n") + 1);
-  return text + (text.ends_with('\\') ? "\n\n" : "\n");
-}
-
 /// Refuses what would break the code that follows the operator, and be reported there.
 void check_self_contained(const Tokens& tokens, std::string_view file) {
   std::vector<int> open_braces;
@@ -133,7 +119,7 @@ OperatorFile::OperatorFile(std::string_view its_name, std::string_view source,
                            std::string_view its_file)
     : name(its_name),
       file(its_file.empty() ? name + ".cl" : its_file),
-      text(plain_text(source, file)),
+      text(plain_text(source, file, 1)),
       hash(std::hash<std::string>()(text)) {
   if (name.size() > 64 || identifiers(name) != std::vector{its_name} || name[0] <= '9') {
     refuse(

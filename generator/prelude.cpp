@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "key_names.hpp"
 #include "parameters.hpp"
 #include "schedules.hpp"
 #include "states.hpp"
@@ -36,13 +37,18 @@ void Prelude::define(std::string_view name, const Value& value) {
   constants_ += fmt::format("#define {} {}\n", name, value);
 }
 
-Prelude& Prelude::add_kernel(const KernelConfig& config) {
+Prelude& Prelude::add_contract(const KernelConfig& config, std::string_view tile) {
   type("value_t", value_type(config.src_types.front()));
   for (std::size_t i = 0; i < config.src_types.size(); ++i) {
     type(fmt::format("value{}_t", i), value_type(config.src_types[i]));
   }
   type("index_t", config.index_bits == 32 ? "int" : "long");
   type("uindex_t", config.index_bits == 32 ? "uint" : "ulong");
+  define("TILE", tile);
+  return *this;
+}
+
+Prelude& Prelude::add_kernel(const KernelConfig& config) {
   define("INPUTS", config.src_types.size());
   define("OUTPUTS", config.outputs.size());
   define("INDEX_BITS", config.index_bits);
@@ -53,7 +59,7 @@ Prelude& Prelude::add_kernel(const KernelConfig& config) {
   define("VECT_SIZE", config.vect_size);
   define("FULL_UNROLL", config.full_unroll_factor);
   define("TAIL_UNROLL", config.tail_unroll_factor);
-  define("TILE", info(config.schedule).tile);
+  add_contract(config, info(config.schedule).tile);
   // On PoCL, comparisons become vector code only in a loop left rolled: max of 256 MiB of f16 takes
   // 16 ms so, and 119 ms unrolled. Sums are a little faster unrolled.
   const bool rolled = info(config.schedule).cpu &&
@@ -61,6 +67,18 @@ Prelude& Prelude::add_kernel(const KernelConfig& config) {
   define("LANE_UNROLL", rolled ? 1 : config.vect_size);
   define("STRIP", strip_columns(config));
   define("LEVELS", rounds(config) ? 3 : 1);
+  return *this;
+}
+
+Prelude& Prelude::add_plain(const KernelConfig& config) {
+  define("PLAIN_STATE", config.secondary_alg != SecondaryAlg::none);
+  if (config.secondary_alg == SecondaryAlg::none) return *this;
+  const TypeRow& field = info(field_type(config));
+  const std::string_view operation = to_string(config.secondary_alg);
+  const std::string_view verb = config.secondary_alg == SecondaryAlg::sum ? "add" : operation;
+  type("field_t", field.storage);
+  define("REDUX", fmt::format("\"{}.{}32\"", verb, field.name.front()));
+  define("sub_group_fold", fmt::format("sub_group_reduce_{}", verb));
   return *this;
 }
 

@@ -7,8 +7,12 @@ namespace clfold {
 
 class Prelude {
  public:
-  /// What holds for the whole kernel.
+  /// What operators may use, whatever they are part of.
+  Prelude& add_contract(const KernelConfig& config, std::string_view tile);
+  /// What holds for the whole kernel, the contract included.
   Prelude& add_kernel(const KernelConfig& config);
+  /// For the native operations on a state that merges by a plain one.
+  Prelude& add_plain(const KernelConfig& config);
   /// For loading one input.
   Prelude& add_input(Type src, const KernelConfig& config);
   /// For one output's operator, and for converting its result.

@@ -10,8 +10,8 @@
 #include "operators.hpp"
 #include "prelude.hpp"
 #include "schedules.hpp"
+#include "sections.hpp"
 #include "states.hpp"
-#include "templates.hpp"
 #include "types.hpp"
 
 namespace clfold {
@@ -28,9 +28,9 @@ std::string header(const KernelConfig& config, const Target& target, std::string
       "// prints groups and splits for a problem. Sizes and strides are in launch_t, and offsets "
       "count\n"
       "// elements. The workspace, if the plan has one, must hold zeros; the last phase leaves it "
-      "so.\n\n",
+      "so.\n{}\n",
       to_string(target.back_end), wrap_fields(key, "//   "), prefix, kernel_name, config.group_size,
-      config.group_size);
+      config.group_size, has_driver_subgroups(target) ? "// Build it with -cl-std=CL3.0.\n" : "");
 }
 
 std::string extensions(std::string_view code) {
@@ -48,205 +48,121 @@ std::string extensions(std::string_view code) {
   return pragmas;
 }
 
-using Sections = std::vector<Section>;
-
-Section file(const std::string& path, Names omit = {}) {
-  return {.file = path, .text = std::string(template_text(path)), .omit = std::move(omit)};
-}
-
-Section generated(std::string text, Names omit = {}) {
-  return {.file = "generated", .text = std::move(text), .omit = std::move(omit)};
-}
-
-Section whole(Section section) {
-  section.whole = true;
-  return section;
-}
-
-Section instance(Section section, std::string_view name) {
-  section.text = instantiate(section.text, name);
-  return section;
-}
-
 /// Lists the files of one kernel.
-class Writer {
+class Writer : SectionList {
  public:
-  Writer(const KernelConfig& config, const Target& target) : config_(config), target_(target) {}
+  using SectionList::SectionList;
 
-  Sections write() && {
-    const bool fused = config_.outputs.size() > 1;
+  std::vector<Section> write() && {
+    const bool fused = config().outputs.size() > 1;
+    // A driver's sub-groups come in one size.
+    const bool other_size =
+        has_driver_subgroups(target()) && config().subgroup_size != target().subgroup_size;
+    const Target lanes =
+        other_size ? with_portable_lanes(target(), config().subgroup_size) : target();
     Prelude prelude;
-    if (config_.src_types.size() == 1 && !reads_states())
-      prelude.add_input(config_.src_types[0], config_);
-    if (!fused) prelude.add_output(config_.outputs[0], config_);
-    sections_.push_back(
-        {.file = "", .text = prelude.add_kernel(config_).text() + input_type(config_)});
-    add(fmt::format("backends/{}.cl", to_string(target_.back_end)));
-    fused ? add_fused_operators() : add_operator(config_.outputs[0]);
+    if (config().src_types.size() == 1 && !reads_states())
+      prelude.add_input(config().src_types[0], config());
+    if (!fused) prelude.add_output(config().outputs[0], config());
+    add(Section{
+        .file = "",
+        .text = prelude.add_kernel(config()).add_plain(config()).text() + input_type(config())});
+    add("layers/flat_group.cl");
+    add_all(lane_files(lanes));
+    add_all(atomic_files(target()));
+    add_all(back_end_files(target(), "half"));
+    fused ? add_fused_operators() : add_output(config().outputs[0]);
     add("layers/words.cl");
     add_load();
-    for (const char* layer : {"absorb", "nest", "work_item", "group"})
-      add(fmt::format("layers/{}.cl", layer));
+    add_all({"layers/absorb.cl", "layers/nest.cl", "layers/work_item.cl"});
+    add_all(subgroup_files(config(), lanes));
+    add_all({"layers/group.cl", "layers/matrix.cl"});
     add(fused ? "layers/emit_several.cl" : "layers/emit.cl");
-    if (fused) sections_.push_back(generated(fused_sink(config_)));
+    if (fused) add(generated_section(fused_sink(config())));
     add_merge();
-    if (target_.cpu) add("layers/cpu.cl");
-    if (config_.schedule == Schedule::short_rows && sources_of(config_) > 1)
+    if (target().cpu) add("layers/cpu.cl");
+    if (config().schedule == Schedule::short_rows && sources_of(config()) > 1)
       add("loads/rows_in_place.cl");
-    add(fmt::format("schedules/{}.cl", to_string(config_.schedule)));
+    add(fmt::format("schedules/{}.cl", to_string(config().schedule)));
     add("layers/blocks.cl");
-    sections_.push_back(whole(generated(kernel_function(config_))));
-    return std::move(sections_);
+    add(whole(generated_section(kernel_function(config(), kernel_attribute(lanes)))));
+    return std::move(sections);
   }
 
  private:
-  void add(const std::string& path, Names omit = {}) {
-    sections_.push_back(file(path, std::move(omit)));
-  }
-  [[nodiscard]] bool reads_states() const { return config_.load == Load::states; }
-
-  /// What `add_sections` adds gets names of its own.
-  template <class Add>
-  void add_scope(const std::string& prefix, Add add_sections, const Names& keep = {}) {
-    const std::size_t first = sections_.size();
-    add_sections();
-    prefix_names(std::span(sections_).subspan(first), prefix, keep);
-  }
-
-  void add_arithmetic(Type acc_type) {
-    if (target_.back_end == BackEnd::nvidia && target_.architecture >= 80 &&
-        acc_type == Type::f32) {
-      add("backends/nvidia_f32.cl");
-    }
-    add(is_float(acc_type) ? "arithmetic/float.cl" : "arithmetic/integer.cl");
-  }
-
-  /// Returns the name that the operator goes by.
-  std::string add_operator_file(const Operator& op) {
-    const OperatorFile& text = OperatorFile::of(op);
-    if (op.built_in()) {
-      sections_.push_back(whole(file(text.file)));
-      return text.name;
-    }
-    // The user's path is left out, so that a kernel is cached and bundled by its text alone.
-    const std::string prefix = std::ranges::any_of(text.names, templates_use) ? "user_" : "";
-    // Its macros end with it, and so need no prefix in a wider scope.
-    std::string code = text.text;
-    for (const std::string& macro : text.macros) code += fmt::format("#undef {}\n", macro);
-    add_scope(prefix, [&] {
-      sections_.push_back(
-          {.file = text.name + ".cl", .text = code, .whole = true, .verbatim = text.names});
-    });
-    for (const std::string& macro : text.macros) sections_.back().verbatim.erase(prefix + macro);
-    sections_.push_back(whole(instance(file("bindings/own.cl"), prefix + text.name)));
-    if (text.params)
-      sections_.push_back(whole(instance(file("bindings/own_params.cl"), prefix + text.name)));
-    return prefix + text.name;
-  }
-
-  void add_binding(const OperatorFile& text, const std::string& name, bool absorbs) {
-    const Names unwanted = absorbs ? Names() : Names{"op_absorb"};
-    const bool spreads = config_.src_types.size() > 1;
-    sections_.push_back(instance(file(text.params ? "bindings/with_params.cl" : "bindings/plain.cl",
-                                      spreads ? Names{"op_map", "op_absorb"} : unwanted),
-                                 name));
-    if (spreads) sections_.push_back(generated(spread_inputs(text, name), unwanted));
-  }
-
-  void add_operator(const KeyOutput& output) {
-    const OperatorFile& text = OperatorFile::of(output.alg);
-    add_arithmetic(output.acc_type);
-    add("arithmetic/tile.cl");
-    add("arithmetic/moments.cl");
-    if (family_of(output.alg) == Family::norm) {
-      add(fmt::format("powers/{}.cl", to_string(config_.power)));
-      add("arithmetic/norms.cl");
-    }
-    const std::string name = add_operator_file(output.alg);
-    const bool absorbs = text.absorbs && !reads_states();
-    add_scope(config_.skip_nan ? "inner_" : "", [&] { add_binding(text, name, absorbs); });
-    if (config_.skip_nan) {
-      sections_.push_back(whole(file("operators/skip_nan.cl")));
-      add("operators/skip_nan_absorb.cl");
-      sections_.push_back(instance(
-          file("bindings/with_params.cl", absorbs ? Names() : Names{"op_absorb"}), "skip_nan"));
-    }
+  void add_output(const KeyOutput& output) {
+    add_operator(output);
     add("types/rounding.cl");
     add(std::string(info(output.dst_type).file), {"decode"});
   }
 
   void add_fused_operators() {
-    for (std::size_t i = 0; i < config_.outputs.size(); ++i) {
+    for (std::size_t i = 0; i < config().outputs.size(); ++i) {
       add_scope(fmt::format("out{}_", i), [&] {
-        sections_.push_back(generated(Prelude().add_output(config_.outputs[i], config_).text()));
-        add_operator(config_.outputs[i]);
+        add(generated_section(Prelude().add_output(config().outputs[i], config()).text()));
+        add_output(config().outputs[i]);
         add("loads/items.cl");
         add("layers/absorb.cl");
       });
     }
-    sections_.push_back(
-        generated(fused_operator(config_), reads_states() ? Names{"op_absorb"} : Names()));
+    add(generated_section(fused_operator(config()), reads_states() ? Names{"op_absorb"} : Names()));
   }
 
   void add_packets(Type type) {
     add(std::string(info(type).file), {"encode"});
     add("loads/packet.cl");
     const int size = info(type).size;
-    if (target_.back_end == BackEnd::nvidia && config_.load == Load::aligned && size < 4 &&
-        config_.vect_size * size >= 4) {
-      add("backends/nvidia_narrow.cl");
+    if (target().back_end == BackEnd::nvidia && config().load == Load::aligned && size < 4 &&
+        config().vect_size * size >= 4) {
+      add("backends/nvidia/narrow.cl");
     }
-    add(fmt::format("loads/{}.cl", to_string(config_.load)));
-    if (config_.load == Load::unaligned && type == Type::f16) add("loads/unaligned_f16.cl");
+    add(fmt::format("loads/{}.cl", to_string(config().load)));
+    if (config().load == Load::unaligned && type == Type::f16) add("loads/unaligned_f16.cl");
     add("loads/decode.cl");
   }
 
   void add_load() {
     add(reads_states() ? "loads/states.cl" : "loads/items.cl");
-    if (sources_of(config_) == 1) {
+    if (sources_of(config()) == 1) {
       if (!reads_states()) {
-        add_packets(config_.src_types[0]);
+        add_packets(config().src_types[0]);
         add("loads/values.cl");
       }
       add("layers/one_source.cl");
       return;
     }
-    for (std::size_t i = 0; i < config_.src_types.size(); ++i) {
+    for (std::size_t i = 0; i < config().src_types.size(); ++i) {
       add_scope(fmt::format("in{}_", i), [&] {
-        sections_.push_back(generated(Prelude().add_input(config_.src_types[i], config_).text()));
-        add_packets(config_.src_types[i]);
+        add(generated_section(Prelude().add_input(config().src_types[i], config()).text()));
+        add_packets(config().src_types[i]);
         add("loads/gather.cl");
       });
     }
     add("layers/several_sources.cl");
-    sections_.push_back(generated(joined_sources(config_)));
+    add(generated_section(joined_sources(config())));
   }
 
   void add_merge() {
-    const bool atomic = config_.global_acc == GlobalAcc::atomic;
+    const bool atomic = config().global_acc == GlobalAcc::atomic;
     // Cells take the fields for acc_t. Where a user's are of another type, they get their own.
-    const bool own_type = atomic && field_type(config_) != config_.outputs[0].acc_type;
+    const bool own_type = atomic && field_type(config()) != config().outputs[0].acc_type;
     const auto add_sections = [&] {
       if (own_type) {
-        sections_.push_back(generated(Prelude().add_accumulator(field_type(config_)).text()));
-        add_arithmetic(field_type(config_));
+        add(generated_section(Prelude().add_accumulator(field_type(config())).text()));
+        add_arithmetic(field_type(config()));
       }
-      if (atomic) add(fmt::format("cells/{}.cl", to_string(config_.secondary_alg)));
-      add(fmt::format("merges/{}.cl", to_string(config_.global_acc)));
+      if (atomic) add(fmt::format("cells/{}.cl", to_string(config().secondary_alg)));
+      add(fmt::format("merges/{}.cl", to_string(config().global_acc)));
     };
     add_scope(own_type ? "field_" : "", add_sections, {"deposit", "collect"});
-    const bool tickets = atomic || config_.global_acc == GlobalAcc::ordered;
+    const bool tickets = atomic || config().global_acc == GlobalAcc::ordered;
     add(tickets ? "merges/last_group.cl" : "merges/no_last_group.cl");
   }
-
-  const KernelConfig& config_;
-  const Target& target_;
-  Sections sections_;
 };
 
 std::string generate(const KernelConfig& config, const Target& target, std::string_view prefix) {
   check_key(config, target);
-  Sections sections = Writer(config, target).write();
+  std::vector<Section> sections = Writer(config, target).write();
   if (!prefix.empty()) prefix_names(sections, prefix);
   std::string code = assemble(sections);
   if (target.cpu) {

@@ -1,15 +1,34 @@
-#include <array>
+#include <bit>
 #include <charconv>
 #include <clfold/target.hpp>
+#include <optional>
 
 #include "table.hpp"
 
 namespace clfold {
+namespace {
 
-std::string_view to_string(BackEnd back_end) {
-  static constexpr std::array<NameRow, 2> back_ends{{{"portable"}, {"nvidia"}}};
-  return row_of(back_ends, back_end, "back end").name;
+/// The number that follows `prefix` and ends the name, or else 0.
+int number_after(std::string_view name, std::string_view prefix, int base = 10) {
+  if (!name.starts_with(prefix)) return 0;
+  int number = 0;
+  const char* end = name.data() + name.size();
+  return std::from_chars(name.data() + prefix.size(), end, number, base).ptr == end ? number : 0;
 }
+
+std::optional<Target> subgroup_target(const std::string& name, BackEnd back_end) {
+  const std::string family(to_string(back_end));
+  const int lanes = name == family ? 16 : number_after(name, family + ":simd");
+  if (lanes < 4 || lanes > 128 || !std::has_single_bit(static_cast<unsigned>(lanes))) return {};
+  return Target{.name = name,
+                .back_end = back_end,
+                .compute_units = 128,
+                .subgroup_size = lanes,
+                .independent_subgroups = true,
+                .required_subgroup_size = true};
+}
+
+}  // namespace
 
 Target parse_target(std::string_view name) {
   const std::string wanted = lower_case(name);
@@ -22,33 +41,31 @@ Target parse_target(std::string_view name) {
             .max_group_size = 1,
             .groups_synchronize = true};
   }
-  constexpr std::string_view nvidia = "nvidia:sm_";
-  if (wanted.starts_with(nvidia)) {
-    int architecture = 0;
-    const char* end = wanted.data() + wanted.size();
-    const bool read = std::from_chars(wanted.data() + nvidia.size(), end, architecture).ptr == end;
-    // The PTX memory model, on which merging in one launch rests, starts with sm_70.
-    if (read && architecture >= 70) {
-      return {.name = wanted,
-              .back_end = BackEnd::nvidia,
-              .architecture = architecture,
-              .compute_units = 132,
-              .max_group_size = 1024,
-              .local_memory_bytes = 49152,
-              .groups_synchronize = true};
-    }
+  // The PTX memory model, on which merging in one launch rests, starts with sm_70.
+  if (const int architecture = number_after(wanted, "nvidia:sm_"); architecture >= 70) {
+    return {.name = wanted,
+            .back_end = BackEnd::nvidia,
+            .architecture = architecture,
+            .compute_units = 132,
+            .max_group_size = 1024,
+            .local_memory_bytes = 49152,
+            .groups_synchronize = true,
+            .independent_subgroups = true};
   }
-  constexpr std::string_view amd = "amd:gfx";
-  const std::size_t digits = wanted.size() - amd.size();
-  if (wanted.starts_with(amd) && (digits == 3 || digits == 4) &&
-      wanted.find_first_not_of("0123456789abcdef", amd.size()) == std::string::npos) {
-    // OpenCL runs 32 lanes from gfx1010 on.
-    return {.name = wanted, .compute_units = 104, .subgroup_size = digits == 3 ? 64 : 32};
+  // DPP starts with gfx800, and OpenCL runs 32 lanes from gfx1010 on.
+  if (const int gfx = number_after(wanted, "amd:gfx", 16); gfx >= 0x800 && gfx <= 0xffff) {
+    return {.name = wanted,
+            .back_end = BackEnd::amd,
+            .compute_units = 104,
+            .subgroup_size = gfx < 0x1000 ? 64 : 32,
+            .independent_subgroups = true};
   }
-  if (wanted == "intel") return {.name = wanted, .compute_units = 128, .subgroup_size = 16};
+  for (const BackEnd back_end : {BackEnd::khronos, BackEnd::intel}) {
+    if (const std::optional<Target> target = subgroup_target(wanted, back_end)) return *target;
+  }
   refuse(
       "target '{}' is unknown; use generic-cpu, generic-gpu, nvidia:sm_NN from sm_70 on, "
-      "amd:gfxNNN or intel",
+      "amd:gfxNNN from gfx800 on, or intel or khronos, alone or with :simd4 to :simd128",
       name);
 }
 

@@ -76,6 +76,8 @@ Definitions definitions_of(const Section& section) {
 
 std::string_view template_text(std::string_view path) { return template_files().at(path); }
 
+bool has_template(std::string_view path) { return template_files().contains(path); }
+
 bool templates_use(std::string_view name) {
   static const Names used = [] {
     Names all;
@@ -118,18 +120,43 @@ std::vector<Definition> split_definitions(std::string_view text) {
   return definitions;
 }
 
-std::string instantiate(std::string_view text, std::string_view name) {
+std::string instantiate(std::string_view text, std::string_view name,
+                        std::string_view placeholder) {
+  const std::size_t size = placeholder.size();
   return rename(text, [&](std::string_view old) {
-    return old.starts_with("NAME_") ? fmt::format("{}{}", name, old.substr(4)) : std::string(old);
+    if (old.starts_with(placeholder) && (old.size() == size || old[size] == '_'))
+      return fmt::format("{}{}", name, old.substr(size));
+    if (old.ends_with(placeholder) && old[old.size() - size - 1] == '_')
+      return fmt::format("{}{}", old.substr(0, old.size() - size), name);
+    return std::string(old);
   });
 }
 
-void prefix_names(std::span<Section> sections, std::string_view prefix, const Names& keep) {
+std::string qualify_functions(std::string_view text, std::string_view qualifier) {
+  std::string result;
+  for (const Definition& definition : split_definitions(text)) {
+    std::string_view code = definition.text;
+    while (code.starts_with("//") || code.starts_with('\n'))
+      code.remove_prefix(code.find('\n') + 1);
+    const bool function = !code.empty() && !code.starts_with('#') && !code.starts_with("typedef");
+    result.append(definition.text.data(), code.data())
+        .append(function ? qualifier : "")
+        .append(code);
+  }
+  return result;
+}
+
+Names defined_names(std::span<const Section> sections) {
   Names defined;
   for (const Section& section : sections) {
     defined.insert(section.verbatim.begin(), section.verbatim.end());
     for (const Definition& definition : definitions_of(section)) defined.emplace(definition.name);
   }
+  return defined;
+}
+
+void prefix_names(std::span<Section> sections, std::string_view prefix, const Names& keep) {
+  const Names defined = defined_names(sections);
   const auto renamed = [&](std::string_view old) {
     return fmt::format("{}{}", defined.contains(old) && !keep.contains(old) ? prefix : "", old);
   };

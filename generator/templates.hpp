@@ -12,6 +12,8 @@ namespace clfold {
 /// The text of a file, by its path under templates/.
 std::string_view template_text(std::string_view path);
 
+bool has_template(std::string_view path);
+
 /// A file-scope function, typedef or macro, with the comment above it and the blank line below.
 struct Definition {
   std::string_view name;  ///< empty for a comment that stands alone
@@ -25,8 +27,13 @@ std::vector<Definition> split_definitions(std::string_view text);
 /// Whether a template other than an operator's has this identifier.
 bool templates_use(std::string_view name);
 
-/// Replaces NAME at the start of identifiers: how a file is instantiated for an operator.
-std::string instantiate(std::string_view text, std::string_view name);
+/// Replaces `placeholder` where it is an identifier, or its first or last word: how a file is
+/// instantiated for an operator.
+std::string instantiate(std::string_view text, std::string_view name,
+                        std::string_view placeholder = "NAME");
+
+/// Puts `qualifier` before each function that the text defines.
+std::string qualify_functions(std::string_view text, std::string_view qualifier);
 
 using Names = std::set<std::string, std::less<>>;
 
@@ -37,6 +44,9 @@ struct Section {
   Names omit{};        ///< definitions to leave out
   Names verbatim{};    ///< if any, the text is a user's, which defines these and is not split
 };
+
+/// The names that the sections define.
+Names defined_names(std::span<const Section> sections);
 
 /// Puts `prefix` before each name that the sections define, except those to `keep`. It is how a
 /// kernel comes to hold several copies of a file.

@@ -63,6 +63,22 @@ Branch opened(const std::vector<Token>& all, std::size_t i) {
 
 bool Token::is_word() const { return is_name_char(text[0]); }
 
+std::string plain_text(std::string_view source, std::string_view file, std::size_t most_mib) {
+  if (source.size() > most_mib << 20) {
+    refuse("{} has {} bytes; the limit is {} MiB", file, source.size(), most_mib);
+  }
+  if (source.find('\0') != std::string_view::npos) {
+    refuse("{} has a zero byte; save it as UTF-8 text, not UTF-16", file);
+  }
+  if (source.starts_with("\xef\xbb\xbf")) source.remove_prefix(3);
+  std::string text;
+  for (std::size_t i = 0; i < source.size(); ++i) {
+    if (!source.substr(i).starts_with("\r\n")) text += source[i] == '\r' ? '\n' : source[i];
+  }
+  text.erase(text.find_last_not_of(" \t\n") + 1);
+  return text + (text.ends_with('\\') ? "\n\n" : "\n");
+}
+
 std::vector<Token> tokenize(std::string_view text) {
   std::vector<Token> tokens;
   int line = 1;

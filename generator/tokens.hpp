@@ -1,6 +1,7 @@
 // OpenCL C as a list of tokens, with no preprocessing.
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +16,9 @@ struct Token {
 
   [[nodiscard]] bool is_word() const;
 };
+
+/// A user's text with plain line breaks, one at its end, and no byte order mark.
+std::string plain_text(std::string_view source, std::string_view file, std::size_t most_mib);
 
 /// Leaves out comments and white space.
 std::vector<Token> tokenize(std::string_view text);

@@ -16,15 +16,6 @@ Operator read_own(const json& value, const std::filesystem::path& folder) {
   return {trimmed(value.value("name", json())), value["source"].get<std::string>()};
 }
 
-/// A flag that is repeated may have a list each time.
-json all_items(const json& value) {
-  json all = json::array();
-  for (const json& part : value.is_array() ? value : json::array({value})) {
-    for (const json& item : items(part)) all.push_back(item);
-  }
-  return all;
-}
-
 Scalar scalar(const json& value) {
   const std::string text = value.is_string() ? word(value) : value.dump();
   if (text == "true" || text == "false") return std::int64_t{text == "true" ? 1 : 0};

@@ -7,6 +7,7 @@
 #include "files.hpp"
 #include "json_text.hpp"
 #include "operator_keys.hpp"
+#include "program_keys.hpp"
 
 namespace clfold {
 namespace {
@@ -127,6 +128,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 void check_keys(const json& object) {
   std::vector<std::string_view> known{"version", "alg", "operator"};
+  known.insert(known.end(), own_program_keys.begin(), own_program_keys.end());
   for (const OperandKey& key : operand_keys) known.push_back(key.name);
   for (const KeyRow& key : keys) known.push_back(key.name);
   for (const auto& item : object.items()) {
@@ -203,6 +205,13 @@ void apply_overrides(json& object, const ProblemKeys& overrides) {
 }
 
 /// Null leaves a key at its default.
+void set_keys(Problem& problem, const json& object) {
+  for (const KeyRow& key : keys) {
+    const json value = object.value(std::string(key.name), json());
+    if (!value.is_null()) within(key.name, [&] { key.set(problem, value); });
+  }
+}
+
 Problem parse_problem(json object, const ProblemKeys& overrides,
                       const std::filesystem::path& folder) {
   if (!object.is_object()) refuse("{} is not an object", shown(object));
@@ -210,16 +219,23 @@ Problem parse_problem(json object, const ProblemKeys& overrides,
   // A later version may have keys that this one lacks, so its number is the first thing to report.
   if (!object["version"].is_null()) within("version", [&] { check_version(object["version"]); });
   check_keys(object);
-  const std::vector<Operator> operators =
-      read_operators(object.value("alg", json()), object.value("operator", json()),
-                     overrides.contains("operator") ? "" : folder);
+  const auto folder_of = [&](const char* key) { return overrides.contains(key) ? "" : folder; };
+  if (!object["program"].is_null()) {
+    Problem problem{.program = read_program(object, folder_of("program"), folder_of("operator"))};
+    set_keys(problem, object);
+    if (problem.name.empty())
+      problem.name = "program " + std::filesystem::path(problem.program->file).filename().string();
+    return problem;
+  }
+  for (const std::string_view key : own_program_keys) {
+    if (!object[std::string(key)].is_null()) refuse("{} applies only to a program", key);
+  }
+  const std::vector<Operator> operators = read_operators(
+      object.value("alg", json()), object.value("operator", json()), folder_of("operator"));
   if (object["shape"].is_null()) refuse("shape is missing");
   Problem problem;
   set_operands(problem.desc, object, operators);
-  for (const KeyRow& key : keys) {
-    const json& value = object[std::string(key.name)];
-    if (!value.is_null()) within(key.name, [&] { key.set(problem, value); });
-  }
+  set_keys(problem, object);
   ReductionDesc smallest = problem.desc;
   for (std::size_t i = 0; i < smallest.input_count(); ++i)
     std::ranges::replace(input(smallest, i).shape, any_extent, 1);

@@ -42,4 +42,12 @@ json items(const json& value, std::string_view separators) {
   return list;
 }
 
+json all_items(const json& value) {
+  json all = json::array();
+  for (const json& part : value.is_array() ? value : json::array({value})) {
+    for (const json& item : items(part)) all.push_back(item);
+  }
+  return all;
+}
+
 }  // namespace clfold

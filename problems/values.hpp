@@ -23,6 +23,9 @@ bool boolean(const json& value);
 /// The items of a JSON list, or of text such as "a,b", "[]" or "(3,)". Anything else is one item.
 json items(const json& value, std::string_view separators = ",");
 
+/// The same for a flag that is repeated, and may have a list each time.
+json all_items(const json& value);
+
 template <class Number>
 Number number(const json& value) {
   std::string text = value.is_string() ? word(value) : value.dump();

@@ -45,11 +45,12 @@ class Writer {
   Json object_;
 };
 
-void put_operators(Writer& writer, const ReductionDesc& desc) {
+template <class Get>
+void put_operators(Writer& writer, std::size_t count, Get get) {
   std::string names;
   Json own;
-  for (std::size_t i = 0; i < desc.output_count(); ++i) {
-    const Operator op = desc.output(i).alg;
+  for (std::size_t i = 0; i < count; ++i) {
+    const Operator op = get(i);
     names.append(i > 0 ? "," : "").append(op.name());
     if (op.built_in()) continue;
     const Json whole{{"name", op.name()}, {"source", op.source()}};
@@ -57,6 +58,21 @@ void put_operators(Writer& writer, const ReductionDesc& desc) {
   }
   writer.put("alg", names);
   writer.put("operator", own);
+}
+
+void put_program(Writer& writer, const ProgramDesc& program) {
+  const std::string name = std::filesystem::path(program.file).filename();
+  writer.put("program", {{"name", name}, {"source", program.source}});
+  writer.put("defines", program.defines, Json::object());
+  writer.put("divergent", program.header.divergent, false);
+  const std::vector<HeaderOperator>& all = program.header.operators;
+  if (all.empty()) return;
+  put_operators(writer, all.size(), [&](std::size_t i) { return all[i].alg; });
+  writer.put_each("src_type", all.size(),
+                  [&](std::size_t i) { return to_string(all[i].src_type); });
+  writer.put_each("dst_type", all.size(), [&](std::size_t i) {
+    return all[i].dst_type ? Json(to_string(*all[i].dst_type)) : Json();
+  });
 }
 
 }  // namespace
@@ -68,7 +84,11 @@ std::string to_json(const Problem& problem) {
   const std::size_t outputs = desc.output_count();
   Writer writer;
   writer.put("name", problem.name, "");
-  put_operators(writer, desc);
+  if (problem.program) {
+    put_program(writer, *problem.program);
+    return writer.text();
+  }
+  put_operators(writer, outputs, [&](std::size_t i) { return desc.output(i).alg; });
   writer.put_each("src_type", inputs, [&](std::size_t i) { return to_string(desc.input(i).type); });
   writer.put_each("shape", inputs, [&](std::size_t i) { return shape_of(desc.input(i)); });
   writer.put_each(

@@ -3,6 +3,19 @@
 #include <algorithm>
 
 namespace clfold {
+namespace {
+
+/// From cl_ext_float_atomics, which older headers lack.
+constexpr cl_device_info f32_atomic_capabilities = 0x4231;
+constexpr cl_device_info f64_atomic_capabilities = 0x4232;
+
+bool adds_to_global_memory(const cl::Device& device, cl_device_info capabilities) {
+  constexpr cl_bitfield global_add = 2;
+  cl_bitfield bits = 0;
+  return device.getInfo(capabilities, &bits) == CL_SUCCESS && (bits & global_add) != 0;
+}
+
+}  // namespace
 
 DeviceFacts read_facts(const cl::Device& device) {
   constexpr std::string_view doing = "reading a device's properties";
@@ -42,6 +55,15 @@ DeviceFacts read_facts(const cl::Device& device) {
   }
   if (facts.name.starts_with("gfx"))
     facts.amd_architecture = facts.name.substr(0, facts.name.find(':'));
+  const bool third_version = query<CL_DEVICE_VERSION>(device, doing) >= "OpenCL 3";
+  facts.khronos_subgroups = third_version && has("cl_khr_subgroup_shuffle");
+  facts.intel_subgroups = third_version && has("cl_intel_subgroups");
+  if (has("cl_intel_required_subgroup_size"))
+    check(device.getInfo(CL_DEVICE_SUB_GROUP_SIZES_INTEL, &facts.subgroup_sizes), doing);
+  if (has("cl_ext_float_atomics")) {
+    facts.f32_atomics = adds_to_global_memory(device, f32_atomic_capabilities);
+    facts.f64_atomics = facts.f64 && adds_to_global_memory(device, f64_atomic_capabilities);
+  }
   return facts;
 }
 

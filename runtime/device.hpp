@@ -29,6 +29,12 @@ struct DeviceFacts {
   bool shares_host_memory = false;
   bool exact_divide = false;        ///< can round f32 division and square roots correctly
   bool compiles_at_launch = false;  ///< a program's binary is complete only after a launch
+  bool khronos_subgroups = false;   ///< with shuffles, and OpenCL C 3.0
+  bool intel_subgroups = false;     ///< likewise
+  std::vector<std::size_t> subgroup_sizes{};  ///< that a kernel can require
+  bool f32_atomics = false;
+  bool f64_atomics = false;
+  std::string language = "CL1.2";  ///< what programs are built as; the device's user may set it
 };
 
 DeviceFacts read_facts(const cl::Device& device);

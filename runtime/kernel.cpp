@@ -28,19 +28,6 @@ void Kernel::finish_compiling(const DeviceFacts& device, int group_size,
   check(queue.finish(), doing);
 }
 
-std::string Kernel::binary(const DeviceFacts& device) const {
-  constexpr std::string_view doing = "fetching a binary";
-  const cl::Program program = query<CL_KERNEL_PROGRAM>(kernel_, doing);
-  // There is a place for each device of the context.
-  const std::vector<cl::Device> devices = query<CL_PROGRAM_DEVICES>(program, doing);
-  const cl::Program::Binaries binaries = query<CL_PROGRAM_BINARIES>(program, doing);
-  for (std::size_t i = 0; i < std::min(devices.size(), binaries.size()); ++i) {
-    if (devices[i]() == device.device() && !binaries[i].empty())
-      return {binaries[i].begin(), binaries[i].end()};
-  }
-  throw Error(ErrorCode::driver, "the driver gives no binaries");
-}
-
 void Kernel::enqueue(cl_command_queue queue, const Launch& launch, cl_event* done) const {
   const std::array global{launch.groups[0] * launch.group_size, launch.groups[1]};
   const std::array local{launch.group_size, std::size_t{1}};

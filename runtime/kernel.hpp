@@ -25,9 +25,6 @@ class Kernel {
   void finish_compiling(const DeviceFacts& device, int group_size,
                         std::span<const std::size_t> argument_sizes) const;
 
-  /// What program_from_binary takes.
-  [[nodiscard]] std::string binary(const DeviceFacts& device) const;
-
   /// May be below the device's limit, if the kernel needs many registers.
   [[nodiscard]] int max_group_size() const { return max_group_size_; }
 

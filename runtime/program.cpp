@@ -9,7 +9,7 @@ namespace {
 
 std::string build_options(const DeviceFacts& device) {
   // Without -w, some drivers print a count of warnings on standard error.
-  std::string options = "-cl-std=CL1.2 -w";
+  std::string options = "-cl-std=" + device.language + " -w";
   if (device.exact_divide) options += " -cl-fp32-correctly-rounded-divide-sqrt";
   return options;
 }
@@ -22,6 +22,14 @@ cl::Program build(cl::Program program, const DeviceFacts& device) {
   }
   check(status, "building a program");
   return program;
+}
+
+template <class Function>
+Function extension(const DeviceFacts& device, const char* name) {
+  const cl::Platform platform(query<CL_DEVICE_PLATFORM>(device.device, "finding a platform"));
+  void* address = clGetExtensionFunctionAddressForPlatform(platform(), name);
+  if (address == nullptr) unsupported("{} has no {}", device.platform, name);
+  return reinterpret_cast<Function>(address);
 }
 
 }  // namespace
@@ -42,6 +50,36 @@ int suitability(const DeviceFacts& device, std::string_view format, std::string_
   if (format == "driver") return built_for == builder_of(device) ? 2 : 0;
   if (format == "hsaco") return !built_for.empty() && built_for == device.amd_architecture ? 1 : 0;
   return (format == "ptx" && old_enough) || (format == "spirv" && device.spirv) ? 1 : 0;
+}
+
+std::string binary_of(const cl::Program& program, const DeviceFacts& device) {
+  constexpr std::string_view doing = "fetching a binary";
+  // There is a place for each device of the context.
+  const std::vector<cl::Device> devices = query<CL_PROGRAM_DEVICES>(program, doing);
+  const cl::Program::Binaries binaries = query<CL_PROGRAM_BINARIES>(program, doing);
+  for (std::size_t i = 0; i < std::min(devices.size(), binaries.size()); ++i) {
+    if (devices[i]() == device.device() && !binaries[i].empty())
+      return {binaries[i].begin(), binaries[i].end()};
+  }
+  throw Error(ErrorCode::driver, "the driver gives no binaries");
+}
+
+std::vector<std::size_t> subgroup_sizes_of(cl::Program program, const DeviceFacts& device) {
+  constexpr std::string_view doing = "reading a kernel's sub-group size";
+  const auto get_info =
+      extension<decltype(&clGetKernelSubGroupInfoKHR)>(device, "clGetKernelSubGroupInfoKHR");
+  std::vector<cl::Kernel> kernels;
+  check(program.createKernels(&kernels), doing);
+  std::vector<std::size_t> sizes;
+  for (const cl::Kernel& kernel : kernels) {
+    std::array group = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device.device);
+    if (group[0] == 0)
+      group = {kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.device), 1, 1};
+    check(get_info(kernel(), device.device(), CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR,
+                   sizeof group, group.data(), sizeof(std::size_t), &sizes.emplace_back(), nullptr),
+          doing);
+  }
+  return sizes;
 }
 
 cl::Program program_from_source(const cl::Context& context, const DeviceFacts& device,
@@ -67,10 +105,8 @@ cl::Program program_from_binary(const cl::Context& context, const DeviceFacts& d
 cl::Program program_from_spirv(const cl::Context& context, const DeviceFacts& device,
                                std::string_view binary) {
   constexpr std::string_view doing = "loading SPIR-V";
-  const cl::Platform platform(query<CL_DEVICE_PLATFORM>(device.device, doing));
-  const auto create = reinterpret_cast<decltype(&clCreateProgramWithILKHR)>(
-      clGetExtensionFunctionAddressForPlatform(platform(), "clCreateProgramWithILKHR"));
-  if (create == nullptr) unsupported("{} has no clCreateProgramWithILKHR", device.platform);
+  const auto create =
+      extension<decltype(&clCreateProgramWithILKHR)>(device, "clCreateProgramWithILKHR");
   const std::string aligned(binary);
   cl_int status = CL_SUCCESS;
   cl::Program program(create(context(), aligned.data(), aligned.size(), &status));

@@ -1,11 +1,11 @@
 find_package(doctest REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
-set(suites bundles cache candidates cli cross_compiling disk_cache engine faults layouts mistakes npy
-           operators own_operators pins pitfalls planner problems reference several source
-           thresholds)
+set(suites bundles cache candidates cli conformance cross_compiling disk_cache engine faults header
+           layouts mistakes npy operators own_operators pins pitfalls planner problems programs
+           reference several source thresholds)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
-add_executable(clfold_tests main.cpp fixture.cpp spy_driver.cpp huge_test.cpp ${sources})
+add_executable(clfold_tests main.cpp fixture.cpp header_cases.cpp spy_driver.cpp huge_test.cpp ${sources})
 target_link_libraries(clfold_tests
   PRIVATE clfold_support clfold_cache clfold_generator doctest::doctest nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_compile_definitions(clfold_tests
@@ -27,9 +27,11 @@ foreach(suite IN LISTS suites ITEMS huge)
   add_test(NAME ${suite} COMMAND clfold_tests --test-suite=${suite} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
 endforeach()
+# PoCL would compile each kernel again for each shape of group.
+set_tests_properties(conformance PROPERTIES ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
 set_tests_properties(huge PROPERTIES LABELS full)
 
-add_test(NAME oclgrind COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh $<TARGET_FILE:clfold_tool>)
+add_test(NAME oclgrind COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh ${PROJECT_BINARY_DIR}/bin)
 add_test(NAME packaging COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging.sh ${PROJECT_BINARY_DIR})
 set_tests_properties(oclgrind packaging PROPERTIES LABELS external)
-set_tests_properties(operators pitfalls packaging layouts several PROPERTIES COST 100)
+set_tests_properties(operators pitfalls packaging layouts several oclgrind conformance PROPERTIES COST 100)

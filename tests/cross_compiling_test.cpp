@@ -83,7 +83,7 @@ TEST_CASE("libclang gives a mistake's file, line, column and caret") {
   const Scratch scratch;
   const std::string source =
       scratch.write("a.cl", "#line 7 \"mine.cl\"\nint f(void) {\n\treturn nothing;\n}");
-  const Outcome outcome = run_program({WORKER_PATH, "check", source, "spir64"});
+  const Outcome outcome = run_program({WORKER_PATH, "check", source, "spir64", "CL1.2"});
   CHECK(outcome.status == 0);
   CHECK(outcome.out ==
         "mine.cl:8:9: error: use of undeclared identifier 'nothing'\n\treturn nothing;\n\t       "

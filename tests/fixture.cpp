@@ -5,6 +5,7 @@
 #include <numeric>
 #include <sstream>
 
+#include "environment.hpp"
 #include "view.hpp"
 
 namespace clfold::test {
@@ -58,7 +59,9 @@ const Engine& native() {
 }
 
 const Engine& generic_gpu() {
-  static const Engine engine(native().context(), native().device().id, {.target = "generic-gpu"});
+  const std::string named = environment("CLFOLD_TEST_TARGET");
+  static const Engine engine(native().context(), native().device().id,
+                             {.target = named.empty() ? "generic-gpu" : named});
   return engine;
 }
 

@@ -26,7 +26,7 @@ bool full();
 
 /// The device's own target, which is the CPU forms on a CPU.
 const Engine& native();
-/// The portable GPU forms, on the same device.
+/// The GPU forms on the same device: the portable ones, or those of CLFOLD_TEST_TARGET.
 const Engine& generic_gpu();
 std::vector<Engine> engines();
 

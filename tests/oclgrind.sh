@@ -1,26 +1,28 @@
 #!/usr/bin/env bash
-# Runs each schedule and merge under Oclgrind's checks for races, bounds and API misuse.
+# Runs each schedule and merge, and the header's conformance suite, under Oclgrind's checks for races,
+# bounds and API misuse.
 # Oclgrind exits with 0 whatever it finds, so any line in its log is a failure.
 set -euo pipefail
-tool=$1
-problems=$(dirname "$0")/oclgrind.json
+bin=$(realpath "$1")
+cd "$(dirname "$0")/.."
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT
-unset CLFOLD_DEVICE
+unset CLFOLD_DEVICE CLFOLD_TEST_TARGET
 export CLFOLD_CACHE_MAX_SIZE=0  # the cache cannot see the build options that Oclgrind adds
 
-check() {
+simulate() {
   echo "== $*"
   # Several units give several groups to an output, and the loop over blocks some turns.
   # Optimising and inlining bring in LLVM instructions that Oclgrind cannot run.
   oclgrind --data-races --uniform-writes --check-api --compute-units 3 --log "$log" \
-    --build-options '-cl-opt-disable -Dalways_inline=noinline' "$tool" verify "$problems" "$@" ||
-    echo "clfold verify failed" >>"$log"
+    --build-options '-cl-opt-disable -Dalways_inline=noinline' "$@" || echo "it failed" >>"$log"
   if [ -s "$log" ]; then
     head -n 60 "$log"
     exit 1
   fi
 }
+
+check() { simulate "$bin/clfold" verify tests/oclgrind.json "$@"; }
 
 check --target generic-gpu --set group_size=64 --set threads_per_eu=1 --set global_acc=none
 check --target generic-cpu
@@ -35,3 +37,4 @@ for alg in sum max mul; do
   check --target generic-gpu --set group_size=64 --set global_acc=atomic --alg $alg
 done
 check --target generic-cpu --set global_acc=atomic --alg sum
+simulate "$bin/clfold_tests" --test-suite=conformance,amd_model

@@ -18,6 +18,8 @@ consume() {
 echo '== an installed copy'
 cmake --install "$build" --prefix prefix
 prefix/bin/clfold verify --alg sum --shape 100
+echo '#include <clfold.h>' |
+  clang-15 -x cl -target spir64 -fsyntax-only -Werror -I prefix/share/clfold/opencl/generic-gpu -
 consume installed -DCMAKE_PREFIX_PATH="$work/prefix"
 installed/precompiled
 

@@ -12,5 +12,6 @@
 #include <clfold/plan.hpp>
 #include <clfold/precompile.hpp>
 #include <clfold/problem.hpp>
+#include <clfold/program.hpp>
 #include <clfold/reduction.hpp>
 #include <clfold/target.hpp>

@@ -3,6 +3,7 @@
 #include <clfold/bundle.hpp>
 #include <clfold/cache.hpp>
 #include <clfold/log.hpp>
+#include <clfold/program.hpp>
 #include <clfold/reduction.hpp>
 
 namespace clfold {
@@ -64,6 +65,10 @@ class CLFOLD_API Engine {
 
   /// Plans, and compiles the kernel unless the cache has it.
   [[nodiscard]] Reduction create(const ReductionDesc& desc, const Pins& pins = {}) const;
+
+  /// Builds a program of your own with the header for the engine's target, unless memory, a bundle
+  /// or the disk cache has it. In stats() it counts as one kernel.
+  [[nodiscard]] Program build(const ProgramDesc& desc) const;
 
   /// Readies every kernel that the problems of the engine's bundles can use on this device, and
   /// keeps them in memory, so that no later `create` or call of those problems waits.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clfold/key.hpp>
+#include <clfold/program.hpp>
 #include <filesystem>
 #include <map>
 
@@ -11,6 +12,8 @@ struct Problem {
   std::string name{};
   ReductionDesc desc{};  ///< its shape may hold `any_extent`
   Pins pins{};
+  /// A program of your own to precompile, in place of `desc` and `pins`.
+  std::optional<ProgramDesc> program{};
 };
 
 /// Keys of the schema, with values as typed on a command line: {{"shape", "64x128"}}. A key that

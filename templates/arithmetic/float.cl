@@ -23,7 +23,7 @@ acc_t acc_max(acc_t a, acc_t b) {
 // Atomic cells hold doubles, so that adding to one loses nothing that a float would keep.
 typedef double wide_t;
 wide_t as_wide(ulong bits) { return as_double(bits); }
-void atomic_add_wide(global ulong *cell, wide_t x) { atomic_add_f64(cell, x); }
+void atomic_add_wide(global ulong *cell, wide_t x) { atomic_sum_f64((global double *)cell, x); }
 
 // An unsigned integer that sorts as x does, -0 below +0.
 ulong acc_to_rank(acc_t x) {

@@ -11,7 +11,7 @@ acc_t acc_max(acc_t a, acc_t b) { return a > b ? a : b; }
 
 typedef ulong wide_t;
 wide_t as_wide(ulong bits) { return bits; }
-void atomic_add_wide(global ulong *cell, wide_t x) { atomic_add_u64(cell, x); }
+void atomic_add_wide(global ulong *cell, wide_t x) { add_to_cell(cell, x); }
 
 // An unsigned integer that sorts as x does.
 ulong acc_to_rank(acc_t x) { return (ulong)x - (ulong)ACC_LOWEST; }

@@ -1,24 +1,37 @@
-// The sub-group and group layers. Every work-item of the group calls each of these.
+// The group layer. A slot is the STATE_WORDS of one state, in local memory.
 
-// Folds a matrix of states pairwise into its first row. It has no barrier if there is one row.
-void fold_matrix(local state_t *matrix, uint rows, uint width, params_t params) {
-  while (rows > 1) {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const uint upper = (rows + 1) / 2;
-    for (uint i = get_local_id(0); i < (rows - upper) * width; i += GROUP_SIZE)
-      matrix[i] = op_combine(matrix[i], matrix[upper * width + i], params);
-    rows = upper;
-    barrier(CLK_LOCAL_MEM_FENCE);
-  }
+void store_slot(local uint *slots, uint slot, state_t state) {
+  const state_words_t stored = state_words(state);
+#pragma unroll
+  for (int w = 0; w < STATE_WORDS; ++w) slots[slot * STATE_WORDS + w] = stored.words[w];
 }
 
-// Folds the states of each `lanes` neighbours, a power of two up to SUBGROUP_SIZE.
-state_t fold_lanes(state_t state, uint lanes, local uint *scratch, params_t params) {
-  for (uint mask = 1; mask < lanes; mask *= 2) {
-    state_words_t other = state_words(state);
+state_t load_slot(const local uint *slots, uint slot) {
+  state_words_t stored;
 #pragma unroll
-    for (int w = 0; w < STATE_WORDS; ++w) other.words[w] = lane_xor(other.words[w], mask, scratch);
-    state = op_combine(state, other.state, params);
+  for (int w = 0; w < STATE_WORDS; ++w) stored.words[w] = slots[slot * STATE_WORDS + w];
+  return stored.state;
+}
+
+// Folds the first lanes of `count` sub-groups into that of `rank` 0, with one barrier and one slot
+// for each of the others. Runs of 32 slots keep chains of roundings short. The whole group calls.
+state_t fold_subgroups(state_t state, uint rank, uint count, local uint *slots, params_t params) {
+  if (lane_id() == 0 && rank > 0) store_slot(slots, rank - 1, state);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (lane_id() == 0 && rank == 0) {
+    for (uint first = 0; first < count - 1; first += 32) {
+      state_t run = load_slot(slots, first);
+      for (uint slot = first + 1; slot < min(first + 32, count - 1); ++slot)
+        run = op_combine(run, load_slot(slots, slot), params);
+      state = op_combine(state, run, params);
+    }
   }
   return state;
+}
+
+// Folds the `active` work-items of a group of any shape into its first. `scratch` is in use until
+// the next barrier.
+state_t fold_group(state_t state, bool active, local uint *scratch, params_t params) {
+  state = fold_teams(active ? state : op_identity(), SUBGROUP_SIZE, item_count(), scratch, params);
+  return fold_subgroups(state, subgroup_id(), subgroups_in(item_count()), scratch, params);
 }

@@ -3,7 +3,7 @@
 // vectors, which are the nest's positions, and an edge of single elements before and after it.
 
 typedef struct {
-  state_t matrix[GROUP_SIZE / SUBGROUP_SIZE];
+  uint slots[GROUP_SIZE / SUBGROUP_SIZE * STATE_WORDS];
   uint words[GROUP_SIZE];
 } scratch_t;
 
@@ -66,8 +66,8 @@ state_t fold_share(source_t src, const launch_t *launch, offset_t start, index_t
 
 void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t first,
                 index_t count, local scratch_t *scratch) {
-  const uint team_size = launch->local_acc, teams = launch->block_outputs;
-  const uint team = (uint)get_local_id(0) / team_size, lane = get_local_id(0) & (team_size - 1);
+  const uint team_size = launch->local_acc, id = subgroup_id() * SUBGROUP_SIZE + lane_id();
+  const uint team = id / team_size, lane = id & (team_size - 1);
   state_t state = op_identity();
   if (team < count) {
     state = fold_share(src, launch, locate_output(launch, first + team).src,
@@ -75,9 +75,10 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t first
   }
   state = fold_lanes(state, min(team_size, (uint)SUBGROUP_SIZE), scratch->words, launch->params);
   const uint subgroups = team_size / SUBGROUP_SIZE;
-  if (subgroups > 1 && lane % SUBGROUP_SIZE == 0)
-    scratch->matrix[lane / SUBGROUP_SIZE * teams + team] = state;
-  fold_matrix(scratch->matrix, subgroups, teams, launch->params);
-  if (lane == 0 && team < count)
-    deposit(sink, launch, first + team, subgroups > 1 ? scratch->matrix[team] : state);
+  if (LANES_IN_MEMORY || subgroups > 1) {
+    state = fold_subgroups(state, lane / SUBGROUP_SIZE, max(subgroups, 1u),
+                           scratch->slots + team * subgroups * STATE_WORDS, launch->params);
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  if (lane == 0 && team < count) deposit(sink, launch, first + team, state);
 }

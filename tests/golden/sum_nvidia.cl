@@ -32,15 +32,36 @@ typedef uint uindex_t;
 #define LEVELS 3
 typedef value_t input_t;
 
-#line 1 "backends/nvidia.cl"
-// NVIDIA back end. Its OpenCL has no sub-group functions or float atomics, but takes inline PTX.
+#line 1 "layers/flat_group.cl"
+uint item_id(void) { return get_local_id(0); }
 
-// The word of the lane whose number differs by `mask`. The whole group calls.
+#line 1 "backends/portable/position.cl"
+// A sub-group is a run of SUBGROUP_SIZE work-items. Of a group of `items`, the last may be short.
+
+#line 11 "backends/portable/position.cl"
+uint lane_id(void) { return item_id() % SUBGROUP_SIZE; }
+uint subgroup_id(void) { return item_id() / SUBGROUP_SIZE; }
+
+#line 1 "backends/nvidia/lanes.cl"
+// NVIDIA's OpenCL has no sub-group functions, but takes inline PTX.
+
+#define LANES_IN_MEMORY 0
+
+// The word of the lane whose number differs by `mask`, which may vary between lanes.
 uint lane_xor(uint word, uint mask, local uint *scratch) {
   __asm__ volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, -1;" : "+r"(word) : "r"(mask));
   return word;
 }
 
+#line 1 "backends/nvidia/atomics.cl"
+// NVIDIA's OpenCL has no float atomics, and libclc no 64-bit ones.
+
+#line 12 "backends/nvidia/atomics.cl"
+void atomic_sum_f64(global double *total, double x) {
+  __asm__ volatile("red.global.add.f64 [%0], %1;" ::"l"(total), "d"(x) : "memory");
+}
+
+#line 1 "backends/nvidia/merge.cl"
 // True for the last of `holders` callers, who sees what the others wrote and leaves the ticket at
 // zero. mem_fence would not do: here it orders nothing between groups.
 bool take_ticket(global uint *ticket, uint holders) {
@@ -52,12 +73,7 @@ bool take_ticket(global uint *ticket, uint holders) {
   return taken == holders - 1;
 }
 
-#line 26 "backends/nvidia.cl"
-void atomic_add_f64(global ulong *cell, double x) {
-  __asm__ volatile("red.global.add.f64 [%0], %1;" ::"l"(cell), "d"(x) : "memory");
-}
-
-#line 55 "backends/nvidia.cl"
+#line 23 "backends/nvidia/merge.cl"
 // Reads what other groups accumulated, and leaves zero.
 ulong take_cell(volatile global ulong *cell) {
   const ulong x = *cell;
@@ -75,7 +91,7 @@ acc_t acc_add(acc_t a, acc_t b) { return a + b; }
 // Atomic cells hold doubles, so that adding to one loses nothing that a float would keep.
 typedef double wide_t;
 wide_t as_wide(ulong bits) { return as_double(bits); }
-void atomic_add_wide(global ulong *cell, wide_t x) { atomic_add_f64(cell, x); }
+void atomic_add_wide(global ulong *cell, wide_t x) { atomic_sum_f64((global double *)cell, x); }
 
 #line 1 "arithmetic/tile.cl"
 // Adds a tile pairwise, in the cheapest type that loses nothing to the accumulator.
@@ -274,10 +290,62 @@ state_t fold_item(state_t s, item_t x, long index, params_t params) {
   return op_combine(s, item_state(x, index, params), params);
 }
 
-#line 1 "layers/group.cl"
-// The sub-group and group layers. Every work-item of the group calls each of these.
+#line 1 "layers/exchange.cl"
+// The state of the lane whose number differs by `mask`.
+state_t state_xor(state_t state, uint mask, local uint *scratch) {
+  state_words_t other = state_words(state);
+#pragma unroll
+  for (int w = 0; w < STATE_WORDS; ++w) other.words[w] = lane_xor(other.words[w], mask, scratch);
+  return other.state;
+}
 
-// Folds a matrix of states pairwise into its first row. It has no barrier if there is one row.
+// Folds each team of `lanes` neighbours, a power of two up to SUBGROUP_SIZE, into all of them.
+state_t fold_butterfly(state_t state, uint lanes, local uint *scratch, params_t params) {
+  for (uint mask = 1; mask < lanes; mask *= 2)
+    state = op_combine(state, state_xor(state, mask, scratch), params);
+  return state;
+}
+
+#line 1 "layers/subgroup.cl"
+// The sub-group layer. A team is `lanes` neighbours, a power of two up to SUBGROUP_SIZE.
+
+#define fold_lanes fold_butterfly
+
+#line 1 "layers/group.cl"
+// The group layer. A slot is the STATE_WORDS of one state, in local memory.
+
+void store_slot(local uint *slots, uint slot, state_t state) {
+  const state_words_t stored = state_words(state);
+#pragma unroll
+  for (int w = 0; w < STATE_WORDS; ++w) slots[slot * STATE_WORDS + w] = stored.words[w];
+}
+
+state_t load_slot(const local uint *slots, uint slot) {
+  state_words_t stored;
+#pragma unroll
+  for (int w = 0; w < STATE_WORDS; ++w) stored.words[w] = slots[slot * STATE_WORDS + w];
+  return stored.state;
+}
+
+// Folds the first lanes of `count` sub-groups into that of `rank` 0, with one barrier and one slot
+// for each of the others. Runs of 32 slots keep chains of roundings short. The whole group calls.
+state_t fold_subgroups(state_t state, uint rank, uint count, local uint *slots, params_t params) {
+  if (lane_id() == 0 && rank > 0) store_slot(slots, rank - 1, state);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (lane_id() == 0 && rank == 0) {
+    for (uint first = 0; first < count - 1; first += 32) {
+      state_t run = load_slot(slots, first);
+      for (uint slot = first + 1; slot < min(first + 32, count - 1); ++slot)
+        run = op_combine(run, load_slot(slots, slot), params);
+      state = op_combine(state, run, params);
+    }
+  }
+  return state;
+}
+
+#line 1 "layers/matrix.cl"
+// Folds a matrix of states pairwise into its first row. The whole group calls. It has no barrier
+// if there is one row.
 void fold_matrix(local state_t *matrix, uint rows, uint width, params_t params) {
   while (rows > 1) {
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -287,17 +355,6 @@ void fold_matrix(local state_t *matrix, uint rows, uint width, params_t params) 
     rows = upper;
     barrier(CLK_LOCAL_MEM_FENCE);
   }
-}
-
-// Folds the states of each `lanes` neighbours, a power of two up to SUBGROUP_SIZE.
-state_t fold_lanes(state_t state, uint lanes, local uint *scratch, params_t params) {
-  for (uint mask = 1; mask < lanes; mask *= 2) {
-    state_words_t other = state_words(state);
-#pragma unroll
-    for (int w = 0; w < STATE_WORDS; ++w) other.words[w] = lane_xor(other.words[w], mask, scratch);
-    state = op_combine(state, other.state, params);
-  }
-  return state;
 }
 
 #line 1 "layers/emit.cl"
@@ -387,7 +444,7 @@ void merge_block(sink_t sink, const launch_t *launch, index_t block, index_t fir
 // vectors, which are the nest's positions, and an edge of single elements before and after it.
 
 typedef struct {
-  state_t matrix[GROUP_SIZE / SUBGROUP_SIZE];
+  uint slots[GROUP_SIZE / SUBGROUP_SIZE * STATE_WORDS];
   uint words[GROUP_SIZE];
 } scratch_t;
 
@@ -450,8 +507,8 @@ state_t fold_share(source_t src, const launch_t *launch, offset_t start, index_t
 
 void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t first,
                 index_t count, local scratch_t *scratch) {
-  const uint team_size = launch->local_acc, teams = launch->block_outputs;
-  const uint team = (uint)get_local_id(0) / team_size, lane = get_local_id(0) & (team_size - 1);
+  const uint team_size = launch->local_acc, id = subgroup_id() * SUBGROUP_SIZE + lane_id();
+  const uint team = id / team_size, lane = id & (team_size - 1);
   state_t state = op_identity();
   if (team < count) {
     state = fold_share(src, launch, locate_output(launch, first + team).src,
@@ -459,11 +516,12 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t first
   }
   state = fold_lanes(state, min(team_size, (uint)SUBGROUP_SIZE), scratch->words, launch->params);
   const uint subgroups = team_size / SUBGROUP_SIZE;
-  if (subgroups > 1 && lane % SUBGROUP_SIZE == 0)
-    scratch->matrix[lane / SUBGROUP_SIZE * teams + team] = state;
-  fold_matrix(scratch->matrix, subgroups, teams, launch->params);
-  if (lane == 0 && team < count)
-    deposit(sink, launch, first + team, subgroups > 1 ? scratch->matrix[team] : state);
+  if (LANES_IN_MEMORY || subgroups > 1) {
+    state = fold_subgroups(state, lane / SUBGROUP_SIZE, max(subgroups, 1u),
+                           scratch->slots + team * subgroups * STATE_WORDS, launch->params);
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  if (lane == 0 && team < count) deposit(sink, launch, first + team, state);
 }
 
 #line 1 "layers/blocks.cl"

@@ -1,0 +1,96 @@
+#include "sections.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "glue.hpp"
+#include "key_names.hpp"
+#include "operators.hpp"
+#include "types.hpp"
+
+namespace clfold {
+namespace {
+
+Section instance(Section section, std::string_view name) {
+  section.text = instantiate(section.text, name);
+  return section;
+}
+
+}  // namespace
+
+Section file_section(const std::string& path, Names omit) {
+  return {.file = path, .text = std::string(template_text(path)), .omit = std::move(omit)};
+}
+
+Section generated_section(std::string text, Names omit) {
+  return {.file = "generated", .text = std::move(text), .omit = std::move(omit)};
+}
+
+Section whole(Section section) {
+  section.whole = true;
+  return section;
+}
+
+void SectionList::add_all(const Files& paths) {
+  for (const std::string& path : paths) add(path);
+}
+
+void SectionList::add_arithmetic(Type acc_type) {
+  if (target_.back_end == BackEnd::nvidia && target_.architecture >= 80 && acc_type == Type::f32) {
+    add("backends/nvidia/f32.cl");
+  }
+  add(is_float(acc_type) ? "arithmetic/float.cl" : "arithmetic/integer.cl");
+}
+
+std::string SectionList::add_operator_file(const Operator& op) {
+  const OperatorFile& text = OperatorFile::of(op);
+  if (op.built_in()) {
+    add(whole(file_section(text.file)));
+    return text.name;
+  }
+  // The user's path is left out, so that a kernel is cached and bundled by its text alone.
+  const std::string prefix = std::ranges::any_of(text.names, templates_use) ? "user_" : "";
+  // Its macros end with it, and so need no prefix in a wider scope.
+  std::string code = text.text;
+  for (const std::string& macro : text.macros) code += fmt::format("#undef {}\n", macro);
+  add_scope(prefix, [&] {
+    add(Section{.file = text.name + ".cl", .text = code, .whole = true, .verbatim = text.names});
+  });
+  for (const std::string& macro : text.macros) sections.back().verbatim.erase(prefix + macro);
+  add(whole(instance(file_section("bindings/own.cl"), prefix + text.name)));
+  if (text.params) add(whole(instance(file_section("bindings/own_params.cl"), prefix + text.name)));
+  return prefix + text.name;
+}
+
+void SectionList::add_binding(const OperatorFile& text, const std::string& name, bool absorbs) {
+  const Names unwanted = absorbs ? Names() : Names{"op_absorb"};
+  const bool spreads = config_.src_types.size() > 1;
+  add(instance(file_section(text.params ? "bindings/with_params.cl" : "bindings/plain.cl",
+                            spreads ? Names{"op_map", "op_absorb"} : unwanted),
+               name));
+  if (spreads) add(generated_section(spread_inputs(text, name), unwanted));
+}
+
+std::string SectionList::add_operator(const KeyOutput& output) {
+  const OperatorFile& text = OperatorFile::of(output.alg);
+  add_arithmetic(output.acc_type);
+  add("arithmetic/tile.cl");
+  add("arithmetic/moments.cl");
+  if (family_of(output.alg) == Family::norm) {
+    add(fmt::format("powers/{}.cl", to_string(config_.power)));
+    add("arithmetic/norms.cl");
+  }
+  std::string name = add_operator_file(output.alg);
+  const bool absorbs = text.absorbs && !reads_states();
+  add_scope(config_.skip_nan ? "inner_" : "", [&] { add_binding(text, name, absorbs); });
+  if (config_.skip_nan) {
+    add(whole(file_section("operators/skip_nan.cl")));
+    add("operators/skip_nan_absorb.cl");
+    add(instance(file_section("bindings/with_params.cl", absorbs ? Names() : Names{"op_absorb"}),
+                 "skip_nan"));
+  }
+  return name;
+}
+
+}  // namespace clfold

@@ -1,0 +1,65 @@
+// Reductions inside your own kernels. docs/header.md describes the OpenCL C functions.
+#pragma once
+
+#include <clfold/descriptor.hpp>
+#include <clfold/opencl.hpp>
+#include <clfold/target.hpp>
+
+namespace clfold {
+
+/// Its functions end in the operator's name and `src_type`, as in clfold_group_reduce_argmax_f32.
+struct HeaderOperator {
+  Operator alg{};
+  Type src_type = Type::f32;       ///< of every input of its `map`
+  std::optional<Type> dst_type{};  ///< decides acc_t and result_t, as for a reduction
+
+  friend bool operator==(const HeaderOperator&, const HeaderOperator&) = default;
+};
+
+struct HeaderOptions {
+  /// Beyond sum, min, max, and, and or, which are always there.
+  std::vector<HeaderOperator> operators{};
+  /// Whether the sub-groups of a group may make different calls. On a target where they cannot, a
+  /// sub-group is then one work-item.
+  bool divergent = false;
+
+  friend bool operator==(const HeaderOptions&, const HeaderOptions&) = default;
+};
+
+/// The text of clfold.h. Needs no device.
+CLFOLD_API std::string header(const Target& target, const HeaderOptions& options = {});
+
+/// OpenCL C of your own, which is compiled after the header.
+struct ProgramDesc {
+  std::string source{};             ///< it may #include <clfold.h>, and nothing else
+  std::string file = "program.cl";  ///< what errors call it
+  HeaderOptions header{};
+  std::map<std::string, std::string> defines{};  ///< macros, which the header does not see
+
+  CLFOLD_API static ProgramDesc from_file(const std::filesystem::path& path);
+
+  friend bool operator==(const ProgramDesc&, const ProgramDesc&) = default;
+};
+
+/// All that the compiler gets: the header, the macros and the source.
+CLFOLD_API std::string generate(const ProgramDesc& desc, const Target& target);
+
+/// A built program, from Engine::build. It is cheap to copy.
+class Program {
+ public:
+  /// For clCreateKernel. It is not retained for the caller.
+  [[nodiscard]] cl_program get() const { return program_.get(); }
+  /// The program's CLFOLD_SUBGROUP_SIZE.
+  [[nodiscard]] int subgroup_size() const { return subgroup_size_; }
+
+ private:
+  friend class Engine;
+  using Handle = std::shared_ptr<std::remove_pointer_t<cl_program>>;
+  Program(Handle program, int subgroup_size)
+      : program_(std::move(program)), subgroup_size_(subgroup_size) {}
+
+  Handle program_;
+  int subgroup_size_;
+};
+
+}  // namespace clfold

@@ -1,0 +1,1 @@
+void device_fence(void) { __builtin_amdgcn_fence(__ATOMIC_ACQ_REL, "agent"); }

@@ -1,0 +1,8 @@
+#define LANES_IN_MEMORY 0
+
+// The word of the lane whose number differs by `mask`, which may vary between lanes.
+uint lane_xor(uint word, uint mask, local uint *scratch) {
+  return sub_group_shuffle(word, lane_id() ^ mask);
+}
+
+void subgroup_barrier(void) { sub_group_barrier(CLK_LOCAL_MEM_FENCE); }

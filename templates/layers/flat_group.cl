@@ -1,0 +1,1 @@
+uint item_id(void) { return get_local_id(0); }
