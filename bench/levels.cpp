@@ -43,6 +43,7 @@ ProgramDesc program_for(const Case& c, const std::string& sum) {
 #include "embedded_benchmarks.inc"
   };
   return {.source = files.at("levels.cl"),
+          .file = "levels.cl",
           .defines = {{"GROUP_SIZE", std::to_string(group_size)},
                       {"SUM", sum},
                       {"WIDTH", std::to_string(c.width())},

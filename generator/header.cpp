@@ -211,11 +211,10 @@ std::string opening(const Target& target) {
   for (const char* name : {"fp64", "int64_base_atomics", "int64_extended_atomics"})
     text += fmt::format("#ifdef cl_khr_{0}\n#pragma OPENCL EXTENSION cl_khr_{0} : enable\n#endif\n",
                         name);
-  return text +
-         fmt::format(
-             "\n#define CLFOLD_KERNEL {}__kernel\n#define CLFOLD_INDEPENDENT_SUBGROUPS {:d}\n"
-             "#define CLF_INLINE static inline __attribute__((always_inline))\n",
-             kernel_attribute(target), target.independent_subgroups);
+  return text + fmt::format(
+                    "\n#define CLFOLD_KERNEL {}__kernel\n"
+                    "#define CLF_INLINE static inline __attribute__((always_inline))\n",
+                    kernel_attribute(target));
 }
 
 }  // namespace
@@ -230,7 +229,7 @@ std::string header(const Target& target, const HeaderOptions& options) {
   check_header(options);
   const Target lanes = header_target(target, options);
   std::vector<Section> sections{
-      generated_section(fmt::format("#define SUBGROUP_SIZE {}\n", lanes.subgroup_size))};
+      generated_section(Prelude().add_lanes(lanes, lanes.subgroup_size).text())};
   for (const std::string& path : lane_files(lanes)) sections.push_back(file_section(path));
   sections.push_back(whole(file_section("header/common.cl")));
   for (Section& section : sections) section.file.clear();

@@ -101,6 +101,14 @@ void check_sizes(const KernelConfig& config, const Target& target) {
   check_range("subgroup_size", config.subgroup_size,
               std::min(target.subgroup_size, config.group_size), true,
               " for this target and group_size");
+  // A lane folds the totals of several sub-groups in one chain of roundings.
+  if (config.schedule == Schedule::rows &&
+      config.group_size > 64 * config.subgroup_size * config.subgroup_size) {
+    refuse(
+        "subgroup_size {} is impossible with group_size {}, which it cannot fold accurately; use 4 "
+        "or more",
+        config.subgroup_size, config.group_size);
+  }
   const int widest = schedule.cpu ? 16 : 16 / element_bytes(config);
   check_range("vect_size", config.vect_size, config.load == Load::states ? 1 : widest, true,
               " for this schedule and type");

@@ -55,7 +55,6 @@ Prelude& Prelude::add_kernel(const KernelConfig& config) {
   define("KEPT_RANK", config.kept_rank);
   define("REDUCED_RANK", config.reduced_rank);
   define("GROUP_SIZE", config.group_size);
-  define("SUBGROUP_SIZE", config.subgroup_size);
   define("VECT_SIZE", config.vect_size);
   define("FULL_UNROLL", config.full_unroll_factor);
   define("TAIL_UNROLL", config.tail_unroll_factor);
@@ -67,6 +66,12 @@ Prelude& Prelude::add_kernel(const KernelConfig& config) {
   define("LANE_UNROLL", rolled ? 1 : config.vect_size);
   define("STRIP", strip_columns(config));
   define("LEVELS", rounds(config) ? 3 : 1);
+  return *this;
+}
+
+Prelude& Prelude::add_lanes(const Target& target, int subgroup_size) {
+  define("SUBGROUP_SIZE", subgroup_size);
+  define("INDEPENDENT_SUBGROUPS", target.independent_subgroups ? 1 : 0);
   return *this;
 }
 

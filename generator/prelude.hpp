@@ -11,6 +11,8 @@ class Prelude {
   Prelude& add_contract(const KernelConfig& config, std::string_view tile);
   /// What holds for the whole kernel, the contract included.
   Prelude& add_kernel(const KernelConfig& config);
+  /// For the sub-group and group layers.
+  Prelude& add_lanes(const Target& target, int subgroup_size);
   /// For the native operations on a state that merges by a plain one.
   Prelude& add_plain(const KernelConfig& config);
   /// For loading one input.

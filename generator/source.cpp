@@ -64,9 +64,12 @@ class Writer : SectionList {
     if (config().src_types.size() == 1 && !reads_states())
       prelude.add_input(config().src_types[0], config());
     if (!fused) prelude.add_output(config().outputs[0], config());
-    add(Section{
-        .file = "",
-        .text = prelude.add_kernel(config()).add_plain(config()).text() + input_type(config())});
+    add(Section{.file = "",
+                .text = prelude.add_kernel(config())
+                            .add_lanes(lanes, config().subgroup_size)
+                            .add_plain(config())
+                            .text() +
+                        input_type(config())});
     add("layers/flat_group.cl");
     add_all(lane_files(lanes));
     add_all(atomic_files(target()));

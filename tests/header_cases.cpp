@@ -166,7 +166,8 @@ std::vector<Lanes> real_lanes() {
 std::vector<Lanes> modelled_amd_lanes() {
   std::vector<Lanes> all;
   for (const char* name : {"amd:gfx90a", "amd:gfx1030"}) {
-    const Target target = parse_target(name);
+    Target target = parse_target(name);
+    target.independent_subgroups = false;  // the model's moves are barriers
     const auto build = [=](const ProgramDesc& desc) {
       cl::Program program(
           cl::Context(native().context(), true),

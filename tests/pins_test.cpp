@@ -41,7 +41,8 @@ TEST_CASE("each field changes a GPU kernel or its launch, and the result stays r
     check_pin(engine, rows, base, "subgroup_size", "4");
     check_pin(engine, rows, base, "local_acc", "8");
     check_pin(engine, columns, base, "local_acc", "50");
-    check_pin(engine, rows, base, "threads_per_eu", "1");
+    check_pin(engine, rows, {.global_acc = GlobalAcc::atomic, .threads_per_eu = 64},
+              "threads_per_eu", "1");
     for (const ReductionDesc& desc : {rows, columns}) {
       check_pin(engine, desc, base, "index_bits", "64");
       check_pin(engine, desc, base, "group_size", "64");

@@ -97,8 +97,7 @@ TEST_CASE("a program's mistakes are named, with the file and line") {
   };
   const ProgramDesc wrong{"\nkernel void k(void) { nothing = 1; }", "my code/a.cl"};
   check_refused("my code/a.cl:2:", build(wrong));
-  check_refused("my code/a.cl:2:",
-                [&] { precompile({{.program = wrong}}, {.targets = {"intel"}}); });
+  check_refused("my code/a.cl:2:", [&] { precompile({{.program = wrong}}); });
   check_refused("program.cl:2: a program is one text", build({"\n # include \"other.h\""}));
   check_refused("declared with CLFOLD_KERNEL", build({"kernel void k(void) { clfold_lane(); }"}));
   check_refused("the limit is 4 MiB", build({std::string((4 << 20) + 1, ' ')}));

@@ -1,6 +1,9 @@
 // The lanes of a whole sub-group.
 #define CLFOLD_SUBGROUP_SIZE SUBGROUP_SIZE
 
+// Whether a sub-group may make calls that the rest of its group does not.
+#define CLFOLD_INDEPENDENT_SUBGROUPS INDEPENDENT_SUBGROUPS
+
 #define WORDS_OF(type) ((sizeof(type) + 3) / 4)
 
 // The length of `local uint scratch[]` for a group of `size` work-items that reduces this type.

@@ -57,5 +57,5 @@ TYPE clfold_group_all_reduce_NAME(TYPE x, bool active, local uint *scratch, para
 TYPE clfold_fixed_group_reduce_NAME(TYPE x, bool active, uint size, local uint *slots, local uint *scratch, params_t params) {
   const state_t total = fold_teams(active ? x : op_identity(), SUBGROUP_SIZE, size, scratch, params);
   if (subgroups_in(size) == 1) return total;
-  return fold_subgroups(total, subgroup_id(), subgroups_in(size), slots, params);
+  return fold_subgroups(total, subgroup_id(), subgroups_in(size), size, slots, scratch, params);
 }

@@ -14,24 +14,26 @@ state_t load_slot(const local uint *slots, uint slot) {
 }
 
 // Folds the first lanes of `count` sub-groups into that of `rank` 0, with one barrier and one slot
-// for each of the others. Runs of 32 slots keep chains of roundings short. The whole group calls.
-state_t fold_subgroups(state_t state, uint rank, uint count, local uint *slots, params_t params) {
-  if (lane_id() == 0 && rank > 0) store_slot(slots, rank - 1, state);
+// for each of the others. The whole group of `items` calls.
+state_t fold_subgroups(state_t state, uint rank, uint count, uint items, local uint *slots,
+                       local uint *scratch, params_t params) {
+  const uint lane = lane_id();
+  if (lane == 0 && rank > 0) store_slot(slots, rank - 1, state);
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (lane_id() == 0 && rank == 0) {
-    for (uint first = 0; first < count - 1; first += 32) {
-      state_t run = load_slot(slots, first);
-      for (uint slot = first + 1; slot < min(first + 32, count - 1); ++slot)
-        run = op_combine(run, load_slot(slots, slot), params);
-      state = op_combine(state, run, params);
-    }
-  }
-  return state;
+  if (INDEPENDENT_SUBGROUPS ? rank > 0 : false) return state;
+  const uint lanes = FOLDS_AT_ONCE ? SUBGROUP_SIZE : min(1 << (32 - clz(count - 1)), SUBGROUP_SIZE);
+  if (lane > 0 && lane < lanes) state = lane < count ? load_slot(slots, lane - 1) : op_identity();
+#pragma unroll 1
+  for (uint next = lane + lanes_in(items); next < count; next += lanes_in(items))
+    state = op_combine(state, load_slot(slots, next - 1), params);
+  return fold_teams(state, lanes, items, scratch, params);
 }
 
 // Folds the `active` work-items of a group of any shape into its first. `scratch` is in use until
 // the next barrier.
 state_t fold_group(state_t state, bool active, local uint *scratch, params_t params) {
-  state = fold_teams(active ? state : op_identity(), SUBGROUP_SIZE, item_count(), scratch, params);
-  return fold_subgroups(state, subgroup_id(), subgroups_in(item_count()), scratch, params);
+  const uint items = item_count();
+  local uint *slots = scratch + LANES_IN_MEMORY * MOST_SUBGROUPS(items) * SUBGROUP_SIZE;
+  state = fold_teams(active ? state : op_identity(), SUBGROUP_SIZE, items, scratch, params);
+  return fold_subgroups(state, subgroup_id(), subgroups_in(items), items, slots, scratch, params);
 }

@@ -75,9 +75,10 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t first
   }
   state = fold_lanes(state, min(team_size, (uint)SUBGROUP_SIZE), scratch->words, launch->params);
   const uint subgroups = team_size / SUBGROUP_SIZE;
-  if (LANES_IN_MEMORY || subgroups > 1) {
-    state = fold_subgroups(state, lane / SUBGROUP_SIZE, max(subgroups, 1u),
-                           scratch->slots + team * subgroups * STATE_WORDS, launch->params);
+  if (INDEPENDENT_SUBGROUPS ? subgroups > 1 : true) {
+    state = fold_subgroups(state, lane / SUBGROUP_SIZE, max(subgroups, 1u), GROUP_SIZE,
+                           scratch->slots + team * subgroups * STATE_WORDS, scratch->words,
+                           launch->params);
     barrier(CLK_LOCAL_MEM_FENCE);
   }
   if (lane == 0 && team < count) deposit(sink, launch, first + team, state);

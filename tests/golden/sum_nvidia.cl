@@ -24,12 +24,13 @@ typedef uint uindex_t;
 #define KEPT_RANK 1
 #define REDUCED_RANK 1
 #define GROUP_SIZE 256
-#define SUBGROUP_SIZE 32
 #define VECT_SIZE 4
 #define FULL_UNROLL 4
 #define TAIL_UNROLL 2
 #define TILE (FULL_UNROLL * VECT_SIZE)
 #define LEVELS 3
+#define SUBGROUP_SIZE 32
+#define INDEPENDENT_SUBGROUPS 1
 typedef value_t input_t;
 
 #line 1 "layers/flat_group.cl"
@@ -38,9 +39,14 @@ uint item_id(void) { return get_local_id(0); }
 #line 1 "backends/portable/position.cl"
 // A sub-group is a run of SUBGROUP_SIZE work-items. Of a group of `items`, the last may be short.
 
-#line 11 "backends/portable/position.cl"
+#line 10 "backends/portable/position.cl"
+#define MOST_SUBGROUPS(items) (((items) + SUBGROUP_SIZE - 1) / SUBGROUP_SIZE)
 uint lane_id(void) { return item_id() % SUBGROUP_SIZE; }
 uint subgroup_id(void) { return item_id() / SUBGROUP_SIZE; }
+uint subgroups_in(uint items) { return MOST_SUBGROUPS(items); }
+
+// The lanes that the caller's sub-group has.
+uint lanes_in(uint items) { return min(items - subgroup_id() * SUBGROUP_SIZE, (uint)SUBGROUP_SIZE); }
 
 #line 1 "backends/nvidia/lanes.cl"
 // NVIDIA's OpenCL has no sub-group functions, but takes inline PTX.
@@ -299,10 +305,16 @@ state_t state_xor(state_t state, uint mask, local uint *scratch) {
   return other.state;
 }
 
+// Steps that are barriers stay in a loop: PoCL is slow to compile many.
+#define LANE_STEPS (INDEPENDENT_SUBGROUPS ? 8 : 1)
+
 // Folds each team of `lanes` neighbours, a power of two up to SUBGROUP_SIZE, into all of them.
 state_t fold_butterfly(state_t state, uint lanes, local uint *scratch, params_t params) {
-  for (uint mask = 1; mask < lanes; mask *= 2)
+#pragma unroll LANE_STEPS
+  for (uint mask = 1; mask < SUBGROUP_SIZE; mask *= 2) {
+    if (mask >= lanes) break;
     state = op_combine(state, state_xor(state, mask, scratch), params);
+  }
   return state;
 }
 
@@ -310,6 +322,31 @@ state_t fold_butterfly(state_t state, uint lanes, local uint *scratch, params_t 
 // The sub-group layer. A team is `lanes` neighbours, a power of two up to SUBGROUP_SIZE.
 
 #define fold_lanes fold_butterfly
+
+// Whether fold_lanes takes a whole sub-group, even a short one, in one instruction.
+#define FOLDS_AT_ONCE 0
+
+// Joins the two halves of each 2 * `half_lanes`, of which lanes from `end` on are not read. A lane
+// reads the lowest one of the other half that is a multiple of `stride` away.
+state_t fold_halves(state_t state, uint half_lanes, uint stride, uint end, local uint *scratch,
+                    params_t params) {
+  const uint lane = lane_id(), from = ((lane ^ half_lanes) & -half_lanes) | (lane & (stride - 1));
+  const state_t other = state_xor(state, from < end ? lane ^ from : 0, scratch);
+  return from < end ? op_combine(state, other, params) : state;
+}
+
+#line 25 "layers/subgroup.cl"
+// As fold_lanes, in a group of `items` whose sub-groups may be short. The branch is the same for
+// the whole group. Unrolling the rare side would slow the other by 3% on an H200.
+state_t fold_teams(state_t state, uint lanes, uint items, local uint *scratch, params_t params) {
+  const bool whole = subgroups_in(items) * SUBGROUP_SIZE == items, entire = lanes == SUBGROUP_SIZE;
+  if (LANES_IN_MEMORY ? false : whole | (FOLDS_AT_ONCE & entire))
+    return fold_lanes(state, lanes, scratch, params);
+#pragma unroll 1
+  for (uint half_lanes = 1; half_lanes < lanes; half_lanes *= 2)
+    state = fold_halves(state, half_lanes, 1, lanes_in(items), scratch, params);
+  return state;
+}
 
 #line 1 "layers/group.cl"
 // The group layer. A slot is the STATE_WORDS of one state, in local memory.
@@ -328,19 +365,19 @@ state_t load_slot(const local uint *slots, uint slot) {
 }
 
 // Folds the first lanes of `count` sub-groups into that of `rank` 0, with one barrier and one slot
-// for each of the others. Runs of 32 slots keep chains of roundings short. The whole group calls.
-state_t fold_subgroups(state_t state, uint rank, uint count, local uint *slots, params_t params) {
-  if (lane_id() == 0 && rank > 0) store_slot(slots, rank - 1, state);
+// for each of the others. The whole group of `items` calls.
+state_t fold_subgroups(state_t state, uint rank, uint count, uint items, local uint *slots,
+                       local uint *scratch, params_t params) {
+  const uint lane = lane_id();
+  if (lane == 0 && rank > 0) store_slot(slots, rank - 1, state);
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (lane_id() == 0 && rank == 0) {
-    for (uint first = 0; first < count - 1; first += 32) {
-      state_t run = load_slot(slots, first);
-      for (uint slot = first + 1; slot < min(first + 32, count - 1); ++slot)
-        run = op_combine(run, load_slot(slots, slot), params);
-      state = op_combine(state, run, params);
-    }
-  }
-  return state;
+  if (INDEPENDENT_SUBGROUPS ? rank > 0 : false) return state;
+  const uint lanes = FOLDS_AT_ONCE ? SUBGROUP_SIZE : min(1 << (32 - clz(count - 1)), SUBGROUP_SIZE);
+  if (lane > 0 && lane < lanes) state = lane < count ? load_slot(slots, lane - 1) : op_identity();
+#pragma unroll 1
+  for (uint next = lane + lanes_in(items); next < count; next += lanes_in(items))
+    state = op_combine(state, load_slot(slots, next - 1), params);
+  return fold_teams(state, lanes, items, scratch, params);
 }
 
 #line 1 "layers/matrix.cl"
@@ -516,9 +553,10 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t first
   }
   state = fold_lanes(state, min(team_size, (uint)SUBGROUP_SIZE), scratch->words, launch->params);
   const uint subgroups = team_size / SUBGROUP_SIZE;
-  if (LANES_IN_MEMORY || subgroups > 1) {
-    state = fold_subgroups(state, lane / SUBGROUP_SIZE, max(subgroups, 1u),
-                           scratch->slots + team * subgroups * STATE_WORDS, launch->params);
+  if (INDEPENDENT_SUBGROUPS ? subgroups > 1 : true) {
+    state = fold_subgroups(state, lane / SUBGROUP_SIZE, max(subgroups, 1u), GROUP_SIZE,
+                           scratch->slots + team * subgroups * STATE_WORDS, scratch->words,
+                           launch->params);
     barrier(CLK_LOCAL_MEM_FENCE);
   }
   if (lane == 0 && team < count) deposit(sink, launch, first + team, state);

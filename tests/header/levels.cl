@@ -10,7 +10,7 @@
   CLFOLD_KERNEL void JOIN(name, NAME)(PARAMETERS) {                                       \
     JOIN(forms_, NAME)(parts, in, choices, out, places, totals, width, stride, memory, slots); \
   }
-#define CALL(form, ...) JOIN(clfold_##form##_, NAME)(__VA_ARGS__, scratch PARAMS)
+#define FORM(form) JOIN(clfold_##form##_, NAME)
 
 // `choices` holds each work-item's flag, its team's number of valid lanes, and a lane to read.
 static inline __attribute__((always_inline)) void JOIN(forms_, NAME)(uint parts, PARAMETERS) {
@@ -30,27 +30,27 @@ static inline __attribute__((always_inline)) void JOIN(forms_, NAME)(uint parts,
 
   out += 13 * i;
   if (parts & 1) {
-    out[0] = LEAVE(CALL(subgroup_reduce, x, width));
-    out[1] = LEAVE(CALL(subgroup_all_reduce, x, width));
-    out[2] = LEAVE(CALL(subgroup_partial_reduce, x, width, choices[3 * team + 1]));
+    out[0] = LEAVE(FORM(subgroup_reduce)(x, width, scratch PARAMS));
+    out[1] = LEAVE(FORM(subgroup_all_reduce)(x, width, scratch PARAMS));
+    out[2] = LEAVE(FORM(subgroup_partial_reduce)(x, width, choices[3 * team + 1], scratch PARAMS));
   }
   if (parts & 2) {
     const uint lane = choices[3 * i + 2] % present, shared_lane = choices[3 * team + 2] % present;
-    out[3] = LEAVE(CALL(subgroup_head_reduce, x, width, flag));
-    out[4] = LEAVE(CALL(subgroup_tail_reduce, x, width, flag));
+    out[3] = LEAVE(FORM(subgroup_head_reduce)(x, width, flag, scratch PARAMS));
+    out[4] = LEAVE(FORM(subgroup_tail_reduce)(x, width, flag, scratch PARAMS));
     out[6] = LEAVE(JOIN(clfold_shuffle_, MOVES)(x, width, lane, scratch));
     out[7] = LEAVE(JOIN(clfold_broadcast_, MOVES)(x, width, shared_lane, scratch));
   }
   if (parts & 4) {
-    out[8] = LEAVE(CALL(group_reduce, x, true));
-    out[9] = LEAVE(CALL(group_reduce, x, flag));
-    out[10] = LEAVE(CALL(group_all_reduce, x, !flag));
-    out[11] = LEAVE(CALL(group_all_reduce, x, true));
+    out[8] = LEAVE(FORM(group_reduce)(x, true, scratch PARAMS));
+    out[9] = LEAVE(FORM(group_reduce)(x, flag, scratch PARAMS));
+    out[10] = LEAVE(FORM(group_all_reduce)(x, !flag, scratch PARAMS));
+    out[11] = LEAVE(FORM(group_all_reduce)(x, true, scratch PARAMS));
   }
   if (parts & 8) {
-    CALL(device_reduce, totals, x, flag);
-    out[5] = LEAVE(CALL(subgroup_strided_reduce, x, width, stride));
-    out[12] = LEAVE(CALL(fixed_group_reduce, x, flag, size, slots));
+    FORM(device_reduce)(totals, x, flag, scratch PARAMS);
+    out[5] = LEAVE(FORM(subgroup_strided_reduce)(x, width, stride, scratch PARAMS));
+    out[12] = LEAVE(FORM(fixed_group_reduce)(x, flag, size, slots, scratch PARAMS));
     if (!flag) ATOMIC(totals + 1, x);
   }
 }

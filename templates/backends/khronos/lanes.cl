@@ -1,4 +1,5 @@
-#define LANES_IN_MEMORY 0
+// PoCL makes its shuffles of local memory and barriers.
+#define LANES_IN_MEMORY (!INDEPENDENT_SUBGROUPS)
 
 // The word of the lane whose number differs by `mask`, which may vary between lanes.
 uint lane_xor(uint word, uint mask, local uint *scratch) {

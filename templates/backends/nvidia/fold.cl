@@ -1,3 +1,5 @@
+#define FOLDS_AT_ONCE 1
+
 // From sm_80 on, one instruction folds an integer of up to 32 bits across the sub-group.
 state_t fold_lanes(state_t state, uint lanes, local uint *scratch, params_t params) {
   if (lanes < SUBGROUP_SIZE) return fold_butterfly(state, lanes, scratch, params);
