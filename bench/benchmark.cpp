@@ -1,20 +1,15 @@
 #include "benchmark.hpp"
 
 #include <algorithm>
-#include <chrono>
+#include <cmath>
 #include <map>
 
-#include "view.hpp"
+#include "spot_check.hpp"
 
 namespace clfold::bench {
 namespace {
 
 using support::require;
-
-constexpr std::size_t rotation_bytes = 512 << 20;  // well beyond any cache
-constexpr std::size_t most_inputs = 8;
-constexpr std::size_t rounds = 7;
-constexpr double round_microseconds = 10000;
 
 /// The bytes of the distinct elements of a tensor.
 std::size_t bytes_touched(const TensorDesc& tensor) {
@@ -26,15 +21,11 @@ std::size_t bytes_touched(const TensorDesc& tensor) {
   return std::min(bytes, buffer_bytes(tensor));
 }
 
-double median(std::vector<double> times) {
-  std::ranges::sort(times);
-  return times[times.size() / 2];
-}
-
 }  // namespace
 
-Benchmark::Benchmark(Engine engine)
+Benchmark::Benchmark(Engine engine, bool quick)
     : engine_(std::move(engine)),
+      quick_(quick),
       queue_(engine_.queue(), true),
       sink_(support::upload(engine_, support::Bytes(4))) {
   const std::map<std::string_view, std::string> files{
@@ -46,16 +37,29 @@ Benchmark::Benchmark(Engine engine)
   read_ = cl::Kernel(program, engine_.device().target.cpu ? "read_chunks" : "read_interleaved");
 }
 
-std::vector<Benchmark::Call> Benchmark::plain_reads(const std::vector<cl::Buffer>& inputs,
-                                                    std::size_t bytes) {
+/// The first input's own copies if they are long enough, or else buffers that repeat them.
+void Benchmark::fill_readable(const support::Rotation& rotation, std::size_t bytes) {
+  const std::size_t piece = rotation.data->front().size();
+  if (!readable_.empty() && bytes > 0 && readable_.front().getInfo<CL_MEM_SIZE>() >= bytes) return;
+  readable_.clear();
+  for (const support::DeviceInputs& copy : rotation.copies) {
+    readable_.push_back(piece >= bytes ? copy.front() : support::allocate(engine_, bytes));
+    if (piece >= bytes || piece == 0) continue;
+    require(queue_.enqueueCopyBuffer(copy.front(), readable_.back(), 0, 0, piece),
+            "filling a buffer");
+    support::repeat_start(engine_, readable_.back(), piece, bytes);
+  }
+}
+
+std::vector<support::TimedCall> Benchmark::plain_reads(std::size_t bytes) {
   const Target& target = engine_.device().target;
   const auto group_size = static_cast<std::size_t>(std::min(target.max_group_size, 256));
-  std::vector<Call> reads;
+  std::vector<support::TimedCall> reads;
   for (const int per_unit : {1, 2, 4, 8, 32, 128}) {
     const std::size_t work_items =
         group_size * static_cast<std::size_t>(per_unit * target.compute_units);
-    reads.emplace_back([=, this, &inputs](std::size_t i) {
-      read_.setArg(0, inputs[i % inputs.size()]);
+    reads.emplace_back([=, this](std::size_t i) {
+      read_.setArg(0, readable_[i % readable_.size()]);
       read_.setArg(1, cl_ulong{bytes});
       read_.setArg(2, sink_);
       require(queue_.enqueueNDRangeKernel(read_, cl::NullRange, work_items, group_size),
@@ -65,64 +69,66 @@ std::vector<Benchmark::Call> Benchmark::plain_reads(const std::vector<cl::Buffer
   return reads;
 }
 
-double Benchmark::time_calls(const Call& call, std::size_t calls) const {
-  const auto start = std::chrono::steady_clock::now();
-  for (std::size_t i = 0; i < calls; ++i) call(i);
-  require(queue_.finish(), "running a kernel");
-  const std::chrono::duration<double, std::micro> elapsed =
-      std::chrono::steady_clock::now() - start;
-  return elapsed.count() / static_cast<double>(calls);
-}
-
-Measurement Benchmark::measure(const Reduction& reduction) {
-  support::require_room(engine_, reduction);
+Measurement Benchmark::time(const Reduction& reduction, const support::Rotation& rotation,
+                            const std::vector<support::Trial>& trials) {
   const ReductionDesc& desc = reduction.desc();
   std::size_t bytes = 0;
   for (std::size_t i = 0; i < desc.input_count(); ++i) bytes += bytes_touched(desc.input(i));
   for (std::size_t i = 0; i < desc.output_count(); ++i) bytes += bytes_touched(reduction.dst(i));
-  const std::vector<support::Bytes> data = support::random_inputs(desc, 1, bytes);
-  const std::size_t copies =
-      std::clamp<std::size_t>(rotation_bytes / (data[0].size() + 1) + 1, 2, most_inputs);
-  std::vector<support::Trial> trials;
-  std::vector<cl::Buffer> inputs;
-  inputs.reserve(copies);
-  for (std::size_t i = 0; i < copies; ++i)
-    inputs.push_back(trials.emplace_back(engine_, reduction, data).first_input());
 
-  std::vector<Call> contenders = plain_reads(inputs, bytes);
+  // The plain reads take most of the time, so a quick run lets one serve a few problems of its
+  // size.
+  constexpr int most_reuses = 16;
+  const double scale =
+      static_cast<double>(bytes) / static_cast<double>(std::max<std::size_t>(last_read_.bytes, 1));
+  const bool reuse = quick_ && std::abs(scale - 1) < 0.005 && reuses_ < most_reuses;
+  reuses_ = reuse ? reuses_ + 1 : 0;
+  if (!reuse) fill_readable(rotation, bytes);
+  std::vector<support::TimedCall> contenders =
+      reuse ? std::vector<support::TimedCall>() : plain_reads(bytes);
   const auto reads = static_cast<std::ptrdiff_t>(contenders.size());
   contenders.emplace_back([&](std::size_t) {
     require(queue_.enqueueNDRangeKernel(nothing_, cl::NullRange, 1, 1),
             "launching an empty kernel");
   });
-  contenders.emplace_back([&](std::size_t i) { trials[i % copies].enqueue(); });
+  contenders.emplace_back([&](std::size_t i) { trials[i % trials.size()].enqueue(); });
+  const std::vector<double> times =
+      support::time_in_turns(queue_(), contenders, trials.size(),
+                             quick_ ? support::Pace{3, 700} : support::Pace{7, 10000});
+  const Measurement measured{
+      .bytes = bytes,
+      .microseconds = times.back(),
+      .ceiling_microseconds = reuse ? scale * last_read_.ceiling_microseconds
+                                    : *std::min_element(times.begin(), times.begin() + reads),
+      .empty_launch_microseconds = times[times.size() - 2]};
+  if (!reuse) last_read_ = measured;
+  return measured;
+}
 
-  // The contenders take turns, so that a drift in the machine's speed touches all alike.
-  std::vector<std::size_t> calls;
-  for (const Call& call : contenders) {
-    static_cast<void>(time_calls(call, copies));  // some drivers compile at the first launch
-    const double rotation = time_calls(call, copies) * static_cast<double>(copies);
-    calls.push_back(copies *
-                    (1 + static_cast<std::size_t>(round_microseconds / std::max(rotation, 10.0))));
+std::pair<Measurement, Check> Benchmark::measure(const Reduction& reduction) {
+  support::require_room(engine_, reduction);
+  const ReductionDesc& desc = reduction.desc();
+  if (!inputs_ || !support::also_serve(*inputs_->data, inputs_made_for_, desc)) {
+    readable_.clear();
+    inputs_.emplace(engine_, support::random_inputs(desc, 1));
+    inputs_made_for_ = desc;
   }
-  std::vector<std::vector<double>> times(contenders.size());
-  for (std::size_t round = 0; round < rounds; ++round) {
-    for (std::size_t c = 0; c < contenders.size(); ++c) {
-      times[c].push_back(time_calls(contenders[c], calls[c]));
-    }
+  const std::vector<support::Trial> trials = inputs_->trials(engine_, reduction);
+  const Measurement measurement = time(reduction, *inputs_, trials);
+  if (quick_) {
+    support::SpotCheck spots(desc, 16);
+    return {measurement,
+            [spots, values = spots.read(trials.back()), data = inputs_->data]() mutable {
+              spots.expect(*data, values);
+              return spots.mismatch(values);
+            }};
   }
-
-  std::vector<std::vector<support::Bytes>> results(copies);
+  std::vector<std::vector<support::Bytes>> results(trials.size());
   std::ranges::transform(trials, results.begin(), &support::Trial::results);
-  const std::string mismatch = support::judge(engine_, reduction, data, results);
-  if (!mismatch.empty()) throw std::runtime_error(mismatch);
-
-  std::vector<double> medians(times.size());
-  std::ranges::transform(times, medians.begin(), median);
-  return {.bytes = bytes,
-          .microseconds = medians.back(),
-          .ceiling_microseconds = *std::min_element(medians.begin(), medians.begin() + reads),
-          .empty_launch_microseconds = medians[medians.size() - 2]};
+  return {measurement,
+          [engine = engine_, reduction, data = inputs_->data, results = std::move(results)] {
+            return support::judge(engine, reduction, *data, results);
+          }};
 }
 
 }  // namespace clfold::bench

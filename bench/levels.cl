@@ -1,5 +1,5 @@
 // Each work-item reduces `rounds` values with SUM, so that the time is that of the reductions.
-// bench/peers/cub.cu has the same loops.
+// bench/peers/cub_levels.cu has the same loops.
 
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)

@@ -1,5 +1,5 @@
 // clfold_levels [LIBRARY] times the header's sums on the device's own back end, against CUB's in
-// the library built from peers/cub.cu, the portable back end, and the driver's
+// the library built from peers/cub_levels.cu, the portable back end, and the driver's
 // work_group_reduce_add.
 #include <dlfcn.h>
 #include <fmt/format.h>

@@ -47,7 +47,7 @@ BundleKernel unpack_kernel(std::string_view bytes) {
 
 std::string pack_bundle(const BundleContents& contents) {
   std::vector<std::string> all{std::string(contents.release), std::string(contents.problems),
-                               pack_record("", contents.targets)};
+                               std::string(contents.tuning), pack_record("", contents.targets)};
   for (const BundleKernel& kernel : contents.kernels) {
     Parts parts{kernel.target, kernel.name, kernel.key, kernel.source};
     for (const BundleBinary& binary : kernel.binaries) {
@@ -68,9 +68,9 @@ BundleContents unpack_bundle(std::string_view bytes) {
                 version);
   }
   const Parts parts = intact_parts(bytes, bundle_magic);
-  require(parts.size() >= 3);
-  BundleContents contents{parts[0], parts[1], intact_parts(parts[2]), {}};
-  for (const std::string_view part : std::span(parts).subspan(3)) {
+  require(parts.size() >= 4);
+  BundleContents contents{parts[0], parts[1], parts[2], intact_parts(parts[3]), {}};
+  for (const std::string_view part : std::span(parts).subspan(4)) {
     contents.kernels.push_back(unpack_kernel(part));
   }
   return contents;

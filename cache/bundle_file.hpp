@@ -8,6 +8,7 @@ namespace clfold {
 struct BundleContents {
   std::string_view release;
   std::string_view problems;  ///< a problem file
+  std::string_view tuning;    ///< a tuning file
   std::vector<std::string_view> targets;
   std::vector<BundleKernel> kernels;
 };

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "commands.hpp"
+#include "environment.hpp"
 #include "files.hpp"
 #include "progress.hpp"
 #include "refuse.hpp"
@@ -27,6 +28,8 @@ int list(const Bundle& bundle) {
                            fmt::join(bundle.targets(), ", "));
   for (const Problem& problem : bundle.problems())
     std::cout << "problem  " << to_json(problem) << '\n';
+  for (const TuningEntry& entry : bundle.tuning().entries)
+    std::cout << fmt::format("tuned    {} on {}\n", to_json(entry.problem), entry.device);
   for (const BundleKernel& kernel : bundle.kernels()) {
     std::cout << fmt::format("kernel   {} for {}\n  {}\n", kernel.name, kernel.target, kernel.key);
     for (const BundleBinary& binary : kernel.binaries) {
@@ -45,6 +48,8 @@ int extract(const Bundle& bundle, const fs::path& folder) {
   fs::create_directories(folder);
   write_text(folder / "bundled-problems.json",
              fmt::format("[\n{}\n]\n", fmt::join(problems, ",\n")));
+  if (const Tuning tuning = bundle.tuning(); !tuning.entries.empty())
+    tuning.save(folder / "bundled-tuning.json");
   for (const BundleKernel& kernel : bundle.kernels()) {
     std::string target(kernel.target);
     std::ranges::replace(target, ':', '-');
@@ -66,7 +71,8 @@ int precompile(const Options& options) {
                         .device = options.engine.device,
                         .jobs = options.jobs,
                         .progress = std::ref(bar),
-                        .log_sink = options.engine.log_sink};
+                        .log_sink = options.engine.log_sink,
+                        .tuning = options.engine.tuning};
   for (std::string& target : how.targets) {
     if (!how.device.empty() && strncasecmp(target.c_str(), "local", 5) != 0)
       target.insert(0, "local:");
@@ -82,6 +88,8 @@ int precompile(const Options& options) {
       if (!options.flags.empty()) problem.name.clear();
       problems.push_back(options.pinned(parse_problems(to_json(problem), options.flags)).front());
     }
+    if (!how.tuning && environment("CLFOLD_TUNING").empty() && !old.tuning().entries.empty())
+      how.tuning = old.tuning();
     if (how.targets.empty()) how.targets = old.targets();
   } else {
     problems = options.problems_and_programs();
@@ -89,15 +97,14 @@ int precompile(const Options& options) {
       refuse("the bundle would replace the problems in {}; name another file", options.file);
     }
   }
-  const fs::path folder = fs::absolute(options.output).parent_path();
-  if (!fs::is_directory(folder) || fs::is_directory(options.output)) {
-    refuse("{} cannot be written; name a file in a folder that exists", options.output);
-  }
+  check_writable(options.output);
   const Bundle bundle = clfold::precompile(problems, how);
   bundle.save(options.output);
   std::cout << fmt::format("{}: {} kernels for {}, in {} bytes\n", options.output,
                            bundle.kernels().size(), fmt::join(bundle.targets(), ", "),
                            bundle.bytes().size());
+  if (how.tuning || !environment("CLFOLD_TUNING").empty())
+    std::cout << bundle.tuning().entries.size() << " entries of the tuning apply to its problems\n";
   return 0;
 }
 

@@ -13,10 +13,12 @@ struct Options {
   std::string emit;
   std::vector<std::string> targets;  ///< to precompile for
   int jobs = 0;
+  double seconds = TuneOptions().seconds;
   ProblemKeys flags;
   std::vector<std::string> settings;  ///< each FIELD=VALUE
   EngineOptions engine{.log_sink = log_to_stderr};
   bool json = false;
+  bool quick = false;
 
   /// Sets the pins of `settings` in each.
   [[nodiscard]] std::vector<Problem> pinned(std::vector<Problem> problems) const;
@@ -26,6 +28,12 @@ struct Options {
   [[nodiscard]] std::vector<Problem> problems() const;
 };
 
+/// Also names the device on standard error.
+Engine announced_engine(const EngineOptions& options);
+
+/// Refuses, before long work, a name that no file can have.
+void check_writable(const std::filesystem::path& file);
+
 int list_devices(const Options& options);
 int run(const Options& options);
 int show_source(const Options& options);
@@ -33,6 +41,7 @@ int show_header(const Options& options);
 int show_plan(const Options& options);
 int bench(const Options& options);
 int verify(const Options& options);
+int tune(const Options& options);
 int precompile(const Options& options);
 int show_bundle(const Options& options);
 int manage_cache(const Options& options);

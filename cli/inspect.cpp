@@ -11,19 +11,35 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Target chosen_target(const Options& options) {
-  const bool named = !options.engine.target.empty() && options.engine.device.empty();
-  return named ? parse_target(options.engine.target) : Engine(options.engine).target();
-}
-
-std::vector<Plan> plan_all(const std::vector<Problem>& problems, const Target& target) {
-  std::vector<Plan> plans;
-  plans.reserve(problems.size());
-  for (const Problem& problem : problems) {
-    plans.push_back(within(problem.name, [&] { return plan(problem.desc, target, problem.pins); }));
+/// For a named target, or else for a device with its tuning.
+class Planner {
+ public:
+  explicit Planner(const Options& options) {
+    const EngineOptions& given = options.engine;
+    if (given.target.empty() || !given.device.empty() ||
+        (given.tuning && !given.tuning->entries.empty()))
+      engine_.emplace(given);
+    target_ = engine_ ? engine_->target() : parse_target(given.target);
   }
-  return plans;
-}
+
+  [[nodiscard]] const Target& target() const { return target_; }
+
+  [[nodiscard]] std::vector<Plan> plan_all(const std::vector<Problem>& problems) const {
+    std::vector<Plan> plans;
+    plans.reserve(problems.size());
+    for (const Problem& problem : problems) {
+      plans.push_back(within(problem.name, [&] {
+        return engine_ ? engine_->plan(problem.desc, problem.pins)
+                       : plan(problem.desc, target_, problem.pins);
+      }));
+    }
+    return plans;
+  }
+
+ private:
+  std::optional<Engine> engine_;
+  Target target_;
+};
 
 template <class Values>
 std::vector<std::int64_t> first(std::size_t count, const Values& values) {
@@ -70,14 +86,15 @@ int show_source(const Options& options) {
   if (problems.size() != 1) {
     refuse("{} has {} problems; source takes one", options.file, problems.size());
   }
-  const Target target = chosen_target(options);
+  const Planner planner(options);
+  const Target& target = planner.target();
   if (const std::optional<ProgramDesc>& program = problems.front().program) {
     if (options.emit == "asm")
       refuse("--emit asm takes no program; precompile it, and extract the bundle");
     std::cout << generate(*program, target);
     return 0;
   }
-  const Plan planned = plan_all(problems, target).front();
+  const Plan planned = planner.plan_all(problems).front();
   if (planned.phases.empty()) std::cerr << "clfold: the destination is empty, so no kernel runs\n";
   if (options.emit != "asm") {
     std::cout << generate(planned, target);
@@ -90,7 +107,7 @@ int show_source(const Options& options) {
 int show_header(const Options& options) {
   const std::vector<Problem> empty =
       parse_problems(R"({"program": {"name": "", "source": ""}})", options.flags);
-  const std::string text = header(chosen_target(options), empty.front().program->header);
+  const std::string text = header(Planner(options).target(), empty.front().program->header);
   if (options.output.empty()) {
     std::cout << text;
   } else {
@@ -101,8 +118,9 @@ int show_header(const Options& options) {
 
 int show_plan(const Options& options) {
   const std::vector<Problem> problems = options.problems();
-  const Target target = chosen_target(options);
-  const std::vector<Plan> plans = plan_all(problems, target);
+  const Planner planner(options);
+  const Target& target = planner.target();
+  const std::vector<Plan> plans = planner.plan_all(problems);
   Json list = Json::array();
   for (std::size_t i = 0; i < plans.size(); ++i) {
     if (!options.json) {

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "commands.hpp"
+#include "refuse.hpp"
 
 namespace {
 
@@ -113,7 +114,12 @@ int dispatch(int argc, char** argv) {
   CLI::App* plan =
       command("plan", "Print a problem's nest, key and launch, and why", cli::show_plan);
   CLI::App* bench = command("bench", "Time problems against a plain read", cli::bench);
+  bench->add_flag("--quick", options.quick, "Time each for milliseconds, and check a few results");
   CLI::App* verify = command("verify", "Check problems against the host reference", cli::verify);
+  CLI::App* tune =
+      command("tune", "Search for faster pins, and add them to a tuning file", cli::tune);
+  tune->add_option("--seconds", options.seconds, "The time for all the searches; 60 by default");
+  add_output(*tune, options, "The tuning file; by default the one in the cache folder");
   command("cache", "Look into the disk cache, or tidy it", cli::manage_cache)
       ->add_option("action", options.action)
       ->required()
@@ -130,10 +136,14 @@ int dispatch(int argc, char** argv) {
 
   const std::string targets =
       "generic-cpu, generic-gpu, nvidia:sm_NN, amd:gfxNNN,\nintel[:simdN] or khronos[:simdN]";
-  for (CLI::App* each : {source, plan, bench, verify, precompile}) add_problem(*each, options);
-  for (CLI::App* each : {run, source, header, plan, bench, verify}) {
+  for (CLI::App* each : {source, plan, bench, verify, tune, precompile})
+    add_problem(*each, options);
+  for (CLI::App* each : {run, source, header, plan, bench, verify, tune}) {
     each->add_option("--target", options.engine.target, targets);
   }
+  std::optional<std::string> tuning;
+  for (CLI::App* each : {run, source, plan, bench, verify, precompile})
+    each->add_option("--tuning", tuning, "A file from `clfold tune`, or none")->type_name("FILE");
   for (CLI::App* each : {source, precompile}) {
     add_key(*each, options, "program", "FILE.cl", "A program of your own, in place of a problem");
     add_key(*each, options, "defines", "NAME=X...", "A macro for it");
@@ -162,6 +172,12 @@ int dispatch(int argc, char** argv) {
   if (chosen == nullptr) {
     std::cerr << app.help();
     return bad_input;
+  }
+  if (tuning) {
+    const auto read = [&] {
+      return *tuning == "none" ? clfold::Tuning() : clfold::Tuning::from_file(*tuning);
+    };
+    options.engine.tuning = clfold::within("--tuning", read);
   }
   const int status = chosen(options);
   if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");

@@ -1,11 +1,14 @@
 // `verify` and `bench`, which run every problem even if one fails.
 #include <fmt/format.h>
 
+#include <atomic>
 #include <iostream>
 #include <nlohmann/json.hpp>
+#include <thread>
 
 #include "benchmark.hpp"
 #include "commands.hpp"
+#include "progress.hpp"
 
 namespace clfold::cli {
 namespace {
@@ -35,18 +38,30 @@ Tally attempt_all(const std::vector<Problem>& problems, std::ostream& log, Attem
   return tally;
 }
 
-Engine announced_engine(const Options& options) {
-  Engine engine(options.engine);
-  std::cerr << fmt::format("{} on {}, target {}\n", engine.device().name, engine.device().platform,
-                           engine.target().name);
-  return engine;
+/// Runs named checks on all cores, and reports those that fail.
+bool pass_all(const std::vector<std::pair<std::string, bench::Check>>& checks) {
+  std::atomic<std::size_t> next = 0;
+  std::atomic<bool> passed = true;
+  std::vector<std::jthread> threads(std::max(std::thread::hardware_concurrency(), 1U));
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      for (std::size_t i = next++; i < checks.size(); i = next++) {
+        const std::string mismatch = checks[i].second();
+        if (mismatch.empty()) continue;
+        std::cerr << fmt::format("FAILED  {}: {}\n", checks[i].first, mismatch);
+        passed = false;
+      }
+    });
+  }
+  threads.clear();
+  return passed;
 }
 
 }  // namespace
 
 int verify(const Options& options) {
   const std::vector<Problem> problems = options.problems();
-  const Engine engine = announced_engine(options);
+  const Engine engine = announced_engine(options.engine);
   const Tally tally = attempt_all(problems, std::cout, [&](const Problem& problem) {
     const std::string mismatch =
         support::verify(engine, engine.create(problem.desc, problem.pins), 1);
@@ -59,8 +74,8 @@ int verify(const Options& options) {
 
 int bench(const Options& options) {
   const std::vector<Problem> problems = options.problems();
-  const Engine engine = announced_engine(options);
-  bench::Benchmark benchmark(engine);
+  const Engine engine = announced_engine(options.engine);
+  bench::Benchmark benchmark(engine, options.quick);
   std::size_t width = 4;
   for (const Problem& problem : problems) width = std::max(width, problem.name.size());
   if (!options.json) {
@@ -68,8 +83,16 @@ int bench(const Options& options) {
                              "GB/s", "ceiling us", "of ceiling", "launch us");
   }
   auto list = nlohmann::ordered_json::array();
+  std::vector<std::pair<std::string, bench::Check>> waiting;
+  ProgressBar bar("problems");
   const Tally tally = attempt_all(problems, std::cerr, [&](const Problem& problem) {
-    const bench::Measurement m = benchmark.measure(engine.create(problem.desc, problem.pins));
+    if (options.json) bar(list.size(), problems.size());
+    auto [m, check] = benchmark.measure(engine.create(problem.desc, problem.pins));
+    if (options.quick) {
+      waiting.emplace_back(problem.name, std::move(check));
+    } else if (const std::string mismatch = check(); !mismatch.empty()) {
+      throw std::runtime_error(mismatch);
+    }
     list.push_back({{"name", problem.name},
                     {"bytes", m.bytes},
                     {"microseconds", m.microseconds},
@@ -83,8 +106,10 @@ int bench(const Options& options) {
                              m.empty_launch_microseconds)
               << std::endl;
   });
+  bar(problems.size(), problems.size());
+  const bool all_right = pass_all(waiting);
   if (options.json) std::cout << list.dump(2) << '\n';
-  return tally.status;
+  return std::max(tally.status, all_right ? 0 : 1);
 }
 
 }  // namespace clfold::cli

@@ -1,3 +1,7 @@
+#include <unistd.h>
+
+#include <iostream>
+
 #include "commands.hpp"
 #include "refuse.hpp"
 
@@ -27,6 +31,24 @@ std::vector<Problem> Options::problems() const {
   std::erase_if(all, [](const Problem& problem) { return problem.program.has_value(); });
   if (all.empty()) refuse("{} has only programs, which are for precompile and source", file);
   return all;
+}
+
+Engine announced_engine(const EngineOptions& options) {
+  Engine engine(options);
+  std::cerr << fmt::format("{} on {}, target {}\n", engine.device().name, engine.device().platform,
+                           engine.target().name);
+  return engine;
+}
+
+void check_writable(const std::filesystem::path& file) {
+  namespace fs = std::filesystem;
+  const fs::path folder = fs::absolute(file).parent_path();
+  if (fs::is_directory(folder) && access(folder.c_str(), W_OK) == 0 && !fs::is_directory(file))
+    return;
+  refuse(
+      "{} cannot be written; name a file in a folder that exists, and that you can write to, with "
+      "-o",
+      file.string());
 }
 
 }  // namespace clfold::cli

@@ -11,7 +11,7 @@ inline constexpr std::string_view intel_declarations =
     "#line 1 \"source.cl\"\n";
 
 /// As find_mistakes, in this process, which it expects to end soon.
-std::optional<std::string> diagnose(const std::string& source, const std::string& triple,
+std::optional<std::string> diagnose(const std::string& text, const std::string& triple,
                                     const std::string& language);
 
 }  // namespace clfold

@@ -39,6 +39,7 @@ class BinaryStore {
   [[nodiscard]] const DeviceFacts& device() const { return device_; }
   [[nodiscard]] const Target& target() const { return target_; }
   [[nodiscard]] const std::vector<Bundle>& bundles() const { return bundled_.bundles(); }
+  [[nodiscard]] bool jit() const { return jit_; }
   [[nodiscard]] EngineStats stats() const;
 
  private:
@@ -47,8 +48,8 @@ class BinaryStore {
   void store(const Recipe& recipe, const std::string& source, const cl::Program& program);
   void give_up_storing(const std::exception& error);
   /// Says where the source went, or why it did not.
-  std::string save_source(const std::filesystem::path& folder, const Recipe& recipe,
-                          const std::string& source) const;
+  [[nodiscard]] std::string save_source(const std::filesystem::path& folder, const Recipe& recipe,
+                                        const std::string& source) const;
 
   const cl::Context& context_;
   const DeviceFacts& device_;

@@ -32,4 +32,8 @@ std::vector<Problem> Bundle::problems() const {
   return within("the bundle's problems", [&] { return parse_problems(state_->contents.problems); });
 }
 
+Tuning Bundle::tuning() const {
+  return within("the bundle's tuning", [&] { return Tuning::from_json(state_->contents.tuning); });
+}
+
 }  // namespace clfold

@@ -2,6 +2,7 @@
 
 #include "candidates.hpp"
 #include "descriptor.hpp"
+#include "environment.hpp"
 #include "header.hpp"
 #include "launch.hpp"
 #include "planner.hpp"
@@ -34,11 +35,19 @@ std::vector<detail::Tensor> tensors_of(const ReductionDesc& desc,
   return all;
 }
 
+void note_tuning(Plan& planned, const Pins& given, const Pins& used) {
+  if (!planned.phases.empty() && given.fields().size() < used.fields().size())
+    planned.phases.front().reasons.emplace_back(
+        "tuned: the pins are those that won for this class of shape");
+}
+
 /// Plans and gets the kernels, for smaller groups if one turns out to allow no others. Returns the
 /// slowest place that a kernel came from.
-Origin prepare(detail::ReductionState& state, const std::vector<TensorDesc>& dsts,
+Origin prepare(detail::ReductionState& state, const std::vector<TensorDesc>& dsts, const Pins& pins,
                const Target& target) {
+  state.pins = state.engine->tuned.find(state.desc, pins, target);
   state.plan = plan(state.desc, dsts, target, state.pins);
+  note_tuning(state.plan, pins, state.pins);
   state.phases.clear();
   Origin slowest = Origin::memory;
   for (const Phase& phase : state.plan.phases) {
@@ -47,7 +56,7 @@ Origin prepare(detail::ReductionState& state, const std::vector<TensorDesc>& dst
     if (found.kernel->max_group_size() < phase.config.group_size) {
       Target smaller = target;
       smaller.max_group_size = found.kernel->max_group_size();
-      return std::max(slowest, prepare(state, dsts, smaller));
+      return std::max(slowest, prepare(state, dsts, pins, smaller));
     }
     const Parameters parameters(state.desc);
     state.phases.push_back(
@@ -96,11 +105,17 @@ detail::EngineState::EngineState(DeviceFacts device, cl::Context its_context,
       context(std::move(its_context)),
       log(options.log_level, options.log_sink),
       binaries(context, facts, target, log, options),
+      tuned(engine_tuning(options, binaries.bundles(), binaries.jit(), log), info, target),
       kernels(binaries, options.max_cached_kernels),
       workspaces(context) {
   cl_int status = CL_SUCCESS;
   queue = cl::CommandQueue(context, facts.device, 0, &status);
   check(status, "creating a queue");
+  if (tuned.is_for_others() && (options.tuning || !environment("CLFOLD_TUNING").empty())) {
+    log.write(LogLevel::warning,
+              fmt::format("the tuning has no entry for the device '{}' with target {}", info.name,
+                          target.name));
+  }
 }
 
 Engine::Engine() : Engine(EngineOptions()) {}
@@ -121,7 +136,7 @@ Reduction Engine::create(const ReductionDesc& desc, const Pins& pins) const {
   const std::vector<TensorDesc> dsts = destinations(desc);
   auto state = std::make_shared<detail::ReductionState>(
       detail::ReductionState{state_, desc, pins, tensors_of(desc, dsts)});
-  const Origin origin = prepare(*state, dsts, state_->target);
+  const Origin origin = prepare(*state, dsts, pins, state_->target);
   if (state_->log.shows(LogLevel::info)) {
     constexpr std::array origins{"memory", "bundle", "disk", "compiled"};
     const std::chrono::duration<double, std::milli> elapsed =
@@ -134,6 +149,13 @@ Reduction Engine::create(const ReductionDesc& desc, const Pins& pins) const {
             elapsed.count()));
   }
   return Reduction(std::move(state));
+}
+
+Plan Engine::plan(const ReductionDesc& desc, const Pins& pins) const {
+  const Pins used = state_->tuned.find(desc, pins, target());
+  Plan planned = clfold::plan(desc, target(), used);
+  note_tuning(planned, pins, used);
+  return planned;
 }
 
 Program Engine::build(const ProgramDesc& desc) const {
@@ -156,9 +178,13 @@ void Engine::preload() const {
     for (const Problem& problem : bundle.problems()) {
       if (problem.program) {
         state_->kernels.preload(*problem.program);
-      } else {
-        within(problem.name, [&] { preload_problem(*state_, problem, state_->target); });
+        continue;
       }
+      within(problem.name, [&] {
+        preload_problem(*state_, problem, target());
+        for (const TuningEntry& entry : entries_for(state_->tuned.tuning(), problem, target()))
+          preload_problem(*state_, {.desc = problem.desc, .pins = entry.problem.pins}, target());
+      });
     }
   }
 }

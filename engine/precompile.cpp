@@ -17,6 +17,7 @@
 #include "program_source.hpp"
 #include "selection.hpp"
 #include "table.hpp"
+#include "tuned_pins.hpp"
 #include "worker_calls.hpp"
 
 namespace clfold {
@@ -67,8 +68,22 @@ std::string name_of(const Problem& problem) {
   return problem.name.empty() ? to_json(problem) : problem.name;
 }
 
+/// The entries that calls of the problems can use.
+Tuning used_part(const Tuning& tuning, const std::vector<Builder>& builders,
+                 const std::vector<Problem>& problems) {
+  Tuning used;
+  for (const Builder& builder : builders) {
+    for (const Problem& problem : problems) {
+      const auto find = [&] { return entries_for(tuning, problem, builder.target); };
+      std::ranges::move(within(name_of(problem), find), std::back_inserter(used.entries));
+    }
+  }
+  used.merge({});
+  return used;
+}
+
 std::vector<Job> list_jobs(const std::vector<Builder>& builders,
-                           const std::vector<Problem>& problems) {
+                           const std::vector<Problem>& problems, const Tuning& tuning) {
   std::vector<Job> jobs;
   for (const Builder& builder : builders) {
     std::unordered_set<KernelConfig> seen;
@@ -79,10 +94,15 @@ std::vector<Job> list_jobs(const std::vector<Builder>& builders,
           jobs.push_back({&builder, &problem, {}, builder.target});
         continue;
       }
-      const auto list = [&] { return candidates_with_fallbacks(problem, builder.target); };
-      for (const auto& [config, target] : within(name_of(problem), list)) {
-        if (seen.insert(config).second) jobs.push_back({&builder, &problem, config, target});
-      }
+      const auto add = [&](const Pins& pins) {
+        for (const auto& [config, target] :
+             candidates_with_fallbacks({.desc = problem.desc, .pins = pins}, builder.target)) {
+          if (seen.insert(config).second) jobs.push_back({&builder, &problem, config, target});
+        }
+      };
+      within(name_of(problem), [&] { add(problem.pins); });
+      for (const TuningEntry& entry : entries_for(tuning, problem, builder.target))
+        add(entry.problem.pins);
     }
   }
   return jobs;
@@ -201,8 +221,11 @@ Bundle precompile(const std::vector<Problem>& problems, const PrecompileOptions&
 
   const Log log(std::nullopt, options.log_sink);
   const std::vector<Builder> builders = make_builders(options);
-  std::vector<Job> jobs = list_jobs(builders, problems);
-  BundleContents contents{version(), problem_file, {}, {}};
+  const Tuning tuning =
+      used_part(chosen_tuning(options.tuning).value_or(Tuning()), builders, problems);
+  const std::string tuning_file = tuning.to_json();
+  std::vector<Job> jobs = list_jobs(builders, problems, tuning);
+  BundleContents contents{version(), problem_file, tuning_file, {}, {}};
   for (const Builder& builder : builders) {
     contents.targets.emplace_back(builder.name);
     if (builder.clang && !builder.clang->caveat().empty()) {

@@ -5,6 +5,7 @@
 
 #include "kernel_store.hpp"
 #include "layout.hpp"
+#include "tuned_pins.hpp"
 #include "workspace_pool.hpp"
 
 namespace clfold::detail {
@@ -19,6 +20,7 @@ struct EngineState {
   cl::CommandQueue queue;
   Log log;
   BinaryStore binaries;
+  TunedPins tuned;
   KernelStore kernels;
   WorkspacePool workspaces;
 };
@@ -38,7 +40,7 @@ struct Tensor {
 struct ReductionState {
   std::shared_ptr<EngineState> engine;
   ReductionDesc desc;
-  Pins pins;
+  Pins pins;                      ///< the caller's, or the tuned ones
   std::vector<Tensor> tensors{};  ///< the inputs, then the destinations
   Plan plan{};
   std::vector<CompiledPhase> phases{};

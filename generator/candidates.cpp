@@ -34,6 +34,7 @@ struct Bounds {
   std::size_t reduced_rank = 1;
   bool rows = true;  ///< whether the fastest axis can be a reduced one
   bool columns = true;
+  bool single = true;  ///< whether each output can fold one element, which makes short rows
 };
 
 Bounds bounds_of(const ReductionDesc& desc) {
@@ -45,18 +46,25 @@ Bounds bounds_of(const ReductionDesc& desc) {
   std::array<std::size_t, 2> ranks{};
   std::optional<std::size_t> last;
   bool can_be_empty = false;
+  bool single = true;
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     if (shape[axis] == 1) continue;
     const bool merges = dense && last && reduced[*last] == reduced[axis];
     if (!merges) ++ranks[reduced[axis] ? 1 : 0];
     can_be_empty = can_be_empty || (reduced[axis] && shape[axis] <= 0);
+    single = single && (!reduced[axis] || shape[axis] == any_extent);
     last = axis;
   }
+  bool can_run_backwards = false;
+  for (std::size_t i = 0; i < desc.input_count(); ++i)
+    can_run_backwards |=
+        std::ranges::any_of(desc.input(i).strides, [](std::int64_t stride) { return stride < 0; });
   const bool last_is_fastest = dense && last && shape[*last] > 1;
   return {.kept_rank = std::max<std::size_t>(ranks[0], 1),
-          .reduced_rank = std::max<std::size_t>(ranks[1], 1),
+          .reduced_rank = std::max<std::size_t>(ranks[1], can_run_backwards ? 2 : 1),
           .rows = !last_is_fastest || reduced[*last],
-          .columns = ranks[0] > 0 && (!last_is_fastest || !reduced[*last] || can_be_empty)};
+          .columns = ranks[0] > 0 && (!last_is_fastest || !reduced[*last] || can_be_empty),
+          .single = single};
 }
 
 class Lister {
@@ -78,7 +86,8 @@ class Lister {
     const Bounds bounds = bounds_of(problem_.desc);
     for (std::size_t row = 0; row < schedules().size(); ++row) {
       const auto schedule = static_cast<Schedule>(row);
-      const bool suits = info(schedule).columns ? bounds.columns : bounds.rows;
+      const bool suits = (info(schedule).columns ? bounds.columns : bounds.rows) ||
+                         (schedule == Schedule::short_rows && bounds.single);
       if (problem_.pins.schedule ? problem_.pins.schedule == schedule : suits) {
         add_ranks(schedule, bounds);
       }
@@ -95,7 +104,7 @@ class Lister {
           KernelConfig config = what_;
           config.schedule = schedule;
           config.index_bits = problem_.pins.index_bits.value_or(index_bits);
-          choose_ranks(config, kept, reduced);
+          choose_ranks(config, kept, reduced, problem_.pins);
           if (!problem_.pins.schedule && config.kept_rank > info(schedule).most_kept_rank) continue;
           if_possible([&] { add_vectors(config, kept); });
         }
@@ -109,18 +118,22 @@ class Lister {
     const ScheduleRow& schedule = info(config.schedule);
     const int widest = schedule.widest_vector(config, target_);
     for (const int vect_size : {widest, schedule.splits ? 1 : widest}) {
-      set_loads(config, pins, vect_size);
-      add_merges(config, kept_rank);
+      set_loads(config, {target_, pins}, vect_size);
+      generalise_if_scalar(config);
+      add_merges(config, kept_rank);  // unaligned columns are among the twins
     }
   }
 
   /// Whether groups share outputs depends on the number of compute units.
   void add_merges(KernelConfig config, std::size_t kept_rank) {
     if (!problem_.pins.global_acc && info(config.schedule).splits) {
-      config.global_acc = GlobalAcc::none;
-      config.emit = Emit::results;
+      set_merge(config, GlobalAcc::none);
       add_loads(config);
       choose_merge(config, target_, problem_.desc.order);
+      if (can_hand_over(config)) {
+        add_loads(config);
+        set_merge(config, GlobalAcc::two_pass);
+      }
     }
     add_loads(config);
     if (config.emit != Emit::states) return;
@@ -128,9 +141,9 @@ class Lister {
     second.load = Load::states;
     second.schedule = target_.cpu ? Schedule::columns_cpu : Schedule::columns;
     second.index_bits = config.index_bits;
-    choose_ranks(second, kept_rank, 1);
+    choose_ranks(second, kept_rank, 1, {.index_bits = config.index_bits});
     choose_group(second, target_, {});
-    set_loads(second, {}, 1);
+    set_loads(second, {target_, {}}, 1);
     add_loads(second);
   }
 
@@ -155,11 +168,7 @@ class Lister {
 
 Keys candidates(const Problem& problem, const Target& target) {
   Lister lister(problem, target);
-  bool any_size = false;
-  for (std::size_t i = 0; i < problem.desc.input_count(); ++i) {
-    any_size = any_size || std::ranges::count(problem.desc.input(i).shape, any_extent) > 0;
-  }
-  return any_size ? lister.for_any_size() : lister.for_one_size();
+  return has_any_extent(problem.desc) ? lister.for_any_size() : lister.for_one_size();
 }
 
 std::vector<Candidate> candidates_with_fallbacks(const Problem& problem, const Target& target) {

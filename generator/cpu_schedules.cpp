@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "nest.hpp"
+#include "refuse.hpp"
 #include "schedules.hpp"
 #include "states.hpp"
 
@@ -9,6 +10,14 @@ namespace clfold {
 namespace {
 
 constexpr int lanes = 16;
+
+constexpr std::int64_t longest_short_cpu_row = 128;  // longer ones would need a cascade
+
+bool has_short_cpu_rows(const Phase& phase) {
+  const NestAxis& row = phase.nest.reduced.front();
+  return phase.nest.reduced.size() == 1 && row.src_stride == 1 &&
+         row.extent <= longest_short_cpu_row;
+}
 
 /// Outputs per work-item: an even share, but enough to be worth waking a thread for.
 std::int64_t share_of_outputs(const Phase& phase, const Request& request) {
@@ -26,7 +35,7 @@ int widest_cpu_vector(const KernelConfig& config, const Target& /*target*/) {
   return config.load == Load::states ? 1 : lanes;
 }
 
-Unroll unroll_cpu(const KernelConfig& /*config*/) { return {4, 1}; }
+Unroll unroll_cpu(const KernelConfig& /*config*/, const Target& /*target*/) { return {8, 1}; }
 
 std::int64_t strip_columns(const KernelConfig& config) {
   constexpr std::int64_t strip_bytes = 16384;  // half of a first-level cache
@@ -40,11 +49,27 @@ std::int64_t lay_out_rows_cpu(Phase& phase, const Request& request) {
                "a reduced axis of stride 1");
   phase.block_outputs = share_of_outputs(phase, request);
   const std::int64_t vectors = run.extent / config.vect_size;
-  const std::int64_t steps_per_run =
-      vectors / config.full_unroll_factor +
-      ceil_div(vectors % config.full_unroll_factor, config.tail_unroll_factor) +
-      (run.extent % config.vect_size > 0 ? 1 : 0);
+  const std::int64_t steps_per_run = vectors / config.full_unroll_factor +
+                                     vectors % config.full_unroll_factor +
+                                     (run.extent % config.vect_size > 0 ? 1 : 0);
   return walk_stacks(phase).runs * steps_per_run;
+}
+
+bool suits_short_rows_cpu(const Phase& phase) {
+  return has_short_cpu_rows(phase) && phase.nest.reduced.front().extent < 2 * lanes &&
+         phase.config.kept_rank <= info(Schedule::short_rows_cpu).most_kept_rank;
+}
+
+std::int64_t lay_out_short_rows_cpu(Phase& phase, const Request& request) {
+  if (!has_short_cpu_rows(phase)) {
+    refuse(
+        "schedule short_rows_cpu is impossible for this problem: it needs contiguous rows of 1 to "
+        "{} elements; use rows_cpu",
+        longest_short_cpu_row);
+  }
+  set_loads(phase.config, request, lanes);
+  phase.block_outputs = share_of_outputs(phase, request);
+  return 1;
 }
 
 std::int64_t lay_out_columns_cpu(Phase& phase, const Request& request) {

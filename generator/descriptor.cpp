@@ -122,4 +122,11 @@ ReductionDesc at_smallest_size(ReductionDesc desc) {
   return desc;
 }
 
+bool has_any_extent(const ReductionDesc& desc) {
+  for (std::size_t i = 0; i < desc.input_count(); ++i) {
+    if (std::ranges::count(desc.input(i).shape, any_extent) > 0) return true;
+  }
+  return false;
+}
+
 }  // namespace clfold

@@ -22,4 +22,6 @@ std::vector<TensorDesc> destinations(const ReductionDesc& desc);
 /// With 1 in place of each `any_extent`.
 ReductionDesc at_smallest_size(ReductionDesc desc);
 
+bool has_any_extent(const ReductionDesc& desc);
+
 }  // namespace clfold

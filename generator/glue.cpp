@@ -62,14 +62,16 @@ std::string joined_sources(const KernelConfig& config) {
          function(
              "item_t load_item(source_t src)",
              fmt::format("  return (item_t){{{}}};\n", repeat(n, "in@_decode(*src.at@)", ", "))) +
-         function("void load_vector(source_t src, item_t x[VECT_SIZE])",
+         record("packet_t", repeat(n, "  in@_packet_t p@;\n")) +
+         function("packet_t load_packet(source_t src)",
+                  fmt::format("  return (packet_t){{{}}};\n",
+                              repeat(n, "in@_gather_packet(src.at@, src.step.of[@])",
+                                     ",\n                    "))) +
+         function("void decode_packet(packet_t packet, item_t x[VECT_SIZE])",
                   fmt::format(
-                      "{}{}#pragma unroll\n  for (int v = 0; v < VECT_SIZE; ++v) x[v] = "
+                      "{}#pragma unroll\n  for (int v = 0; v < VECT_SIZE; ++v) x[v] = "
                       "(item_t){{{}}};\n",
-                      repeat(n,
-                             "  const in@_packet_t packet@ = in@_gather_packet(src.at@, "
-                             "src.step.of[@]);\n"),
-                      repeat(n, "  value@_t x@[VECT_SIZE];\n  in@_decode_packet(packet@, x@);\n"),
+                      repeat(n, "  value@_t x@[VECT_SIZE];\n  in@_decode_packet(packet.p@, x@);\n"),
                       repeat(n, "x@[v]", ", ")));
 }
 

@@ -2,7 +2,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "defaults.hpp"
 #include "nest.hpp"
+#include "operators.hpp"
 #include "refuse.hpp"
 #include "schedules.hpp"
 #include "states.hpp"
@@ -14,13 +16,6 @@ namespace {
 constexpr std::int64_t longest_short_column = 128;
 
 bool has_large_state(const KernelConfig& config) { return state_bytes(config) >= 16; }
-
-/// Many or large states leave registers for half as many work-items, so each takes twice the loads.
-/// On an H200, the sum of 3 u8 columns takes 81 us so, and 96 us otherwise; the mean and variance
-/// of 128 f32 columns take 85 us, and 108.
-bool is_heavy(const KernelConfig& config) {
-  return config.vect_size == 16 || (config.vect_size > 1 && has_large_state(config));
-}
 
 /// How many rows must be read as one for vectors to stay aligned, or 0 if no number will do.
 std::int64_t rows_to_stack(const Phase& phase, int vect_size) {
@@ -39,55 +34,116 @@ std::int64_t rows_to_stack(const Phase& phase, int vect_size) {
   return can_stack_rows(phase) && whole_stacks && fits ? stack : 0;
 }
 
+bool can_read_unaligned(const Phase& phase, int vect_size) {
+  const NestAxis& columns = phase.nest.kept.front();
+  return has_all_column_forms(phase.config) && phase.config.src_types.size() == 1 &&
+         vect_size > 1 && columns.src_stride == 1 && columns.extent >= vect_size &&
+         column_vectors(phase) * vect_size <= largest_32_bit_index;  // blocks count the padding too
+}
+
 void choose_column_vectors(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
-  set_loads(config, request.pins, widest_column_vector(config, request.target));
+  set_loads(config, request, widest_column_vector(config, request.target));
   const std::int64_t stack = rows_to_stack(phase, config.vect_size);
   // A stacked block holds one run of the columns, which must then be enough work for a group.
   const bool worthwhile =
       stack == 1 || volume(phase.nest.reduced) * phase.nest.kept.front().extent >=
                         std::int64_t{4} * config.group_size * config.vect_size;
-  choose_loads(phase, request, worthwhile, stack > 0,
-               "contiguous columns in aligned rows, or narrow dense ones");
+  if ((stack == 0 || !worthwhile) && can_read_unaligned(phase, config.vect_size)) {
+    config.load = Load::unaligned;
+    phase.reasons.emplace_back("unaligned vectors: the rows start at all sorts of addresses");
+    return;
+  }
+  choose_loads(
+      phase, request, worthwhile && stack > 0, stack > 0,
+      "contiguous columns in aligned rows, or narrow dense ones, or wide ones of one input");
   phase.stacked_rows = config.vect_size > 1 ? stack : 1;
 }
 
-/// Work-items that take neighbouring vectors of columns. Lines shrink until there are blocks enough
-/// for the device, but leave each work-item a full tile.
+/// Work-items that take neighbouring vectors of columns.
 int line_width(const Phase& phase, const Target& target) {
   const KernelConfig& config = phase.config;
-  const std::int64_t vectors = volume(phase.nest.kept) / config.vect_size;
-  // When few columns take every group's atomics, lines of 128 bytes make the fewest: on an H200,
-  // the mean of 128 f16 columns takes 77 us so, and 82 us with whole rows.
-  const bool crowded = config.vect_size > 1 && vectors <= 32 && vectors % 8 == 0;
-  const int narrowest = std::min(crowded ? 8 : 32, config.group_size);
+  const std::int64_t vectors = column_vectors(phase);
+  const std::int64_t grid = grid_size(config, target);
   const std::int64_t tiles = walk_stacks(phase).positions() / config.full_unroll_factor;
-  const std::int64_t wanted = 4 * grid_size(config, target) * config.group_size / vectors;
-  const int lines = power_of_two(std::min(wanted, tiles), config.group_size / narrowest);
-  return static_cast<int>(std::min<std::int64_t>(config.group_size / lines, vectors));
+  const auto can_halve = [&](int lanes, int narrowest) {
+    return lanes > narrowest && 2 * config.group_size / lanes <= tiles;
+  };
+  // Lines shrink until there are blocks enough for the device, but leave each work-item a full
+  // tile.
+  int lanes = config.group_size;
+  // Where a run of under 128 bytes is followed in memory by its next row, lines of one run read in
+  // order.
+  const std::vector<NestAxis>& kept = phase.nest.kept;
+  const std::int64_t run = ceil_div(kept[0].extent, config.vect_size);
+  if (kept.size() > 1 && kept[0].extent < 128 / element_bytes(config) &&
+      faster(phase.nest.reduced[0], kept[1])) {
+    while (can_halve(lanes, static_cast<int>(2 * run - 1))) lanes /= 2;
+    if (lanes >= run) return static_cast<int>(std::min(lanes / run * run, vectors));
+  }
+  while (can_halve(lanes, config.load == Load::states ? 4 : 32) &&
+         occupancy(ceil_div(vectors, lanes), grid) < enough_occupancy) {
+    lanes /= 2;
+  }
+  // Where few columns take the states of many groups, lines of 128 bytes make the fewest: on an
+  // H200, the mean of 128 f16 columns takes 77 us so, and 82 us with whole rows.
+  const int aligned_lanes = 128 / (config.vect_size * element_bytes(config));
+  while (config.load == Load::aligned && can_halve(lanes, aligned_lanes) &&
+         vectors % (lanes / 2) == 0 &&
+         std::min<std::int64_t>(lanes, vectors) * config.vect_size *
+                 (grid / ceil_div(vectors, lanes)) >
+             most_ordered_states) {
+    lanes /= 2;
+  }
+  // Blocks are of one size. Those that may start anywhere are as many as fill their last wave.
+  std::int64_t blocks = ceil_div(vectors, lanes);
+  if (config.load == Load::unaligned && blocks < 2 * grid && blocks > grid / 8)
+    blocks = blocks > grid ? 2 * grid : grid / (grid / blocks);
+  return static_cast<int>(ceil_div(vectors, blocks));
 }
 
 }  // namespace
 
+std::int64_t column_vectors(const Phase& phase) {
+  const std::int64_t run = phase.nest.kept.front().extent;
+  return volume(phase.nest.kept) / run * ceil_div(run, phase.config.vect_size);
+}
+
+bool has_all_column_forms(const KernelConfig& config) {
+  return config.schedule == Schedule::columns && config.load != Load::states &&
+         config.index_bits == 32;
+}
+
 int widest_column_vector(const KernelConfig& config, const Target& target) {
   KernelConfig trial = config;
   trial.vect_size = widest_gpu_vector(config, target);
-  if (has_large_state(config)) trial.vect_size = std::min(trial.vect_size, 4);
+  // An index is found once a tile, so tiles should be long. On an H100, the argmax of odd u8
+  // columns runs at 83.4% of the ceiling with 8 columns by 16 rows, and 81.8% with 16 by 8.
+  const auto finds_index = [](const KeyOutput& output) {
+    return family_of(output.alg) == Family::position;
+  };
+  if (element_bytes(config) < 4 && std::ranges::any_of(config.outputs, finds_index))
+    trial.vect_size = std::max(trial.vect_size / 2, 1);
+  if (has_large_state(config)) trial.vect_size = std::min(trial.vect_size, rounds(config) ? 4 : 8);
   while (trial.vect_size > 1 && local_bytes(trial) > target.local_memory_bytes)
     trial.vect_size /= 2;
   return trial.vect_size;
 }
 
-Unroll unroll_columns(const KernelConfig& config) {
+Unroll unroll_columns(const KernelConfig& config, const Target& target) {
   if (has_many_loads(config)) return config.vect_size > 1 ? Unroll{2, 1} : Unroll{4, 2};
   // On an H200, an f32 vector times a matrix takes 78 us with a tail of 2, and 129 us with 4.
-  return {is_heavy(config) || config.vect_size == 1 ? 8 : 4, sources_of(config) > 1 ? 2 : 4};
+  if (sources_of(config) > 1) return {config.vect_size > 1 ? 4 : 8, 2};
+  const int loads =
+      defaults_for(target).column_bytes_in_flight / (config.vect_size * element_bytes(config));
+  return {config.vect_size > 1 ? std::clamp(loads, 1, 16) : 8, 4};
 }
 
 std::int64_t lay_out_columns(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
   choose_column_vectors(phase, request);
-  if (is_heavy(config)) config.threads_per_eu = request.pins.threads_per_eu.value_or(16);
+  if (config.vect_size == 1 || sources_of(config) > 1)  // these have few loads in flight
+    config.threads_per_eu = request.pins.threads_per_eu.value_or(32);
   const std::int64_t positions = walk_stacks(phase).positions();
   const int group_size = config.group_size;
 
@@ -104,11 +160,10 @@ std::int64_t lay_out_columns(Phase& phase, const Request& request) {
           config.local_acc, lanes, group_size, group_size / lanes);
     }
   } else {
-    const std::int64_t vectors = volume(phase.nest.kept) / config.vect_size;
-    config.local_acc =
-        request.pins.local_acc.value_or(group_size / line_width(phase, request.target));
-    phase.block_outputs =
-        std::min<std::int64_t>(group_size / config.local_acc, vectors) * config.vect_size;
+    const int lanes = request.pins.local_acc ? group_size / *request.pins.local_acc
+                                             : line_width(phase, request.target);
+    config.local_acc = request.pins.local_acc.value_or(group_size / lanes);
+    phase.block_outputs = std::min<std::int64_t>(lanes, column_vectors(phase)) * config.vect_size;
   }
   return ceil_div(positions, std::int64_t{config.local_acc} * config.full_unroll_factor);
 }
@@ -119,14 +174,21 @@ int short_columns_at_once(const KernelConfig& config, const Target& target) {
 
 /// On an H200, the argmax of 21 f32 rows takes 101 us with 4 columns by 4 rows, 112 with 2 by 4,
 /// and 184 with 1 by 8.
-Unroll unroll_short_columns(const KernelConfig& /*config*/) { return {4, 1}; }
+Unroll unroll_short_columns(const KernelConfig& /*config*/, const Target& /*target*/) {
+  return {4, 1};
+}
 
 bool suits_short_columns(const Phase& phase, const Target& target) {
   constexpr std::int64_t least_outputs = 1 << 17;  // a full block for each unit of a large GPU
   if (volume(phase.nest.reduced) > longest_short_column || volume(phase.nest.kept) < least_outputs)
     return false;
-  return phase.config.kept_rank <= info(Schedule::short_columns).most_kept_rank &&
-         rows_to_stack(phase, widest_gpu_vector(phase.config, target)) != 1;
+  const int widest = widest_gpu_vector(phase.config, target);
+  // Unaligned vectors are faster, where there are several to a run.
+  const NestAxis& columns = phase.nest.kept.front();
+  const bool vectors = phase.config.src_types.size() == 1 && phase.config.index_bits == 32 &&
+                       columns.src_stride == 1 && columns.extent / 4 >= widest;
+  return phase.config.kept_rank <= info(Schedule::short_columns).most_kept_rank && !vectors &&
+         rows_to_stack(phase, widest) != 1;
 }
 
 std::int64_t lay_out_short_columns(Phase& phase, const Request& request) {
@@ -137,7 +199,7 @@ std::int64_t lay_out_short_columns(Phase& phase, const Request& request) {
         "most {} elements each; use columns",
         longest_short_column);
   }
-  set_loads(config, request.pins, short_columns_at_once(config, request.target));
+  set_loads(config, request, short_columns_at_once(config, request.target));
   phase.block_outputs = std::int64_t{config.group_size} * config.vect_size;
   return 1;
 }

@@ -1,13 +1,19 @@
 // How the GPU's rows schedules divide a nest among work-items.
 #include <algorithm>
 
+#include "defaults.hpp"
 #include "nest.hpp"
 #include "refuse.hpp"
 #include "schedules.hpp"
+#include "states.hpp"
 #include "types.hpp"
 
 namespace clfold {
 namespace {
+
+/// Longer short rows would leave most of a group idle, or need a cascade.
+constexpr std::int64_t longest_row_bytes = 448;
+constexpr std::int64_t longest_rounded_row = 192;
 
 int team_size(const Phase& phase, const Target& target, const Walk& walk) {
   const KernelConfig& config = phase.config;
@@ -19,14 +25,29 @@ int team_size(const Phase& phase, const Target& target, const Walk& walk) {
     return std::max(power_of_two(walk.run_positions, config.group_size),
                     config.group_size / power_of_two(outputs, config.group_size));
   }
-  // Each work-item gets a tile, and up to eight while the device stays full twice over, since
-  // folding across lanes is costly: on an H200, the variance of bf16 rows of 4096 takes 105 us with
-  // one tile each, and 67 us with eight.
-  const std::int64_t tiles = (walk.positions() + walk.runs * walk.edge) / config.full_unroll_factor;
+  // Folding across lanes is costly, so while the device stays full each gets more than one round:
+  // on an H100, the argmax of u8 rows of 513 runs at 88% of the ceiling with 4 lanes, and 34%
+  // with 32. Short rows want enough lanes to share a sector.
+  const std::int64_t vectors = walk.positions() + walk.runs * ceil_div(walk.edge, config.vect_size);
   const std::int64_t resident = grid_size(config, target) * config.group_size;
-  int team = power_of_two(tiles, config.group_size);
-  while (team > 16 && tiles / team <= 4 && outputs >= 4 * resident / team) team /= 2;
+  const bool narrow = element_bytes(config) < 4;
+  const int few =
+      power_of_two(narrow ? vectors / 3 : vectors / 5 * 2, std::min(4, config.group_size));
+  int team = std::max(few, power_of_two(vectors / config.full_unroll_factor, config.group_size));
+  const std::int64_t wanted = defaults_for(target).row_vectors_a_lane;
+  while (team > (narrow ? 4 : 16) && vectors / team < wanted && outputs >= 4 * resident / team)
+    team /= 2;
   return team;
+}
+
+bool has_short_rows(const Phase& phase) {
+  const Nest& nest = phase.nest;
+  const NestAxis& row = nest.reduced.front();
+  const std::int64_t pitch = nest.kept.front().src_stride;
+  return nest.reduced.size() == 1 && (row.src_stride == 1 || row.extent == 1) &&
+         (row.extent <= longest_rounded_row || !rounds(phase.config)) && pitch > 0 &&
+         pitch / 2 <= row.extent &&
+         std::max(pitch, row.extent) <= longest_row_bytes / element_bytes(phase.config);
 }
 
 }  // namespace
@@ -42,15 +63,19 @@ bool has_many_loads(const KernelConfig& config) {
   return sources_of(config) > (config.vect_size > 4 ? 1 : 2);
 }
 
-Unroll unroll_rows(const KernelConfig& config) {
+Unroll unroll_rows(const KernelConfig& config, const Target& /*target*/) {
   if (has_many_loads(config)) return config.vect_size > 1 ? Unroll{2, 1} : Unroll{4, 2};
-  return config.vect_size > 1 ? Unroll{4, 2} : Unroll{8, 4};
+  return config.vect_size > 1 ? Unroll{4, 4} : Unroll{8, 4};
 }
 
-/// Small groups take more loads each, so that the longest row fits.
-Unroll unroll_short_rows(const KernelConfig& config) {
+/// Small groups take more loads each, so that the longest row fits. A tile is a vector's worth, but
+/// less for a large state of floats: the odd elements of a row cost it several times as much.
+Unroll unroll_short_rows(const KernelConfig& config, const Target& target) {
   const int load_bytes = config.group_size * config.vect_size * element_bytes(config);
-  return {std::clamp(static_cast<int>(ceil_div(256, load_bytes)), 4, 32), 4};
+  const auto loads = static_cast<int>(ceil_div(longest_row_bytes, load_bytes));
+  const bool small_tiles = sources_of(config) > 1 || (rounds(config) && state_bytes(config) >= 16);
+  return {std::clamp(loads, defaults_for(target).short_rows_loads, 32),
+          small_tiles ? 4 : std::max(16 / element_bytes(config), 4)};
 }
 
 Walk walk_vectors(const Phase& phase) {
@@ -83,16 +108,22 @@ std::int64_t lay_out_rows(Phase& phase, const Request& request) {
          walk.runs * walk.edge / config.local_acc;
 }
 
-bool has_short_rows(const Phase& phase) {
-  // Longer rows would leave most of a group idle, and need a cascade.
-  constexpr std::int64_t longest = 128;
-  constexpr std::int64_t longest_bytes = 256;
+bool suits_short_rows(const Phase& phase) {
+  if (!has_short_rows(phase)) return false;
   const Nest& nest = phase.nest;
-  const NestAxis& row = nest.reduced.front();
-  const std::int64_t pitch = nest.kept.front().src_stride;
-  return nest.kept.size() == 1 && nest.reduced.size() == 1 && row.src_stride == 1 &&
-         row.extent <= longest && pitch > 0 && pitch <= 2 * row.extent &&
-         std::max(pitch, row.extent) * element_bytes(phase.config) <= longest_bytes;
+  const std::int64_t size = element_bytes(phase.config);
+  const std::int64_t row = nest.reduced.front().extent * size;
+  const std::int64_t pitch = nest.kept.front().src_stride * size;
+  // A block holds rows of one run, which must then be enough work for a group.
+  constexpr std::int64_t least_run_bytes = 8192;
+  if (phase.config.kept_rank > info(Schedule::short_rows).most_kept_rank ||
+      (nest.kept.size() > 1 && nest.kept.front().extent < least_run_bytes / pitch)) {
+    return false;
+  }
+  // Staged rows that are a multiple of 64 bytes apart would all start in one or two banks.
+  if (pitch % 64 == 0) return false;
+  // Rows of a few whole vectors need no staging.
+  return (row | pitch | nest.src_offset() * size) % 16 != 0 || row < (size < 4 ? 64 : 32);
 }
 
 std::int64_t lay_out_short_rows(Phase& phase, const Request& request) {
@@ -100,9 +131,10 @@ std::int64_t lay_out_short_rows(Phase& phase, const Request& request) {
   if (!has_short_rows(phase)) {
     refuse(
         "schedule short_rows is impossible for this problem: it needs contiguous rows of at "
-        "most 128 elements and 256 bytes, evenly spaced and close together; use rows");
+        "most {} bytes, and {} elements if it rounds, evenly spaced and close together; use rows",
+        longest_row_bytes, longest_rounded_row);
   }
-  set_loads(config, request.pins, widest_gpu_vector(config, request.target));
+  set_loads(config, request, widest_gpu_vector(config, request.target));
   const std::int64_t row = phase.nest.reduced.front().extent;
   const std::int64_t pitch = phase.nest.kept.front().src_stride;
   const std::int64_t per_load = std::int64_t{config.group_size} * config.vect_size;
@@ -115,7 +147,7 @@ std::int64_t lay_out_short_rows(Phase& phase, const Request& request) {
   }
   const std::int64_t rows = (capacity - row) / pitch + 1;
   // Whole sub-groups of rows keep the stores aligned.
-  phase.block_outputs = rows - (rows > config.subgroup_size ? rows % config.subgroup_size : 0);
+  phase.block_outputs = rows - (rows > 4 * config.subgroup_size ? rows % config.subgroup_size : 0);
   return 1;
 }
 

@@ -71,7 +71,9 @@ std::vector<Instance> list_instances(const Target& target, const HeaderOptions& 
     if (std::ranges::count(all, name, &Instance::name) > 0) continue;
     const std::vector sources(op.alg.input_count(), op.src_type);
     const Type dst = op.dst_type.value_or(default_dst_type(op.alg, sources));
-    const KeyOutput output{op.alg, accumulator_type(op.alg, sources, dst, target), dst};
+    // A state has the same type on every back end.
+    const KeyOutput output{op.alg, accumulator_type(op.alg, sources, dst, {.f64 = target.f64}),
+                           dst};
     all.push_back({name, "clfold_state_" + name, "clfold_total_" + name, name,
                    config_of(output, op.src_type, target), false});
   }
@@ -190,8 +192,10 @@ void check_header(const HeaderOptions& options) {
   for (const HeaderOperator& op : options.operators) {
     if (has_standard_name(op) &&
         (!op.alg.built_in() || op.dst_type.value_or(op.src_type) != op.src_type)) {
-      refuse("the header has a {} already, which works in {}; give yours another name", name_of(op),
-             to_string(op.src_type));
+      refuse("the header has a {} already, which works in {}; {}", name_of(op),
+             to_string(op.src_type),
+             op.alg.built_in() ? "convert the values, and call the one for that type"
+                               : "give yours another name");
     }
     if (*std::ranges::find(options.operators, name_of(op), name_of) != op) {
       refuse("two different operators would be {} in the header; give one another name",

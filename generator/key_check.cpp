@@ -75,7 +75,7 @@ void check_schedule(const KernelConfig& config, const Target& target) {
   const ScheduleRow& schedule = info(config.schedule);
   if (schedule.cpu != target.cpu) {
     refuse("schedule {} is impossible on target {}; use {}", schedule.name, target.name,
-           target.cpu ? "rows_cpu or columns_cpu, or target generic-gpu"
+           target.cpu ? "rows_cpu, short_rows_cpu or columns_cpu, or target generic-gpu"
                       : "rows, short_rows, columns or short_columns");
   }
   if (config.load == Load::states && !(schedule.columns && schedule.splits)) {
@@ -109,7 +109,7 @@ void check_sizes(const KernelConfig& config, const Target& target) {
         "or more",
         config.subgroup_size, config.group_size);
   }
-  const int widest = schedule.cpu ? 16 : 16 / element_bytes(config);
+  const int widest = schedule.cpu ? 64 : 16 / element_bytes(config);
   check_range("vect_size", config.vect_size, config.load == Load::states ? 1 : widest, true,
               " for this schedule and type");
   check_range("full_unroll_factor", config.full_unroll_factor, 32, false, "");

@@ -125,7 +125,12 @@ class Packer {
 }  // namespace
 
 std::int64_t blocks_of(const Phase& phase) {
-  return ceil_div(volume(phase.nest.kept), phase.block_outputs);
+  if (const std::int64_t run = phase.nest.kept.front().extent;
+      phase.config.schedule == Schedule::short_rows)
+    return volume(phase.nest.kept) / run * ceil_div(run, phase.block_outputs);
+  const bool padded = phase.config.schedule == Schedule::columns && phase.stacked_rows == 1;
+  return ceil_div(padded ? column_vectors(phase) * phase.config.vect_size : volume(phase.nest.kept),
+                  phase.block_outputs);
 }
 
 std::size_t workspace_bytes(const Phase& phase) {

@@ -43,9 +43,12 @@ void check_names(const Outline& outline, std::string_view file) {
 }
 
 const Declarations& library_types() {
-  static const Declarations types =
-      read_typedefs(tokenize(template_text("arithmetic/norms.cl")),
-                    read_typedefs(tokenize(template_text("arithmetic/moments.cl")), {}));
+  static const Declarations types = [] {
+    Declarations all;
+    for (const char* name : {"moments", "norms", "positions"})
+      all = read_typedefs(tokenize(template_text(fmt::format("arithmetic/{}.cl", name))), all);
+    return all;
+  }();
   return types;
 }
 

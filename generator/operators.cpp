@@ -124,11 +124,13 @@ Type accumulator_type(const Operator& op, std::span<const Type> sources, Type ds
     case Family::own: return is_float(src) || is_float(dst) ? for_statistics : widest_integer(src);
     case Family::logical: return Type::u8;
     case Family::counting: return Type::s64;
-    case Family::magnitude: return info(unsigned_type(src)).value_type;
+    case Family::magnitude:
     case Family::selection:
     case Family::position: break;
   }
-  return info(src).value_type;
+  // A GPU would extend a narrow integer again after every comparison.
+  if (!target.cpu && !is_float(src) && info(src).size < 4) return Type::s32;
+  return info(family_of(op) == Family::magnitude ? unsigned_type(src) : src).value_type;
 }
 
 Type result_type(const KeyOutput& output) {

@@ -18,8 +18,6 @@
 namespace clfold {
 namespace {
 
-/// Leaves room for a position to overshoot by unroll factor x splits x group size.
-constexpr std::int64_t largest_32_bit_index = 3 << 29;
 constexpr std::int64_t most_workers = 1 << 24;
 constexpr std::int64_t most_splits = 65535;  // the second dimension of an NVIDIA grid
 constexpr std::int64_t most_workspace_bytes = 16 << 20;
@@ -63,6 +61,21 @@ std::pair<GlobalAcc, std::string_view> best_merge(const KernelConfig& config, co
   return {GlobalAcc::atomic, "atomic: groups accumulate into cells, in one launch"};
 }
 
+/// As many as fill the grid once. If that leaves much of it idle, more make several fuller waves.
+std::int64_t splits_for_speed(const Phase& phase, const Target& target, std::int64_t steps) {
+  const std::int64_t least_steps = target.cpu ? 256 : 2;  // to pay for the merge
+  const std::int64_t grid = grid_size(phase.config, target);
+  const std::int64_t blocks = blocks_of(phase);
+  std::int64_t splits = std::max<std::int64_t>(grid / blocks, 1);
+  // A second wave need not be as full to beat a merge: on an H100, 320 blocks of f32 columns in a
+  // grid of 264 run at 93% of the ceiling whole, and at 91% in two splits.
+  const double enough = blocks > grid ? 0.6 : enough_occupancy;
+  while (!target.cpu && occupancy(blocks * splits, grid) < enough &&
+         steps / (splits + 1) >= 4 * least_steps)
+    ++splits;
+  return std::min(splits, steps / least_steps);
+}
+
 /// Decides how many groups share each output, and how they merge. `steps` is from lay_out.
 void choose_splits(Phase& phase, const Request& request, Order order, std::int64_t steps) {
   KernelConfig& config = phase.config;
@@ -79,9 +92,7 @@ void choose_splits(Phase& phase, const Request& request, Order order, std::int64
   }
   if (pin == GlobalAcc::none || !info(config.schedule).splits) return;
 
-  const std::int64_t least_steps = request.target.cpu ? 256 : 2;  // to pay for the merge
-  const std::int64_t for_speed =
-      std::min(grid_size(config, request.target) / blocks_of(phase), steps / least_steps);
+  const std::int64_t for_speed = splits_for_speed(phase, request.target, steps);
   const std::int64_t room = most_workspace_bytes / volume(phase.nest.kept) /
                             (std::max<std::int64_t>(state_bytes(config), 8) + 4);
   if (pin && room < 2) {
@@ -100,6 +111,10 @@ void choose_splits(Phase& phase, const Request& request, Order order, std::int64
                                    ? "split: no work-item may round too many times"
                                    : "split: the outputs alone would not fill the device");
     phase.reasons.push_back(choose_merge(config, request.target, order));
+    if (can_hand_over(config) && phase.splits * phase.block_outputs > most_ordered_states) {
+      set_merge(config, GlobalAcc::two_pass);
+      phase.reasons.back() = "two_pass: the states are too many for one group to fold quickly";
+    }
   }
 }
 
@@ -108,14 +123,18 @@ Phase plan_phase(Nest nest, const KernelConfig& what, const Target& target, cons
   Phase phase{.nest = std::move(nest), .config = what};
   KernelConfig& config = phase.config;
   config.index_bits = choose_index_bits(phase.nest, pins);
-  choose_ranks(config, phase.nest.kept.size(), phase.nest.reduced.size());
+  const bool backwards = phase.nest.reduced.front().index_stride < 0;
+  choose_ranks(config, phase.nest.kept.size(),
+               std::max<std::size_t>(phase.nest.reduced.size(), backwards ? 2 : 1), pins);
   const auto [schedule, reason] = choose_schedule(phase, target, pins);
   config.schedule = schedule;
   phase.reasons.push_back(reason);
   choose_group(config, target, pins);
 
   const Request request{target, pins};
-  choose_splits(phase, request, order, info(schedule).lay_out(phase, request));
+  const std::int64_t steps = info(schedule).lay_out(phase, request);
+  generalise_if_scalar(config);
+  choose_splits(phase, request, order, steps);
   // Groups that need not merge are cheap, and a GPU balances many short ones better than a few
   // long ones: on an H200, rows of 16 f32 take 69 us so, and 81 us with only the resident groups.
   if (phase.splits == 1 && !target.cpu) config.threads_per_eu = pins.threads_per_eu.value_or(4096);
@@ -159,37 +178,55 @@ KernelConfig computation(const ReductionDesc& desc, const std::vector<TensorDesc
   return config;
 }
 
-void choose_ranks(KernelConfig& config, std::size_t kept, std::size_t reduced) {
+void choose_ranks(KernelConfig& config, std::size_t kept, std::size_t reduced, const Pins& pins) {
   if (kept == 1 && reduced == 1) {
     config.kept_rank = config.reduced_rank = 1;
-  } else if (kept <= 4 && reduced <= 2 && config.index_bits == 32) {
+  } else if (kept <= 4 && reduced <= 4 && config.index_bits == 32) {
     config.kept_rank = 4;
-    config.reduced_rank = 2;
+    config.reduced_rank = reduced == 1 ? 1 : 4;
   } else {
     config.kept_rank = config.reduced_rank = max_rank;
+    config.index_bits = pins.index_bits.value_or(64);
   }
+}
+
+void generalise_if_scalar(KernelConfig& config) {
+  const ScheduleRow& schedule = info(config.schedule);
+  if (config.vect_size > 1 || !schedule.splits || schedule.cpu || config.load == Load::states)
+    return;
+  config.kept_rank = config.reduced_rank =
+      config.index_bits == 32 && config.kept_rank <= 4 ? 4 : max_rank;
 }
 
 void choose_group(KernelConfig& config, const Target& target, const Pins& pins) {
   config.vect_size = config.full_unroll_factor = config.tail_unroll_factor = config.local_acc = 1;
-  config.threads_per_eu = info(config.schedule).threads_per_eu;
+  config.threads_per_eu = usual_threads_per_eu(config.schedule, target);
   for (const int size : group_sizes) {
-    config.group_size = std::min(size, usual_group_size(target));
+    config.group_size = std::min(size, usual_group_size(config.schedule, target));
     config.subgroup_size = std::min(target.subgroup_size, config.group_size);
     if (local_bytes(config) <= target.local_memory_bytes) break;  // large states allow few
   }
   apply_pins(pins, config);
   config.subgroup_size =
       pins.subgroup_size.value_or(std::min(target.subgroup_size, config.group_size));
-  config.emit = config.global_acc == GlobalAcc::two_pass ? Emit::states : Emit::results;
+  set_merge(config, config.global_acc);
   check_key(config, target);
 }
 
 std::string_view choose_merge(KernelConfig& config, const Target& target, Order order) {
   const auto [merge, reason] = best_merge(config, target, order);
+  set_merge(config, merge);
+  return reason;
+}
+
+void set_merge(KernelConfig& config, GlobalAcc merge) {
   config.global_acc = merge;
   config.emit = merge == GlobalAcc::two_pass ? Emit::states : Emit::results;
-  return reason;
+}
+
+bool can_hand_over(const KernelConfig& config) {
+  return config.global_acc == GlobalAcc::ordered && has_all_column_forms(config) &&
+         config.vect_size > 1;
 }
 
 Plan plan(const ReductionDesc& desc, const Target& target, const Pins& pins) {

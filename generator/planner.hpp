@@ -15,12 +15,20 @@ KernelConfig computation(const ReductionDesc& desc, const std::vector<TensorDesc
                          const Target& target);
 
 /// Rounds the ranks of a nest up to one of a few, so that few kernels serve all shapes.
-void choose_ranks(KernelConfig& config, std::size_t kept, std::size_t reduced);
+void choose_ranks(KernelConfig& config, std::size_t kept, std::size_t reduced, const Pins& pins);
 
 /// Starts from the pins and the smallest sizes, and checks the pins before anything divides by one.
 void choose_group(KernelConfig& config, const Target& target, const Pins& pins);
 
 /// Sets how groups merge if they share outputs, and returns why.
 std::string_view choose_merge(KernelConfig& config, const Target& target, Order order);
+
+/// Reading single elements is slow on a GPU anyway, so one kernel serves the lower ranks too.
+void generalise_if_scalar(KernelConfig& config);
+
+void set_merge(KernelConfig& config, GlobalAcc merge);
+
+/// Whether the planner may give an `ordered` merge of many states to a second launch instead.
+bool can_hand_over(const KernelConfig& config);
 
 }  // namespace clfold

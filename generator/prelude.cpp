@@ -59,11 +59,7 @@ Prelude& Prelude::add_kernel(const KernelConfig& config) {
   define("FULL_UNROLL", config.full_unroll_factor);
   define("TAIL_UNROLL", config.tail_unroll_factor);
   add_contract(config, info(config.schedule).tile);
-  // On PoCL, comparisons become vector code only in a loop left rolled: max of 256 MiB of f16 takes
-  // 16 ms so, and 119 ms unrolled. Sums are a little faster unrolled.
-  const bool rolled = info(config.schedule).cpu &&
-                      std::ranges::any_of(config.outputs, needs_an_element, &KeyOutput::alg);
-  define("LANE_UNROLL", rolled ? 1 : config.vect_size);
+  define("RAGGED_RUNS", config.load == Load::unaligned && config.vect_size > 1);
   define("STRIP", strip_columns(config));
   define("LEVELS", rounds(config) ? 3 : 1);
   return *this;
@@ -71,7 +67,9 @@ Prelude& Prelude::add_kernel(const KernelConfig& config) {
 
 Prelude& Prelude::add_lanes(const Target& target, int subgroup_size) {
   define("SUBGROUP_SIZE", subgroup_size);
-  define("INDEPENDENT_SUBGROUPS", target.independent_subgroups ? 1 : 0);
+  // Smaller sub-groups share one of the hardware's, all of whose lanes must exchange together.
+  define("INDEPENDENT_SUBGROUPS",
+         target.independent_subgroups && subgroup_size == target.subgroup_size ? 1 : 0);
   return *this;
 }
 
@@ -88,12 +86,9 @@ Prelude& Prelude::add_plain(const KernelConfig& config) {
 }
 
 Prelude& Prelude::add_input(Type src, const KernelConfig& config) {
-  const std::string width = config.vect_size > 1 ? std::to_string(config.vect_size) : "";
   type("src_t", info(src).storage);
   type("value_t", value_type(src));
   type("word_t", word_type(config.vect_size * info(src).size));
-  type("float_vector_t", "float" + width);
-  define("vload_half_vector", "vload_half" + width);
   return *this;
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "defaults.hpp"
 #include "key_names.hpp"
 #include "nest.hpp"
 #include "states.hpp"
@@ -22,39 +23,48 @@ std::int64_t short_rows_bytes(const KernelConfig& config) {
          element_bytes(config);
 }
 
+std::int64_t matrix_bytes(const KernelConfig& config, int states) {
+  return state_bytes(config) * (states + states / 16);
+}
+
 std::int64_t columns_bytes(const KernelConfig& config) {
-  return state_bytes(config) * config.group_size * config.vect_size;
+  return matrix_bytes(config, config.group_size * config.vect_size);
 }
 
 std::int64_t no_bytes(const KernelConfig& /*config*/) { return 0; }
 
 bool pins_allow_staging(const Phase& phase, const Target& target, const Pins& pins) {
   KernelConfig config = phase.config;
-  config.group_size = usual_group_size(target);
+  config.group_size = usual_group_size(Schedule::short_rows, target);
   config.vect_size = 16 / element_bytes(config);
   config.local_acc = 1;
   apply_pins(pins, config);
-  // The pins are not checked yet, so their product may be beyond any integer.
-  const double staged = 1.0 * config.group_size * config.vect_size * config.full_unroll_factor;
-  const bool row_fits =
-      !pins.full_unroll_factor || staged >= static_cast<double>(phase.nest.reduced[0].extent);
+  // The pins are not checked yet, so they may be anything.
+  if (std::min(config.group_size, config.vect_size) < 1 || config.group_size > 1024 ||
+      config.vect_size > 16)
+    return false;
+  const int loads = pins.full_unroll_factor.value_or(unroll_short_rows(config, target).full);
+  const double staged = 1.0 * config.group_size * config.vect_size * loads;
+  const bool row_fits = staged >= static_cast<double>(phase.nest.reduced[0].extent);
   const bool stage_fits =
       staged * element_bytes(config) + 128 <= static_cast<double>(target.local_memory_bytes);
   return config.local_acc == 1 && config.global_acc == GlobalAcc::none && row_fits && stage_fits;
 }
 
-constexpr std::array<ScheduleRow, 6> table{{
-    {"rows", false, false, max_rank, true, "(FULL_UNROLL * VECT_SIZE)", 32, widest_gpu_vector,
-     unroll_rows, lay_out_rows, walk_vectors, rows_bytes},
-    {"short_rows", false, false, 1, false, "TAIL_UNROLL", 32, widest_gpu_vector, unroll_short_rows,
+constexpr std::array<ScheduleRow, 7> table{{
+    {"rows", false, false, max_rank, true, "VECT_SIZE", widest_gpu_vector, unroll_rows,
+     lay_out_rows, walk_vectors, rows_bytes},
+    {"short_rows", false, false, 4, false, "TAIL_UNROLL", widest_gpu_vector, unroll_short_rows,
      lay_out_short_rows, walk_stacks, short_rows_bytes},
-    {"columns", false, true, max_rank, true, "FULL_UNROLL", 32, widest_column_vector,
-     unroll_columns, lay_out_columns, walk_stacks, columns_bytes},
-    {"short_columns", false, true, 4, false, "FULL_UNROLL", 32, short_columns_at_once,
+    {"columns", false, true, max_rank, true, "FULL_UNROLL", widest_column_vector, unroll_columns,
+     lay_out_columns, walk_stacks, columns_bytes},
+    {"short_columns", false, true, 4, false, "FULL_UNROLL", short_columns_at_once,
      unroll_short_columns, lay_out_short_columns, walk_stacks, no_bytes},
-    {"rows_cpu", true, false, max_rank, true, "FULL_UNROLL", 16, widest_cpu_vector, unroll_cpu,
+    {"rows_cpu", true, false, max_rank, true, "FULL_UNROLL", widest_cpu_vector, unroll_cpu,
      lay_out_rows_cpu, walk_stacks, no_bytes},
-    {"columns_cpu", true, true, max_rank, true, "FULL_UNROLL", 16, widest_cpu_vector, unroll_cpu,
+    {"short_rows_cpu", true, false, 4, false, "FULL_UNROLL", widest_cpu_vector, unroll_cpu,
+     lay_out_short_rows_cpu, walk_stacks, no_bytes},
+    {"columns_cpu", true, true, max_rank, true, "FULL_UNROLL", widest_cpu_vector, unroll_cpu,
      lay_out_columns_cpu, walk_stacks, no_bytes},
 }};
 
@@ -73,11 +83,22 @@ std::size_t sources_of(const KernelConfig& config) {
   return config.load == Load::states ? 1 : config.src_types.size();
 }
 
-int usual_group_size(const Target& target) {
+int usual_group_size(Schedule schedule, const Target& target) {
+  const int most = schedule == Schedule::short_rows ? defaults_for(target).short_rows_group_size
+                                                    : group_sizes[0];
   for (const int size : group_sizes) {
-    if (size <= target.max_group_size) return size;
+    if (size <= std::min(most, target.max_group_size)) return size;
   }
   return 1;
+}
+
+int usual_threads_per_eu(Schedule schedule, const Target& target) {
+  if (target.cpu) return 16;
+  return schedule == Schedule::columns ? defaults_for(target).column_threads_per_eu : 32;
+}
+
+double occupancy(std::int64_t groups, std::int64_t grid) {
+  return static_cast<double>(groups) / static_cast<double>(ceil_div(groups, grid) * grid);
 }
 
 std::int64_t grid_size(const KernelConfig& config, const Target& target) {
@@ -89,7 +110,7 @@ std::int64_t grid_size(const KernelConfig& config, const Target& target) {
 std::int64_t local_bytes(const KernelConfig& config) {
   constexpr std::int64_t flags_and_padding = 64;
   return info(config.schedule).local_bytes(config) + flags_and_padding +
-         (info(config.schedule).splits ? config.group_size * state_bytes(config) : 0);
+         (info(config.schedule).splits ? matrix_bytes(config, config.group_size) : 0);
 }
 
 std::pair<Schedule, std::string_view> choose_schedule(const Phase& phase, const Target& target,
@@ -100,6 +121,10 @@ std::pair<Schedule, std::string_view> choose_schedule(const Phase& phase, const 
     return {target.cpu ? Schedule::columns_cpu : Schedule::columns,
             "columns: the stored states form a row for each split"};
   }
+  const bool stages =
+      !target.cpu && suits_short_rows(phase) && pins_allow_staging(phase, target, pins);
+  if (stages && nest.reduced.front().extent == 1 && nest.kept.front().extent > 1)
+    return {Schedule::short_rows, "short_rows: each row is one element"};
   if (nest.kept.front().extent > 1 && !faster(nest.reduced.front(), nest.kept.front())) {
     const bool alone = pins.local_acc.value_or(1) == 1 &&
                        pins.global_acc.value_or(GlobalAcc::none) == GlobalAcc::none;
@@ -110,18 +135,12 @@ std::pair<Schedule, std::string_view> choose_schedule(const Phase& phase, const 
     return {target.cpu ? Schedule::columns_cpu : Schedule::columns,
             "columns: the fastest axis is kept"};
   }
+  if (target.cpu && suits_short_rows_cpu(phase) &&
+      pins.global_acc.value_or(GlobalAcc::none) == GlobalAcc::none)
+    return {Schedule::short_rows_cpu, "short_rows: rows are too short to fill vectors of states"};
   if (target.cpu) return {Schedule::rows_cpu, "rows: the fastest axis is reduced"};
-  // Rows of whole vectors need no staging once they fill a 32-byte sector.
-  const std::int64_t size = element_bytes(phase.config);
-  const bool aligned =
-      (nest.reduced.front().extent | nest.kept.front().src_stride | nest.src_offset()) %
-          (16 / size) ==
-      0;
-
-  if (has_short_rows(phase) && pins_allow_staging(phase, target, pins) &&
-      (!aligned || nest.reduced.front().extent * size < 32)) {
+  if (stages)
     return {Schedule::short_rows, "short_rows: rows are too short or odd to read one by one"};
-  }
   return {Schedule::rows, "rows: the fastest axis is reduced"};
 }
 
@@ -142,9 +161,10 @@ bool can_stack_rows(const Phase& phase) {
          moves_together(rows, sources);
 }
 
-void set_loads(KernelConfig& config, const Pins& pins, int vect_size) {
+void set_loads(KernelConfig& config, const Request& request, int vect_size) {
+  const Pins& pins = request.pins;
   config.vect_size = pins.vect_size.value_or(vect_size);
-  const Unroll unroll = info(config.schedule).unroll(config);
+  const Unroll unroll = info(config.schedule).unroll(config, request.target);
   config.full_unroll_factor = pins.full_unroll_factor.value_or(unroll.full);
   config.tail_unroll_factor = pins.tail_unroll_factor.value_or(unroll.tail);
 }
@@ -158,7 +178,7 @@ void choose_loads(Phase& phase, const Request& request, bool worthwhile, bool po
            *pins.vect_size, to_string(config.schedule), needs);
   }
   const int widest = info(config.schedule).widest_vector(config, request.target);
-  set_loads(config, pins, possible && worthwhile ? widest : 1);
+  set_loads(config, request, possible && worthwhile ? widest : 1);
   if (!pins.vect_size && config.vect_size == 1) {
     phase.reasons.emplace_back("single elements: the layout does not suit vector loads");
   }

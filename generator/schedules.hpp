@@ -26,7 +26,8 @@ struct Request {
 
 /// The planner takes the first that the target allows. Few, since a bundle holds kernels for each.
 inline constexpr std::array group_sizes{256, 128, 64, 16, 1};
-int usual_group_size(const Target& target);
+int usual_group_size(Schedule schedule, const Target& target);
+int usual_threads_per_eu(Schedule schedule, const Target& target);
 
 /// Of the widest input.
 int element_bytes(const KernelConfig& config);
@@ -41,6 +42,18 @@ struct Unroll {
 /// Groups that fill the device, by threads_per_eu.
 std::int64_t grid_size(const KernelConfig& config, const Target& target);
 
+/// Leaves room for a position to overshoot by unroll factor x splits x group size.
+inline constexpr std::int64_t largest_32_bit_index = 3 << 29;
+
+/// The share of the grid that so many groups keep busy, as they run in waves.
+double occupancy(std::int64_t groups, std::int64_t grid);
+/// Enough to keep the memory busy.
+inline constexpr double enough_occupancy = 0.7;
+
+/// The most states that the last group should fold alone. On an H100, the argmax of 193 f32 columns
+/// runs at 86% of the ceiling with a second launch, and at 63% without.
+inline constexpr std::int64_t most_ordered_states = 4608;
+
 struct ScheduleRow {
   std::string_view name;
   bool cpu;
@@ -48,10 +61,9 @@ struct ScheduleRow {
   int most_kept_rank;     ///< for which the planner chooses it, which keeps the kernels few
   bool splits;            ///< whether several groups can share an output
   std::string_view tile;  ///< elements that an operator absorbs at once, in OpenCL C
-  int threads_per_eu;
   /// Unless it is pinned, vect_size is this or 1.
   int (*widest_vector)(const KernelConfig&, const Target&);
-  Unroll (*unroll)(const KernelConfig&);
+  Unroll (*unroll)(const KernelConfig&, const Target&);
   /// Sets vect_size, the unroll factors, local_acc, block_outputs and stacked_rows, around the
   /// pins. Returns the steps that one work-item would take on an output if no other group helped.
   std::int64_t (*lay_out)(Phase&, const Request&);
@@ -73,32 +85,39 @@ std::int64_t local_bytes(const KernelConfig& config);
 std::int64_t strip_columns(const KernelConfig& config);
 
 /// Sets vect_size and the unroll factors that go with it, around the pins.
-void set_loads(KernelConfig& config, const Pins& pins, int vect_size);
+void set_loads(KernelConfig& config, const Request& request, int vect_size);
 
 // For the files that implement the table's rows.
 int widest_gpu_vector(const KernelConfig& config, const Target& target);
 int widest_column_vector(const KernelConfig& config, const Target& target);
+/// Whether the planner may read by unaligned vectors, or merge by a second launch where one would
+/// do. Those are for the common kinds of columns only, which keeps the kernels few.
+bool has_all_column_forms(const KernelConfig& config);
 int short_columns_at_once(const KernelConfig& config, const Target& target);
 int widest_cpu_vector(const KernelConfig& config, const Target& target);
-Unroll unroll_rows(const KernelConfig& config);
-Unroll unroll_short_rows(const KernelConfig& config);
-Unroll unroll_columns(const KernelConfig& config);
-Unroll unroll_short_columns(const KernelConfig& config);
-Unroll unroll_cpu(const KernelConfig& config);
+Unroll unroll_rows(const KernelConfig& config, const Target& target);
+Unroll unroll_short_rows(const KernelConfig& config, const Target& target);
+Unroll unroll_columns(const KernelConfig& config, const Target& target);
+Unroll unroll_short_columns(const KernelConfig& config, const Target& target);
+Unroll unroll_cpu(const KernelConfig& config, const Target& target);
 std::int64_t lay_out_rows(Phase& phase, const Request& request);
 std::int64_t lay_out_short_rows(Phase& phase, const Request& request);
 std::int64_t lay_out_columns(Phase& phase, const Request& request);
 std::int64_t lay_out_short_columns(Phase& phase, const Request& request);
 std::int64_t lay_out_rows_cpu(Phase& phase, const Request& request);
+std::int64_t lay_out_short_rows_cpu(Phase& phase, const Request& request);
 std::int64_t lay_out_columns_cpu(Phase& phase, const Request& request);
 Walk walk_vectors(const Phase& phase);
 Walk walk_stacks(const Phase& phase);
 /// Whether neighbouring rows of columns lie end to end in every input.
 bool can_stack_rows(const Phase& phase);
+/// The vectors in a row of all the outputs. A run of the fastest axis may end in part of one.
+std::int64_t column_vectors(const Phase& phase);
 bool suits_short_columns(const Phase& phase, const Target& target);
 /// Whether the inputs are so many that fewer loads of each are best in flight.
 bool has_many_loads(const KernelConfig& config);
-bool has_short_rows(const Phase& phase);
+bool suits_short_rows_cpu(const Phase& phase);
+bool suits_short_rows(const Phase& phase);
 
 /// Calls set_loads with the widest vector if that is `possible` and `worthwhile`, or else with 1.
 /// Refuses a pin above 1 unless `possible`.

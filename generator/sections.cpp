@@ -7,6 +7,7 @@
 #include "glue.hpp"
 #include "key_names.hpp"
 #include "operators.hpp"
+#include "states.hpp"
 #include "types.hpp"
 
 namespace clfold {
@@ -40,6 +41,7 @@ void SectionList::add_arithmetic(Type acc_type) {
   if (target_.back_end == BackEnd::nvidia && target_.architecture >= 80 && acc_type == Type::f32) {
     add("backends/nvidia/f32.cl");
   }
+  if (target_.cpu && acc_type == Type::f32) add("backends/cpu/f32.cl");
   add(is_float(acc_type) ? "arithmetic/float.cl" : "arithmetic/integer.cl");
 }
 
@@ -76,7 +78,11 @@ std::string SectionList::add_operator(const KeyOutput& output) {
   const OperatorFile& text = OperatorFile::of(output.alg);
   add_arithmetic(output.acc_type);
   add("arithmetic/tile.cl");
-  add("arithmetic/moments.cl");
+  add(has_byte_moments(output, config_) ? "arithmetic/byte_moments.cl" : "arithmetic/moments.cl");
+  const Type type = config_.src_types.front();
+  const char* rising = !is_float(type) && size_of(type) <= 2 ? "packed" : "rising";
+  add("arithmetic/positions.cl");
+  add(fmt::format("arithmetic/positions_{}.cl", config_.reduced_rank == 1 ? rising : "scattered"));
   if (family_of(output.alg) == Family::norm) {
     add(fmt::format("powers/{}.cl", to_string(config_.power)));
     add("arithmetic/norms.cl");

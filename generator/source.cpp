@@ -33,7 +33,7 @@ std::string header(const KernelConfig& config, const Target& target, std::string
       config.group_size, has_driver_subgroups(target) ? "// Build it with -cl-std=CL3.0.\n" : "");
 }
 
-std::string extensions(std::string_view code) {
+std::string with_extensions(const std::string& code) {
   const std::vector<std::string_view> names = identifiers(code);
   std::string pragmas;
   if (std::ranges::any_of(names, [](std::string_view name) {
@@ -45,7 +45,16 @@ std::string extensions(std::string_view code) {
   if (std::ranges::any_of(names, [](std::string_view name) { return name.starts_with("atom_"); })) {
     pragmas += "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n";
   }
-  return pragmas;
+  return pragmas + code;
+}
+
+std::string assemble_for_cpu(std::vector<Section> sections) {
+  for (Section& section :
+       std::span(sections).first(sections.size() - 1)) {  // the last is the kernel
+    if (section.verbatim.empty()) section.text = qualify_functions(section.text, "UNPACKED ");
+  }
+  return fmt::format("{}\n{}\n#pragma clang attribute pop\n",
+                     template_text("backends/cpu/calls.cl"), assemble(sections));
 }
 
 /// Lists the files of one kernel.
@@ -74,18 +83,21 @@ class Writer : SectionList {
     add_all(lane_files(lanes));
     add_all(atomic_files(target()));
     add_all(back_end_files(target(), "half"));
+    add_all(back_end_files(target(), "issue"));
     fused ? add_fused_operators() : add_output(config().outputs[0]);
     add("layers/words.cl");
     add_load();
-    add_all({"layers/absorb.cl", "layers/nest.cl", "layers/work_item.cl"});
+    add_all({"layers/absorb.cl", "layers/nest.cl"});
+    if (target().cpu) add("backends/cpu/cascade.cl");
+    add("layers/work_item.cl");
     add_all(subgroup_files(config(), lanes));
     add_all({"layers/group.cl", "layers/matrix.cl"});
     add(fused ? "layers/emit_several.cl" : "layers/emit.cl");
     if (fused) add(generated_section(fused_sink(config())));
     add_merge();
+    if (target().cpu && sources_of(config()) == 1) add("backends/cpu/ahead.cl");
     if (target().cpu) add("layers/cpu.cl");
-    if (config().schedule == Schedule::short_rows && sources_of(config()) > 1)
-      add("loads/rows_in_place.cl");
+    if (config().schedule == Schedule::short_rows) add_short_rows();
     add(fmt::format("schedules/{}.cl", to_string(config().schedule)));
     add("layers/blocks.cl");
     add(whole(generated_section(kernel_function(config(), kernel_attribute(lanes)))));
@@ -95,7 +107,9 @@ class Writer : SectionList {
  private:
   void add_output(const KeyOutput& output) {
     add_operator(output);
-    add("types/rounding.cl");
+    add(result_type(output) == Type::f32 ? "types/no_rounding.cl" : "types/rounding.cl");
+    if (target().back_end == BackEnd::nvidia && target().architecture >= 80)
+      add("backends/nvidia/bf16.cl");
     add(std::string(info(output.dst_type).file), {"decode"});
   }
 
@@ -111,16 +125,31 @@ class Writer : SectionList {
     add(generated_section(fused_operator(config()), reads_states() ? Names{"op_absorb"} : Names()));
   }
 
+  /// Whether so many elements are narrow ones that the back end moves as whole words.
+  [[nodiscard]] bool reads_by_words(Type type, int elements) const {
+    const int size = info(type).size;
+    return target().back_end == BackEnd::nvidia && size < 4 && elements * size % 4 == 0;
+  }
+
+  void add_short_rows() {
+    if (sources_of(config()) > 1) return add("loads/rows_in_place.cl");
+    add("loads/rows_staged.cl");
+    const Type type = config().src_types[0];
+    if (reads_by_words(type, config().vect_size) &&
+        reads_by_words(type, config().tail_unroll_factor))
+      add("backends/nvidia/row_words.cl");
+  }
+
   void add_packets(Type type) {
+    if (target().cpu && type == Type::f16) add("backends/cpu/f16.cl");
     add(std::string(info(type).file), {"encode"});
     add("loads/packet.cl");
-    const int size = info(type).size;
-    if (target().back_end == BackEnd::nvidia && config().load == Load::aligned && size < 4 &&
-        config().vect_size * size >= 4) {
+    if (reads_by_words(type, config().vect_size)) {
       add("backends/nvidia/narrow.cl");
+      add("backends/nvidia/unaligned.cl",
+          config().load == Load::aligned ? Names{"load_packet"} : Names());
     }
     add(fmt::format("loads/{}.cl", to_string(config().load)));
-    if (config().load == Load::unaligned && type == Type::f16) add("loads/unaligned_f16.cl");
     add("loads/decode.cl");
   }
 
@@ -167,15 +196,8 @@ std::string generate(const KernelConfig& config, const Target& target, std::stri
   check_key(config, target);
   std::vector<Section> sections = Writer(config, target).write();
   if (!prefix.empty()) prefix_names(sections, prefix);
-  std::string code = assemble(sections);
-  if (target.cpu) {
-    code = fmt::format(
-        "// PoCL inlines nothing unless told to, and then keeps no state in a register.\n"
-        "#pragma clang attribute push(__attribute__((always_inline)), apply_to = function)\n\n"
-        "{}\n#pragma clang attribute pop\n",
-        code);
-  }
-  return header(config, target, prefix) + extensions(code) + code;
+  if (!target.cpu) return header(config, target, prefix) + with_extensions(assemble(sections));
+  return header(config, target, prefix) + with_extensions(assemble_for_cpu(sections));
 }
 
 }  // namespace

@@ -216,6 +216,7 @@ Problem parse_problem(json object, const ProblemKeys& overrides,
                       const std::filesystem::path& folder) {
   if (!object.is_object()) refuse("{} is not an object", shown(object));
   apply_overrides(object, overrides);
+  if (object.contains("entries")) refuse("this is a tuning file, which goes after --tuning or -o");
   // A later version may have keys that this one lacks, so its number is the first thing to report.
   if (!object["version"].is_null()) within("version", [&] { check_version(object["version"]); });
   check_keys(object);

@@ -43,10 +43,9 @@ void draw(const Bytes& pool, std::uint64_t state, Bytes& input) {
   }
 }
 
-Bytes random_input(const ReductionDesc& desc, const TensorDesc& src, std::uint64_t seed,
-                   std::size_t least_bytes) {
+Bytes random_input(const ReductionDesc& desc, const TensorDesc& src, std::uint64_t seed) {
   const std::size_t size = size_of(src.type);
-  const std::size_t elements = (std::max(buffer_bytes(src), least_bytes) + size - 1) / size;
+  const std::size_t elements = buffer_bytes(src) / size;
   const auto count = static_cast<Real>(std::max<std::int64_t>(split_axes(desc).second.count(), 1));
   // Making a value is slow, so a large input draws from a pool.
   std::mt19937_64 random(seed);
@@ -63,13 +62,30 @@ Bytes random_input(const ReductionDesc& desc, const TensorDesc& src, std::uint64
 
 }  // namespace
 
-std::vector<Bytes> random_inputs(const ReductionDesc& desc, std::uint64_t seed,
-                                 std::size_t least_bytes) {
+std::vector<Bytes> random_inputs(const ReductionDesc& desc, std::uint64_t seed) {
   std::vector<Bytes> all;
   for (std::size_t i = 0; i < desc.input_count(); ++i) {
-    all.push_back(random_input(desc, desc.input(i), seed + 1000 * i, i == 0 ? least_bytes : 0));
+    all.push_back(random_input(desc, desc.input(i), seed + 1000 * i));
   }
   return all;
+}
+
+bool also_serve(const std::vector<Bytes>& inputs, const ReductionDesc& made_for,
+                const ReductionDesc& desc) {
+  const bool depends_on_count =
+      desc.alg == Alg::all || desc.alg == Alg::any || desc.alg == Alg::mul;
+  if (depends_on_count || desc.alg != made_for.alg || desc.skip_nan != made_for.skip_nan ||
+      desc.input_count() != inputs.size()) {
+    return false;
+  }
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    // A larger buffer would come in fewer copies, of which a small part stays in a cache.
+    const std::size_t bytes = buffer_bytes(desc.input(i));
+    if (desc.input(i).type != made_for.input(i).type || bytes > inputs[i].size() ||
+        bytes < inputs[i].size() / 2)
+      return false;
+  }
+  return true;
 }
 
 }  // namespace clfold::support

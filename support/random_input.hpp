@@ -6,9 +6,12 @@ namespace clfold::support {
 
 using Bytes = std::vector<std::byte>;
 
-/// A buffer for each input, the first of at least `least_bytes`, with random values on which the
+/// A buffer for each input, with random values on which the
 /// first operator's result says something: products stay near 1, and `all` and `any` go both ways.
-std::vector<Bytes> random_inputs(const ReductionDesc& desc, std::uint64_t seed,
-                                 std::size_t least_bytes = 0);
+std::vector<Bytes> random_inputs(const ReductionDesc& desc, std::uint64_t seed);
+
+/// Whether `inputs`, from random_inputs(made_for), would do as well for `desc`.
+bool also_serve(const std::vector<Bytes>& inputs, const ReductionDesc& made_for,
+                const ReductionDesc& desc);
 
 }  // namespace clfold::support

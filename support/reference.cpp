@@ -7,16 +7,8 @@
 #include <future>
 #include <thread>
 
-#include "view.hpp"
-
 namespace clfold::support {
 namespace {
-
-/// A result before it is narrowed, and how far from it the device's may be.
-struct Expected {
-  Real value = 0;
-  Real tolerance = 0;
-};
 
 /// The elements of one input that one output folds.
 struct Run {
@@ -221,39 +213,54 @@ bool agrees(Real actual, Expected expected, Alg alg, Type type) {
 
 }  // namespace
 
+Reference::Reference(const ReductionDesc& desc, Buffers inputs, std::size_t output)
+    : desc_(desc),
+      inputs_(std::move(inputs)),
+      alg_(desc.output(output).alg.built_in().value()),
+      epsilon_(accumulator_epsilon(desc, alg_, destination(desc, output).type)) {
+  for (std::size_t i = 0; i < desc.input_count(); ++i) axes_.push_back(split_axes(desc, i));
+}
+
+Expected Reference::at(std::int64_t number) const {
+  std::array<Run, max_inputs> runs{};
+  for (std::size_t i = 0; i < axes_.size(); ++i) {
+    const TensorDesc& input = desc_.input(i);
+    const auto size = static_cast<std::int64_t>(inputs_[i].empty() ? 0 : size_of(input.type));
+    runs[i] = {&axes_[i].second, scalar_type(input.type).load, size,
+               inputs_[i].data() + (input.offset + axes_[i].first.offset(number)) * size};
+  }
+  return fold({desc_, std::span(runs).first(axes_.size()), epsilon_}, alg_);
+}
+
+std::string describe_mismatch(const Operator& alg, Type type, std::int64_t number, Real actual,
+                              Expected expected) {
+  if (agrees(actual, expected, alg.built_in().value_or(Alg::sum), type)) return "";
+  return fmt::format("{} {} is {}, but should be {}", alg.name(), number, to_text(actual, type),
+                     to_text(narrow(expected.value, type), type));
+}
+
 std::string find_mismatch(const ReductionDesc& desc, const Buffers& inputs, const Buffers& results,
                           std::size_t output) {
   const TensorDesc dst = destination(desc, output);
-  const Alg alg = desc.output(output).alg.built_in().value();
+  const Operator alg = desc.output(output).alg;
   const View dst_view = View::of(dst);
-  std::vector<std::pair<View, View>> axes;
-  for (std::size_t i = 0; i < desc.input_count(); ++i) axes.push_back(split_axes(desc, i));
-  const Real epsilon = accumulator_epsilon(desc, alg, dst.type);
+  const Reference reference(desc, inputs, output);
   const auto dst_size = static_cast<std::int64_t>(size_of(dst.type));
 
   const auto check = [&](std::int64_t begin, std::int64_t end) -> std::string {
-    std::vector<Run> runs(axes.size());
     for (std::int64_t n = begin; n < end; ++n) {
-      for (std::size_t i = 0; i < runs.size(); ++i) {
-        const TensorDesc& input = desc.input(i);
-        const auto size = static_cast<std::int64_t>(inputs[i].empty() ? 0 : size_of(input.type));
-        runs[i] = {&axes[i].second, scalar_type(input.type).load, size,
-                   inputs[i].data() + (input.offset + axes[i].first.offset(n)) * size};
-      }
-      const Expected expected = fold({desc, runs, epsilon}, alg);
+      const Expected expected = reference.at(n);
       const std::int64_t at = (dst.offset + dst_view.offset(n)) * dst_size;
       for (const std::span<const std::byte> result : results) {
-        const Real actual = load(dst.type, result.data() + at);
-        if (agrees(actual, expected, alg, dst.type)) continue;
-        return fmt::format("{} {} is {}, but should be {}", to_string(alg), n,
-                           to_text(actual, dst.type),
-                           to_text(narrow(expected.value, dst.type), dst.type));
+        std::string mismatch =
+            describe_mismatch(alg, dst.type, n, load(dst.type, result.data() + at), expected);
+        if (!mismatch.empty()) return mismatch;
       }
     }
     return "";
   };
 
-  const std::int64_t outputs = axes[0].first.count();
+  const std::int64_t outputs = dst_view.count();
   const std::int64_t threads =
       inputs[0].size() < (1 << 20) ? 1 : std::max(std::thread::hardware_concurrency(), 1U);
   std::vector<std::future<std::string>> parts;

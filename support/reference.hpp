@@ -4,10 +4,37 @@
 #include <span>
 
 #include "scalar.hpp"
+#include "view.hpp"
 
 namespace clfold::support {
 
 using Buffers = std::vector<std::span<const std::byte>>;
+
+/// A result before it is narrowed, and how far from it the device's may be.
+struct Expected {
+  Real value = 0;
+  Real tolerance = 0;
+};
+
+/// What the built-in operator of one `output` makes of the inputs. It refers to `desc`.
+class Reference {
+ public:
+  Reference(const ReductionDesc& desc, Buffers inputs, std::size_t output);
+
+  /// The destination's element of that number, in C order.
+  [[nodiscard]] Expected at(std::int64_t number) const;
+
+ private:
+  const ReductionDesc& desc_;
+  Buffers inputs_;
+  Alg alg_;
+  Real epsilon_;
+  std::vector<std::pair<View, View>> axes_;
+};
+
+/// Empty if a destination's element of that type is right.
+std::string describe_mismatch(const Operator& alg, Type type, std::int64_t number, Real actual,
+                              Expected expected);
 
 /// Describes an element of one of the `results` that is not what a built-in operator, that of
 /// `output`, should make of the `inputs`. Returns an empty string if all are right, to within the

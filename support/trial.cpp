@@ -28,11 +28,8 @@ std::string find_difference(const Reduction& reduction, std::size_t output, cons
                             const Buffers& results) {
   const TensorDesc& dst = reduction.dst(output);
   const std::vector<Real> expected = elements(dst, other);
-  Real tolerance = 0;
-  if (is_float(reduction.plan().phases.front().config.outputs[output].acc_type)) {
-    for (const Real value : expected)
-      tolerance = std::max(tolerance, std::isfinite(value) ? std::abs(value) / 100 : 0);
-  }
+  const bool rounds = is_float(reduction.plan().phases.front().config.outputs[output].acc_type);
+  const Real tolerance = rounds ? tolerance_between_orders(expected) : 0;
   for (const std::span<const std::byte> result : results) {
     const std::vector<Real> actual = elements(dst, {result.begin(), result.end()});
     for (std::size_t n = 0; n < actual.size(); ++n) {
@@ -64,6 +61,13 @@ Reduction in_another_order(const Engine& engine, const Reduction& reduction) {
 
 }  // namespace
 
+Real tolerance_between_orders(std::span<const Real> results) {
+  Real largest = 0;
+  for (const Real value : results)
+    largest = std::max(largest, std::isfinite(value) ? std::abs(value) : 0);
+  return largest / 100;
+}
+
 void require(cl_int status, std::string_view doing) {
   if (status == CL_SUCCESS) return;
   throw Error(ErrorCode::driver, fmt::format("OpenCL failed while {} (status {})", doing, status));
@@ -81,12 +85,17 @@ void require_room(const Engine& engine, const Reduction& reduction) {
                           engine.device().name, engine.device().max_buffer_bytes));
 }
 
-cl::Buffer upload(const Engine& engine, std::span<const std::byte> bytes) {
-  if (bytes.empty()) return {};
+cl::Buffer allocate(const Engine& engine, std::size_t bytes) {
   cl_int status = CL_SUCCESS;
-  cl::Buffer buffer(cl::Context(engine.context(), true), CL_MEM_READ_WRITE, bytes.size(), nullptr,
+  cl::Buffer buffer(cl::Context(engine.context(), true), CL_MEM_READ_WRITE, bytes, nullptr,
                     &status);
   require(status, "allocating a buffer");
+  return buffer;
+}
+
+cl::Buffer upload(const Engine& engine, std::span<const std::byte> bytes) {
+  if (bytes.empty()) return {};
+  cl::Buffer buffer = allocate(engine, bytes.size());
   require(clEnqueueWriteBuffer(engine.queue(), buffer(), CL_TRUE, 0, bytes.size(), bytes.data(), 0,
                                nullptr, nullptr),
           "filling a buffer");
@@ -94,9 +103,43 @@ cl::Buffer upload(const Engine& engine, std::span<const std::byte> bytes) {
   return buffer;
 }
 
+void repeat_start(const Engine& engine, const cl::Buffer& buffer, std::size_t piece,
+                  std::size_t bytes) {
+  for (std::size_t filled = piece; filled > 0 && filled < bytes; filled *= 2) {
+    require(clEnqueueCopyBuffer(engine.queue(), buffer(), buffer(), 0, filled,
+                                std::min(filled, bytes - filled), 0, nullptr, nullptr),
+            "filling a buffer");
+  }
+  require(clFinish(engine.queue()), "filling a buffer");
+}
+
+DeviceInputs upload_all(const Engine& engine, const std::vector<Bytes>& inputs) {
+  DeviceInputs buffers;
+  for (const Bytes& input : inputs) buffers.push_back(upload(engine, input));
+  return buffers;
+}
+
 GuardedDestination::GuardedDestination(const Engine& engine, TensorDesc dst)
-    : dst_(std::move(dst)),
-      buffer_(upload(engine, Bytes(buffer_bytes(dst_) + 2 * guard_bytes, poison))) {}
+    : dst_(std::move(dst)) {
+  const std::size_t bytes = buffer_bytes(dst_) + 2 * guard_bytes;
+  buffer_ = allocate(engine, bytes);
+  // NVIDIA's clEnqueueFillBuffer faults on over 2 GiB of single bytes.
+  const std::size_t piece = std::min<std::size_t>(bytes, 1 << 20);
+  require(clEnqueueWriteBuffer(engine.queue(), buffer_(), CL_TRUE, 0, piece,
+                               Bytes(piece, poison).data(), 0, nullptr, nullptr),
+          "filling a buffer");
+  repeat_start(engine, buffer_, piece, bytes);
+}
+
+Real GuardedDestination::element(cl_command_queue queue, std::int64_t number) const {
+  const std::size_t size = size_of(dst_.type);
+  const auto at = static_cast<std::size_t>(dst_.offset + View::of(dst_).offset(number));
+  std::array<std::byte, 8> bytes{};
+  require(clEnqueueReadBuffer(queue, buffer_(), CL_TRUE, guard_bytes + at * size, size,
+                              bytes.data(), 0, nullptr, nullptr),
+          "reading a result");
+  return load(dst_.type, bytes.data());
+}
 
 Memory GuardedDestination::memory() const { return {buffer_(), guard_bytes}; }
 
@@ -117,10 +160,9 @@ Bytes GuardedDestination::read(cl_command_queue queue) const {
   return result;
 }
 
-Trial::Trial(const Engine& engine, Reduction reduction, const std::vector<Bytes>& inputs)
-    : reduction_(std::move(reduction)), queue_(engine.queue()) {
-  for (const Bytes& input : inputs)
-    arguments_.inputs.emplace_back(inputs_.emplace_back(upload(engine, input))());
+Trial::Trial(const Engine& engine, Reduction reduction, DeviceInputs inputs)
+    : reduction_(std::move(reduction)), queue_(engine.queue()), inputs_(std::move(inputs)) {
+  for (const cl::Buffer& input : inputs_) arguments_.inputs.emplace_back(input());
   for (std::size_t i = 0; i < reduction_.desc().output_count(); ++i) {
     arguments_.outputs.push_back(outputs_.emplace_back(engine, reduction_.dst(i)).memory());
   }
@@ -135,7 +177,7 @@ std::vector<Bytes> Trial::results() const {
 
 std::vector<Bytes> run_guarded(const Engine& engine, const Reduction& reduction,
                                const std::vector<Bytes>& inputs) {
-  const Trial trial(engine, reduction, inputs);
+  const Trial trial(engine, reduction, upload_all(engine, inputs));
   trial.enqueue();
   return trial.results();
 }

@@ -3,7 +3,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 
 set(suites bundles cache candidates cli conformance cross_compiling disk_cache engine faults header
            layouts mistakes npy operators own_operators pins pitfalls planner problems programs
-           reference several source thresholds)
+           reference several shortcuts source thresholds tuning)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
 add_executable(clfold_tests main.cpp fixture.cpp header_cases.cpp spy_driver.cpp huge_test.cpp ${sources})
 target_link_libraries(clfold_tests

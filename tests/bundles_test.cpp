@@ -185,7 +185,8 @@ std::string version_1_bundle(const std::string& name = "k") {
       sealed(part("intel") + part(name) + part("alg=sum") + part("// source") + part("spirv") +
              part("any") + part("binary"));
   return sealed("clfold bundle 1\n" + part("0.1.0") + part(R"([{"alg": "sum", "shape": [null]}])") +
-                part(sealed(part("intel"))) + part(kernel));
+                part(R"({"version": 1, "entries": []})") + part(sealed(part("intel"))) +
+                part(kernel));
 }
 
 TEST_CASE("version 1 of the format opens whole") {

@@ -107,8 +107,8 @@ TEST_CASE("every key that the planner chooses, on any device of a target, is lis
 TEST_CASE("the list leaves out what a problem's known extents rule out") {
   const Target cpu = parse_target("generic-cpu");
   CHECK(listed({.desc = {.src = {Type::f32, {4096}}}}, cpu).size() == 2);
-  CHECK(listed({.desc = {.src = {Type::f32, {any_extent}}}}, cpu).size() == 8);
-  CHECK(listed({.desc = {.src = {Type::f32, {any_extent, 64}}, .axes = {1}}}, cpu).size() == 8);
+  CHECK(listed({.desc = {.src = {Type::f32, {any_extent}}}}, cpu).size() == 10);
+  CHECK(listed({.desc = {.src = {Type::f32, {any_extent, 64}}, .axes = {1}}}, cpu).size() == 10);
   CHECK(listed({.desc = {.src = {Type::f32, {0, 64}}, .axes = {1}}}, cpu).empty());
 }
 

@@ -53,15 +53,17 @@ std::vector<Type> all_types() { return up_to(Type::boolean); }
 
 bool full() { return std::getenv("CLFOLD_TEST_FULL") != nullptr; }
 
+// These engines are never destroyed: Oclgrind corrupts its heap if it is called during exit.
 const Engine& native() {
-  static const Engine engine;
+  static const Engine& engine = *new Engine({.tuning = Tuning()});
   return engine;
 }
 
 const Engine& generic_gpu() {
   const std::string named = environment("CLFOLD_TEST_TARGET");
-  static const Engine engine(native().context(), native().device().id,
-                             {.target = named.empty() ? "generic-gpu" : named});
+  static const Engine& engine =
+      *new Engine(native().context(), native().device().id,
+                  {.target = named.empty() ? "generic-gpu" : named, .tuning = Tuning()});
   return engine;
 }
 
@@ -165,7 +167,8 @@ ReductionDesc with_inputs(ReductionDesc desc) {
 
 ReductionDesc problem_for(Schedule schedule, Type type, Alg alg) {
   ReductionDesc desc{.alg = alg, .src = {type, {5, 2347}}, .axes = {1}};
-  if (schedule == Schedule::short_rows) desc.src.shape = {701, 11};
+  if (schedule == Schedule::short_rows || schedule == Schedule::short_rows_cpu)
+    desc.src.shape = {701, 11};
   if (schedule == Schedule::short_columns) desc.src.shape = {3, 11, 501};
   if (schedule == Schedule::columns || schedule == Schedule::columns_cpu)
     desc.src.shape = {1, 3001, 6};

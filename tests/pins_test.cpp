@@ -41,7 +41,7 @@ TEST_CASE("each field changes a GPU kernel or its launch, and the result stays r
     check_pin(engine, rows, base, "subgroup_size", "4");
     check_pin(engine, rows, base, "local_acc", "8");
     check_pin(engine, columns, base, "local_acc", "50");
-    check_pin(engine, rows, {.global_acc = GlobalAcc::atomic, .threads_per_eu = 64},
+    check_pin(engine, rows, {.global_acc = GlobalAcc::atomic, .threads_per_eu = 4096},
               "threads_per_eu", "1");
     for (const ReductionDesc& desc : {rows, columns}) {
       check_pin(engine, desc, base, "index_bits", "64");
@@ -76,7 +76,7 @@ TEST_CASE("an impossible pin is refused with the reason") {
     check_refused(text, [&] { plan(desc, parse_target("generic-gpu"), pins); });
   };
   refused(rows, {.schedule = Schedule::rows_cpu}, "impossible on target generic-gpu");
-  refused(rows, {.schedule = Schedule::short_rows}, "at most 128 elements");
+  refused(rows, {.schedule = Schedule::short_rows}, "at most 448 bytes");
   refused(rows, {.index_bits = 16}, "use 32 or 64");
   refused({.src = {Type::u8, {1LL << 33}}}, {.index_bits = 32}, "use 64");
   for (const int size : {-1, 0, 100, 512})
@@ -84,7 +84,7 @@ TEST_CASE("an impossible pin is refused with the reason") {
   refused(rows, {.subgroup_size = 64}, "from 1 to 32");
   refused(rows, {.vect_size = 8}, "from 1 to 4");
   refused({.src = {Type::s32, {100}, {2}}}, {.vect_size = 4}, "stride 1");
-  refused({.src = {Type::s32, {100, 8}, {9, 1}}, .axes = {0}}, {.vect_size = 4}, "aligned rows");
+  refused({.src = {Type::s32, {100, 3}, {9, 1}}, .axes = {0}}, {.vect_size = 4}, "aligned rows");
   refused({.alg = Alg::variance, .src = {Type::u8, {99, 64}}, .axes = {0}}, {.vect_size = 16},
           "local memory");
   refused(rows, {.full_unroll_factor = 0}, "full_unroll_factor 0");

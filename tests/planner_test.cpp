@@ -102,9 +102,10 @@ TEST_CASE("the fastest axis picks the schedule") {
   CHECK(schedule(1024, 1, "generic-gpu") == Schedule::rows);
   CHECK(schedule(3, 1, "generic-gpu") == Schedule::short_rows);
   CHECK(schedule(3, 0, "generic-gpu") == Schedule::columns);
-  CHECK(first_phase({.src = {Type::f32, {21, 263169}}, .axes = {0}}).config.schedule ==
+  CHECK(first_phase({.src = {Type::f32, {21, 263169}, {526338, 2}}, .axes = {0}}).config.schedule ==
         Schedule::short_columns);
-  CHECK(schedule(3, 1, "generic-cpu") == Schedule::rows_cpu);
+  CHECK(schedule(3, 1, "generic-cpu") == Schedule::short_rows_cpu);
+  CHECK(schedule(64, 1, "generic-cpu") == Schedule::rows_cpu);
   CHECK(schedule(3, 0, "generic-cpu") == Schedule::columns_cpu);
 }
 

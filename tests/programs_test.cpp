@@ -20,8 +20,8 @@ ProgramDesc spread(const std::string& scale = "2") {
   return {text, "spread.cl", {{{Operator::from_file("examples/range.cl")}}}, {{"SCALE", scale}}};
 }
 
-Engine engine_with(EngineOptions options) {
-  return {native().context(), native().device().id, std::move(options)};
+Engine engine_with(const EngineOptions& options) {
+  return {native().context(), native().device().id, options};
 }
 
 Real run_spread(const Program& program) {

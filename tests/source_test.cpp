@@ -80,7 +80,9 @@ TEST_CASE("the documentation quotes only code that is compiled and run") {
     code += read_text(entry);
   code = without_spaces(code);
   std::string docs = read_text("README.md");
-  for (const auto& entry : std::filesystem::directory_iterator("docs")) docs += read_text(entry);
+  for (const auto& entry : std::filesystem::directory_iterator("docs")) {
+    if (entry.path().extension() == ".md") docs += read_text(entry);
+  }
   int blocks = 0;
   for (const std::string fence : {"```cpp\n", "```c\n"}) {
     for (std::size_t at = docs.find(fence); at != std::string::npos; at = docs.find(fence, at)) {

@@ -1,7 +1,7 @@
 // Precompiled kernels. docs/precompiling.md describes bundles and their format.
 #pragma once
 
-#include <clfold/problem.hpp>
+#include <clfold/tuning.hpp>
 #include <memory>
 #include <span>
 
@@ -38,9 +38,10 @@ class CLFOLD_API Bundle {
   void save(const std::filesystem::path& path) const;
 
   [[nodiscard]] std::string_view release() const;  ///< the version of clfold that made it
-  /// With problems(), what `precompile` takes to build the bundle again.
+  /// With problems() and tuning(), what `precompile` takes to build the bundle again.
   [[nodiscard]] std::vector<std::string> targets() const;
   [[nodiscard]] std::vector<Problem> problems() const;
+  [[nodiscard]] Tuning tuning() const;
   [[nodiscard]] const std::vector<BundleKernel>& kernels() const;
 
  private:

@@ -35,6 +35,9 @@ class CLFOLD_API CacheFolder {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] std::uint64_t max_bytes() const { return max_bytes_; }
 
+  /// Where engines look for a tuning file by default.
+  [[nodiscard]] std::filesystem::path tuning_file() const { return path_ / "tuning.json"; }
+
   /// Most recently used first.
   [[nodiscard]] std::vector<CacheEntry> entries() const;
 

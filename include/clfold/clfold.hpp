@@ -15,3 +15,4 @@
 #include <clfold/program.hpp>
 #include <clfold/reduction.hpp>
 #include <clfold/target.hpp>
+#include <clfold/tuning.hpp>

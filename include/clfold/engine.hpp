@@ -41,6 +41,9 @@ struct EngineOptions {
   std::vector<Bundle> bundles{};
   /// Whether kernels may be built from source. If unset: CLFOLD_JIT, or else true.
   std::optional<bool> jit{};
+  /// For calls with no pins. If unset: the file that CLFOLD_TUNING names; or else the bundles' own;
+  /// or else, for `Order::any` only, the file in the cache folder that `clfold tune` writes.
+  std::optional<Tuning> tuning{};
 };
 
 struct EngineStats {
@@ -65,6 +68,9 @@ class CLFOLD_API Engine {
 
   /// Plans, and compiles the kernel unless the cache has it.
   [[nodiscard]] Reduction create(const ReductionDesc& desc, const Pins& pins = {}) const;
+
+  /// The plan that `create` starts from, with the engine's tuning. It compiles nothing.
+  [[nodiscard]] Plan plan(const ReductionDesc& desc, const Pins& pins = {}) const;
 
   /// Builds a program of your own with the header for the engine's target, unless memory, a bundle
   /// or the disk cache has it. In stats() it counts as one kernel.

@@ -25,7 +25,15 @@ enum class Emit { results, states };
 /// What is applied to a result before it is converted.
 enum class PostOp { none };
 
-enum class Schedule { rows, short_rows, columns, short_columns, rows_cpu, columns_cpu };
+enum class Schedule {
+  rows,
+  short_rows,
+  columns,
+  short_columns,
+  rows_cpu,
+  short_rows_cpu,
+  columns_cpu
+};
 
 /// How the groups that share an output merge.
 enum class GlobalAcc {

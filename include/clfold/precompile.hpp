@@ -16,6 +16,9 @@ struct PrecompileOptions {
   /// ends the work, and reaches the caller.
   std::function<void(std::size_t, std::size_t)> progress{};
   LogSink log_sink{};  ///< as in EngineOptions
+  /// The bundle gets its entries for the problems, and their kernels. If unset: the file that
+  /// CLFOLD_TUNING names, if any.
+  std::optional<Tuning> tuning{};
 };
 
 /// Builds every kernel that calls of the problems can use.

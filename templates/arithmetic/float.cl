@@ -5,19 +5,30 @@ acc_t acc_highest(void) { return INFINITY; }
 bool acc_isnan(acc_t x) { return x != x; }
 acc_t acc_abs(acc_t x) { return fabs(x); }
 acc_t acc_exp(acc_t x) { return exp(x); }
+acc_t acc_share(acc_t part, acc_t whole) { return part / whole; }
 acc_t acc_add(acc_t a, acc_t b) { return a + b; }
 acc_t acc_mul(acc_t a, acc_t b) { return a * b; }
 
-// NaN wins. Equal values differ at most in the sign of zero, which the bitwise operation picks.
-acc_t acc_min(acc_t a, acc_t b) {
-  const acc_t smaller = ((a < b) | (a != a)) ? a : b;
-  return a == b ? as_acc(as_acc_bits(a) | as_acc_bits(b)) : smaller;
+// For a divisor that many outputs share, so that its reciprocal is found once. The second step
+// rounds as a division would.
+acc_t acc_divide(acc_t x, acc_t divisor) {
+  const acc_t reciprocal = acc_share(1, divisor), rough = x * reciprocal;
+  const acc_t remainder = fma(-rough, divisor, x);
+  return ((fabs(remainder) > 0) & (fabs(remainder) < INFINITY)) ? fma(remainder, reciprocal, rough) : rough;
 }
 
-// NaN wins. Equal values differ at most in the sign of zero, which the bitwise operation picks.
+// The two choices differ only for a NaN, which its bits joined to any others still are, and for zeros
+// of both signs.
+acc_t acc_min(acc_t a, acc_t b) {
+  return as_acc(as_acc_bits(a < b ? a : b) | as_acc_bits(b < a ? b : a));
+}
+
+// The two choices differ only for a NaN, which its bits joined to any others still are, and for zeros
+// of both signs.
 acc_t acc_max(acc_t a, acc_t b) {
-  const acc_t larger = ((a > b) | (a != a)) ? a : b;
-  return a == b ? as_acc(as_acc_bits(a) & as_acc_bits(b)) : larger;
+  const acc_t one = a > b ? a : b, other = b > a ? b : a;
+  const acc_t sign = as_acc((as_acc_bits(one) ^ as_acc_bits(other)) & as_acc_bits((acc_t)-0.0f));
+  return as_acc((as_acc_bits(one) | as_acc_bits(other)) ^ as_acc_bits(sign));
 }
 
 // Atomic cells hold doubles, so that adding to one loses nothing that a float would keep.

@@ -19,24 +19,24 @@ moments_t moments_add(moments_t a, moments_t b) {
   const acc_t pivot = a.count == 0 ? b.pivot : a.pivot;
   const acc_t distance = (b.count == 0 ? 0 : b.pivot - pivot) + (b.mean - a.mean);
   const acc_t count = a.count + b.count;
-  const acc_t step = distance * (b.count / fmax(count, 1));
+  const acc_t step = distance * acc_share(b.count, fmax(count, 1));
   return (moments_t){count, pivot, a.mean + step, a.squares + b.squares + a.count * step * distance};
 }
 
-// Two passes over the registers: the tile's mean, then the distances from it.
+// One pass will do: the pivot is in the tile, so the subtraction cancels a factor of TILE at most.
 moments_t moments_add_tile(moments_t s, const value_t x[TILE]) {
-  moments_t tile = {TILE, x[0], 0, 0};
+  const acc_t pivot = x[0];
+  acc_t sum = -0.0f, squares = pivot - pivot;
 #pragma unroll
-  for (int i = 0; i < TILE; ++i) tile.mean += x[i] - tile.pivot;
-  tile.mean /= TILE;
-#pragma unroll
-  for (int i = 0; i < TILE; ++i) {
-    const acc_t distance = (x[i] - tile.pivot) - tile.mean;
-    tile.squares += distance * distance;
+  for (int i = 1; i < TILE; ++i) {
+    const acc_t distance = x[i] - pivot;
+    sum += distance;
+    squares += distance * distance;
   }
-  return moments_add(s, tile);
+  const acc_t mean = sum / TILE;
+  return moments_add(s, (moments_t){TILE, pivot, mean, squares - sum * mean});
 }
 
 acc_t moments_variance(moments_t s, long count, moments_params params) {
-  return s.squares / fmax((acc_t)count - params.correction, 0);
+  return acc_divide(s.squares, fmax((acc_t)count - params.correction, 0));
 }

@@ -1,10 +1,12 @@
+index_t block_start(const launch_t *launch, index_t block) { return block * launch->block_outputs; }
+
 // The groups take the blocks of outputs in turn.
 void fold_blocks(source_t src, sink_t sink, const launch_t *launch, local scratch_t *scratch,
                  local merge_scratch_t *merge_scratch) {
   for (index_t block = get_group_id(0); block < launch->blocks; block += get_num_groups(0)) {
-    const index_t first = block * launch->block_outputs;
-    const index_t count = min(launch->block_outputs, launch->outputs - first);
-    fold_block(src, sink, launch, first, count, scratch);
+    const index_t first = block_start(launch, block);
+    const index_t count = (block + 1 < launch->blocks ? block_start(launch, block + 1) : launch->outputs) - first;
+    fold_block(src, sink, launch, block, first, count, scratch);
     merge_block(sink, launch, block, first, count, merge_scratch);
   }
 }

@@ -23,6 +23,7 @@ state_t fold_subgroups(state_t state, uint rank, uint count, uint items, local u
   if (INDEPENDENT_SUBGROUPS ? rank > 0 : false) return state;
   const uint lanes = FOLDS_AT_ONCE ? SUBGROUP_SIZE : min(1 << (32 - clz(count - 1)), SUBGROUP_SIZE);
   if (lane > 0 && lane < lanes) state = lane < count ? load_slot(slots, lane - 1) : op_identity();
+  if (LANE_FOR_EACH_SUBGROUP) return fold_lanes(state, lanes, scratch, params);
 #pragma unroll 1
   for (uint next = lane + lanes_in(items); next < count; next += lanes_in(items))
     state = op_combine(state, load_slot(slots, next - 1), params);

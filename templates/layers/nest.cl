@@ -26,6 +26,9 @@ typedef struct {
   index_t out;
 } place_t;
 
+// The planner gives an axis that runs backwards to a kernel of higher rank.
+index_t index_step(const launch_t *launch) { return REDUCED_RANK == 1 ? 1 : launch->index_step; }
+
 // Where a position of a nest lies. It divides by multiplying with the reciprocal.
 place_t locate(const axis_t *axes, int rank, uindex_t position, place_t place) {
 #pragma unroll 12
@@ -56,5 +59,5 @@ place_t locate_reduced(const launch_t *launch, offset_t start, index_t position)
 // The place `elements` further along reduced[0].
 place_t advance(const launch_t *launch, place_t place, index_t elements) {
   return (place_t){move(place.src, elements, launch->step),
-                   place.out + elements * launch->index_step};
+                   place.out + elements * index_step(launch)};
 }

@@ -32,14 +32,22 @@ state_t fold_item(state_t s, item_t x, long index, params_t params) {
   return op_combine(s, item_state(x, index, params), params);
 }
 
+void load_packets(source_t src, const place_t places[], int count, packet_t packets[]) {
+#pragma unroll
+  for (int u = 0; u < count; ++u) packets[u] = load_packet(seek(src, places[u].src));
+  issue_loads();
+}
+
 // Folds the vectors at `places` into VECT_SIZE states: element v of each goes to states[v], and its
 // index is its place's plus shifts[v].
 void fold_vectors(state_t *states, source_t src, const place_t places[TILE],
                   const index_t shifts[VECT_SIZE], params_t params) {
+  packet_t packets[TILE];
   item_t vectors[TILE][VECT_SIZE];
+  load_packets(src, places, TILE, packets);
 #pragma unroll
-  for (int u = 0; u < TILE; ++u) load_vector(seek(src, places[u].src), vectors[u]);
-#pragma unroll LANE_UNROLL
+  for (int u = 0; u < TILE; ++u) decode_packet(packets[u], vectors[u]);
+#pragma unroll
   for (int v = 0; v < VECT_SIZE; ++v) {
     item_t x[TILE];
     long index[TILE];
@@ -55,10 +63,12 @@ void fold_vectors(state_t *states, source_t src, const place_t places[TILE],
 // The same for a remainder. Only the first `valid` places count; the others are read, not used.
 void fold_tail_vectors(state_t *states, source_t src, const place_t places[TAIL_UNROLL],
                        int valid, const index_t shifts[VECT_SIZE], params_t params) {
+  packet_t packets[TAIL_UNROLL];
   item_t vectors[TAIL_UNROLL][VECT_SIZE];
+  load_packets(src, places, TAIL_UNROLL, packets);
 #pragma unroll
-  for (int u = 0; u < TAIL_UNROLL; ++u) load_vector(seek(src, places[u].src), vectors[u]);
-#pragma unroll LANE_UNROLL
+  for (int u = 0; u < TAIL_UNROLL; ++u) decode_packet(packets[u], vectors[u]);
+#pragma unroll
   for (int v = 0; v < VECT_SIZE; ++v) {
     state_t tail = item_state(vectors[0][v], places[0].out + shifts[v], params);
 #pragma unroll

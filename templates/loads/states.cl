@@ -20,4 +20,7 @@ item_t load_item(source_t at) {
 }
 
 state_t item_state(item_t x, long index, params_t params) { return x; }
-void load_vector(source_t at, item_t x[1]) { x[0] = load_item(at); }
+
+typedef item_t packet_t;
+packet_t load_packet(source_t at) { return load_item(at); }
+void decode_packet(packet_t packet, item_t x[1]) { x[0] = packet; }

@@ -1,5 +1,8 @@
 // Each group stores its state in a slot of its own, so the slots can be folded in a fixed order.
 
+// Each read of a slot is a trip to memory that nothing hides.
+#define SLOTS_AT_ONCE (STATE_WORDS <= 8 && GROUP_SIZE > 1 ? 4 : 1)
+
 global uint *slot_words(sink_t sink, const launch_t *launch, index_t slot, index_t output) {
   return sink.workspace + launch->tickets + (slot * launch->outputs + output) * STATE_WORDS;
 }

@@ -3,55 +3,81 @@
 //
 // Where the width is no whole number of vectors, stacked_rows rows are read as one row that is. A
 // work-item still sees the same columns at every step, and the copies of a column meet at the end.
+// Rows too wide for that are read by unaligned vectors, the last of which overlaps the one before.
 
 typedef struct {
-  state_t matrix[GROUP_SIZE * VECT_SIZE];
+  state_t matrix[MATRIX_CELLS(GROUP_SIZE * VECT_SIZE)];
 } scratch_t;
 
-// Folds every `workers`-th row of one vector of columns into states[0 .. VECT_SIZE).
-void fold_share(source_t src, const launch_t *launch, offset_t start, index_t worker,
-                index_t workers, const index_t shifts[VECT_SIZE], state_t *states) {
+// Blocks count columns as if each run of kept[0] were padded to whole vectors.
+index_t padded_run(const launch_t *launch) {
+  return (launch->kept[0].extent + VECT_SIZE - 1) & -VECT_SIZE;
+}
+
+index_t unpadded(const launch_t *launch, index_t column) {
+  if (!RAGGED_RUNS || KEPT_RANK == 1) return column;
+  return column - column / padded_run(launch) * (padded_run(launch) - launch->kept[0].extent);
+}
+
+index_t block_start(const launch_t *launch, index_t block) {
+  const index_t column = block * launch->block_outputs;
+  return launch->stacked_rows > 1 ? column : unpadded(launch, column);
+}
+
+// Folds one line's share of a vector of columns into states[0 .. VECT_SIZE). The groups take rounds
+// of FULL_UNROLL rows a line in turn, and one of them takes what is left.
+void fold_share(source_t src, const launch_t *launch, offset_t start, index_t line,
+                const index_t shifts[VECT_SIZE], state_t *states) {
+  const index_t lines = launch->local_acc, round = FULL_UNROLL * lines;
   uint steps = 0;
   cascade_start(states, VECT_SIZE);
-  index_t at = worker;
-  for (; at + (FULL_UNROLL - 1) * workers < launch->positions; at += FULL_UNROLL * workers) {
+  index_t at = get_group_id(1) * round;
+  for (; at <= launch->positions - round; at += get_num_groups(1) * round) {
     place_t places[FULL_UNROLL];
 #pragma unroll
     for (int u = 0; u < FULL_UNROLL; ++u)
-      places[u] = locate_reduced(launch, start, at + u * workers);
+      places[u] = locate_reduced(launch, start, at + line + u * lines);
     fold_vectors(states, src, places, shifts, launch->params);
     cascade_carry(states, VECT_SIZE, ++steps, launch->params);
   }
-  for (; at < launch->positions; at += TAIL_UNROLL * workers) {
+  for (at += line; at < launch->positions; at += TAIL_UNROLL * lines) {
     place_t places[TAIL_UNROLL];
     int valid = 0;
 #pragma unroll
     for (int u = 0; u < TAIL_UNROLL; ++u) {
-      valid += at + u * workers < launch->positions;
-      places[u] = locate_reduced(launch, start, at + (valid - 1) * workers);
+      valid += at + u * lines < launch->positions;
+      places[u] = locate_reduced(launch, start, at + (valid - 1) * lines);
     }
     fold_tail_vectors(states, src, places, valid, shifts, launch->params);
   }
   cascade_finish(states, VECT_SIZE, steps, launch->params);
 }
 
-void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t first,
+void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t block, index_t first,
                 index_t count, local scratch_t *scratch) {
-  const uint id = get_local_id(0), stack = launch->stacked_rows, width = count * stack;
+  const int id = get_local_id(0), stack = launch->stacked_rows, width = count * stack;
   const uint lanes = launch->block_outputs * stack / VECT_SIZE;
-  const uint line = id / lanes, column = id % lanes * VECT_SIZE;
+  const int line = id / lanes;
+  int column = id % lanes * VECT_SIZE, overlap = 0;
+  if (RAGGED_RUNS && stack == 1) {
+    const index_t padded = block * launch->block_outputs + column;
+    const index_t within_run = KEPT_RANK == 1 ? padded : padded % padded_run(launch);
+    overlap = max(within_run + VECT_SIZE - launch->kept[0].extent, (index_t)0);
+    column = unpadded(launch, padded) - first;
+  }
   if (line < launch->local_acc && column < width) {
-    const index_t worker = get_group_id(1) * launch->local_acc + line;
+    column -= overlap;
     const offset_t step = vector_step(launch->kept[0].src_stride);
     const offset_t start = stack == 1 ? locate_output(launch, first + column).src
                                       : move(locate_output(launch, first).src, column, step);
     index_t shifts[VECT_SIZE];
 #pragma unroll
     for (int v = 0; v < VECT_SIZE; ++v)
-      shifts[v] = stack == 1 ? 0 : (index_t)((column + v) / (uint)count) * launch->index_step;
+      shifts[v] = stack == 1 ? 0 : (index_t)((column + v) / (uint)count) * index_step(launch);
     state_t states[LEVELS * VECT_SIZE];
-    fold_share(src, launch, start, worker, get_num_groups(1) * launch->local_acc, shifts, states);
-    if (worker == 0 && column < launch->edge) {  // the rows after the last whole stack
+    fold_share(src, launch, start, line, shifts, states);
+    // The rows after the last whole stack.
+    if (stack > 1 && line == 0 && get_group_id(1) == 0 && column < launch->edge) {
       const place_t place = locate_reduced(launch, start, launch->positions);
 #pragma unroll VECT_SIZE
       for (int v = 0; v < VECT_SIZE; ++v) {
@@ -61,11 +87,13 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t first
       }
     }
 #pragma unroll
-    for (int v = 0; v < VECT_SIZE; ++v) scratch->matrix[line * width + column + v] = states[v];
+    for (int v = 0; v < VECT_SIZE; ++v) {
+      if (v >= overlap) scratch->matrix[matrix_cell(line * width + column + v)] = states[v];
+    }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   fold_matrix(scratch->matrix, launch->local_acc * stack, count, launch->params);
   for (uint i = id; i < count; i += GROUP_SIZE)
-    deposit(sink, launch, first + i, scratch->matrix[i]);
+    deposit(sink, launch, first + i, scratch->matrix[matrix_cell(i)]);
   barrier(CLK_LOCAL_MEM_FENCE);
 }

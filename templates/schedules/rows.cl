@@ -12,67 +12,96 @@ index_t head_length(const launch_t *launch, place_t place) {
   return -(launch->phase + lead_offset(place.src, launch->lead)) & (VECT_SIZE - 1);
 }
 
-void read_vector(source_t src, const launch_t *launch, offset_t start, index_t position,
-                 item_t x[VECT_SIZE], long index[VECT_SIZE]) {
-  place_t place = locate_reduced(launch, start, position);
-  place = advance(launch, place, head_length(launch, place));
-  load_vector(seek(src, place.src), x);
-#pragma unroll
-  for (int v = 0; v < VECT_SIZE; ++v) index[v] = advance(launch, place, v).out;
+place_t locate_vector(const launch_t *launch, offset_t start, index_t position) {
+  const place_t place = locate_reduced(launch, start, position);
+  const place_t in_its_run = {REDUCED_RANK > 1 ? place.src : start};
+  return advance(launch, place, head_length(launch, in_its_run));
 }
 
-// Folds every `workers`-th vector and edge element of one output.
-state_t fold_share(source_t src, const launch_t *launch, offset_t start, index_t worker,
-                   index_t workers) {
+state_t fold_packet(state_t state, packet_t packet, const launch_t *launch, place_t place) {
+  item_t x[TILE];
+  long index[TILE];
+  decode_packet(packet, x);
+#pragma unroll
+  for (int v = 0; v < TILE; ++v) index[v] = advance(launch, place, v).out;
+  return op_absorb(state, x, index, launch->params);
+}
+
+// Folds up to EDGE_UNROLL elements of a run's edge, from its `first` on.
+#define EDGE_UNROLL ((VECT_SIZE + 3) / 4)
+state_t fold_edge(source_t src, const launch_t *launch, place_t run, index_t first) {
+  const index_t body = launch->positions > 0 ? launch->reduced[0].extent * VECT_SIZE : 0;
+  place_t places[EDGE_UNROLL];
+  item_t x[EDGE_UNROLL];
+#pragma unroll
+  for (int e = 0; e < EDGE_UNROLL; ++e) {
+    const index_t i = min(first + e, launch->edge - 1);
+    places[e] = advance(launch, run, i < head_length(launch, run) ? i : body + i);
+    x[e] = load_item(seek(src, places[e].src));
+  }
+  state_t state = item_state(x[0], places[0].out, launch->params);
+#pragma unroll
+  for (int e = 1; e < EDGE_UNROLL; ++e) {
+    const state_t more = fold_item(state, x[e], places[e].out, launch->params);
+    state = first + e < launch->edge ? more : state;
+  }
+  return state;
+}
+
+// Folds one lane's share of an output. The teams take rounds of FULL_UNROLL vectors a lane in turn,
+// and one of them takes what is left.
+state_t fold_share(source_t src, const launch_t *launch, offset_t start, index_t lane) {
   const params_t params = launch->params;
+  const index_t lanes = launch->local_acc, round = FULL_UNROLL * lanes;
   state_t states[LEVELS];
   uint steps = 0;
   cascade_start(states, 1);
-  index_t at = worker;
-  for (; at + (FULL_UNROLL - 1) * workers < launch->positions; at += FULL_UNROLL * workers) {
-    item_t x[TILE];
-    long index[TILE];
+  index_t at = get_group_id(1) * round;
+  for (; at <= launch->positions - round; at += get_num_groups(1) * round) {
+    place_t places[FULL_UNROLL];
+    packet_t packets[FULL_UNROLL];
 #pragma unroll
     for (int u = 0; u < FULL_UNROLL; ++u)
-      read_vector(src, launch, start, at + u * workers, x + u * VECT_SIZE, index + u * VECT_SIZE);
-    states[0] = op_absorb(states[0], x, index, params);
+      places[u] = locate_vector(launch, start, at + lane + u * lanes);
+    load_packets(src, places, FULL_UNROLL, packets);
+    state_t state = LEVELS > 1 ? op_identity() : states[0];
+#pragma unroll
+    for (int u = 0; u < FULL_UNROLL; ++u) state = fold_packet(state, packets[u], launch, places[u]);
+    states[0] = LEVELS > 1 ? op_combine(states[0], state, params) : state;
     cascade_carry(states, 1, ++steps, params);
   }
-  for (; at < launch->positions; at += TAIL_UNROLL * workers) {
+  for (at += lane; at < launch->positions; at += TAIL_UNROLL * lanes) {
+    place_t places[TAIL_UNROLL];
+    packet_t packets[TAIL_UNROLL];
+#pragma unroll
+    for (int u = 0; u < TAIL_UNROLL; ++u)  // past the end, it reads the last vector again
+      places[u] = locate_vector(launch, start, min(at + u * lanes, launch->positions - 1));
+    load_packets(src, places, TAIL_UNROLL, packets);
 #pragma unroll
     for (int u = 0; u < TAIL_UNROLL; ++u) {
-      // Past the end it reads a vector again, since a branch would keep the loads apart.
-      const bool valid = at + u * workers < launch->positions;
-      item_t x[VECT_SIZE];
-      long index[VECT_SIZE];
-      read_vector(src, launch, start, valid ? at + u * workers : at, x, index);
-      state_t vector = item_state(x[0], index[0], params);
-#pragma unroll
-      for (int v = 1; v < VECT_SIZE; ++v) vector = fold_item(vector, x[v], index[v], params);
-      states[0] = op_combine(states[0], valid ? vector : op_identity(), params);
+      if (at + u * lanes >= launch->positions) break;
+      states[0] = fold_packet(states[0], packets[u], launch, places[u]);
     }
   }
-  for (at = worker; at < launch->runs * launch->edge; at += workers) {
-    const index_t run = at / launch->edge, i = at % launch->edge;
-    const index_t body = launch->positions > 0 ? launch->reduced[0].extent * VECT_SIZE : 0;
-    place_t place = locate_reduced(launch, start, run * launch->reduced[0].extent);
-    place = advance(launch, place, i < head_length(launch, place) ? i : body + i);
-    states[0] = fold_item(states[0], load_item(seek(src, place.src)), place.out, params);
+  const index_t pieces = (launch->edge + EDGE_UNROLL - 1) / EDGE_UNROLL;
+  for (at = get_group_id(1) * lanes + lane; at < launch->runs * pieces;
+       at += get_num_groups(1) * lanes) {
+    const index_t run = REDUCED_RANK > 1 ? at / pieces : 0;
+    const place_t place = locate_reduced(launch, start, run * launch->reduced[0].extent);
+    const state_t piece = fold_edge(src, launch, place, (at - run * pieces) * EDGE_UNROLL);
+    states[0] = op_combine(states[0], piece, params);
     cascade_carry(states, 1, ++steps, params);
   }
   cascade_finish(states, 1, steps, params);
   return states[0];
 }
 
-void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t first,
+void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t block, index_t first,
                 index_t count, local scratch_t *scratch) {
   const uint team_size = launch->local_acc, id = subgroup_id() * SUBGROUP_SIZE + lane_id();
-  const uint team = id / team_size, lane = id & (team_size - 1);
+  const uint team = id >> (31 - clz(team_size)), lane = id & (team_size - 1);
   state_t state = op_identity();
-  if (team < count) {
-    state = fold_share(src, launch, locate_output(launch, first + team).src,
-                       get_group_id(1) * team_size + lane, get_num_groups(1) * team_size);
-  }
+  if (team < count) state = fold_share(src, launch, locate_output(launch, first + team).src, lane);
   state = fold_lanes(state, min(team_size, (uint)SUBGROUP_SIZE), scratch->words, launch->params);
   const uint subgroups = team_size / SUBGROUP_SIZE;
   if (INDEPENDENT_SUBGROUPS ? subgroups > 1 : true) {

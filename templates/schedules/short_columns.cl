@@ -4,7 +4,7 @@
 
 typedef char scratch_t;
 
-void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t first,
+void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t block, index_t first,
                 index_t count, local scratch_t *scratch) {
   const index_t id = get_local_id(0);
   source_t columns[VECT_SIZE];
@@ -25,6 +25,7 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t first
 #pragma unroll
       for (int v = 0; v < VECT_SIZE; ++v) x[v][u] = load_item(seek(columns[v], row.src));
     }
+    issue_loads();
 #pragma unroll
     for (int v = 0; v < VECT_SIZE; ++v)
       states[v] = op_absorb(states[v], x[v], index, launch->params);

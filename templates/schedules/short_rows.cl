@@ -1,78 +1,57 @@
-// Short rows that lie close together. The group copies a block of them to local memory by aligned
-// vectors, whatever the rows' own alignment, and then each work-item folds whole rows.
+// Short rows that lie close together. The group stages a block of them, and then each work-item
+// folds whole rows.
 
-// A packet's worth of room at each end takes the elements before and after the aligned vectors.
-typedef union {
-  packet_t packets[FULL_UNROLL * GROUP_SIZE + 2];
-  src_t elements[(FULL_UNROLL * GROUP_SIZE + 2) * VECT_SIZE];
-} scratch_t;
-
-// Copies `length` elements, and returns where the first one went.
-int stage(source_t src, int head, int length, local scratch_t *scratch) {
-  const int id = get_local_id(0), origin = VECT_SIZE - head;
-  const int vectors = max(length - head, 0) / VECT_SIZE;
-  packet_t packets[FULL_UNROLL];
+void row_tile(rows_t rows, const launch_t *launch, int row, int i, item_t x[TILE]) {
 #pragma unroll
-  for (int u = 0; u < FULL_UNROLL; ++u) {
-    const int i = u * GROUP_SIZE + id;
-    if (i < vectors) packets[u] = load_packet(src + head + i * VECT_SIZE);
-  }
-  for (int i = id; i < length - vectors * VECT_SIZE; i += GROUP_SIZE) {
-    const int at = i < head ? i : i + vectors * VECT_SIZE;
-    scratch->elements[origin + at] = src[at];
-  }
-#pragma unroll
-  for (int u = 0; u < FULL_UNROLL; ++u) {
-    const int i = u * GROUP_SIZE + id;
-    if (i < vectors) scratch->packets[1 + i].word = packets[u].word;
-  }
-  return origin;
+  for (int t = 0; t < TILE; ++t) x[t] = row_item(rows, launch, row, i + t);
 }
 
-typedef const local src_t *rows_t;
-
-rows_t stage_rows(source_t src, const launch_t *launch, index_t first, index_t count,
-                  local scratch_t *scratch) {
-  const int pitch = launch->kept[0].src_stride;
-  const index_t start = first * pitch;
-  const int head = -(launch->phase + start) & (VECT_SIZE - 1);
-  const int length = (count - 1) * pitch + launch->positions;
-  return scratch->elements + stage(src + start, head, length, scratch);
-}
-
-item_t row_item(rows_t rows, const launch_t *launch, int row, int i) {
-  return decode(rows[row * (int)launch->kept[0].src_stride + i]);
-}
-
-// Rows are too short to need a cascade.
-state_t fold_row(rows_t rows, const launch_t *launch, int row) {
+// Rows are too short to need a cascade. The odd elements come first, so that the compiler knows how
+// many a state holds when it takes each.
+state_t fold_row(rows_t rows, const launch_t *launch, int row, int length) {
+  const int odd = (uint)length % TILE;
   state_t state = op_identity();
-  int i = 0;
+#pragma unroll
+  for (int i = 0; i < TILE - 1; ++i) {
+    if (i >= odd) break;
+    const long index = launch->index_origin + i * index_step(launch);
+    const state_t one = item_state(row_item(rows, launch, row, i), index, launch->params);
+    state = i > 0 ? op_combine(state, one, launch->params) : one;
+  }
 #pragma unroll 1
-  for (; i + TILE <= launch->positions; i += TILE) {
+  for (int i = odd; i < length; i += TILE) {
     item_t x[TILE];
     long index[TILE];
+    row_tile(rows, launch, row, i, x);
 #pragma unroll
-    for (int t = 0; t < TILE; ++t) {
-      x[t] = row_item(rows, launch, row, i + t);
-      index[t] = launch->index_origin + (i + t) * launch->index_step;
-    }
+    for (int t = 0; t < TILE; ++t) index[t] = launch->index_origin + (i + t) * index_step(launch);
     state = op_absorb(state, x, index, launch->params);
-  }
-#pragma unroll TILE
-  for (int t = 0; t < TILE - 1; ++t, ++i) {
-    if (i >= launch->positions) break;
-    const long index = launch->index_origin + i * launch->index_step;
-    state = fold_item(state, row_item(rows, launch, row, i), index, launch->params);
   }
   return state;
 }
 
-void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t first,
+void fold_rows(rows_t rows, sink_t sink, const launch_t *launch, index_t first, int count, int length) {
+#pragma unroll 1
+  for (int row = get_local_id(0); row < count; row += GROUP_SIZE)
+    deposit(sink, launch, first + row, fold_row(rows, launch, row, length));
+}
+
+// No block crosses from one run of kept[0] into the next.
+index_t block_start(const launch_t *launch, index_t block) {
+  const index_t extent = launch->kept[0].extent, rows = launch->block_outputs;
+  if (KEPT_RANK == 1) return block * rows;
+  const index_t blocks_a_run = (extent - 1) / rows + 1;
+  return block / blocks_a_run * extent + block % blocks_a_run * rows;
+}
+
+void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t block, index_t first,
                 index_t count, local scratch_t *scratch) {
   const rows_t rows = stage_rows(src, launch, first, count, scratch);
   barrier(CLK_LOCAL_MEM_FENCE);
-  for (int row = get_local_id(0); row < count; row += GROUP_SIZE)
-    deposit(sink, launch, first + row, fold_row(rows, launch, row));
+  // The shortest rows have loops of their own, with no branch within a row.
+  const int length = launch->positions;
+  fold_rows(rows, sink, launch, first, length == 1 ? count : 0, 1);
+  fold_rows(rows, sink, launch, first, length == 2 ? count : 0, 2);
+  fold_rows(rows, sink, launch, first, length > 2 ? count : 0, length);
   barrier(CLK_LOCAL_MEM_FENCE);
 }

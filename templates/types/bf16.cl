@@ -1,7 +1,8 @@
 value_t decode(src_t bits) { return as_float((uint)bits << 16); }
 
 // Rounds to nearest even.
-dst_t encode(result_t x) {
-  const uint bits = as_uint(round_to_odd(x));
-  return acc_isnan(x) ? 0x7fc0 : (bits + 0x7fff + ((bits >> 16) & 1)) >> 16;
+ushort bf16_bits(float x) {
+  return x != x ? 0x7fff : (as_uint(x) + 0x7fff + ((as_uint(x) >> 16) & 1)) >> 16;
 }
+
+dst_t encode(result_t x) { return bf16_bits(round_to_odd(x)); }

@@ -2,6 +2,7 @@
 // group, so several may be short. PoCL 7 neither counts a short last one nor knows its size.
 
 #define MOST_SUBGROUPS(items) (items)
+#define LANE_FOR_EACH_SUBGROUP 0
 uint lane_id(void) { return get_sub_group_local_id(); }
 uint subgroup_id(void) { return get_sub_group_id(); }
 

@@ -1,0 +1,1 @@
+float round_to_odd(float x) { return x; }
