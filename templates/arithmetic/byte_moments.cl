@@ -1,4 +1,5 @@
-// What variance and stddev share, for bytes: the sums of the elements and of their squares are exact.
+// What variance and stddev share, for bytes: the sums of the elements and of their squares are
+// exact.
 
 typedef struct {
   acc_t correction;

@@ -14,17 +14,18 @@ acc_t acc_mul(acc_t a, acc_t b) { return a * b; }
 acc_t acc_divide(acc_t x, acc_t divisor) {
   const acc_t reciprocal = acc_share(1, divisor), rough = x * reciprocal;
   const acc_t remainder = fma(-rough, divisor, x);
-  return ((fabs(remainder) > 0) & (fabs(remainder) < INFINITY)) ? fma(remainder, reciprocal, rough) : rough;
+  const bool inexact = (fabs(remainder) > 0) & (fabs(remainder) < INFINITY);
+  return inexact ? fma(remainder, reciprocal, rough) : rough;
 }
 
-// The two choices differ only for a NaN, which its bits joined to any others still are, and for zeros
-// of both signs.
+// The two choices differ only for a NaN, which its bits joined to any others still are, and for
+// zeros of both signs.
 acc_t acc_min(acc_t a, acc_t b) {
   return as_acc(as_acc_bits(a < b ? a : b) | as_acc_bits(b < a ? b : a));
 }
 
-// The two choices differ only for a NaN, which its bits joined to any others still are, and for zeros
-// of both signs.
+// The two choices differ only for a NaN, which its bits joined to any others still are, and for
+// zeros of both signs.
 acc_t acc_max(acc_t a, acc_t b) {
   const acc_t one = a > b ? a : b, other = b > a ? b : a;
   const acc_t sign = as_acc((as_acc_bits(one) ^ as_acc_bits(other)) & as_acc_bits((acc_t)-0.0f));

@@ -20,7 +20,8 @@ moments_t moments_add(moments_t a, moments_t b) {
   const acc_t distance = (b.count == 0 ? 0 : b.pivot - pivot) + (b.mean - a.mean);
   const acc_t count = a.count + b.count;
   const acc_t step = distance * acc_share(b.count, fmax(count, 1));
-  return (moments_t){count, pivot, a.mean + step, a.squares + b.squares + a.count * step * distance};
+  return (moments_t){count, pivot, a.mean + step,
+                     a.squares + b.squares + a.count * step * distance};
 }
 
 // One pass will do: the pivot is in the tile, so the subtraction cancels a factor of TILE at most.

@@ -10,5 +10,6 @@ position_t position_absorb(position_t s, const value_t x[TILE], const long index
     best = up ? max(best, word) : min(best, word);
   }
   const int value = best / radix, tag = best - value * radix;
-  return position_choose(s, (position_t){value - bias, position_index(index, up ? TILE - 1 - tag : tag)}, up);
+  const position_t tile = {value - bias, position_index(index, up ? TILE - 1 - tag : tag)};
+  return position_choose(s, tile, up);
 }

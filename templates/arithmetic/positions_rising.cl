@@ -1,5 +1,5 @@
-// With one reduced axis, a tile's indices rise evenly. Finds the tile's extreme first, and looks for
-// its place only if it can win.
+// With one reduced axis, a tile's indices rise evenly. Finds the tile's extreme first, and looks
+// for its place only if it can win.
 position_t position_absorb(position_t s, const value_t x[TILE], const long index[TILE], bool up) {
   const acc_t best = position_extreme(x, up);
   if (up ? best < s.value : best > s.value) return s;

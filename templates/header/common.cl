@@ -12,7 +12,8 @@
 // The length of `local uint slots[]` for one call of clfold_fixed_group_reduce.
 #define CLFOLD_SLOT_WORDS(size, type) ((MOST_SUBGROUPS(size) - (MOST_SUBGROUPS(size) > 1)) * WORDS_OF(type))
 
-// Any work-item may call these. A sub-group has fewer than CLFOLD_SUBGROUP_SIZE lanes if it is short.
+// Any work-item may call these. A sub-group has fewer than CLFOLD_SUBGROUP_SIZE lanes if it is
+// short.
 uint clfold_lane(void) { return lane_id(); }
 uint clfold_lane_count(void) { return lanes_in(item_count()); }
 uint clfold_subgroup_id(void) { return subgroup_id(); }

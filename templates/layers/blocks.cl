@@ -5,7 +5,8 @@ void fold_blocks(source_t src, sink_t sink, const launch_t *launch, local scratc
                  local merge_scratch_t *merge_scratch) {
   for (index_t block = get_group_id(0); block < launch->blocks; block += get_num_groups(0)) {
     const index_t first = block_start(launch, block);
-    const index_t count = (block + 1 < launch->blocks ? block_start(launch, block + 1) : launch->outputs) - first;
+    const bool is_last = block + 1 == launch->blocks;
+    const index_t count = (is_last ? launch->outputs : block_start(launch, block + 1)) - first;
     fold_block(src, sink, launch, block, first, count, scratch);
     merge_block(sink, launch, block, first, count, merge_scratch);
   }

@@ -11,7 +11,8 @@ void fold_matrix(local state_t *matrix, uint rows, uint width, params_t params) 
     barrier(CLK_LOCAL_MEM_FENCE);
     const uint upper = (rows + 1) / 2;
     for (uint i = get_local_id(0); i < (rows - upper) * width; i += GROUP_SIZE)
-      matrix[matrix_cell(i)] = op_combine(matrix[matrix_cell(i)], matrix[matrix_cell(upper * width + i)], params);
+      matrix[matrix_cell(i)] =
+          op_combine(matrix[matrix_cell(i)], matrix[matrix_cell(upper * width + i)], params);
     rows = upper;
     barrier(CLK_LOCAL_MEM_FENCE);
   }

@@ -58,7 +58,8 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t block
     } while ((REDUCED_RANK > 1) & (at < end));
     cascade_finish(states, VECT_SIZE, steps, launch->params);
 #pragma unroll
-    for (int width = VECT_SIZE / 2; width > 0; width /= 2) lanes_halve(states, width, launch->params);
+    for (int width = VECT_SIZE / 2; width > 0; width /= 2)
+      lanes_halve(states, width, launch->params);
     deposit(sink, launch, output, states[0]);
   }
 }

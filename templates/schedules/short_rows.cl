@@ -30,7 +30,8 @@ state_t fold_row(rows_t rows, const launch_t *launch, int row, int length) {
   return state;
 }
 
-void fold_rows(rows_t rows, sink_t sink, const launch_t *launch, index_t first, int count, int length) {
+void fold_rows(rows_t rows, sink_t sink, const launch_t *launch, index_t first, int count,
+               int length) {
 #pragma unroll 1
   for (int row = get_local_id(0); row < count; row += GROUP_SIZE)
     deposit(sink, launch, first + row, fold_row(rows, launch, row, length));

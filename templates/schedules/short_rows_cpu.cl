@@ -56,6 +56,8 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t block
     fold_dense_rows(src, sink, launch, first, length == 4 ? count : 0, 4);
     if (length >= 2 && length <= 4) return;
   }
-  for (index_t output = first; output < first + count; ++output)
-    deposit(sink, launch, output, fold_row(seek(src, locate_output(launch, output).src), launch, length));
+  for (index_t output = first; output < first + count; ++output) {
+    const source_t row = seek(src, locate_output(launch, output).src);
+    deposit(sink, launch, output, fold_row(row, launch, length));
+  }
 }

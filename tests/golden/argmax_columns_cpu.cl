@@ -11,7 +11,8 @@
 // PoCL inlines nothing unless told to, and then keeps no state in a register.
 #pragma clang attribute push(__attribute__((always_inline)), apply_to = function)
 
-// x86's usual calls pack a struct's floats in pairs, and no loop that has those becomes vector code.
+// x86's usual calls pack a struct's floats in pairs, and no loop that has those becomes vector
+// code.
 #pragma clang diagnostic ignored "-Wignored-attributes"
 #pragma clang diagnostic ignored "-Wpass-failed"
 #define UNPACKED __attribute__((regcall))
@@ -53,15 +54,15 @@ UNPACKED acc_t acc_lowest(void) { return -INFINITY; }
 #line 5 "arithmetic/float.cl"
 UNPACKED bool acc_isnan(acc_t x) { return x != x; }
 
-#line 20 "arithmetic/float.cl"
-// The two choices differ only for a NaN, which its bits joined to any others still are, and for zeros
-// of both signs.
+#line 21 "arithmetic/float.cl"
+// The two choices differ only for a NaN, which its bits joined to any others still are, and for
+// zeros of both signs.
 UNPACKED acc_t acc_min(acc_t a, acc_t b) {
   return as_acc(as_acc_bits(a < b ? a : b) | as_acc_bits(b < a ? b : a));
 }
 
-// The two choices differ only for a NaN, which its bits joined to any others still are, and for zeros
-// of both signs.
+// The two choices differ only for a NaN, which its bits joined to any others still are, and for
+// zeros of both signs.
 UNPACKED acc_t acc_max(acc_t a, acc_t b) {
   const acc_t one = a > b ? a : b, other = b > a ? b : a;
   const acc_t sign = as_acc((as_acc_bits(one) ^ as_acc_bits(other)) & as_acc_bits((acc_t)-0.0f));
@@ -98,8 +99,8 @@ UNPACKED uindex_t position_index(const long index[TILE], int place) {
 }
 
 #line 1 "arithmetic/positions_rising.cl"
-// With one reduced axis, a tile's indices rise evenly. Finds the tile's extreme first, and looks for
-// its place only if it can win.
+// With one reduced axis, a tile's indices rise evenly. Finds the tile's extreme first, and looks
+// for its place only if it can win.
 UNPACKED position_t position_absorb(position_t s, const value_t x[TILE], const long index[TILE], bool up) {
   const acc_t best = position_extreme(x, up);
   if (up ? best < s.value : best > s.value) return s;
@@ -295,8 +296,8 @@ UNPACKED void merge_block(sink_t sink, const launch_t *launch, index_t block, in
                  local merge_scratch_t *scratch) {}
 
 #line 1 "backends/cpu/ahead.cl"
-// Asks for the memory of `count` elements, or of their first 1024 bytes, that lie `bytes` further on.
-// A loop with much arithmetic has too few loads in flight without this.
+// Asks for the memory of `count` elements, or of their first 1024 bytes, that lie `bytes` further
+// on. A loop with much arithmetic has too few loads in flight without this.
 UNPACKED void read_ahead(source_t src, int count, int bytes) {
   for (int line = 0; line < 1024 && line < count * (int)sizeof *src; line += 64)
     PREFETCH((size_t)src + bytes + line);
@@ -416,7 +417,8 @@ UNPACKED void fold_blocks(source_t src, sink_t sink, const launch_t *launch, loc
                  local merge_scratch_t *merge_scratch) {
   for (index_t block = get_group_id(0); block < launch->blocks; block += get_num_groups(0)) {
     const index_t first = block_start(launch, block);
-    const index_t count = (block + 1 < launch->blocks ? block_start(launch, block + 1) : launch->outputs) - first;
+    const bool is_last = block + 1 == launch->blocks;
+    const index_t count = (is_last ? launch->outputs : block_start(launch, block + 1)) - first;
     fold_block(src, sink, launch, block, first, count, scratch);
     merge_block(sink, launch, block, first, count, merge_scratch);
   }

@@ -42,7 +42,8 @@ uint item_id(void) { return get_local_id(0); }
 #line 10 "backends/portable/position.cl"
 #define MOST_SUBGROUPS(items) (((items) + SUBGROUP_SIZE - 1) / SUBGROUP_SIZE)
 
-// Whether the first sub-group has a lane for each of the others. Groups have 1024 work-items at most.
+// Whether the first sub-group has a lane for each of the others. Groups have 1024 work-items at
+// most.
 #define LANE_FOR_EACH_SUBGROUP (INDEPENDENT_SUBGROUPS & (SUBGROUP_SIZE >= 32))
 
 uint lane_id(void) { return item_id() % SUBGROUP_SIZE; }
@@ -102,7 +103,7 @@ void issue_loads(void) { __asm__ volatile("pmevent 0;" ::: "memory"); }
 #line 9 "arithmetic/float.cl"
 acc_t acc_add(acc_t a, acc_t b) { return a + b; }
 
-#line 34 "arithmetic/float.cl"
+#line 35 "arithmetic/float.cl"
 // Atomic cells hold doubles, so that adding to one loses nothing that a float would keep.
 typedef double wide_t;
 wide_t as_wide(ulong bits) { return as_double(bits); }
@@ -412,7 +413,8 @@ void fold_matrix(local state_t *matrix, uint rows, uint width, params_t params) 
     barrier(CLK_LOCAL_MEM_FENCE);
     const uint upper = (rows + 1) / 2;
     for (uint i = get_local_id(0); i < (rows - upper) * width; i += GROUP_SIZE)
-      matrix[matrix_cell(i)] = op_combine(matrix[matrix_cell(i)], matrix[matrix_cell(upper * width + i)], params);
+      matrix[matrix_cell(i)] =
+          op_combine(matrix[matrix_cell(i)], matrix[matrix_cell(upper * width + i)], params);
     rows = upper;
     barrier(CLK_LOCAL_MEM_FENCE);
   }
@@ -634,7 +636,8 @@ void fold_blocks(source_t src, sink_t sink, const launch_t *launch, local scratc
                  local merge_scratch_t *merge_scratch) {
   for (index_t block = get_group_id(0); block < launch->blocks; block += get_num_groups(0)) {
     const index_t first = block_start(launch, block);
-    const index_t count = (block + 1 < launch->blocks ? block_start(launch, block + 1) : launch->outputs) - first;
+    const bool is_last = block + 1 == launch->blocks;
+    const index_t count = (is_last ? launch->outputs : block_start(launch, block + 1)) - first;
     fold_block(src, sink, launch, block, first, count, scratch);
     merge_block(sink, launch, block, first, count, merge_scratch);
   }

@@ -1,7 +1,8 @@
 // PoCL inlines nothing unless told to, and then keeps no state in a register.
 #pragma clang attribute push(__attribute__((always_inline)), apply_to = function)
 
-// x86's usual calls pack a struct's floats in pairs, and no loop that has those becomes vector code.
+// x86's usual calls pack a struct's floats in pairs, and no loop that has those becomes vector
+// code.
 #pragma clang diagnostic ignored "-Wignored-attributes"
 #pragma clang diagnostic ignored "-Wpass-failed"
 #define UNPACKED __attribute__((regcall))
