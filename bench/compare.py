@@ -1,4 +1,4 @@
-"""Runs clfold beside its peers on one device, checks the results, and writes a table and a chart."""
+"""Runs clfold beside its peers on one device, checks the results, and writes table and chart."""
 
 import argparse
 import ctypes

@@ -117,9 +117,8 @@ def summary(scores: dict[str, float]) -> str:
     ]
     for name, some in (groups | {"all": list(scores.values())}).items():
         above = " | ".join(f"{sum(s >= least for s in some) / len(some):.0%}" for least in (90, 70))
-        table.append(
-            f"| {name} | {len(some)} | {statistics.median(some):.1f}% | {above} | {min(some):.0f}% |"
-        )
+        median = statistics.median(some)
+        table.append(f"| {name} | {len(some)} | {median:.1f}% | {above} | {min(some):.0f}% |")
     worst = sorted(scores, key=scores.__getitem__)[:10]
     return "\n".join([*table, "", *(f"{scores[name]:5.1f}%  {name}" for name in worst)])
 
