@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <chrono>
 #include <clfold/tuning.hpp>
+#include <cmath>
 #include <set>
 #include <sstream>
 
@@ -194,7 +195,7 @@ std::vector<Problem> one_of_each_class(const std::vector<Problem>& problems, con
 Tuning tune(const Engine& engine, const std::vector<Problem>& problems,
             const TuneOptions& options) {
   constexpr double most_seconds = 1e6;
-  if (!(options.seconds > 0 && options.seconds <= most_seconds))
+  if (std::isnan(options.seconds) || options.seconds <= 0 || options.seconds > most_seconds)
     refuse("seconds is {}; use a number above 0, up to {}", options.seconds, most_seconds);
   const std::vector<Problem> chosen = one_of_each_class(problems, engine.target());
   const TunedPins earlier(options.earlier, engine.device(), engine.target());

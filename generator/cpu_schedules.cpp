@@ -56,7 +56,7 @@ std::int64_t lay_out_rows_cpu(Phase& phase, const Request& request) {
 }
 
 bool suits_short_rows_cpu(const Phase& phase) {
-  return has_short_cpu_rows(phase) && phase.nest.reduced.front().extent < 2 * lanes &&
+  return has_short_cpu_rows(phase) && phase.nest.reduced.front().extent / 2 < lanes &&
          phase.config.kept_rank <= info(Schedule::short_rows_cpu).most_kept_rank;
 }
 

@@ -147,7 +147,8 @@ std::int64_t lay_out_short_rows(Phase& phase, const Request& request) {
   }
   const std::int64_t rows = (capacity - row) / pitch + 1;
   // Whole sub-groups of rows keep the stores aligned.
-  phase.block_outputs = rows - (rows > 4 * config.subgroup_size ? rows % config.subgroup_size : 0);
+  phase.block_outputs =
+      rows - (rows > std::int64_t{4} * config.subgroup_size ? rows % config.subgroup_size : 0);
   return 1;
 }
 

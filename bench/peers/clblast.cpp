@@ -45,9 +45,9 @@ double time_blas(PeerCase& problem) {
 }  // namespace
 
 double time_peer(PeerCase& problem) {
-  if (!(problem.is("sum") && problem.rank <= 2) &&
-      !(problem.is("norm_lp_sum") && problem.rank == 1))
-    return 0;
+  const bool has_call =
+      (problem.is("sum") && problem.rank <= 2) || (problem.is("norm_lp_sum") && problem.rank == 1);
+  if (!has_call) return 0;
   if (problem.has("f32")) return time_blas<float>(problem);
   return problem.has("f64") ? time_blas<double>(problem) : 0;
 }

@@ -15,7 +15,7 @@ index_t padded_run(const launch_t *launch) {
 }
 
 index_t unpadded(const launch_t *launch, index_t column) {
-  if (!RAGGED_RUNS || KEPT_RANK == 1) return column;
+  if (!RAGGED_RUNS | (KEPT_RANK == 1)) return column;
   return column - column / padded_run(launch) * (padded_run(launch) - launch->kept[0].extent);
 }
 
@@ -59,7 +59,7 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t block
   const uint lanes = launch->block_outputs * stack / VECT_SIZE;
   const int line = id / lanes;
   int column = id % lanes * VECT_SIZE, overlap = 0;
-  if (RAGGED_RUNS && stack == 1) {
+  if (RAGGED_RUNS & (stack == 1)) {
     const index_t padded = block * launch->block_outputs + column;
     const index_t within_run = KEPT_RANK == 1 ? padded : padded % padded_run(launch);
     overlap = max(within_run + VECT_SIZE - launch->kept[0].extent, (index_t)0);
