@@ -100,7 +100,10 @@ class Writer : SectionList {
     if (config().schedule == Schedule::short_rows) add_short_rows();
     add(fmt::format("schedules/{}.cl", to_string(config().schedule)));
     add("layers/blocks.cl");
-    add(whole(generated_section(kernel_function(config(), kernel_attribute(lanes)))));
+    // Intel's CPU runtime would widen the code again across work-items, and crash on a large state.
+    const std::string attribute =
+        target().cpu ? "__attribute__((vec_type_hint(float8)))\n" : kernel_attribute(lanes);
+    add(whole(generated_section(kernel_function(config(), attribute))));
     return std::move(sections);
   }
 

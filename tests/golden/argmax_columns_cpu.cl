@@ -425,7 +425,8 @@ UNPACKED void fold_blocks(source_t src, sink_t sink, const launch_t *launch, loc
 }
 
 #line 1 "generated"
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void clfold_reduce(
+kernel __attribute__((vec_type_hint(float8)))
+__attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void clfold_reduce(
     source_t restrict src, long src_offset,
     global dst_t *restrict dst, long dst_offset,
     global uint *workspace, const launch_t launch) {

@@ -19,8 +19,9 @@ void raise_cell(global ulong *cell, ulong x) {
   for (ulong seen = 0; seen < x;) seen = atomic_cas_u64(cell, seen, x);
 }
 
+// The word was zero. Nothing may depend on `x`, which can be a state's undefined padding.
 void publish_word(global uint *word, uint x) {
-  while (atomic_xchg(word, x) != x) continue;
+  if (atomic_xchg(word, x) != 0) atomic_xchg(word, x);
 }
 
 // Reads what another group published, and leaves zero.
