@@ -28,11 +28,11 @@ include(cmake/Precompile.cmake)
 
 add_subdirectory(common)
 add_subdirectory(generator)
-add_subdirectory(problems)
 add_subdirectory(cache)
 add_subdirectory(runtime)
 add_subdirectory(compiler)
 add_subdirectory(support)
+add_subdirectory(problems)
 add_subdirectory(engine)
 
 if(CLFOLD_BUILD_TOOL OR CLFOLD_BUILD_TESTS)

@@ -73,7 +73,15 @@ Measurement Benchmark::time(const Reduction& reduction, const support::Rotation&
                             const std::vector<support::Trial>& trials) {
   const ReductionDesc& desc = reduction.desc();
   std::size_t bytes = 0;
-  for (std::size_t i = 0; i < desc.input_count(); ++i) bytes += bytes_touched(desc.input(i));
+  std::size_t number = 0;
+  for (TensorDesc input : call_inputs(desc)) {
+    // A row that is gathered twice is read twice.
+    if (desc.indices && number++ < desc.input_count() && !input.shape.empty() && input.shape[0] > 1) {
+      input.shape[0] = desc.indices->count;
+      input.strides.clear();
+    }
+    bytes += bytes_touched(input);
+  }
   for (std::size_t i = 0; i < desc.output_count(); ++i) bytes += bytes_touched(reduction.dst(i));
 
   // The plain reads take most of the time, so a quick run lets one serve a few problems of its
@@ -105,13 +113,15 @@ Measurement Benchmark::time(const Reduction& reduction, const support::Rotation&
   return measured;
 }
 
-std::pair<Measurement, Check> Benchmark::measure(const Reduction& reduction) {
+std::pair<Measurement, Check> Benchmark::measure(const Problem& problem) {
+  const Reduction reduction = engine_.create(problem.desc, problem.pins);
   support::require_room(engine_, reduction);
   const ReductionDesc& desc = reduction.desc();
   if (!inputs_ || !support::also_serve(*inputs_->data, inputs_made_for_, desc)) {
     readable_.clear();
-    inputs_.emplace(engine_, support::random_inputs(desc, 1));
+    inputs_.emplace(engine_, support::inputs_for(problem, 1));
     inputs_made_for_ = desc;
+    support::check_lists(reduction, *inputs_->data);
   }
   const std::vector<support::Trial> trials = inputs_->trials(engine_, reduction);
   const Measurement measurement = time(reduction, *inputs_, trials);

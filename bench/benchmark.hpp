@@ -21,7 +21,7 @@ class Benchmark {
   Benchmark(Engine engine, bool quick);
 
   /// On random inputs. A quick benchmark's check uses no device, and can wait.
-  std::pair<Measurement, Check> measure(const Reduction& reduction);
+  std::pair<Measurement, Check> measure(const Problem& problem);
 
   Measurement time(const Reduction& reduction, const support::Rotation& rotation,
                    const std::vector<support::Trial>& trials);

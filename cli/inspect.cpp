@@ -100,7 +100,11 @@ int show_source(const Options& options) {
     std::cout << generate(planned, target);
     return 0;
   }
-  for (const Phase& phase : planned.phases) std::cout << assembly(phase.config, target);
+  const KernelConfig* last = nullptr;
+  for (const Phase& phase : planned.phases) {
+    if (last == nullptr || *last != phase.config) std::cout << assembly(phase.config, target);
+    last = &phase.config;
+  }
   return 0;
 }
 

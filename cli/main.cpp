@@ -45,6 +45,11 @@ void add_computation(CLI::App& command, Options& options) {
   add_key(command, options, "operator", "NAME.cl...", "An operator of your own");
   add_key(command, options, "params", "NAME=X,...", "Its parameters");
   add_key(command, options, "axes", "A,B", "Axes to reduce; all by default, and [] for none");
+  add_key(command, options, "segments", "F.npy",
+          "n + 1 offsets: result i folds the rows from offset i up to the next");
+  add_key(command, options, "indices", "F.npy", "The rows that the segments are of");
+  add_key(command, options, "keys", "F.npy", "A bin for each row");
+  add_key(command, options, "bins", "N", "How many bins there are");
   add_key(command, options, "keepdims", "", "Keep reduced axes, with extent 1");
   add_key(command, options, "src_type", "TYPE,...",
           "f16, bf16, f32, f64, s8 to s64, u8 to u64, or bool");
@@ -77,6 +82,10 @@ void add_problem(CLI::App& command, Options& options) {
   add_key(command, options, "dst_strides", "A,B...", "The destination's strides");
   add_key(command, options, "dst_offset", "N,...", "The destination's first element");
   add_computation(command, options);
+  add_key(command, options, "segments_type", "TYPE",
+          "With a count for --segments in place of a file, or any: s32, u32, s64 or u64");
+  add_key(command, options, "indices_type", "TYPE", "Likewise for --indices");
+  add_key(command, options, "keys_type", "TYPE", "Likewise for --bins with no --keys");
 }
 
 int dispatch(int argc, char** argv) {

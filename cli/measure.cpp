@@ -63,8 +63,9 @@ int verify(const Options& options) {
   const std::vector<Problem> problems = options.problems();
   const Engine engine = announced_engine(options.engine);
   const Tally tally = attempt_all(problems, std::cout, [&](const Problem& problem) {
-    const std::string mismatch =
-        support::verify(engine, engine.create(problem.desc, problem.pins), 1);
+    const Reduction reduction = engine.create(problem.desc, problem.pins);
+    support::require_room(engine, reduction);
+    const std::string mismatch = support::verify(engine, reduction, support::inputs_for(problem, 1));
     if (!mismatch.empty()) throw std::runtime_error(mismatch);
     std::cout << "ok      " << problem.name << std::endl;
   });
@@ -87,7 +88,7 @@ int bench(const Options& options) {
   ProgressBar bar("problems");
   const Tally tally = attempt_all(problems, std::cerr, [&](const Problem& problem) {
     if (options.json) bar(list.size(), problems.size());
-    auto [m, check] = benchmark.measure(engine.create(problem.desc, problem.pins));
+    auto [m, check] = benchmark.measure(problem);
     if (options.quick) {
       waiting.emplace_back(problem.name, std::move(check));
     } else if (const std::string mismatch = check(); !mismatch.empty()) {

@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "commands.hpp"
-#include "npy.hpp"
+#include "host_lists.hpp"
 #include "refuse.hpp"
 #include "scalar.hpp"
 
@@ -88,8 +88,13 @@ std::vector<std::string> output_files(const std::string& text, std::size_t count
 }  // namespace
 
 int run(const Options& options) {
-  const std::vector<support::NpyFile> files = read_inputs(options);
+  std::vector<support::NpyFile> files = read_inputs(options);
   const Problem problem = problem_for(options, files);
+  for (const std::string_view name : support::list_names(problem.desc)) {
+    const auto file = problem.list_files.find(name);
+    if (file == problem.list_files.end()) refuse("--{} needs a .npy file of its values", name);
+    files.push_back(support::read_list(file->second));
+  }
   const std::size_t count = problem.desc.output_count();
   const std::vector<std::string> names = output_files(options.output, count);
   const Reduction reduction = Engine(options.engine).create(problem.desc, problem.pins);

@@ -54,7 +54,7 @@ class ArgumentList {
   }
 
  private:
-  static constexpr std::size_t most = 2 * (max_inputs + max_outputs) + 2;
+  static constexpr std::size_t most = 2 * (std::tuple_size_v<PerTensor<int>> + 1) + 2;
   std::array<cl_mem, most> buffers_{};
   std::array<std::int64_t, most> offsets_{};
   std::array<std::span<const std::byte>, most> list_{};
@@ -91,22 +91,31 @@ struct Prepared {
   std::vector<std::vector<std::byte>> launch_values{};  ///< empty where the reduction's own serve
 };
 
+/// The buffer, and the offset in its elements.
+std::pair<cl_mem, std::int64_t> bound(const ReductionState& state, const Binding& binding,
+                                      const Call& call, const Prepared& prepared) {
+  if (binding.kind == Binding::workspace) return {prepared.workspace, binding.offset};
+  if (binding.kind == Binding::status && call.status)
+    return {call.status->buffer, call.status->byte_offset / 4};
+  if (binding.kind != Binding::input && binding.kind != Binding::output) return {};
+  const std::size_t i = binding.number + (binding.kind == Binding::output ? state.input_count() : 0);
+  const detail::Tensor& tensor = state.tensors[i];
+  const Operand operand = tensor.range.size() > 0 ? call.operands[i] : Operand();
+  return {operand.buffer,
+          operand.byte_offset / static_cast<std::int64_t>(size_of(tensor.desc.type)) + binding.offset};
+}
+
 cl::Event enqueue_phase(const ReductionState& state, std::size_t index, const Call& call,
                         const Prepared& prepared, bool wants_event) {
   const Phase& phase = state.plan.phases[index];
-  const bool from_workspace = phase.config.load == Load::states;
-  const std::size_t inputs = state.desc.input_count();
   ArgumentList arguments;
-  if (from_workspace) arguments.add(prepared.workspace, 0);
-  for (std::size_t i = from_workspace ? inputs : 0; i < state.tensors.size(); ++i) {
-    const detail::Tensor& tensor = state.tensors[i];
-    const Operand operand = tensor.range.size() > 0 ? call.operands[i] : Operand();
-    arguments.add(
-        operand.buffer,
-        operand.byte_offset / static_cast<std::int64_t>(size_of(tensor.desc.type)) +
-            (i < inputs ? phase.nest.input_offsets[i] : phase.nest.dst_offsets[i - inputs]));
+  for (const Binding& binding : state.phases[index].bindings) {
+    const auto [buffer, offset] = bound(state, binding, call, prepared);
+    arguments.add(buffer, offset);
   }
-  arguments.add(from_workspace ? nullptr : prepared.workspace);
+  // A second pass of dense data has the workspace as its source.
+  const bool is_source = phase.config.load == Load::states && phase.config.grouping == Grouping::axes;
+  arguments.add(is_source ? nullptr : prepared.workspace);
   arguments.add_bytes(prepared.launch_values.empty() ? state.phases[index].launch_values
                                                      : prepared.launch_values[index]);
   cl::Event done;
@@ -125,11 +134,11 @@ cl::Event enqueue_phase(const ReductionState& state, std::size_t index, const Ca
 /// For a call that has parameters of its own, or needs some.
 std::vector<std::vector<std::byte>> own_launch_values(const ReductionState& state,
                                                       const Params* params) {
-  if ((params == nullptr || params->empty()) && !state.phases.front().launch_values.empty())
+  if ((params == nullptr || params->empty()) && !state.phases.back().launch_values.empty())
     return {};
   const Parameters parameters(state.desc, params);
   parameters.check();
-  static_cast<void>(parameters.fit(state.plan.phases.front().config));
+  static_cast<void>(parameters.fit(state.plan.phases.back().config));
   std::vector<std::vector<std::byte>> all;
   all.reserve(state.phases.size());
   for (const Phase& phase : state.plan.phases)
@@ -137,16 +146,28 @@ std::vector<std::vector<std::byte>> own_launch_values(const ReductionState& stat
   return all;
 }
 
+bool overlap(Placed a, ByteRange of_a, Placed b, ByteRange of_b) {
+  return a.allocation == b.allocation && of_a.size() > 0 &&
+         a.origin + of_a.begin < b.origin + of_b.end && b.origin + of_b.begin < a.origin + of_a.end;
+}
+
+void check_status(const ReductionState& state, Operand status, const PerTensor<Placed>& places) {
+  static const detail::Tensor tensor{{Type::u32, {4}}, {0, sizeof(Status)}, "status", true};
+  const Placed placed = place(state, tensor, status);
+  for (std::size_t i = 0; i < state.tensors.size(); ++i) {
+    if (overlap(places[i], state.tensors[i].range, placed, tensor.range))
+      refuse("{} and status overlap in memory", state.tensors[i].role);
+  }
+}
+
 }  // namespace
 
 void check_apart(const ReductionState& state, const PerTensor<Placed>& places) {
-  for (std::size_t d = state.desc.input_count(); d < state.tensors.size(); ++d) {
+  for (std::size_t d = state.input_count(); d < state.tensors.size(); ++d) {
     const detail::Tensor& dst = state.tensors[d];
     for (std::size_t i = 0; i < d; ++i) {
       const detail::Tensor& other = state.tensors[i];
-      if (places[i].allocation == places[d].allocation && other.range.size() > 0 &&
-          places[i].origin + other.range.begin < places[d].origin + dst.range.end &&
-          places[d].origin + dst.range.begin < places[i].origin + other.range.end) {
+      if (overlap(places[i], other.range, places[d], dst.range)) {
         refuse(
             "{0} and {1} overlap in memory; the bytes from {1}'s first element to its last must "
             "lie "
@@ -170,6 +191,7 @@ void enqueue_call(const ReductionState& state, const Call& call) {
   for (std::size_t i = 0; i < state.tensors.size(); ++i)
     places[i] = place(state, state.tensors[i], call.operands[i]);
   check_apart(state, places);
+  if (call.status) check_status(state, *call.status, places);
   Prepared prepared{.src_origin = places[0].origin,
                     .launch_values = own_launch_values(state, call.params)};
 
@@ -177,7 +199,7 @@ void enqueue_call(const ReductionState& state, const Call& call) {
   const bool tracked = has_workspace && is_out_of_order(call.queue);
   Workspace workspace;
   if (has_workspace)
-    workspace = state.engine->workspaces.take(call.queue, state.plan.workspace_bytes);
+    workspace = state.workspaces().take(call.queue, state.plan.workspace_bytes);
   prepared.workspace = workspace.buffer();
 
   Call step = call;
@@ -188,7 +210,7 @@ void enqueue_call(const ReductionState& state, const Call& call) {
     step.wait_for = std::span(&done(), tracked ? 1 : 0);
   }
   if (tracked) workspace.done = done;
-  if (has_workspace) state.engine->workspaces.give_back(std::move(workspace));
+  if (has_workspace) state.workspaces().give_back(std::move(workspace));
   if (call.done != nullptr) *call.done = std::exchange(done(), nullptr);
 }
 

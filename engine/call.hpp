@@ -1,6 +1,7 @@
 // One call of a reduction on device memory.
 #pragma once
 
+#include "lists.hpp"
 #include "state.hpp"
 
 namespace clfold {
@@ -14,7 +15,7 @@ struct Operand {
 
 /// One for each of a reduction's `tensors`.
 template <class Value>
-using PerTensor = std::array<Value, max_inputs + max_outputs>;
+using PerTensor = std::array<Value, max_inputs + max_lists + max_outputs>;
 
 struct Call {
   cl_command_queue queue = nullptr;
@@ -22,6 +23,7 @@ struct Call {
   const Params* params = nullptr;
   std::span<const cl_event> wait_for{};
   cl_event* done = nullptr;
+  std::optional<Operand> status{};
 };
 
 /// Where a tensor's element offset 0 is, within an allocation or, for none, the host's memory.

@@ -5,6 +5,7 @@
 #include "environment.hpp"
 #include "header.hpp"
 #include "launch.hpp"
+#include "lists.hpp"
 #include "planner.hpp"
 #include "refuse.hpp"
 #include "selection.hpp"
@@ -29,8 +30,7 @@ std::vector<detail::Tensor> tensors_of(const ReductionDesc& desc,
     const ByteRange range = byte_range(tensor, role);
     all.push_back({std::move(tensor), range, role, is_dst});
   };
-  for (std::size_t i = 0; i < desc.input_count(); ++i)
-    add(desc.input(i), role_of("src", i, desc.input_count()), false);
+  for (NamedTensor& input : named_inputs(desc)) add(std::move(input.tensor), input.role, false);
   for (std::size_t i = 0; i < dsts.size(); ++i) add(dsts[i], role_of("dst", i, dsts.size()), true);
   return all;
 }
@@ -60,7 +60,7 @@ Origin prepare(detail::ReductionState& state, const std::vector<TensorDesc>& dst
     }
     const Parameters parameters(state.desc);
     state.phases.push_back(
-        {std::move(found.kernel), parameters.fit(phase.config)
+        {std::move(found.kernel), bindings(state.plan, phase), parameters.fit(phase.config)
                                       ? launch_values(&parameters, state.plan, phase)
                                       : std::vector<std::byte>()});
   }
@@ -137,6 +137,10 @@ Reduction Engine::create(const ReductionDesc& desc, const Pins& pins) const {
   auto state = std::make_shared<detail::ReductionState>(
       detail::ReductionState{state_, desc, pins, tensors_of(desc, dsts)});
   const Origin origin = prepare(*state, dsts, pins, state_->target);
+  if (is_ragged(desc) && state->plan.workspace_bytes > 0) {
+    state->own_workspaces = std::make_unique<WorkspacePool>(
+        state_->context, state->plan.workspace_bytes, needs_zeros(state->plan));
+  }
   if (state_->log.shows(LogLevel::info)) {
     constexpr std::array origins{"memory", "bundle", "disk", "compiled"};
     const std::chrono::duration<double, std::milli> elapsed =

@@ -3,6 +3,7 @@
 #include "buffer.hpp"
 #include "call.hpp"
 #include "refuse.hpp"
+#include "scalar.hpp"
 #include "types.hpp"
 
 namespace clfold {
@@ -17,10 +18,34 @@ Operand operand(Memory memory, std::string_view role) {
   return {memory.buffer(), static_cast<std::int64_t>(memory.byte_offset())};
 }
 
-void check_counts(const ReductionDesc& desc, std::size_t inputs, std::size_t outputs) {
-  if (inputs == desc.input_count() && outputs == desc.output_count()) return;
-  refuse("the call has {} inputs and {} outputs, but this reduction takes {} and {}", inputs,
-         outputs, desc.input_count(), desc.output_count());
+void check_counts(const detail::ReductionState& state, std::size_t inputs, std::size_t outputs) {
+  if (inputs == state.input_count() && outputs == state.desc.output_count()) return;
+  std::vector<std::string_view> roles;
+  for (const detail::Tensor& tensor : state.tensors) roles.emplace_back(tensor.role);
+  refuse("the call has {} inputs and {} outputs, but this reduction takes {} and {}: {}", inputs,
+         outputs, state.input_count(), state.desc.output_count(), fmt::join(roles, ", "));
+}
+
+/// `host` has the host's bytes of each of the state's tensors.
+[[noreturn]] void refuse_list(const detail::ReductionState& state, Status::Fault fault,
+                              const PerTensor<std::span<const std::byte>>& host) {
+  const auto list = std::ranges::find(state.tensors, fault.list, &detail::Tensor::role);
+  const auto at = [&](std::int64_t position) {
+    const Type type = list->desc.type;
+    return support::to_text(support::load(type, host.at(static_cast<std::size_t>(list - state.tensors.begin())).data() +
+                                   static_cast<std::size_t>(position) * size_of(type)), type);
+  };
+  const Nest& nest = state.plan.phases.back().nest;
+  if (fault.position >= Status::last_position)
+    refuse("{} has a bad value at position {} or later", fault.list, fault.position);
+  if (fault.list != "segments") {
+    const bool keys = fault.list == "keys";
+    refuse("{}[{}] is {}; use 0 to {}, one for each {}", fault.list, fault.position, at(fault.position),
+           (keys ? nest.kept.back().extent : nest.source_rows) - 1, keys ? "bin" : "row of the source");
+  }
+  refuse("segments[{}] is {}; offsets must not fall, so use {} to {}, the number of {}", fault.position,
+         at(fault.position), fault.position > 0 ? at(fault.position - 1) : "0",
+         nest.reduced.front().extent, state.desc.indices ? "indices" : "rows");
 }
 
 void check_host_type(HostType host, Type type, std::string_view role) {
@@ -69,7 +94,7 @@ void reduce_and_read(const detail::ReductionState& state, Call call,
   call.done = &done();
   enqueue_call(state, call);
   for (std::size_t i = 0; i < results.size(); ++i) {
-    const std::size_t tensor = state.desc.input_count() + i;
+    const std::size_t tensor = state.input_count() + i;
     check(clEnqueueReadBuffer(call.queue, call.operands[tensor].buffer, CL_TRUE, 0,
                               state.tensors[tensor].range.size(), results[i], 1, &done(), nullptr),
           "reading the result");
@@ -78,21 +103,29 @@ void reduce_and_read(const detail::ReductionState& state, Call call,
 
 }  // namespace
 
+std::optional<Status::Fault> Status::fault() const {
+  for (std::size_t list = 0; list < list_names.size(); ++list) {
+    if (words.at(list) != 0) return Fault{list_names.at(list), ~words.at(list)};
+  }
+  return {};
+}
+
 Reduction::Reduction(std::shared_ptr<const detail::ReductionState> state)
     : state_(std::move(state)) {}
 
 void Reduction::enqueue(cl_command_queue queue, Memory src, Memory dst) const {
-  check_counts(desc(), 1, 1);
+  check_counts(*state_, 1, 1);
   enqueue_call(*state_, {.queue = queue, .operands = {operand(src, "src"), operand(dst, "dst")}});
 }
 
 void Reduction::enqueue(cl_command_queue queue, const Arguments& arguments) const {
   const std::size_t inputs = arguments.inputs.size();
-  check_counts(desc(), inputs, arguments.outputs.size());
+  check_counts(*state_, inputs, arguments.outputs.size());
   Call call{.queue = queue,
             .params = &arguments.params,
             .wait_for = arguments.wait_for,
             .done = arguments.done};
+  if (arguments.status) call.status = operand(*arguments.status, "status");
   for (std::size_t i = 0; i < state_->tensors.size(); ++i) {
     call.operands[i] = operand(i < inputs ? arguments.inputs[i] : arguments.outputs[i - inputs],
                                state_->tensors[i].role);
@@ -103,10 +136,11 @@ void Reduction::enqueue(cl_command_queue queue, const Arguments& arguments) cons
 void Reduction::run(const std::vector<HostInput>& inputs, const std::vector<HostOutput>& outputs,
                     const Params& params) const {
   const detail::ReductionState& state = *state_;
-  check_counts(desc(), inputs.size(), outputs.size());
+  check_counts(*state_, inputs.size(), outputs.size());
   Call call{.queue = state.engine->queue(), .params = &params};
   PerTensor<cl::Buffer> buffers;
   PerTensor<Placed> places;
+  PerTensor<std::span<const std::byte>> hosts;
   std::vector<std::byte*> results;
   for (std::size_t i = 0; i < state.tensors.size(); ++i) {
     const detail::Tensor& tensor = state.tensors[i];
@@ -118,22 +152,34 @@ void Reduction::run(const std::vector<HostInput>& inputs, const std::vector<Host
                           tensor.range.end};
     buffers[i] = wrap(*state.engine, host, tensor, range);
     call.operands[i] = {buffers[i](), -static_cast<std::int64_t>(range.begin)};
+    hosts[i] = host;
     places[i].origin = reinterpret_cast<std::uintptr_t>(host.data());
     if (tensor.is_dst) results.push_back(output->bytes_.data() + range.begin);
   }
   if (state.phases.empty()) return;
   check_apart(state, places);
+  Status status;
+  cl::Buffer status_buffer;
+  if (is_ragged(state.desc)) {
+    status_buffer = make_buffer(state.engine->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                                sizeof status, &status, "the status");
+    call.status = Operand{status_buffer()};
+  }
   try {
     reduce_and_read(state, call, results);
   } catch (...) {
     state.engine->queue.finish();  // a kernel may still be reading the caller's memory
     throw;
   }
+  if (!call.status) return;
+  check(state.engine->queue.enqueueReadBuffer(status_buffer, CL_TRUE, 0, sizeof status, &status),
+        "reading the status");
+  if (const std::optional<Status::Fault> fault = status.fault()) refuse_list(state, *fault, hosts);
 }
 
 void Reduction::read_bytes(cl_command_queue queue, Memory src, std::span<std::byte> result,
                            HostType type) const {
-  check_counts(desc(), 1, 1);
+  check_counts(*state_, 1, 1);
   const ByteRange range = state_->tensors.back().range;
   if (range.size() != size_of(dst().type)) {
     refuse("read returns one element, but dst has shape {}; use enqueue or run", dst().shape);
@@ -150,7 +196,7 @@ void Reduction::read_bytes(cl_command_queue queue, Memory src, std::span<std::by
 const TensorDesc& Reduction::dst(std::size_t output) const {
   if (output >= desc().output_count())
     refuse("there is no output {}; use 0 to {}", output, desc().output_count() - 1);
-  return state_->tensors[desc().input_count() + output].desc;
+  return state_->tensors[state_->input_count() + output].desc;
 }
 
 const ReductionDesc& Reduction::desc() const { return state_->desc; }

@@ -4,6 +4,7 @@
 #include <clfold/engine.hpp>
 
 #include "kernel_store.hpp"
+#include "launch.hpp"
 #include "layout.hpp"
 #include "tuned_pins.hpp"
 #include "workspace_pool.hpp"
@@ -27,6 +28,7 @@ struct EngineState {
 
 struct CompiledPhase {
   std::shared_ptr<const Kernel> kernel;
+  std::vector<Binding> bindings;
   std::vector<std::byte> launch_values;  ///< empty if each call must give a parameter
 };
 
@@ -41,9 +43,16 @@ struct ReductionState {
   std::shared_ptr<EngineState> engine;
   ReductionDesc desc;
   Pins pins;                      ///< the caller's, or the tuned ones
-  std::vector<Tensor> tensors{};  ///< the inputs, then the destinations
+  std::vector<Tensor> tensors{};  ///< call_inputs(), then the destinations
   Plan plan{};
   std::vector<CompiledPhase> phases{};
+  /// Those of ragged data can be of any size, so they live as long as the reduction and no longer.
+  std::unique_ptr<WorkspacePool> own_workspaces{};
+
+  [[nodiscard]] std::size_t input_count() const { return tensors.size() - desc.output_count(); }
+  [[nodiscard]] WorkspacePool& workspaces() const {
+    return own_workspaces ? *own_workspaces : engine->workspaces;
+  }
 
   /// From the engine's store. If it is not precompiled, the error names this problem.
   [[nodiscard]] KernelStore::Found kernel(const KernelConfig& config) const;

@@ -6,6 +6,7 @@
 #include <set>
 #include <sstream>
 
+#include "launch.hpp"
 #include "refuse.hpp"
 #include "schedules.hpp"
 #include "shape_class.hpp"
@@ -42,9 +43,10 @@ std::vector<Pins> neighbours(const Pins& best, const KernelConfig& key, const Pi
   vary(&Pins::vect_size, {key.vect_size / 2, key.vect_size * 2});
   vary(&Pins::group_size, {key.group_size / 2, key.group_size * 2});
   vary(&Pins::tail_unroll_factor, {key.tail_unroll_factor * 2, key.tail_unroll_factor / 2});
+  vary(&Pins::preload, {!key.preload});
   for (std::size_t row = 0; row < schedules().size() && !fixed.schedule; ++row) {
     // Another schedule starts afresh, since its fields mean other things.
-    if (schedules()[row].columns == info(key.schedule).columns)
+    if (schedules()[row].columns == info(key.schedule).columns || key.grouping != Grouping::axes)
       all.emplace_back(fixed).schedule = static_cast<Schedule>(row);
   }
   return all;
@@ -59,9 +61,10 @@ class Search {
         best_pins_(with_schedule({.desc = problem.desc}, engine.target())),
         untuned_(roomy(engine, engine.create(problem.desc, best_pins_))),
         best_(untuned_),
-        inputs_(engine, support::random_inputs(problem.desc, 1)),
+        inputs_(engine, support::inputs_for(problem, 1)),
         spots_(problem.desc, 256),
         best_trials_(inputs_.trials(engine, untuned_)) {
+    support::check_lists(untuned_, *inputs_.data);
     best_trials_.front().enqueue();
     const support::SpotCheck::Values values = spots_.read(best_trials_.front());
     spots_.expect(*inputs_.data, values);
@@ -94,7 +97,7 @@ class Search {
   /// With a pin, the engine's own tuning does not apply.
   static Pins with_schedule(const Problem& problem, const Target& target) {
     Pins pins = problem.pins;
-    pins.schedule = plan(problem.desc, target, pins).phases.front().config.schedule;
+    pins.schedule = main_phase(plan(problem.desc, target, pins)).config.schedule;
     return pins;
   }
 
@@ -104,7 +107,7 @@ class Search {
   }
 
   bool is_new(const Plan& planned) {
-    Phase phase = planned.phases.front();
+    Phase phase = main_phase(planned);
     phase.config.threads_per_eu = 0;  // it shows in the groups and splits, if it matters
     std::ostringstream text;
     text << phase.config << ' ' << phase.groups << ' ' << phase.splits;
@@ -154,7 +157,7 @@ class Search {
 
   bool improve(const std::function<bool()>& has_time) {
     const std::vector<Pins> all =
-        neighbours(best_pins_, best_.plan().phases.front().config, fixed_);
+        neighbours(best_pins_, main_phase(best_.plan()).config, fixed_);
     return std::ranges::any_of(
         all, [&](const Pins& pins) { return has_time() && attempt(pins, false); });
   }

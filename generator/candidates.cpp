@@ -5,8 +5,11 @@
 
 #include "descriptor.hpp"
 #include "key_check.hpp"
+#include "launch.hpp"
+#include "lists.hpp"
 #include "nest.hpp"
 #include "planner.hpp"
+#include "ragged_planner.hpp"
 #include "schedules.hpp"
 
 namespace clfold {
@@ -74,18 +77,28 @@ class Lister {
   Keys for_one_size() {
     const Plan planned = plan(problem_.desc, target_, problem_.pins);
     if (planned.phases.empty()) return {};
-    const Phase& first = planned.phases.front();
+    const Phase& first = main_phase(planned);
     what_ = computation(problem_.desc, destinations(problem_.desc), target_);
-    add_merges(first.config, first.nest.kept.size());
+    if (is_ragged(problem_.desc)) {
+      what_.kept_rank = first.config.kept_rank;
+      what_.index_bits = first.config.index_bits;
+      add_with_helpers(what_, first.config);
+    } else {
+      add_merges(first.config, first.nest.kept.size());
+    }
     return keys_;
   }
 
   Keys for_any_size() {
     const ReductionDesc smallest = at_smallest_size(problem_.desc);
     what_ = computation(smallest, destinations(smallest), target_);
-    const Bounds bounds = bounds_of(problem_.desc);
+    const Bounds bounds = is_ragged(smallest) ? Bounds() : bounds_of(problem_.desc);
     for (std::size_t row = 0; row < schedules().size(); ++row) {
       const auto schedule = static_cast<Schedule>(row);
+      if (is_ragged(smallest) || info(schedule).job != Job::axes) {
+        if_possible([&] { add_ragged(schedule); });
+        continue;
+      }
       const bool suits = (info(schedule).columns ? bounds.columns : bounds.rows) ||
                          (schedule == Schedule::short_rows && bounds.single);
       if (problem_.pins.schedule ? problem_.pins.schedule == schedule : suits) {
@@ -97,6 +110,35 @@ class Lister {
   }
 
  private:
+  void add_ragged(Schedule schedule) {
+    const ReductionDesc& desc = problem_.desc;
+    const Pins& pins = problem_.pins;
+    check_pinned_job(schedule, what_.grouping);
+    const std::size_t rank = broadcast_shape(desc).size();
+    const bool sorts = must_sort(what_, target_, pins, desc.order);
+    const bool can_sort = sorts || !desc.keys || (target_.cpu && rank > 1);
+    if (pins.schedule.value_or(schedule) != schedule || (info(schedule).job == Job::bins ? sorts : !can_sort))
+      return;
+    for (std::size_t kept = 1; kept <= rank; ++kept) {
+      const bool takes_rows = kept == 1 && what_.grouping == Grouping::segments && !pins.schedule;
+      if (takes_rows && info(schedule).columns) continue;
+      for (const int index_bits : {32, 64}) {
+        KernelConfig sized = what_;
+        sized.index_bits = pins.index_bits.value_or(index_bits);
+        choose_ranks(sized, kept, 1, pins);
+        for (const bool vectors : {kept > 1 || !info(schedule).columns, false})
+          add_with_helpers(sized, ragged_key(sized, schedule, vectors, target_, pins));
+      }
+    }
+  }
+
+  void add_with_helpers(const KernelConfig& sized, const KernelConfig& main) {
+    if (main.grouping == Grouping::keys && info(main.schedule).job == Job::segments)
+      add_once(keys_, source_key(sorting_key(sized, target_)));
+    add_loads(main);
+    add_loads(finishing_key(sized, main.schedule, target_));
+  }
+
   void add_ranks(Schedule schedule, const Bounds& bounds) {
     for (std::size_t kept = 1; kept <= bounds.kept_rank; ++kept) {
       for (std::size_t reduced = 1; reduced <= bounds.reduced_rank; ++reduced) {

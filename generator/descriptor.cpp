@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "layout.hpp"
+#include "lists.hpp"
 #include "parameters.hpp"
 #include "refuse.hpp"
 
@@ -26,6 +27,34 @@ void check_counts(const ReductionDesc& desc) {
       "{} takes {} input{}, but has {}{}", file.name, file.inputs, file.inputs == 1 ? "" : "s",
       inputs,
       greediest->built_in() ? "" : "; for that it would define " + file.signature("map", inputs));
+}
+
+std::vector<std::int64_t> result_shape(const ReductionDesc& desc, const Operator& alg,
+                                       std::vector<std::int64_t> shape) {
+  if (is_ragged(desc)) {
+    shape[0] = desc.keys ? desc.keys->bins : desc.segments->count;
+    return shape;
+  }
+  const std::bitset<max_rank> reduced = reduced_axes(desc.axes, shape);
+  std::vector<std::int64_t> kept;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (!reduced[axis] || desc.keepdims) kept.push_back(reduced[axis] ? 1 : shape[axis]);
+    if (reduced[axis] && shape[axis] == 0 && needs_an_element(alg)) {
+      refuse("{} needs at least one element, but reduced axis {} of shape {} is empty", alg.name(),
+             axis, shape);
+    }
+  }
+  return kept;
+}
+
+/// Calls visit(extent) for each that can be `any_extent`.
+template <class Desc, class Visit>
+void visit_extents(Desc& desc, Visit visit) {
+  std::ranges::for_each(desc.src.shape, visit);
+  for (auto& input : desc.more_inputs) std::ranges::for_each(input.shape, visit);
+  if (desc.segments) visit(desc.segments->count);
+  if (desc.indices) visit(desc.indices->count);
+  if (desc.keys) visit(desc.keys->bins);
 }
 
 }  // namespace
@@ -85,22 +114,16 @@ std::vector<TensorDesc> destinations(const ReductionDesc& desc) {
   Parameters(desc).check();
   const std::vector<std::int64_t> shape = broadcast_shape(desc);
   if (!desc.more_inputs.empty()) byte_range({Type::u8, shape}, "the broadcast");
-  const std::bitset<max_rank> reduced = reduced_axes(desc.axes, shape);
+  lists_of(desc, shape);
   const std::vector<Type> types = source_types(desc);
 
   std::vector<TensorDesc> all;
   for (std::size_t i = 0; i < desc.output_count(); ++i) {
     const Output output = desc.output(i);
     TensorDesc dst{.type = output.dst.type.value_or(default_dst_type(output.alg, types)),
+                   .shape = result_shape(desc, output.alg, shape),
                    .strides = output.dst.strides,
                    .offset = output.dst.offset};
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-      if (!reduced[axis] || desc.keepdims) dst.shape.push_back(reduced[axis] ? 1 : shape[axis]);
-      if (reduced[axis] && shape[axis] == 0 && needs_an_element(output.alg)) {
-        refuse("{} needs at least one element, but reduced axis {} of shape {} is empty",
-               output.alg.name(), axis, shape);
-      }
-    }
     const std::string role = role_of("dst", i, desc.output_count());
     byte_range(dst, role);
     check_no_overlap(dst, role);
@@ -116,17 +139,31 @@ TensorDesc destination(const ReductionDesc& desc, std::size_t output) {
   return destinations(desc)[output];
 }
 
+std::vector<NamedTensor> named_inputs(const ReductionDesc& desc) {
+  std::vector<NamedTensor> all;
+  for (std::size_t i = 0; i < desc.input_count(); ++i)
+    all.push_back({role_of("src", i, desc.input_count()), desc.input(i)});
+  if (!is_ragged(desc)) return all;
+  for (NamedTensor& list : lists_of(desc, broadcast_shape(desc))) all.push_back(std::move(list));
+  return all;
+}
+
+std::vector<TensorDesc> call_inputs(const ReductionDesc& desc) {
+  destinations(desc);
+  std::vector<TensorDesc> all;
+  for (NamedTensor& input : named_inputs(desc)) all.push_back(std::move(input.tensor));
+  return all;
+}
+
 ReductionDesc at_smallest_size(ReductionDesc desc) {
-  std::ranges::replace(desc.src.shape, any_extent, 1);
-  for (TensorDesc& input : desc.more_inputs) std::ranges::replace(input.shape, any_extent, 1);
+  visit_extents(desc, [](std::int64_t& extent) { extent = extent == any_extent ? 1 : extent; });
   return desc;
 }
 
 bool has_any_extent(const ReductionDesc& desc) {
-  for (std::size_t i = 0; i < desc.input_count(); ++i) {
-    if (std::ranges::count(desc.input(i).shape, any_extent) > 0) return true;
-  }
-  return false;
+  bool found = false;
+  visit_extents(desc, [&](std::int64_t extent) { found = found || extent == any_extent; });
+  return found;
 }
 
 }  // namespace clfold

@@ -5,6 +5,14 @@
 
 namespace clfold {
 
+struct NamedTensor {
+  std::string role;  ///< for messages
+  TensorDesc tensor;
+};
+
+/// call_inputs(desc), for a descriptor that is checked already.
+std::vector<NamedTensor> named_inputs(const ReductionDesc& desc);
+
 /// What messages call an operand: "src" or "dst", with its number if there are several.
 std::string role_of(std::string_view kind, std::size_t index, std::size_t count);
 

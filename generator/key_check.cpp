@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "key_names.hpp"
+#include "lists.hpp"
 #include "operators.hpp"
 #include "refuse.hpp"
 #include "schedules.hpp"
@@ -57,8 +58,7 @@ void check_what(const KernelConfig& config, const Target& target) {
   for (const KeyOutput& output : config.outputs) check_output(output, config, target);
   check_states(config);
   check_follows("secondary_alg", config.secondary_alg, plain_merge(config));
-  check_follows("emit", config.emit,
-                config.global_acc == GlobalAcc::two_pass ? Emit::states : Emit::results);
+  check_follows("emit", config.emit, emit_of(config));
   if (takes_power(config) == (config.power == Power::none)) {
     refuse("power {} does not fit alg {}; norms, and only norms, have one", to_string(config.power),
            config.outputs.front().alg.name());
@@ -71,13 +71,37 @@ void check_what(const KernelConfig& config, const Target& target) {
   check_range("reduced_rank", config.reduced_rank, max_rank, false, "");
 }
 
-void check_schedule(const KernelConfig& config, const Target& target) {
+bool suits(Job job, Grouping grouping) {
+  if (grouping == Grouping::axes) return job == Job::axes;
+  return job == Job::segments || (job == Job::bins && grouping == Grouping::keys);
+}
+
+void check_ragged(const KernelConfig& config) {
   const ScheduleRow& schedule = info(config.schedule);
-  if (schedule.cpu != target.cpu) {
-    refuse("schedule {} is impossible on target {}; use {}", schedule.name, target.name,
-           target.cpu ? "rows_cpu, short_rows_cpu or columns_cpu, or target generic-gpu"
-                      : "rows, short_rows, columns or short_columns");
+  check_list_type("segments", config.segments_type);
+  check_list_type("indices or keys", config.entries_type);
+  if (!schedule.columns && config.grouping != Grouping::segments) {
+    refuse("schedule {} is impossible with {}; use segment_columns{}", schedule.name,
+           to_string(config.grouping), schedule.cpu ? "_cpu" : "");
   }
+  constexpr std::array merges{GlobalAcc::none, GlobalAcc::two_pass, GlobalAcc::atomic, GlobalAcc::none};
+  if (const GlobalAcc merge = merges.at(static_cast<std::size_t>(schedule.job)); config.global_acc != merge) {
+    refuse("global_acc {} is impossible with schedule {}; use {}", to_string(config.global_acc),
+           schedule.name, to_string(merge));
+  }
+  const bool finishes = schedule.job == Job::helper && config.schedule != Schedule::sort;
+  if ((config.load == Load::states) != finishes)
+    refuse("load {} is impossible with schedule {}", to_string(config.load), schedule.name);
+  check_range("reduced_rank", config.reduced_rank, 1, false, " for ragged data");
+  if (schedule.job != Job::segments) check_range("vect_size", config.vect_size, 1, false, " for keys");
+  if (config.schedule == Schedule::segment_rows && config.vect_size > 0) {
+    check_range("full_unroll_factor", config.full_unroll_factor, std::max(32 / config.vect_size, 1),
+                false, " for this schedule and vect_size");
+  }
+}
+
+void check_dense(const KernelConfig& config) {
+  const ScheduleRow& schedule = info(config.schedule);
   if (config.load == Load::states && !(schedule.columns && schedule.splits)) {
     refuse("load states is impossible with schedule {}; use columns or columns_cpu", schedule.name);
   }
@@ -85,9 +109,29 @@ void check_schedule(const KernelConfig& config, const Target& target) {
     refuse("global_acc {} is impossible with schedule {}, whose groups share no output; use none",
            to_string(config.global_acc), schedule.name);
   }
+}
+
+void check_schedule(const KernelConfig& config, const Target& target) {
+  const ScheduleRow& schedule = info(config.schedule);
+  if (schedule.job != Job::helper || config.grouping == Grouping::axes)
+    check_pinned_job(config.schedule, config.grouping);
+  if (!schedule.runs_on(target)) {
+    std::vector<std::string_view> names;
+    for (const ScheduleRow& row : schedules()) {
+      if (row.runs_on(target) && suits(row.job, config.grouping)) names.push_back(row.name);
+    }
+    refuse("schedule {} is impossible on target {}; use {} or {}{}", schedule.name, target.name,
+           fmt::join(names.begin(), names.end() - 1, ", "), names.back(),
+           target.cpu ? ", or target generic-gpu" : "");
+  }
+  schedule.job == Job::axes ? check_dense(config) : check_ragged(config);
+  if (config.preload &&
+      (config.schedule != Schedule::segment_columns || config.grouping == Grouping::segments))
+    refuse("preload is impossible here; it is for schedule segment_columns with indices or keys");
   const std::string_view obstacle = atomic_obstacle(config, target);
   if (config.global_acc == GlobalAcc::atomic && !obstacle.empty()) {
-    refuse("global_acc atomic is impossible: {}; use ordered or two_pass", obstacle);
+    refuse("global_acc atomic is impossible: {}; use {}two_pass", obstacle,
+           schedule.job == Job::axes ? "ordered or " : "");
   }
 }
 
@@ -102,11 +146,12 @@ void check_sizes(const KernelConfig& config, const Target& target) {
               std::min(target.subgroup_size, config.group_size), true,
               " for this target and group_size");
   // A lane folds the totals of several sub-groups in one chain of roundings.
-  if (config.schedule == Schedule::rows &&
-      config.group_size > 64 * config.subgroup_size * config.subgroup_size) {
+  if ((config.schedule == Schedule::rows &&
+       config.group_size > 64 * config.subgroup_size * config.subgroup_size) ||
+      (config.schedule == Schedule::segment_rows && config.group_size > 32 * config.subgroup_size)) {
     refuse(
-        "subgroup_size {} is impossible with group_size {}, which it cannot fold accurately; use 4 "
-        "or more",
+        "subgroup_size {} is impossible with group_size {}, which it cannot fold accurately; use more "
+        "lanes",
         config.subgroup_size, config.group_size);
   }
   const int widest = schedule.cpu ? 64 : 16 / element_bytes(config);
@@ -114,8 +159,9 @@ void check_sizes(const KernelConfig& config, const Target& target) {
               " for this schedule and type");
   check_range("full_unroll_factor", config.full_unroll_factor, 32, false, "");
   check_range("tail_unroll_factor", config.tail_unroll_factor, 16, false, "");
-  check_range("local_acc", config.local_acc, schedule.splits ? config.group_size : 1,
-              config.schedule == Schedule::rows, " for this schedule and group_size");
+  const bool lines = config.schedule == Schedule::segment_columns || schedule.job == Job::bins;
+  check_range("local_acc", config.local_acc, schedule.splits || lines ? config.group_size : 1,
+              config.schedule == Schedule::rows || lines, " for this schedule and group_size");
   check_range("threads_per_eu", config.threads_per_eu, 65536, false, "");
   if (local_bytes(config) > target.local_memory_bytes) {
     refuse(
@@ -127,6 +173,22 @@ void check_sizes(const KernelConfig& config, const Target& target) {
 }
 
 }  // namespace
+
+void check_pinned_job(Schedule schedule, Grouping grouping) {
+  if (suits(info(schedule).job, grouping)) return;
+  std::vector<std::string_view> names;
+  for (const ScheduleRow& row : schedules()) {
+    if (suits(row.job, grouping)) names.push_back(row.name);
+  }
+  refuse("schedule {} is impossible for a reduction by {}; use one of: {}", to_string(schedule),
+         to_string(grouping), fmt::join(names, ", "));
+}
+
+Emit emit_of(const KernelConfig& config) {
+  const bool hands_on =
+      config.global_acc == GlobalAcc::two_pass || info(config.schedule).job == Job::bins;
+  return hands_on ? Emit::states : Emit::results;
+}
 
 std::string_view atomic_obstacle(const KernelConfig& config, const Target& target) {
   if (config.secondary_alg == SecondaryAlg::none) return "this state merges by no plain operation";

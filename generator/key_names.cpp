@@ -18,6 +18,7 @@ constexpr std::array<NameRow, 5> powers{{{"none"}, {"below_one"}, {"one"}, {"two
 constexpr std::array<NameRow, 3> loads{{{"aligned"}, {"unaligned"}, {"states"}}};
 constexpr std::array<NameRow, 2> emits{{{"results"}, {"states"}}};
 constexpr std::array<NameRow, 1> post_ops{{{"none"}}};
+constexpr std::array<NameRow, 4> groupings{{{"axes"}, {"segments"}, {"gathers"}, {"keys"}}};
 constexpr std::array<NameRow, 4> global_accs{{{"none"}, {"atomic"}, {"ordered"}, {"two_pass"}}};
 
 /// Calls visit(name, member of each object...) for the fields that say how to compute.
@@ -33,6 +34,7 @@ void visit_how(Visit visit, Objects&... objects) {
   visit("local_acc", objects.local_acc...);
   visit("global_acc", objects.global_acc...);
   visit("threads_per_eu", objects.threads_per_eu...);
+  visit("preload", objects.preload...);
 }
 
 /// The fields that are one value each.
@@ -46,6 +48,9 @@ void visit_fields(Visit visit, const KernelConfig& config) {
   visit("load", config.load);
   visit("emit", config.emit);
   visit("post_op", config.post_op);
+  visit("grouping", config.grouping);
+  visit("segments_type", config.segments_type);
+  visit("entries_type", config.entries_type);
   visit_how(visit, config);
 }
 
@@ -56,6 +61,15 @@ void parse_pin(std::string_view name, std::string_view text, std::optional<int>&
     refuse("{} '{}' is not a whole number of 32 bits", name, text);
   }
   pin = value;
+}
+
+void parse_pin(std::string_view name, std::string_view text, std::optional<bool>& pin) {
+  struct Row {
+    std::string_view name;
+    std::array<std::string_view, 2> aliases;
+  };
+  pin = parse_row<bool>(std::array<Row, 2>{{{"false", {"0", "off"}}, {"true", {"1", "on"}}}}, text,
+                        name);
 }
 
 void parse_pin(std::string_view name, std::string_view text, std::optional<Schedule>& pin) {
@@ -87,6 +101,7 @@ std::string_view to_string(Power power) { return row_of(powers, power, "power").
 std::string_view to_string(Load load) { return row_of(loads, load, "load").name; }
 std::string_view to_string(Emit emit) { return row_of(emits, emit, "emit").name; }
 std::string_view to_string(PostOp post_op) { return row_of(post_ops, post_op, "post_op").name; }
+std::string_view to_string(Grouping grouping) { return row_of(groupings, grouping, "grouping").name; }
 std::string_view to_string(Schedule schedule) { return info(schedule).name; }
 
 std::string_view to_string(SecondaryAlg secondary_alg) {
@@ -118,6 +133,11 @@ std::vector<KeyField> fields(const KernelConfig& config) {
        joined(config.outputs, [](const KeyOutput& each) { return to_string(each.dst_type); })}};
   visit_fields([&](std::string_view name, auto value) { list.push_back(key_field(name, value)); },
                config);
+  if (config.grouping != Grouping::axes) return list;
+  std::erase_if(list, [](const KeyField& field) {
+    return field.name == "grouping" || field.name == "segments_type" ||
+           field.name == "entries_type" || field.name == "preload";
+  });
   return list;
 }
 
@@ -167,7 +187,7 @@ void Pins::set(std::string_view field, std::string_view value) {
       },
       *this);
   if (std::ranges::count(names, wanted) > 0) return;
-  const bool computed = std::ranges::count(clfold::fields({}), wanted, &KeyField::name) > 0;
+  const bool computed = std::ranges::count(clfold::fields({.grouping = Grouping::keys}), wanted, &KeyField::name) > 0;
   refuse("'{}' {}; these can be pinned: {}", field,
          computed ? "follows from the problem" : "is no field of the key", fmt::join(names, ", "));
 }

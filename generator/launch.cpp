@@ -4,7 +4,10 @@
 #include <bit>
 
 #include "nest.hpp"
-#include "schedules.hpp"
+#include "packer.hpp"
+#include "ragged_schedules.hpp"
+#include "refuse.hpp"
+#include "sort_launch.hpp"
 #include "states.hpp"
 #include "types.hpp"
 
@@ -15,6 +18,7 @@ namespace {
 std::int64_t slots_of(const Phase& phase) {
   constexpr std::int64_t additions_per_cell = 32;
   const KernelConfig& config = phase.config;
+  if (config.schedule == Schedule::private_bins) return private_copies(phase);
   if (config.global_acc != GlobalAcc::atomic) return phase.splits;
   const bool cells_round = rounds(config) && field_type(config) == Type::f64;
   return cells_round ? ceil_div(phase.splits, additions_per_cell) : 1;
@@ -25,26 +29,27 @@ std::int64_t tickets_of(const Phase& phase) {
   return phase.config.global_acc == GlobalAcc::two_pass ? 0 : ceil_div(blocks_of(phase), 2) * 2;
 }
 
-class Packer {
+/// What the blocks of ragged data divide.
+std::int64_t columns_of(const Phase& phase) {
+  if (phase.config.schedule == Schedule::sort) return 1;
+  return phase.config.schedule == Schedule::bin_results ? volume(phase.nest.kept)
+                                                        : width_of(phase.nest);
+}
+
+std::size_t ragged_workspace_bytes(const Phase& phase) {
+  constexpr std::int64_t head_bytes = 24;
+  const bool bins = info(phase.config.schedule).job == Job::bins;
+  const std::int64_t count = bins ? volume(phase.nest.kept) : width_of(phase.nest);
+  const std::int64_t each = bins ? 8 * bin_cells(phase.config) : 2 * phase.splits * state_bytes(phase.config);
+  if (!bins && phase.splits == 1) return 0;
+  if (count > (std::int64_t{1} << 62) / each)
+    refuse("{} outputs are too many: the workspace's size overflows 63 bits", volume(phase.nest.kept));
+  return static_cast<std::size_t>(count * each + (bins ? 0 : phase.splits * head_bytes));
+}
+
+class LaunchPacker : public Packer {
  public:
-  explicit Packer(const KernelConfig& config) : config_(config), index_bits_(config.index_bits) {
-    bytes_.reserve(256);
-  }
-
-  template <class T>
-  void put(T value) {
-    align(sizeof(T));
-    const auto raw = std::as_bytes(std::span(&value, 1));
-    bytes_.insert(bytes_.end(), raw.begin(), raw.end());
-  }
-
-  void put_indices(std::initializer_list<std::int64_t> values) { put_indices(std::span(values)); }
-
-  void put_indices(std::span<const std::int64_t> values) {
-    for (const std::int64_t value : values) {
-      index_bits_ == 32 ? put(static_cast<std::int32_t>(value)) : put(value);
-    }
-  }
+  explicit LaunchPacker(const KernelConfig& config) : Packer(config.index_bits), config_(config) {}
 
   void put_offset(const NestAxis& axis) {
     put_indices(std::span(axis.input_strides).first(sources_of(config_)));
@@ -89,14 +94,7 @@ class Packer {
     }
   }
 
-  std::vector<std::byte> finish() {
-    align(sizeof(std::int64_t));
-    return std::move(bytes_);
-  }
-
  private:
-  void align(std::size_t size) { bytes_.resize((bytes_.size() + size - 1) / size * size); }
-
   void put_scalar(long double value, Type type) {
     if (type == Type::f64) return put(static_cast<double>(value));
     if (type == Type::f32) return put(static_cast<float>(value));
@@ -114,17 +112,26 @@ class Packer {
   [[nodiscard]] std::int64_t reciprocal(std::int64_t divisor) const {
     const auto d = static_cast<std::uint64_t>(divisor);
     const __uint128_t excess = std::bit_ceil(d) - d;
-    return static_cast<std::int64_t>((excess << index_bits_) / d + 1);
+    return static_cast<std::int64_t>((excess << config_.index_bits) / d + 1);
   }
 
   const KernelConfig& config_;
-  int index_bits_;
-  std::vector<std::byte> bytes_;
 };
 
 }  // namespace
 
+const Phase& main_phase(const Plan& plan) {
+  return *std::find_if(plan.phases.begin(), plan.phases.end() - 1,
+                       [](const Phase& phase) { return phase.config.schedule != Schedule::sort; });
+}
+
+bool needs_zeros(const Plan& plan) {
+  return info(main_phase(plan).config.schedule).job != Job::segments;
+}
+
 std::int64_t blocks_of(const Phase& phase) {
+  if (phase.config.grouping != Grouping::axes)
+    return ceil_div(columns_of(phase), phase.block_outputs);
   if (const std::int64_t run = phase.nest.kept.front().extent;
       phase.config.schedule == Schedule::short_rows)
     return volume(phase.nest.kept) / run * ceil_div(run, phase.block_outputs);
@@ -136,6 +143,7 @@ std::int64_t blocks_of(const Phase& phase) {
 std::size_t workspace_bytes(const Phase& phase) {
   const KernelConfig& config = phase.config;
   if (config.global_acc == GlobalAcc::none) return 0;
+  if (config.grouping != Grouping::axes) return ragged_workspace_bytes(phase);
   const std::int64_t slot_bytes = config.global_acc == GlobalAcc::atomic
                                       ? std::int64_t{8} * field_count(config)
                                       : state_bytes(config);
@@ -146,6 +154,7 @@ std::size_t workspace_bytes(const Phase& phase) {
 std::vector<std::byte> launch_values(const Parameters* parameters, const Plan& plan,
                                      const Phase& phase) {
   const KernelConfig& config = phase.config;
+  if (config.schedule == Schedule::sort) return sort_values(plan, phase);
   const Nest& nest = phase.nest;
   const Walk walk = info(config.schedule).walk(phase);
   const NestAxis& run = nest.reduced.front();
@@ -154,13 +163,14 @@ std::vector<std::byte> launch_values(const Parameters* parameters, const Plan& p
   positions.front().index_stride *= walk.stride;
   for (std::int64_t& stride : positions.front().input_strides) stride *= walk.stride;
 
-  Packer packer(config);
+  LaunchPacker packer(config);
   packer.put(volume(plan.phases.front().nest.reduced));
   packer.put_indices({volume(nest.kept), phase.block_outputs, blocks_of(phase), walk.positions()});
   packer.put_offset(run);
   packer.put_indices({run.index_stride, nest.index_offset, walk.runs, walk.edge,
                       static_cast<std::int64_t>(nest.lead), nest.src_offset() % config.vect_size,
                       config.local_acc, phase.stacked_rows, slots_of(phase), tickets_of(phase)});
+  packer.put_indices({nest.kept.back().extent, columns_of(phase), nest.source_rows});
   packer.put_axes(nest.kept, config.kept_rank);
   packer.put_axes(positions, config.reduced_rank);
   packer.put_dst_strides(nest.kept);
@@ -168,12 +178,38 @@ std::vector<std::byte> launch_values(const Parameters* parameters, const Plan& p
   return packer.finish();
 }
 
+std::vector<Binding> bindings(const Plan& plan, const Phase& phase) {
+  const KernelConfig& config = phase.config;
+  const std::size_t lists = main_phase(plan).config.src_types.size();  // the first one's number
+  if (config.schedule == Schedule::sort) return {{Binding::input, lists}, {Binding::status}};
+  const bool dense = config.grouping == Grouping::axes;
+  std::vector<Binding> all;
+  for (std::size_t i = 0; i < sources_of(config); ++i) {
+    all.push_back(config.load != Load::states ? Binding{Binding::input, i, phase.nest.input_offsets[i]}
+                                              : Binding{dense ? Binding::workspace : Binding::none});
+  }
+  for (std::size_t i = 0; i < config.outputs.size(); ++i)
+    all.push_back({Binding::output, i, phase.nest.dst_offsets[i]});
+  if (dense) return all;
+  std::array<Binding, 3> rest{{{Binding::none}, {Binding::none}, {Binding::status}}};
+  if (const Job job = info(config.schedule).job; job == Job::bins) {
+    rest[1] = {Binding::input, lists};
+  } else if (job == Job::segments && config.grouping != Grouping::keys) {
+    rest[0] = {Binding::input, lists};
+    if (config.grouping == Grouping::gathers) rest[1] = {Binding::input, lists + 1};
+  } else if (job == Job::segments) {
+    const SortLayout layout = sort_layout(plan);
+    rest = {{{Binding::workspace, 0, layout.offsets}, {Binding::workspace, 0, layout.indices}, {}}};
+  }
+  all.insert(all.end(), rest.begin(), rest.end());
+  return all;
+}
+
 std::vector<std::size_t> argument_sizes(const KernelConfig& config) {
   const Plan any{{{.nest = {.kept = {{}}, .reduced = {{}}}, .config = config}}};
   std::vector<std::size_t> sizes;
-  for (std::size_t i = 0; i < sources_of(config) + config.outputs.size(); ++i) {
+  for (std::size_t i = bindings(any, any.phases[0]).size(); i > 0; --i)
     sizes.insert(sizes.end(), {sizeof(void*), sizeof(std::int64_t)});
-  }
   sizes.insert(sizes.end(), {sizeof(void*), launch_values(nullptr, any, any.phases[0]).size()});
   return sizes;
 }

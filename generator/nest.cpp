@@ -6,6 +6,7 @@
 
 #include "descriptor.hpp"
 #include "layout.hpp"
+#include "lists.hpp"
 #include "operators.hpp"
 
 namespace clfold {
@@ -72,6 +73,17 @@ void simplify(std::vector<NestAxis>& axes, Nest& nest) {
   if (axes.empty()) axes.emplace_back();
 }
 
+/// `rows` is the source's first axis, with the destinations' strides along theirs.
+void add_ragged_axes(Nest& nest, NestAxis rows, const ReductionDesc& desc, std::int64_t results) {
+  if (nest.kept.front().extent == 1) nest.kept.clear();
+  nest.kept.push_back({.extent = results, .dst_strides = std::exchange(rows.dst_strides, {})});
+  nest.source_rows = rows.extent;
+  if (desc.indices) rows.extent = desc.indices->count;
+  rows.src_stride = rows.input_strides[nest.lead];
+  rows.index_stride = 1;
+  nest.reduced = {rows};
+}
+
 }  // namespace
 
 bool faster(const NestAxis& a, const NestAxis& b) {
@@ -102,7 +114,8 @@ bool moves_together(const NestAxis& axis, std::size_t inputs) {
 
 Nest make_nest(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts) {
   const std::vector<std::int64_t> shape = broadcast_shape(desc);
-  const std::bitset<max_rank> reduced = reduced_axes(desc.axes, shape);
+  const bool ragged = is_ragged(desc);
+  const std::bitset<max_rank> reduced = ragged ? 0 : reduced_axes(desc.axes, shape);
   const bool empty = std::ranges::count(shape, 0) > 0;
   Nest nest{.lead = leading_input(desc)};
   std::array<std::vector<std::int64_t>, max_inputs> strides;
@@ -128,8 +141,11 @@ Nest make_nest(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts) {
     }
     (reduced[a] ? nest.reduced : nest.kept).push_back(axis);
   }
+  const NestAxis first = ragged ? nest.kept.back() : NestAxis();
+  if (ragged) nest.kept.pop_back();
   simplify(nest.kept, nest);
   simplify(nest.reduced, nest);
+  if (ragged) add_ragged_axes(nest, first, desc, dsts.front().shape[0]);
   return nest;
 }
 

@@ -107,7 +107,7 @@ void read_functions(OperatorFile& op, const Outline& outline) {
   contract_function(op, outline, "identity", 0);
   op.uses_index = uses(contract_function(op, outline, "map", op.inputs + 1 + params), op.inputs);
   contract_function(op, outline, "combine", 2 + params);
-  contract_function(op, outline, "finish", 2 + params);
+  op.uses_count = uses(contract_function(op, outline, "finish", 2 + params), 1);
   const auto absorb = outline.functions.find(op.name + "_absorb");
   op.absorbs = absorb != outline.functions.end() && !absorb->second.name.conditional;
   if (op.absorbs &&
@@ -144,8 +144,10 @@ OperatorFile::OperatorFile(std::string_view its_name, std::string_view source,
   read_functions(*this, outline);
   // A macro can reach a parameter without naming it, and an #if can hide the function that counts.
   const std::string merge_macro = name + "_MERGE";
-  uses_index = uses_index || outline.macros.size() > outline.macros.count(merge_macro) ||
-               std::ranges::any_of(tokens, &Token::conditional);
+  if (outline.macros.size() > outline.macros.count(merge_macro) ||
+      std::ranges::any_of(tokens, &Token::conditional)) {
+    uses_index = uses_count = true;
+  }
   if (const auto macro = outline.macros.find(merge_macro);
       outline.macros.count(merge_macro) == 1 && !macro->second.conditional) {
     merge = within(fmt::format("{}:{}: {}_MERGE", file, macro->second.line, name),

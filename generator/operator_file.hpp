@@ -26,6 +26,7 @@ struct detail::OperatorFile {
   std::size_t inputs = 1;
   bool absorbs = false;
   bool uses_index = false;
+  bool uses_count = false;
   SecondaryAlg merge = SecondaryAlg::none;
   std::optional<Fields> state;   ///< unless its typedef is beyond read_typedefs
   std::optional<Fields> params;  ///< if it has any; each is a scalar

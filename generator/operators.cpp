@@ -94,6 +94,11 @@ bool takes_power(const KernelConfig& config) {
   });
 }
 
+bool any_operator(const KernelConfig& config, bool OperatorFile::*trait) {
+  return std::ranges::any_of(
+      config.outputs, [&](const KeyOutput& output) { return OperatorFile::of(output.alg).*trait; });
+}
+
 Type default_dst_type(const Operator& op, std::span<const Type> sources) {
   const Type src = common_type(op, sources);
   switch (family_of(op)) {

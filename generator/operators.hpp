@@ -23,6 +23,8 @@ Family family_of(const Operator& op);
 /// Whether there is no result for nothing to fold.
 bool needs_an_element(const Operator& op);
 bool takes_power(const KernelConfig& config);
+/// Whether this holds for one of the key's operators.
+bool any_operator(const KernelConfig& config, bool OperatorFile::*trait);
 
 /// `sources` are all the reduction's, of which the operator takes the first few.
 Type default_dst_type(const Operator& op, std::span<const Type> sources);

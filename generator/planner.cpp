@@ -8,8 +8,10 @@
 #include "key_check.hpp"
 #include "key_names.hpp"
 #include "launch.hpp"
+#include "lists.hpp"
 #include "nest.hpp"
 #include "parameters.hpp"
+#include "ragged_planner.hpp"
 #include "refuse.hpp"
 #include "schedules.hpp"
 #include "states.hpp"
@@ -19,33 +21,9 @@ namespace clfold {
 namespace {
 
 constexpr std::int64_t most_workers = 1 << 24;
-constexpr std::int64_t most_splits = 65535;  // the second dimension of an NVIDIA grid
 constexpr std::int64_t most_workspace_bytes = 16 << 20;
 /// What the three levels of layers/work_item.cl take with no chain of roundings longer than 32.
 constexpr std::int64_t cascade_steps = std::int64_t{32} * 32 * 32;
-
-int choose_index_bits(const Nest& nest, const Pins& pins) {
-  std::array<std::int64_t, max_inputs + max_outputs> spans{};
-  for (const auto* axes : {&nest.kept, &nest.reduced}) {
-    for (const NestAxis& axis : *axes) {
-      std::int64_t* span = spans.data();
-      for (const std::int64_t stride : axis.input_strides)
-        *span++ += (axis.extent - 1) * std::abs(stride);
-      for (const std::int64_t stride : axis.dst_strides)
-        *span++ += (axis.extent - 1) * std::abs(stride);
-    }
-  }
-  const std::int64_t largest =
-      std::max({std::ranges::max(spans), volume(nest.kept), volume(nest.reduced)});
-  if (largest <= largest_32_bit_index) return pins.index_bits.value_or(32);
-  if (pins.index_bits == 32) {
-    refuse(
-        "index_bits 32 is impossible: this problem has offsets or counts of {}, and 32 bits "
-        "serve up to {}; use 64",
-        largest, largest_32_bit_index);
-  }
-  return pins.index_bits.value_or(64);
-}
 
 std::pair<GlobalAcc, std::string_view> best_merge(const KernelConfig& config, const Target& target,
                                                   Order order) {
@@ -122,7 +100,7 @@ Phase plan_phase(Nest nest, const KernelConfig& what, const Target& target, cons
                  Order order) {
   Phase phase{.nest = std::move(nest), .config = what};
   KernelConfig& config = phase.config;
-  config.index_bits = choose_index_bits(phase.nest, pins);
+  config.index_bits = choose_index_bits(phase.nest, pins, volume(phase.nest.reduced));
   const bool backwards = phase.nest.reduced.front().index_stride < 0;
   choose_ranks(config, phase.nest.kept.size(),
                std::max<std::size_t>(phase.nest.reduced.size(), backwards ? 2 : 1), pins);
@@ -175,7 +153,34 @@ KernelConfig computation(const ReductionDesc& desc, const std::vector<TensorDesc
   if (takes_power(config)) config.power = parameters.power();
   static_cast<void>(parameters.fit(config));
   config.load = target.cpu ? Load::unaligned : Load::aligned;
+  config.grouping = grouping_of(desc);
+  if (desc.segments) config.segments_type = desc.segments->type;
+  if (desc.indices) config.entries_type = desc.indices->type;
+  if (desc.keys) config.entries_type = desc.keys->type;
   return config;
+}
+
+int choose_index_bits(const Nest& nest, const Pins& pins, std::int64_t count) {
+  std::array<std::int64_t, max_inputs + max_outputs> spans{};
+  for (const auto* axes : {&nest.kept, &nest.reduced}) {
+    for (const NestAxis& axis : *axes) {
+      std::int64_t* span = spans.data();
+      for (const std::int64_t stride : axis.input_strides)
+        *span++ += (axis.extent - 1) * std::abs(stride);
+      for (const std::int64_t stride : axis.dst_strides)
+        *span++ += (axis.extent - 1) * std::abs(stride);
+    }
+  }
+  const std::int64_t largest =
+      std::max({std::ranges::max(spans), volume(nest.kept), count});
+  if (largest <= largest_32_bit_index) return pins.index_bits.value_or(32);
+  if (pins.index_bits == 32) {
+    refuse(
+        "index_bits 32 is impossible: this problem has offsets or counts of {}, and 32 bits "
+        "serve up to {}; use 64",
+        largest, largest_32_bit_index);
+  }
+  return pins.index_bits.value_or(64);
 }
 
 void choose_ranks(KernelConfig& config, std::size_t kept, std::size_t reduced, const Pins& pins) {
@@ -221,7 +226,7 @@ std::string_view choose_merge(KernelConfig& config, const Target& target, Order 
 
 void set_merge(KernelConfig& config, GlobalAcc merge) {
   config.global_acc = merge;
-  config.emit = merge == GlobalAcc::two_pass ? Emit::states : Emit::results;
+  config.emit = emit_of(config);
 }
 
 bool can_hand_over(const KernelConfig& config) {
@@ -240,9 +245,12 @@ Plan plan(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts, const 
   if (std::ranges::count(dsts.front().shape, 0) > 0) {
     // Nothing runs, but what is wrong for every other shape is wrong for this one too.
     what.schedule = target.cpu ? Schedule::rows_cpu : Schedule::rows;
-    choose_group(what, target, pins);
+    what.grouping = Grouping::axes;
+    choose_group(what, target, is_ragged(desc) ? Pins() : pins);
     return result;
   }
+  if (is_ragged(desc)) return plan_ragged(make_nest(desc, dsts), what, target, pins, desc.order);
+  if (pins.schedule) check_pinned_job(*pins.schedule, Grouping::axes);
   result.phases.push_back(plan_phase(make_nest(desc, dsts), what, target, pins, desc.order));
   result.workspace_bytes = workspace_bytes(result.phases.front());
   if (result.phases.front().config.emit == Emit::states) {

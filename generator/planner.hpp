@@ -14,6 +14,11 @@ Plan plan(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts, const 
 KernelConfig computation(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts,
                          const Target& target);
 
+inline constexpr std::int64_t most_splits = 65535;  ///< the second dimension of an NVIDIA grid
+
+/// For the nest's offsets and outputs, and for counting to `count`.
+int choose_index_bits(const Nest& nest, const Pins& pins, std::int64_t count);
+
 /// Rounds the ranks of a nest up to one of a few, so that few kernels serve all shapes.
 void choose_ranks(KernelConfig& config, std::size_t kept, std::size_t reduced, const Pins& pins);
 

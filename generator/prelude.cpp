@@ -6,7 +6,7 @@
 
 #include "key_names.hpp"
 #include "parameters.hpp"
-#include "schedules.hpp"
+#include "ragged_schedules.hpp"
 #include "states.hpp"
 #include "types.hpp"
 
@@ -65,6 +65,28 @@ Prelude& Prelude::add_kernel(const KernelConfig& config) {
   return *this;
 }
 
+Prelude& Prelude::add_lists(const KernelConfig& config) {
+  if (config.grouping == Grouping::axes) return *this;
+  // Wide enough to compare with an index, so that a negative value is a large one.
+  const auto as_unsigned = [&](Type list) {
+    return size_of(list) == 8 || config.index_bits == 64 ? "ulong" : "uint";
+  };
+  type("segment_t", info(config.segments_type).storage);
+  type("usegment_t", as_unsigned(config.segments_type));
+  type("entry_t", info(config.entries_type).storage);
+  type("uentry_t", as_unsigned(config.entries_type));
+  const auto flag = [&](std::string_view name, bool value) { define(name, value ? 1 : 0); };
+  define("ENTRY_LIST", config.grouping == Grouping::keys ? 2 : 1);
+  flag("BY_KEYS", config.grouping == Grouping::keys);
+  flag("ABSORBS", any_operator(config, &OperatorFile::absorbs));
+  flag("USES_INDEX", any_operator(config, &OperatorFile::uses_index));
+  flag("USES_COUNT", any_operator(config, &OperatorFile::uses_count));
+  define("PRIVATE_CELLS", private_cells(config));
+  define("DIGIT_BITS", digit_bits(config));
+  define("ITEM_KEYS", item_keys(config));
+  return *this;
+}
+
 Prelude& Prelude::add_lanes(const Target& target, int subgroup_size) {
   define("SUBGROUP_SIZE", subgroup_size);
   // Smaller sub-groups share one of the hardware's, all of whose lanes must exchange together.
@@ -95,7 +117,9 @@ Prelude& Prelude::add_input(Type src, const KernelConfig& config) {
 Prelude& Prelude::add_output(const KeyOutput& output, const KernelConfig& config) {
   const std::string_view dst = info(output.dst_type).storage;
   const Family family = family_of(output.alg);
-  add_accumulator(output.acc_type);
+  // With nothing to fold, min and max give the source type's limits, however wide the accumulator.
+  const Type src = config.src_types.front();
+  add_accumulator(output.acc_type, family == Family::selection && !is_float(src) ? src : output.acc_type);
   type("tile_sum_t", tile_sum_type(config.src_types.front(), output.acc_type));
   type("result_t", info(result_type(output)).storage);
   type("dst_t", dst);
@@ -107,13 +131,13 @@ Prelude& Prelude::add_output(const KeyOutput& output, const KernelConfig& config
   return *this;
 }
 
-Prelude& Prelude::add_accumulator(Type accumulator) {
+Prelude& Prelude::add_accumulator(Type accumulator, Type limits) {
   const TypeRow& acc = info(accumulator);
   type("acc_t", acc.storage);
   define("as_acc", fmt::format("as_{}", acc.storage));
   define("as_acc_bits", acc.size == 8 ? "as_ulong" : "as_uint");
-  define("ACC_LOWEST", acc.lowest);
-  define("ACC_HIGHEST", acc.highest);
+  define("ACC_LOWEST", info(limits).lowest);
+  define("ACC_HIGHEST", info(limits).highest);
   define("ACC_TINY", acc.size == 8 ? "DBL_MIN" : "FLT_MIN");
   return *this;
 }

@@ -11,6 +11,8 @@ class Prelude {
   Prelude& add_contract(const KernelConfig& config, std::string_view tile);
   /// What holds for the whole kernel, the contract included.
   Prelude& add_kernel(const KernelConfig& config);
+  /// For ragged data.
+  Prelude& add_lists(const KernelConfig& config);
   /// For the sub-group and group layers.
   Prelude& add_lanes(const Target& target, int subgroup_size);
   /// For the native operations on a state that merges by a plain one.
@@ -19,8 +21,8 @@ class Prelude {
   Prelude& add_input(Type src, const KernelConfig& config);
   /// For one output's operator, and for converting its result.
   Prelude& add_output(const KeyOutput& output, const KernelConfig& config);
-  /// For the arithmetic of a type.
-  Prelude& add_accumulator(Type accumulator);
+  /// For the arithmetic of a type, whose values lie within those of `limits`.
+  Prelude& add_accumulator(Type accumulator, Type limits);
 
   [[nodiscard]] std::string text() const { return types_ + constants_; }
 

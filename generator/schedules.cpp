@@ -5,6 +5,7 @@
 #include "defaults.hpp"
 #include "key_names.hpp"
 #include "nest.hpp"
+#include "ragged_schedules.hpp"
 #include "states.hpp"
 #include "table.hpp"
 #include "types.hpp"
@@ -51,7 +52,7 @@ bool pins_allow_staging(const Phase& phase, const Target& target, const Pins& pi
   return config.local_acc == 1 && config.global_acc == GlobalAcc::none && row_fits && stage_fits;
 }
 
-constexpr std::array<ScheduleRow, 7> table{{
+constexpr std::array<ScheduleRow, 16> table{{
     {"rows", false, false, max_rank, true, "VECT_SIZE", widest_gpu_vector, unroll_rows,
      lay_out_rows, walk_vectors, rows_bytes},
     {"short_rows", false, false, 4, false, "TAIL_UNROLL", widest_gpu_vector, unroll_short_rows,
@@ -66,6 +67,25 @@ constexpr std::array<ScheduleRow, 7> table{{
      lay_out_short_rows_cpu, walk_stacks, no_bytes},
     {"columns_cpu", true, true, max_rank, true, "FULL_UNROLL", widest_cpu_vector, unroll_cpu,
      lay_out_columns_cpu, walk_stacks, no_bytes},
+    {"segment_rows", false, false, max_rank, false, "(FULL_UNROLL * VECT_SIZE)",
+     widest_segment_row_vector, unroll_segment_rows, lay_out_segment_rows, walk_stacks,
+     segment_rows_bytes, Job::segments},
+    {"segment_columns", false, true, max_rank, false, "FULL_UNROLL", widest_segment_column_vector,
+     unroll_ragged, lay_out_segment_columns, walk_stacks, segment_columns_bytes, Job::segments},
+    {"segment_rows_cpu", true, false, max_rank, false, "FULL_UNROLL", widest_cpu_vector, unroll_cpu,
+     lay_out_segments_cpu, walk_stacks, no_bytes, Job::segments},
+    {"segment_columns_cpu", true, true, max_rank, false, "FULL_UNROLL", widest_cpu_vector,
+     unroll_cpu, lay_out_segments_cpu, walk_stacks, no_bytes, Job::segments},
+    {"bins", false, true, max_rank, false, "1", no_vector, unroll_ragged, lay_out_bins, walk_stacks,
+     bins_bytes, Job::bins},
+    {"private_bins", false, true, max_rank, false, "1", no_vector, unroll_ragged, lay_out_bins,
+     walk_stacks, bins_bytes, Job::bins},
+    {"segment_ends", false, true, max_rank, false, "1", no_vector, unroll_ragged,
+     lay_out_segment_ends, walk_stacks, columns_bytes, Job::helper},
+    {"bin_results", false, true, max_rank, false, "1", no_vector, unroll_ragged,
+     lay_out_bin_results, walk_stacks, no_bytes, Job::helper},
+    {"sort", false, true, max_rank, false, "1", no_vector, unroll_ragged, lay_out_sort, walk_stacks,
+     sort_bytes, Job::helper},
 }};
 
 }  // namespace
@@ -84,8 +104,9 @@ std::size_t sources_of(const KernelConfig& config) {
 }
 
 int usual_group_size(Schedule schedule, const Target& target) {
-  const int most = schedule == Schedule::short_rows ? defaults_for(target).short_rows_group_size
-                                                    : group_sizes[0];
+  int most = group_sizes[0];
+  if (schedule == Schedule::short_rows) most = defaults_for(target).short_rows_group_size;
+  if (schedule == Schedule::segment_rows || schedule == Schedule::segment_ends) most = 128;
   for (const int size : group_sizes) {
     if (size <= std::min(most, target.max_group_size)) return size;
   }
@@ -94,6 +115,7 @@ int usual_group_size(Schedule schedule, const Target& target) {
 
 int usual_threads_per_eu(Schedule schedule, const Target& target) {
   if (target.cpu) return 16;
+  if (info(schedule).job == Job::segments) return 128;
   return schedule == Schedule::columns ? defaults_for(target).column_threads_per_eu : 32;
 }
 

@@ -54,12 +54,15 @@ inline constexpr double enough_occupancy = 0.7;
 /// runs at 86% of the ceiling with a second launch, and at 63% without.
 inline constexpr std::int64_t most_ordered_states = 4608;
 
+/// What a schedule folds: axes, or ragged data in one of two ways. A helper runs before or after.
+enum class Job { axes, segments, bins, helper };
+
 struct ScheduleRow {
   std::string_view name;
   bool cpu;
   bool columns;           ///< whether it suits a fastest axis that is kept
   int most_kept_rank;     ///< for which the planner chooses it, which keeps the kernels few
-  bool splits;            ///< whether several groups can share an output
+  bool splits;            ///< whether several groups can share an output of dense data
   std::string_view tile;  ///< elements that an operator absorbs at once, in OpenCL C
   /// Unless it is pinned, vect_size is this or 1.
   int (*widest_vector)(const KernelConfig&, const Target&);
@@ -69,6 +72,11 @@ struct ScheduleRow {
   std::int64_t (*lay_out)(Phase&, const Request&);
   Walk (*walk)(const Phase&);
   std::int64_t (*local_bytes)(const KernelConfig&);
+  Job job = Job::axes;
+
+  [[nodiscard]] bool runs_on(const Target& target) const {
+    return job == Job::bins || job == Job::helper || cpu == target.cpu;
+  }
 };
 
 std::span<const ScheduleRow> schedules();

@@ -82,7 +82,8 @@ std::string SectionList::add_operator(const KeyOutput& output) {
   const Type type = config_.src_types.front();
   const char* rising = !is_float(type) && size_of(type) <= 2 ? "packed" : "rising";
   add("arithmetic/positions.cl");
-  add(fmt::format("arithmetic/positions_{}.cl", config_.reduced_rank == 1 ? rising : "scattered"));
+  const bool evenly = config_.reduced_rank == 1 && config_.grouping != Grouping::keys;
+  add(fmt::format("arithmetic/positions_{}.cl", evenly ? rising : "scattered"));
   if (family_of(output.alg) == Family::norm) {
     add(fmt::format("powers/{}.cl", to_string(config_.power)));
     add("arithmetic/norms.cl");

@@ -9,7 +9,7 @@
 #include "launch.hpp"
 #include "operators.hpp"
 #include "prelude.hpp"
-#include "schedules.hpp"
+#include "ragged_schedules.hpp"
 #include "sections.hpp"
 #include "states.hpp"
 #include "types.hpp"
@@ -27,10 +27,13 @@ std::string header(const KernelConfig& config, const Target& target, std::string
       "// Launch {}{} on (groups * {}, splits) work-items, in groups of ({}, 1). `clfold plan`\n"
       "// prints groups and splits for a problem. Sizes and strides are in launch_t, and offsets "
       "count\n"
-      "// elements. The workspace, if the plan has one, must hold zeros; the last phase leaves it "
-      "so.\n{}\n",
+      "// elements. {}\n{}\n",
       to_string(target.back_end), wrap_fields(key, "//   "), prefix, kernel_name, config.group_size,
-      config.group_size, has_driver_subgroups(target) ? "// Build it with -cl-std=CL3.0.\n" : "");
+      config.group_size,
+      config.grouping == Grouping::axes || config.global_acc == GlobalAcc::atomic || config.schedule == Schedule::bin_results
+          ? "The workspace, if the plan has one, must hold zeros; the last phase leaves it so."
+          : "The workspace may hold anything before the first phase.",
+      has_driver_subgroups(target) ? "// Build it with -cl-std=CL3.0.\n" : "");
 }
 
 std::string with_extensions(const std::string& code) {
@@ -63,6 +66,7 @@ class Writer : SectionList {
   using SectionList::SectionList;
 
   std::vector<Section> write() && {
+    if (config().schedule == Schedule::sort) return write_sort();
     const bool fused = config().outputs.size() > 1;
     // A driver's sub-groups come in one size.
     const bool other_size =
@@ -75,6 +79,7 @@ class Writer : SectionList {
     if (!fused) prelude.add_output(config().outputs[0], config());
     add(Section{.file = "",
                 .text = prelude.add_kernel(config())
+                            .add_lists(config())
                             .add_lanes(lanes, config().subgroup_size)
                             .add_plain(config())
                             .text() +
@@ -94,12 +99,12 @@ class Writer : SectionList {
     add_all({"layers/group.cl", "layers/matrix.cl"});
     add(fused ? "layers/emit_several.cl" : "layers/emit.cl");
     if (fused) add(generated_section(fused_sink(config())));
-    add_merge();
-    if (target().cpu && sources_of(config()) == 1) add("backends/cpu/ahead.cl");
-    if (target().cpu) add("layers/cpu.cl");
-    if (config().schedule == Schedule::short_rows) add_short_rows();
-    add(fmt::format("schedules/{}.cl", to_string(config().schedule)));
-    add("layers/blocks.cl");
+    config().grouping == Grouping::axes ? add_dense() : add_ragged();
+    return finish(lanes);
+  }
+
+ private:
+  std::vector<Section> finish(const Target& lanes) {
     // Intel's CPU runtime would widen the code again across work-items, and crash on a large state.
     const std::string attribute =
         target().cpu ? "__attribute__((vec_type_hint(float8)))\n" : kernel_attribute(lanes);
@@ -107,7 +112,52 @@ class Writer : SectionList {
     return std::move(sections);
   }
 
- private:
+  std::vector<Section> write_sort() {
+    add(Section{.file = "", .text = Prelude().add_kernel(config()).add_lists(config()).text()});
+    add_all({"layers/matrix.cl", "ragged/status.cl", "schedules/sort.cl"});
+    return finish(Target());
+  }
+
+  void add_cpu_layer() {
+    if (!info(config().schedule).cpu) return;
+    if (sources_of(config()) == 1) add("backends/cpu/ahead.cl");
+    add("layers/cpu.cl");
+  }
+
+  void add_schedule() { add(fmt::format("schedules/{}.cl", to_string(config().schedule))); }
+
+  void add_dense() {
+    add_merge();
+    add_cpu_layer();
+    if (config().schedule == Schedule::short_rows) add_short_rows();
+    add_schedule();
+    add("layers/blocks.cl");
+  }
+
+  void add_ragged() {
+    add_all({"ragged/status.cl", "ragged/lists.cl"});
+    const Schedule schedule = config().schedule;
+    if (info(schedule).job == Job::bins || schedule == Schedule::bin_results) {
+      add_in_fields([&] {
+        add_all({fmt::format("cells/{}.cl", to_string(config().secondary_alg)), "cells/private.cl",
+                 has_two_cells(config()) ? "cells/two_a_field.cl" : "cells/one_a_field.cl",
+                 "merges/atomic.cl", "merges/bins.cl"});
+      }, {"bin_t", "BIN_CELLS", "add_to_bin", "add_to_private_bin", "bin_of"});
+      add(schedule == Schedule::private_bins ? "ragged/bins_private.cl" : "ragged/bins_shared.cl");
+      add(schedule == Schedule::bin_results ? "schedules/bin_results.cl" : "schedules/bins.cl");
+    } else {
+      const bool gathers = config().grouping != Grouping::segments;
+      add_all({"ragged/path.cl", "ragged/loose_ends.cl",
+               gathers ? "ragged/rows_gathered.cl" : "ragged/rows_in_order.cl",
+               config().preload ? "ragged/preload.cl" : "ragged/no_preload.cl"});
+      add_cpu_layer();
+      if (schedule == Schedule::segment_rows_cpu) add("schedules/rows_cpu.cl", {"fold_block"});
+      add_schedule();
+      if (info(schedule).cpu) add("ragged/walk_cpu.cl");
+    }
+    add("ragged/blocks.cl");
+  }
+
   void add_output(const KeyOutput& output) {
     add_operator(output);
     add(result_type(output) == Type::f32 ? "types/no_rounding.cl" : "types/rounding.cl");
@@ -177,19 +227,28 @@ class Writer : SectionList {
     add(generated_section(joined_sources(config())));
   }
 
+  /// Cells take the fields for acc_t. Where a user's are of another type, they get their own.
+  template <class Add>
+  void add_in_fields(Add add_sections, const Names& keep) {
+    const Type type = field_type(config());
+    const bool own_type = type != config().outputs[0].acc_type;
+    add_scope(own_type ? "field_" : "", [&] {
+      if (own_type) {
+        add(generated_section(Prelude().add_accumulator(type, type).text()));
+        add_arithmetic(type);
+      }
+      add_sections();
+    }, keep);
+  }
+
   void add_merge() {
     const bool atomic = config().global_acc == GlobalAcc::atomic;
-    // Cells take the fields for acc_t. Where a user's are of another type, they get their own.
-    const bool own_type = atomic && field_type(config()) != config().outputs[0].acc_type;
-    const auto add_sections = [&] {
-      if (own_type) {
-        add(generated_section(Prelude().add_accumulator(field_type(config())).text()));
-        add_arithmetic(field_type(config()));
-      }
-      if (atomic) add(fmt::format("cells/{}.cl", to_string(config().secondary_alg)));
+    if (atomic) {
+      const std::string cells = fmt::format("cells/{}.cl", to_string(config().secondary_alg));
+      add_in_fields([&] { add_all({cells, "merges/atomic.cl"}); }, {"deposit", "collect"});
+    } else {
       add(fmt::format("merges/{}.cl", to_string(config().global_acc)));
-    };
-    add_scope(own_type ? "field_" : "", add_sections, {"deposit", "collect"});
+    }
     const bool tickets = atomic || config().global_acc == GlobalAcc::ordered;
     add(tickets ? "merges/last_group.cl" : "merges/no_last_group.cl");
   }
@@ -210,10 +269,13 @@ std::string generate(const KernelConfig& config, const Target& target) {
 }
 
 std::string generate(const Plan& plan, const Target& target) {
+  constexpr std::array prefixes{"", "second_", "third_"};
   std::string sources;
+  std::size_t kernels = 0;
   for (const Phase& phase : plan.phases) {
-    sources += sources.empty() ? generate(phase.config, target)
-                               : '\n' + generate(phase.config, target, "second_");
+    if (kernels > 0 && phase.config.schedule == Schedule::sort) continue;
+    if (kernels > 0) sources += '\n';
+    sources += generate(phase.config, target, prefixes.at(kernels++));
   }
   return sources;
 }

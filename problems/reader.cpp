@@ -4,8 +4,10 @@
 #include <numeric>
 #include <span>
 
+#include "descriptor.hpp"
 #include "files.hpp"
 #include "json_text.hpp"
+#include "list_keys.hpp"
 #include "operator_keys.hpp"
 #include "program_keys.hpp"
 
@@ -26,7 +28,7 @@ void set_pins(Pins& pins, const json& value) {
     refuse(R"({} is not an object, such as {{"vect_size": 4}})", shown(value));
   for (const auto& [field, pin] : value.items()) {
     if (pin.is_null()) continue;
-    pins.set(field, pin.is_string() ? word(pin) : std::to_string(number<int>(pin)));
+    pins.set(field, pin.is_string() ? word(pin) : (pin.is_boolean() ? pin.dump() : std::to_string(number<int>(pin))));
   }
 }
 
@@ -129,6 +131,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 void check_keys(const json& object) {
   std::vector<std::string_view> known{"version", "alg", "operator"};
   known.insert(known.end(), own_program_keys.begin(), own_program_keys.end());
+  known.insert(known.end(), list_keys.begin(), list_keys.end());
   for (const OperandKey& key : operand_keys) known.push_back(key.name);
   for (const KeyRow& key : keys) known.push_back(key.name);
   for (const auto& item : object.items()) {
@@ -185,6 +188,10 @@ std::string describe(const ReductionDesc& desc) {
   for (const Output& more : desc.more_outputs) text += fmt::format(", {}", more.alg.name());
   text += " of " + describe(desc.src);
   for (const TensorDesc& more : desc.more_inputs) text += " and " + describe(more);
+  const auto count = [](std::int64_t n) { return n == any_extent ? "any" : std::to_string(n); };
+  if (desc.segments) text += fmt::format(" in {} segments", count(desc.segments->count));
+  if (desc.indices) text += fmt::format(" of {} indices", count(desc.indices->count));
+  if (desc.keys) text += fmt::format(" in {} bins", count(desc.keys->bins));
   if (desc.axes.list()) text += fmt::format(" over axes {}", *desc.axes.list());
   if (desc.dst.type && desc.more_outputs.empty())
     text += fmt::format(" to {}", to_string(*desc.dst.type));
@@ -237,10 +244,8 @@ Problem parse_problem(json object, const ProblemKeys& overrides,
   Problem problem;
   set_operands(problem.desc, object, operators);
   set_keys(problem, object);
-  ReductionDesc smallest = problem.desc;
-  for (std::size_t i = 0; i < smallest.input_count(); ++i)
-    std::ranges::replace(input(smallest, i).shape, any_extent, 1);
-  destination(smallest);
+  read_lists(problem, object, overrides, folder);
+  destination(at_smallest_size(problem.desc));
   if (problem.name.empty()) problem.name = describe(problem.desc);
   return problem;
 }

@@ -75,6 +75,16 @@ void put_program(Writer& writer, const ProgramDesc& program) {
   });
 }
 
+void put_lists(Writer& writer, const ReductionDesc& desc) {
+  const auto put = [&](const char* key, std::int64_t count, const char* type_key, Type type) {
+    writer.put(key, count == any_extent ? Json("any") : Json(count));
+    writer.put(type_key, to_string(type), "s32");
+  };
+  if (desc.segments) put("segments", desc.segments->count, "segments_type", desc.segments->type);
+  if (desc.indices) put("indices", desc.indices->count, "indices_type", desc.indices->type);
+  if (desc.keys) put("bins", desc.keys->bins, "keys_type", desc.keys->type);
+}
+
 }  // namespace
 
 std::string to_json(const Problem& problem) {
@@ -96,6 +106,7 @@ std::string to_json(const Problem& problem) {
   writer.put_each(
       "offset", inputs, [&](std::size_t i) { return desc.input(i).offset; }, 0);
   if (desc.axes.list()) writer.put("axes", *desc.axes.list());
+  put_lists(writer, desc);
   writer.put("keepdims", desc.keepdims, usual.keepdims);
   writer.put_each("dst_type", outputs, [&](std::size_t i) {
     const std::optional<Type> type = desc.output(i).dst.type;

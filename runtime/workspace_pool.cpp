@@ -42,10 +42,11 @@ Workspace WorkspacePool::take(cl_command_queue queue, std::size_t bytes) {
     }
   }
   if (workspace.bytes == 0) {
-    workspace.bytes = std::max(std::bit_ceil(bytes), least_bytes);
-    const std::unique_ptr<void, void (*)(void*)> zeros(std::calloc(workspace.bytes, 1), std::free);
-    if (!zeros) check(CL_OUT_OF_HOST_MEMORY, "allocating a workspace");
-    workspace.buffer = make_buffer(context_, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+    workspace.bytes = only_bytes_ > 0 ? only_bytes_ : std::max(std::bit_ceil(bytes), least_bytes);
+    const std::unique_ptr<void, void (*)(void*)> zeros(
+        zeroed_ ? std::calloc(workspace.bytes, 1) : nullptr, std::free);
+    if (zeroed_ && !zeros) check(CL_OUT_OF_HOST_MEMORY, "allocating a workspace");
+    workspace.buffer = make_buffer(context_, CL_MEM_READ_WRITE | (zeroed_ ? CL_MEM_COPY_HOST_PTR : 0),
                                    workspace.bytes, zeros.get(), "a workspace");
   }
   if (workspace.queue() != queue) workspace.queue = cl::CommandQueue(queue, true);
@@ -62,7 +63,7 @@ void WorkspacePool::give_back(Workspace workspace) {
   std::size_t bytes = 0;
   const auto first_dropped = std::ranges::find_if(kept_, [&](const Workspace& kept) {
     bytes += kept.bytes;
-    return ++count > most_kept || bytes > most_kept_bytes;
+    return ++count > most_kept || bytes > std::max(most_kept_bytes, 2 * only_bytes_);
   });
   dropped.splice(dropped.end(), kept_, first_dropped, kept_.end());
 }

@@ -20,6 +20,9 @@ struct Workspace {
 class WorkspacePool {
  public:
   explicit WorkspacePool(cl::Context context) : context_(std::move(context)) {}
+  /// For workspaces of one size, however large. Unless `zeroed`, they may hold anything.
+  WorkspacePool(cl::Context context, std::size_t bytes, bool zeroed)
+      : context_(std::move(context)), only_bytes_(bytes), zeroed_(zeroed) {}
 
   Workspace take(cl_command_queue queue, std::size_t bytes);
 
@@ -28,6 +31,8 @@ class WorkspacePool {
 
  private:
   cl::Context context_;
+  std::size_t only_bytes_ = 0;
+  bool zeroed_ = true;
   std::mutex mutex_;
   std::list<Workspace> kept_;  ///< most recently used first
 };

@@ -1,8 +1,8 @@
-# The library's `tune` has a hidden copy of the checks, so they must not link the library.
-clfold_part(clfold_checks STATIC random_input.cpp reference.cpp scalar.cpp spot_check.cpp timing.cpp trial.cpp)
-target_link_libraries(clfold_checks PUBLIC clfold_opencl Threads::Threads)
+# The library has a hidden copy of these, for `tune` and for lists in files, so they must not link the library.
+clfold_part(clfold_checks STATIC host_lists.cpp npy.cpp random_input.cpp reference.cpp scalar.cpp spot_check.cpp timing.cpp trial.cpp)
+target_link_libraries(clfold_checks PUBLIC clfold_opencl clfold_common Threads::Threads)
 
 if(CLFOLD_BUILD_TOOL OR CLFOLD_BUILD_TESTS)
-  clfold_part(clfold_support STATIC npy.cpp)
-  target_link_libraries(clfold_support PUBLIC clfold_checks clfold::clfold clfold_common)
+  add_library(clfold_support INTERFACE)
+  target_link_libraries(clfold_support INTERFACE clfold_checks clfold::clfold)
 endif()

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <random>
 
+#include "refuse.hpp"
 #include "scalar.hpp"
 #include "view.hpp"
 
@@ -46,7 +47,7 @@ void draw(const Bytes& pool, std::uint64_t state, Bytes& input) {
 Bytes random_input(const ReductionDesc& desc, const TensorDesc& src, std::uint64_t seed) {
   const std::size_t size = size_of(src.type);
   const std::size_t elements = buffer_bytes(src) / size;
-  const auto count = static_cast<Real>(std::max<std::int64_t>(split_axes(desc).second.count(), 1));
+  const auto count = static_cast<Real>(std::max<std::int64_t>(usual_count(desc), 1));
   // Making a value is slow, so a large input draws from a pool.
   std::mt19937_64 random(seed);
   Bytes pool(std::min<std::size_t>(elements, 1 << 16) * size);
@@ -67,6 +68,23 @@ std::vector<Bytes> random_inputs(const ReductionDesc& desc, std::uint64_t seed) 
   for (std::size_t i = 0; i < desc.input_count(); ++i) {
     all.push_back(random_input(desc, desc.input(i), seed + 1000 * i));
   }
+  for (const std::string_view name : list_names(desc))
+    all.push_back(random_list(desc, name, seed + 1000 * all.size()));
+  return all;
+}
+
+std::vector<Bytes> inputs_for(const Problem& problem, std::uint64_t seed) {
+  std::vector<Bytes> all = random_inputs(problem.desc, seed);
+  std::size_t input = problem.desc.input_count();
+  for (const std::string_view name : list_names(problem.desc)) {
+    Bytes& list = all[input++];
+    const auto path = problem.list_files.find(name);
+    if (path == problem.list_files.end()) continue;
+    const NpyFile file = read_list(path->second);
+    if (file.data.size() != list.size())
+      refuse("{} has {} bytes of {}, but the problem takes {}", path->second.string(), file.data.size(), name, list.size());
+    std::ranges::copy(file.data, list.begin());
+  }
   return all;
 }
 
@@ -75,7 +93,8 @@ bool also_serve(const std::vector<Bytes>& inputs, const ReductionDesc& made_for,
   const bool depends_on_count =
       desc.alg == Alg::all || desc.alg == Alg::any || desc.alg == Alg::mul;
   if (depends_on_count || desc.alg != made_for.alg || desc.skip_nan != made_for.skip_nan ||
-      desc.input_count() != inputs.size()) {
+      desc.input_count() != inputs.size() || !list_names(desc).empty() ||
+      !list_names(made_for).empty()) {
     return false;
   }
   for (std::size_t i = 0; i < inputs.size(); ++i) {

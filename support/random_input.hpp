@@ -1,14 +1,15 @@
 #pragma once
 
-#include <clfold/descriptor.hpp>
+#include "host_lists.hpp"
 
 namespace clfold::support {
 
-using Bytes = std::vector<std::byte>;
-
-/// A buffer for each input, with random values on which the
+/// A buffer for each of call_inputs(), with random values on which the
 /// first operator's result says something: products stay near 1, and `all` and `any` go both ways.
 std::vector<Bytes> random_inputs(const ReductionDesc& desc, std::uint64_t seed);
+
+/// The same, but with the lists of the problem's files.
+std::vector<Bytes> inputs_for(const Problem& problem, std::uint64_t seed);
 
 /// Whether `inputs`, from random_inputs(made_for), would do as well for `desc`.
 bool also_serve(const std::vector<Bytes>& inputs, const ReductionDesc& made_for,

@@ -219,9 +219,41 @@ Reference::Reference(const ReductionDesc& desc, Buffers inputs, std::size_t outp
       alg_(desc.output(output).alg.built_in().value()),
       epsilon_(accumulator_epsilon(desc, alg_, destination(desc, output).type)) {
   for (std::size_t i = 0; i < desc.input_count(); ++i) axes_.push_back(split_axes(desc, i));
+  if (!list_names(desc).empty()) groups_.emplace(desc, inputs_);
+}
+
+/// Copies the elements together, and folds them as a dense row.
+Expected Reference::of_rows(std::int64_t number) const {
+  const std::int64_t width = axes_[0].first.count();
+  const Integers rows = groups_->rows(number / width);
+  if (rows.empty() && (alg_ == Alg::min || alg_ == Alg::max)) {
+    if (desc_.src.type == Type::boolean) return {alg_ == Alg::min ? 1.0L : 0.0L};
+    const Real endless = std::numeric_limits<Real>::infinity();
+    return {narrow(alg_ == Alg::min ? endless : -endless, desc_.src.type)};
+  }
+  if (rows.empty() && alg_ == Alg::absmax) return {0};
+  const View row{{std::ssize(rows)}, {1}};
+  std::array<Bytes, max_inputs> copies;
+  std::array<Run, max_inputs> runs{};
+  for (std::size_t i = 0; i < axes_.size(); ++i) {
+    const TensorDesc& input = desc_.input(i);
+    const auto size = static_cast<std::int64_t>(size_of(input.type));
+    const std::int64_t column = input.offset + axes_[i].first.offset(number % width);
+    copies[i].reserve(rows.size() * size_of(input.type));
+    for (const std::int64_t each : rows) {
+      const std::byte* at = inputs_[i].data() + (column + each * axes_[i].second.strides[0]) * size;
+      copies[i].insert(copies[i].end(), at, at + size);
+    }
+    runs[i] = {&row, scalar_type(input.type).load, size, copies[i].data()};
+  }
+  const Expected result = fold({desc_, std::span(runs).first(axes_.size()), epsilon_}, alg_);
+  const bool names_a_row = desc_.keys && (alg_ == Alg::argmin || alg_ == Alg::argmax);
+  if (!names_a_row || result.value < 0) return result;
+  return {static_cast<Real>(rows[static_cast<std::size_t>(result.value)])};
 }
 
 Expected Reference::at(std::int64_t number) const {
+  if (groups_) return of_rows(number);
   std::array<Run, max_inputs> runs{};
   for (std::size_t i = 0; i < axes_.size(); ++i) {
     const TensorDesc& input = desc_.input(i);

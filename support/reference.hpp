@@ -3,12 +3,11 @@
 
 #include <span>
 
+#include "host_lists.hpp"
 #include "scalar.hpp"
 #include "view.hpp"
 
 namespace clfold::support {
-
-using Buffers = std::vector<std::span<const std::byte>>;
 
 /// A result before it is narrowed, and how far from it the device's may be.
 struct Expected {
@@ -25,11 +24,14 @@ class Reference {
   [[nodiscard]] Expected at(std::int64_t number) const;
 
  private:
+  [[nodiscard]] Expected of_rows(std::int64_t number) const;
+
   const ReductionDesc& desc_;
   Buffers inputs_;
   Alg alg_;
   Real epsilon_;
   std::vector<std::pair<View, View>> axes_;
+  std::optional<RowGroups> groups_;  ///< of ragged data
 };
 
 /// Empty if a destination's element of that type is right.

@@ -6,9 +6,9 @@ namespace clfold::support {
 
 SpotCheck::SpotCheck(ReductionDesc desc, std::int64_t most) : desc_(std::move(desc)) {
   constexpr std::int64_t elements_a_spot = 1 << 16;
-  const auto [kept, reduced] = split_axes(desc_);
+  const View kept = View::of(destination(desc_));
   const std::int64_t affordable =
-      most * elements_a_spot / std::max<std::int64_t>(reduced.count(), 1);
+      most * elements_a_spot / std::max<std::int64_t>(usual_count(desc_), 1);
   const std::int64_t count = std::min(std::clamp<std::int64_t>(affordable, 1, most), kept.count());
   for (std::int64_t i = count; i-- > 0;) {  // the last element is always one of them
     numbers_.push_back(kept.count() - 1 -

@@ -28,7 +28,7 @@ std::string find_difference(const Reduction& reduction, std::size_t output, cons
                             const Buffers& results) {
   const TensorDesc& dst = reduction.dst(output);
   const std::vector<Real> expected = elements(dst, other);
-  const bool rounds = is_float(reduction.plan().phases.front().config.outputs[output].acc_type);
+  const bool rounds = is_float(reduction.plan().phases.back().config.outputs[output].acc_type);
   const Real tolerance = rounds ? tolerance_between_orders(expected) : 0;
   for (const std::span<const std::byte> result : results) {
     const std::vector<Real> actual = elements(dst, {result.begin(), result.end()});
@@ -48,11 +48,13 @@ std::string find_difference(const Reduction& reduction, std::size_t output, cons
 
 /// Or in the same order, if the engine may not compile another kernel.
 Reduction in_another_order(const Engine& engine, const Reduction& reduction) {
+  const bool cpu = engine.target().cpu;
+  Schedule schedule = cpu ? Schedule::rows_cpu : Schedule::rows;
+  if (!list_names(reduction.desc()).empty())
+    schedule = cpu ? Schedule::segment_columns_cpu : Schedule::segment_columns;
   try {
     return engine.create(reduction.desc(),
-                         {.schedule = engine.target().cpu ? Schedule::rows_cpu : Schedule::rows,
-                          .vect_size = 1,
-                          .full_unroll_factor = 3});
+                         {.schedule = schedule, .vect_size = 1, .full_unroll_factor = 3});
   } catch (const Error& error) {
     if (error.code() != ErrorCode::not_precompiled) throw;
     return reduction;
@@ -75,8 +77,8 @@ void require(cl_int status, std::string_view doing) {
 
 void require_room(const Engine& engine, const Reduction& reduction) {
   std::size_t bytes = 0;
-  for (std::size_t i = 0; i < reduction.desc().input_count(); ++i)
-    bytes = std::max(bytes, buffer_bytes(reduction.desc().input(i)));
+  for (const TensorDesc& input : call_inputs(reduction.desc()))
+    bytes = std::max(bytes, buffer_bytes(input));
   for (std::size_t i = 0; i < reduction.desc().output_count(); ++i)
     bytes = std::max(bytes, buffer_bytes(reduction.dst(i)) + 2 * guard_bytes);
   if (bytes <= engine.device().max_buffer_bytes) return;
@@ -202,11 +204,24 @@ std::string judge(const Engine& engine, const Reduction& reduction,
   return "";
 }
 
-std::string verify(const Engine& engine, const Reduction& reduction, std::uint64_t seed) {
-  require_room(engine, reduction);
-  const std::vector<Bytes> inputs = random_inputs(reduction.desc(), seed);
+void check_lists(const Reduction& reduction, const std::vector<Bytes>& inputs) {
+  const ReductionDesc& desc = reduction.desc();
+  if (list_names(desc).empty()) return;
+  std::vector<Bytes> results(desc.output_count());
+  for (std::size_t i = 0; i < results.size(); ++i) results[i].resize(buffer_bytes(reduction.dst(i)));
+  reduction.run(std::vector<HostInput>(inputs.begin(), inputs.end()),
+                std::vector<HostOutput>(results.begin(), results.end()));
+}
+
+std::string verify(const Engine& engine, const Reduction& reduction, const std::vector<Bytes>& inputs) {
+  check_lists(reduction, inputs);
   return judge(engine, reduction, inputs,
                {run_guarded(engine, reduction, inputs), run_guarded(engine, reduction, inputs)});
+}
+
+std::string verify(const Engine& engine, const Reduction& reduction, std::uint64_t seed) {
+  require_room(engine, reduction);
+  return verify(engine, reduction, random_inputs(reduction.desc(), seed));
 }
 
 }  // namespace clfold::support

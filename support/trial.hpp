@@ -77,8 +77,13 @@ Real tolerance_between_orders(std::span<const Real> results);
 std::string judge(const Engine& engine, const Reduction& reduction,
                   const std::vector<Bytes>& inputs, const std::vector<std::vector<Bytes>>& runs);
 
-/// Reduces seeded random input twice, which shows a workspace left dirty. Returns a description of
-/// a wrong result, or an empty string.
+/// Refuses a bad offset, index or key, which the host reference could not take.
+void check_lists(const Reduction& reduction, const std::vector<Bytes>& inputs);
+
+/// Reduces twice, which shows a workspace left dirty. Returns a description of a wrong result, or an
+/// empty string.
+std::string verify(const Engine& engine, const Reduction& reduction, const std::vector<Bytes>& inputs);
+/// On seeded random input.
 std::string verify(const Engine& engine, const Reduction& reduction, std::uint64_t seed);
 
 }  // namespace clfold::support

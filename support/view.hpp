@@ -1,6 +1,7 @@
 // Walks tensors in logical C order, the slow and obvious way.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <clfold/descriptor.hpp>
 
@@ -73,11 +74,13 @@ inline View broadcast(const ReductionDesc& desc, std::size_t input) {
   return view;
 }
 
-/// An input's kept axes, and its reduced axes.
+/// An input's kept axes, and its reduced axes. Ragged data reduces the first.
 inline std::pair<View, View> split_axes(const ReductionDesc& desc, std::size_t input = 0) {
   const View all = broadcast(desc, input);
   const auto rank = static_cast<int>(all.shape.size());
-  std::vector<bool> reduced(all.shape.size(), !desc.axes.list());
+  const bool ragged = desc.segments || desc.keys;
+  std::vector<bool> reduced(all.shape.size(), !desc.axes.list() && !ragged);
+  if (ragged) reduced[0] = true;
   for (const int axis : desc.axes.list().value_or(std::vector<int>())) {
     reduced.at(static_cast<std::size_t>((axis + rank) % rank)) = true;
   }
@@ -88,6 +91,13 @@ inline std::pair<View, View> split_axes(const ReductionDesc& desc, std::size_t i
     part.strides.push_back(all.strides[axis]);
   }
   return parts;
+}
+
+/// The elements that an output folds; for ragged data, on average.
+inline std::int64_t usual_count(const ReductionDesc& desc) {
+  const std::int64_t rows = desc.indices ? desc.indices->count : split_axes(desc).second.count();
+  if (!desc.segments && !desc.keys) return rows;
+  return rows / std::max<std::int64_t>(desc.keys ? desc.keys->bins : desc.segments->count, 1);
 }
 
 }  // namespace clfold::support

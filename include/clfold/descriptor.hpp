@@ -66,6 +66,26 @@ struct Output {
   OutputDesc dst{};
 };
 
+// Ragged data, which docs/ragged.md describes. Its lists are dense, and of s32, u32, s64 or u64.
+
+/// Result i folds the rows from offsets[i] up to offsets[i + 1].
+struct SegmentsDesc {
+  std::int64_t count = 0;  ///< there is one offset more
+  Type type = Type::s32;
+};
+
+/// The segments are of this list, whose entries name rows.
+struct IndicesDesc {
+  std::int64_t count = 0;
+  Type type = Type::s32;
+};
+
+/// Each row has a key, and result i folds the rows whose key is i.
+struct KeysDesc {
+  std::int64_t bins = 0;
+  Type type = Type::s32;
+};
+
 struct ReductionDesc {
   Operator alg{};
   TensorDesc src{};
@@ -83,6 +103,10 @@ struct ReductionDesc {
   /// than there are gets the first ones.
   std::vector<Output> more_outputs{};
   Params params{};  ///< for users' operators; a call can give or override them
+  /// With any of these, rows along the first axis are folded, and the other axes are kept.
+  std::optional<SegmentsDesc> segments{};
+  std::optional<IndicesDesc> indices{};
+  std::optional<KeysDesc> keys{};
 
   [[nodiscard]] std::size_t input_count() const { return 1 + more_inputs.size(); }
   [[nodiscard]] std::size_t output_count() const { return 1 + more_outputs.size(); }
@@ -96,6 +120,10 @@ struct ReductionDesc {
 
 /// Checks a descriptor, and returns a destination with the type, shape and strides filled in.
 CLFOLD_API TensorDesc destination(const ReductionDesc& desc, std::size_t output = 0);
+
+/// Checks a descriptor, and returns all that a call reads, in order: `src`, `more_inputs`, and then
+/// those that it has of the offsets, the indices and the keys.
+CLFOLD_API std::vector<TensorDesc> call_inputs(const ReductionDesc& desc);
 
 /// The size of the smallest buffer that holds the view.
 CLFOLD_API std::size_t buffer_bytes(const TensorDesc& tensor);

@@ -32,8 +32,22 @@ enum class Schedule {
   short_columns,
   rows_cpu,
   short_rows_cpu,
-  columns_cpu
+  columns_cpu,
+  // For ragged data.
+  segment_rows,
+  segment_columns,
+  segment_rows_cpu,
+  segment_columns_cpu,
+  bins,
+  private_bins,
+  // The phases that the planner puts around those.
+  segment_ends,
+  bin_results,
+  sort
 };
+
+/// What says which elements an output folds.
+enum class Grouping { axes, segments, gathers, keys };
 
 /// How the groups that share an output merge.
 enum class GlobalAcc {
@@ -76,6 +90,12 @@ struct KernelConfig {
   GlobalAcc global_acc = GlobalAcc::none;
   int threads_per_eu = 32;  ///< sub-groups per compute unit in the grid; a launch value
 
+  // For ragged data. The first three say what is computed, and the last can be pinned.
+  Grouping grouping = Grouping::axes;
+  Type segments_type = Type::s32;
+  Type entries_type = Type::s32;  ///< of the indices or the keys
+  bool preload = false;           ///< indices go through local memory
+
   friend bool operator==(const KernelConfig&, const KernelConfig&) = default;
 };
 
@@ -96,6 +116,7 @@ struct Pins {
   std::optional<int> local_acc{};
   std::optional<GlobalAcc> global_acc{};
   std::optional<int> threads_per_eu{};
+  std::optional<bool> preload{};
 
   /// Sets a pin from text, as in set("global_acc", "ordered").
   CLFOLD_API void set(std::string_view field, std::string_view value);

@@ -14,7 +14,8 @@ struct NestAxis {
   std::array<std::int64_t, max_outputs> dst_strides{};  ///< of a kept axis
 };
 
-/// A problem as loops, fastest in memory first. Each list has at least one axis.
+/// A problem as loops, fastest in memory first. Each list has at least one axis. For ragged data the
+/// one reduced axis is of the rows to walk, and the last kept one is of the segments or bins.
 struct Nest {
   std::vector<NestAxis> kept{};
   std::vector<NestAxis> reduced{};
@@ -22,6 +23,7 @@ struct Nest {
   std::array<std::int64_t, max_inputs> input_offsets{};
   std::array<std::int64_t, max_outputs> dst_offsets{};
   std::int64_t index_offset = 0;
+  std::int64_t source_rows = 0;  ///< of ragged data
 
   [[nodiscard]] std::int64_t src_offset() const { return input_offsets.at(lead); }
 };
@@ -38,7 +40,7 @@ struct Phase {
 };
 
 struct Plan {
-  std::vector<Phase> phases{};  ///< one; two for `two_pass`; none for an empty destination
+  std::vector<Phase> phases{};  ///< nearly always one; none for an empty destination
   std::size_t workspace_bytes = 0;
 };
 
@@ -48,8 +50,8 @@ CLFOLD_API Plan plan(const ReductionDesc& desc, const Target& target, const Pins
 /// The nest, key, launch and reasons of each phase.
 CLFOLD_API std::ostream& operator<<(std::ostream& out, const Plan& plan);
 
-/// The kernels of all phases as one file that compiles alone. Names of a second start with
-/// "second_".
+/// The kernels of all phases as one file that compiles alone. Names of a second and a third
+/// start with "second_" and "third_".
 CLFOLD_API std::string generate(const Plan& plan, const Target& target);
 
 }  // namespace clfold

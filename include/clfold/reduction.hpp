@@ -24,12 +24,30 @@ class Memory {
   std::size_t byte_offset_;
 };
 
+/// What calls found wrong in their offsets, indices or keys. Put one on the device, and read it back
+/// whenever it suits. A call with good lists leaves it as it is.
+struct Status {
+  /// Stands for any later one too.
+  static constexpr std::int64_t last_position = 0xfffffffe;
+
+  struct Fault {
+    std::string_view list;  ///< "segments", "indices" or "keys"
+    std::int64_t position;
+  };
+
+  /// The first bad position, in the first list that has one.
+  [[nodiscard]] CLFOLD_API std::optional<Fault> fault() const;
+
+  std::array<std::uint32_t, 4> words{};
+};
+
 struct Arguments {
-  std::vector<Memory> inputs{};      ///< `src`, then `more_inputs`
+  std::vector<Memory> inputs{};      ///< one for each of call_inputs()
   std::vector<Memory> outputs{};     ///< `dst`, then `more_outputs`
   std::vector<cl_event> wait_for{};  ///< events that must complete first
   cl_event* done = nullptr;          ///< if set, receives an event that the caller must release
   Params params{};                   ///< for this call, in place of the descriptor's
+  std::optional<Memory> status{};    ///< holds a Status
 };
 
 namespace detail {
@@ -89,7 +107,8 @@ class CLFOLD_API Reduction {
   void run(const Src& src, Dst&& dst) const {
     run(std::vector{HostInput(src)}, std::vector{HostOutput(dst)});
   }
-  /// The same for several of each, as in run({x, weights}, {mean}).
+  /// The same for several of each, as in run({x, weights}, {mean}). It refuses a bad offset, index
+  /// or key, after which the outputs may hold anything.
   void run(const std::vector<HostInput>& inputs, const std::vector<HostOutput>& outputs,
            const Params& params = {}) const;
 

@@ -39,6 +39,7 @@ void merge_block(sink_t sink, const launch_t *launch, index_t block, index_t fir
       scratch->matrix[matrix_cell(id)] = states[0];
     }
     fold_matrix(scratch->matrix, rows, width, launch->params);
-    if (id < width) emit_result(sink, launch, first + id, scratch->matrix[matrix_cell(id)]);
+    if (id < width)
+      emit_result(sink, launch, first + id, scratch->matrix[matrix_cell(id)], launch->count);
   }
 }

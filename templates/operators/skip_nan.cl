@@ -19,6 +19,6 @@ skip_nan_state skip_nan_combine(skip_nan_state a, skip_nan_state b, skip_nan_par
 }
 
 result_t skip_nan_finish(skip_nan_state s, long count, skip_nan_params params) {
-  if (ALL_SKIPPED_IS_NAN && s.count == 0) return NAN;
+  if (ALL_SKIPPED_IS_NAN && s.count == 0 && count > 0) return NAN;
   return inner_op_finish(s.inner, s.count, params);
 }

@@ -26,3 +26,19 @@ ulong take_cell(volatile global ulong *cell) {
   *cell = 0;
   return x;
 }
+
+// Returns the sum that the cell held before.
+double fetch_and_add(global ulong *cell, double x) {
+  __asm__ volatile("atom.global.add.f64 %0, [%1], %0;" : "+d"(x) : "l"(cell) : "memory");
+  return x;
+}
+
+ulong guess_private(volatile local ulong *cell) { return *cell; }
+
+ulong swap_private(local ulong *cell, ulong expected, ulong x) {
+  __asm__ volatile("atom.shared.cas.b64 %0, [%1], %2, %0;"
+                   : "+l"(x)
+                   : "l"((ulong)cell), "l"(expected)
+                   : "memory");
+  return x;
+}

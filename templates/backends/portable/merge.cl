@@ -29,3 +29,20 @@ uint take_word(global uint *word) { return atomic_xchg(word, 0); }
 
 // Reads what other groups accumulated, and leaves zero.
 ulong take_cell(global ulong *cell) { return atom_xchg(cell, 0); }
+
+// Returns the sum that the cell held before.
+double fetch_and_add(global ulong *cell, double x) {
+  ulong seen = 0, expected;
+  do {
+    expected = seen;
+    seen = atomic_cas_u64(cell, expected, as_ulong(as_double(expected) + x));
+  } while (seen != expected);
+  return as_double(seen);
+}
+
+// For cells in local memory. A plain read would race with the swaps of other work-items.
+ulong guess_private(local ulong *cell) { return 0; }
+
+ulong swap_private(local ulong *cell, ulong expected, ulong x) {
+  return atom_cmpxchg(cell, expected, x);
+}
