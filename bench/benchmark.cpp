@@ -76,7 +76,8 @@ Measurement Benchmark::time(const Reduction& reduction, const support::Rotation&
   std::size_t number = 0;
   for (TensorDesc input : call_inputs(desc)) {
     // A row that is gathered twice is read twice.
-    if (desc.indices && number++ < desc.input_count() && !input.shape.empty() && input.shape[0] > 1) {
+    if (desc.indices && number++ < desc.input_count() && !input.shape.empty() &&
+        input.shape[0] > 1) {
       input.shape[0] = desc.indices->count;
       input.strides.clear();
     }

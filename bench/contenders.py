@@ -33,6 +33,7 @@ class PeerCase(ctypes.Structure):
         ("results", ctypes.c_void_p),
         ("result_count", ctypes.c_int64),
         ("ceiling_microseconds", ctypes.c_double),
+        ("offsets", ctypes.c_void_p),
     )
 
 

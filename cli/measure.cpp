@@ -65,7 +65,8 @@ int verify(const Options& options) {
   const Tally tally = attempt_all(problems, std::cout, [&](const Problem& problem) {
     const Reduction reduction = engine.create(problem.desc, problem.pins);
     support::require_room(engine, reduction);
-    const std::string mismatch = support::verify(engine, reduction, support::inputs_for(problem, 1));
+    const std::string mismatch =
+        support::verify(engine, reduction, support::inputs_for(problem, 1));
     if (!mismatch.empty()) throw std::runtime_error(mismatch);
     std::cout << "ok      " << problem.name << std::endl;
   });

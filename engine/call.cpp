@@ -98,11 +98,13 @@ std::pair<cl_mem, std::int64_t> bound(const ReductionState& state, const Binding
   if (binding.kind == Binding::status && call.status)
     return {call.status->buffer, call.status->byte_offset / 4};
   if (binding.kind != Binding::input && binding.kind != Binding::output) return {};
-  const std::size_t i = binding.number + (binding.kind == Binding::output ? state.input_count() : 0);
+  const std::size_t i =
+      binding.number + (binding.kind == Binding::output ? state.input_count() : 0);
   const detail::Tensor& tensor = state.tensors[i];
   const Operand operand = tensor.range.size() > 0 ? call.operands[i] : Operand();
-  return {operand.buffer,
-          operand.byte_offset / static_cast<std::int64_t>(size_of(tensor.desc.type)) + binding.offset};
+  return {
+      operand.buffer,
+      operand.byte_offset / static_cast<std::int64_t>(size_of(tensor.desc.type)) + binding.offset};
 }
 
 cl::Event enqueue_phase(const ReductionState& state, std::size_t index, const Call& call,
@@ -114,7 +116,8 @@ cl::Event enqueue_phase(const ReductionState& state, std::size_t index, const Ca
     arguments.add(buffer, offset);
   }
   // A second pass of dense data has the workspace as its source.
-  const bool is_source = phase.config.load == Load::states && phase.config.grouping == Grouping::axes;
+  const bool is_source =
+      phase.config.load == Load::states && phase.config.grouping == Grouping::axes;
   arguments.add(is_source ? nullptr : prepared.workspace);
   arguments.add_bytes(prepared.launch_values.empty() ? state.phases[index].launch_values
                                                      : prepared.launch_values[index]);
@@ -198,8 +201,7 @@ void enqueue_call(const ReductionState& state, const Call& call) {
   const bool has_workspace = state.plan.workspace_bytes > 0;
   const bool tracked = has_workspace && is_out_of_order(call.queue);
   Workspace workspace;
-  if (has_workspace)
-    workspace = state.workspaces().take(call.queue, state.plan.workspace_bytes);
+  if (has_workspace) workspace = state.workspaces().take(call.queue, state.plan.workspace_bytes);
   prepared.workspace = workspace.buffer();
 
   Call step = call;

@@ -59,10 +59,10 @@ Origin prepare(detail::ReductionState& state, const std::vector<TensorDesc>& dst
       return std::max(slowest, prepare(state, dsts, pins, smaller));
     }
     const Parameters parameters(state.desc);
-    state.phases.push_back(
-        {std::move(found.kernel), bindings(state.plan, phase), parameters.fit(phase.config)
-                                      ? launch_values(&parameters, state.plan, phase)
-                                      : std::vector<std::byte>()});
+    state.phases.push_back({std::move(found.kernel), bindings(state.plan, phase),
+                            parameters.fit(phase.config)
+                                ? launch_values(&parameters, state.plan, phase)
+                                : std::vector<std::byte>()});
   }
   return slowest;
 }

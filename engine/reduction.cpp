@@ -32,19 +32,22 @@ void check_counts(const detail::ReductionState& state, std::size_t inputs, std::
   const auto list = std::ranges::find(state.tensors, fault.list, &detail::Tensor::role);
   const auto at = [&](std::int64_t position) {
     const Type type = list->desc.type;
-    return support::to_text(support::load(type, host.at(static_cast<std::size_t>(list - state.tensors.begin())).data() +
-                                   static_cast<std::size_t>(position) * size_of(type)), type);
+    return support::to_text(
+        support::load(type, host.at(static_cast<std::size_t>(list - state.tensors.begin())).data() +
+                                static_cast<std::size_t>(position) * size_of(type)),
+        type);
   };
   const Nest& nest = state.plan.phases.back().nest;
   if (fault.position >= Status::last_position)
     refuse("{} has a bad value at position {} or later", fault.list, fault.position);
   if (fault.list != "segments") {
     const bool keys = fault.list == "keys";
-    refuse("{}[{}] is {}; use 0 to {}, one for each {}", fault.list, fault.position, at(fault.position),
-           (keys ? nest.kept.back().extent : nest.source_rows) - 1, keys ? "bin" : "row of the source");
+    refuse("{}[{}] is {}; use 0 to {}, one for each {}", fault.list, fault.position,
+           at(fault.position), (keys ? nest.kept.back().extent : nest.source_rows) - 1,
+           keys ? "bin" : "row of the source");
   }
-  refuse("segments[{}] is {}; offsets must not fall, so use {} to {}, the number of {}", fault.position,
-         at(fault.position), fault.position > 0 ? at(fault.position - 1) : "0",
+  refuse("segments[{}] is {}; offsets must not fall, so use {} to {}, the number of {}",
+         fault.position, at(fault.position), fault.position > 0 ? at(fault.position - 1) : "0",
          nest.reduced.front().extent, state.desc.indices ? "indices" : "rows");
 }
 

@@ -156,8 +156,7 @@ class Search {
   }
 
   bool improve(const std::function<bool()>& has_time) {
-    const std::vector<Pins> all =
-        neighbours(best_pins_, main_phase(best_.plan()).config, fixed_);
+    const std::vector<Pins> all = neighbours(best_pins_, main_phase(best_.plan()).config, fixed_);
     return std::ranges::any_of(
         all, [&](const Pins& pins) { return has_time() && attempt(pins, false); });
   }

@@ -117,7 +117,8 @@ class Lister {
     const std::size_t rank = broadcast_shape(desc).size();
     const bool sorts = must_sort(what_, target_, pins, desc.order);
     const bool can_sort = sorts || !desc.keys || (target_.cpu && rank > 1);
-    if (pins.schedule.value_or(schedule) != schedule || (info(schedule).job == Job::bins ? sorts : !can_sort))
+    if (pins.schedule.value_or(schedule) != schedule ||
+        (info(schedule).job == Job::bins ? sorts : !can_sort))
       return;
     for (std::size_t kept = 1; kept <= rank; ++kept) {
       const bool takes_rows = kept == 1 && what_.grouping == Grouping::segments && !pins.schedule;

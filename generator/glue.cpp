@@ -96,7 +96,8 @@ std::string fused_sink(const KernelConfig& config) {
   return record("sink_t", repeat(n, "  global out@_dst_t *dst@;\n") +
                               "  global uint *workspace;  // all zeros before and after a call\n") +
          function(
-             "void emit_result(sink_t sink, const launch_t *launch, index_t output, state_t state,\n                 long count)",
+             "void emit_result(sink_t sink, const launch_t *launch, index_t output, state_t "
+             "state,\n                 long count)",
              repeat(n,
                     "  sink.dst@[locate_result(launch, @, output)] =\n"
                     "      out@_encode(out@_op_finish(state.s@, count, launch->params.p@));\n"));
@@ -110,10 +111,12 @@ std::string kernel_function(const KernelConfig& config, std::string_view attribu
         attribute, kernel_name, parameters, body);
   };
   const std::string entries =
-      "const global entry_t *entries, long entries_offset, global uint *status, long status_offset,\n    ";
+      "const global entry_t *entries, long entries_offset, global uint *status, long "
+      "status_offset,\n    ";
   if (config.schedule == Schedule::sort) {
     return kernel(entries + "global index_t *workspace, const sort_t launch",
-                  "  const buffers_t buffers = {entries + entries_offset, status + status_offset, workspace};\n"
+                  "  const buffers_t buffers = {entries + entries_offset, status + status_offset, "
+                  "workspace};\n"
                   "  sort_step(&launch, buffers, &scratch);\n");
   }
   const bool dense = config.grouping == Grouping::axes;
@@ -133,13 +136,13 @@ std::string kernel_function(const KernelConfig& config, std::string_view attribu
   if (!dense) parameters += "const global segment_t *offsets, long offsets_offset,\n    " + entries;
   return kernel(
       parameters + "global uint *workspace, const launch_t launch",
-      fmt::format(
-          "{}  const source_t source = {};\n  const sink_t sink = {{{}workspace}};\n{}",
-          dense ? "  local merge_scratch_t merge_scratch;\n" : "", source,
-          outputs > 1 ? repeat(outputs, "dst@ + dst@_offset, ") : "dst + dst_offset, ",
-          dense ? "  fold_blocks(source, sink, &launch, &scratch, &merge_scratch);\n"
-                : "  const lists_t lists = {offsets + offsets_offset, entries + entries_offset, status + status_offset};\n"
-                  "  fold_blocks(source, sink, &launch, lists, &scratch);\n"));
+      fmt::format("{}  const source_t source = {};\n  const sink_t sink = {{{}workspace}};\n{}",
+                  dense ? "  local merge_scratch_t merge_scratch;\n" : "", source,
+                  outputs > 1 ? repeat(outputs, "dst@ + dst@_offset, ") : "dst + dst_offset, ",
+                  dense ? "  fold_blocks(source, sink, &launch, &scratch, &merge_scratch);\n"
+                        : "  const lists_t lists = {offsets + offsets_offset, entries + "
+                          "entries_offset, status + status_offset};\n"
+                          "  fold_blocks(source, sink, &launch, lists, &scratch);\n"));
 }
 
 }  // namespace clfold

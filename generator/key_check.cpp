@@ -84,8 +84,10 @@ void check_ragged(const KernelConfig& config) {
     refuse("schedule {} is impossible with {}; use segment_columns{}", schedule.name,
            to_string(config.grouping), schedule.cpu ? "_cpu" : "");
   }
-  constexpr std::array merges{GlobalAcc::none, GlobalAcc::two_pass, GlobalAcc::atomic, GlobalAcc::none};
-  if (const GlobalAcc merge = merges.at(static_cast<std::size_t>(schedule.job)); config.global_acc != merge) {
+  constexpr std::array merges{GlobalAcc::none, GlobalAcc::two_pass, GlobalAcc::atomic,
+                              GlobalAcc::none};
+  if (const GlobalAcc merge = merges.at(static_cast<std::size_t>(schedule.job));
+      config.global_acc != merge) {
     refuse("global_acc {} is impossible with schedule {}; use {}", to_string(config.global_acc),
            schedule.name, to_string(merge));
   }
@@ -93,7 +95,8 @@ void check_ragged(const KernelConfig& config) {
   if ((config.load == Load::states) != finishes)
     refuse("load {} is impossible with schedule {}", to_string(config.load), schedule.name);
   check_range("reduced_rank", config.reduced_rank, 1, false, " for ragged data");
-  if (schedule.job != Job::segments) check_range("vect_size", config.vect_size, 1, false, " for keys");
+  if (schedule.job != Job::segments)
+    check_range("vect_size", config.vect_size, 1, false, " for keys");
   if (config.schedule == Schedule::segment_rows && config.vect_size > 0) {
     check_range("full_unroll_factor", config.full_unroll_factor, std::max(32 / config.vect_size, 1),
                 false, " for this schedule and vect_size");
@@ -148,9 +151,11 @@ void check_sizes(const KernelConfig& config, const Target& target) {
   // A lane folds the totals of several sub-groups in one chain of roundings.
   if ((config.schedule == Schedule::rows &&
        config.group_size > 64 * config.subgroup_size * config.subgroup_size) ||
-      (config.schedule == Schedule::segment_rows && config.group_size > 32 * config.subgroup_size)) {
+      (config.schedule == Schedule::segment_rows &&
+       config.group_size > 32 * config.subgroup_size)) {
     refuse(
-        "subgroup_size {} is impossible with group_size {}, which it cannot fold accurately; use more "
+        "subgroup_size {} is impossible with group_size {}, which it cannot fold accurately; use "
+        "more "
         "lanes",
         config.subgroup_size, config.group_size);
   }

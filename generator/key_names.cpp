@@ -101,7 +101,9 @@ std::string_view to_string(Power power) { return row_of(powers, power, "power").
 std::string_view to_string(Load load) { return row_of(loads, load, "load").name; }
 std::string_view to_string(Emit emit) { return row_of(emits, emit, "emit").name; }
 std::string_view to_string(PostOp post_op) { return row_of(post_ops, post_op, "post_op").name; }
-std::string_view to_string(Grouping grouping) { return row_of(groupings, grouping, "grouping").name; }
+std::string_view to_string(Grouping grouping) {
+  return row_of(groupings, grouping, "grouping").name;
+}
 std::string_view to_string(Schedule schedule) { return info(schedule).name; }
 
 std::string_view to_string(SecondaryAlg secondary_alg) {
@@ -187,7 +189,8 @@ void Pins::set(std::string_view field, std::string_view value) {
       },
       *this);
   if (std::ranges::count(names, wanted) > 0) return;
-  const bool computed = std::ranges::count(clfold::fields({.grouping = Grouping::keys}), wanted, &KeyField::name) > 0;
+  const bool computed =
+      std::ranges::count(clfold::fields({.grouping = Grouping::keys}), wanted, &KeyField::name) > 0;
   refuse("'{}' {}; these can be pinned: {}", field,
          computed ? "follows from the problem" : "is no field of the key", fmt::join(names, ", "));
 }

@@ -40,10 +40,12 @@ std::size_t ragged_workspace_bytes(const Phase& phase) {
   constexpr std::int64_t head_bytes = 24;
   const bool bins = info(phase.config.schedule).job == Job::bins;
   const std::int64_t count = bins ? volume(phase.nest.kept) : width_of(phase.nest);
-  const std::int64_t each = bins ? 8 * bin_cells(phase.config) : 2 * phase.splits * state_bytes(phase.config);
+  const std::int64_t each =
+      bins ? 8 * bin_cells(phase.config) : 2 * phase.splits * state_bytes(phase.config);
   if (!bins && phase.splits == 1) return 0;
   if (count > (std::int64_t{1} << 62) / each)
-    refuse("{} outputs are too many: the workspace's size overflows 63 bits", volume(phase.nest.kept));
+    refuse("{} outputs are too many: the workspace's size overflows 63 bits",
+           volume(phase.nest.kept));
   return static_cast<std::size_t>(count * each + (bins ? 0 : phase.splits * head_bytes));
 }
 
@@ -185,8 +187,9 @@ std::vector<Binding> bindings(const Plan& plan, const Phase& phase) {
   const bool dense = config.grouping == Grouping::axes;
   std::vector<Binding> all;
   for (std::size_t i = 0; i < sources_of(config); ++i) {
-    all.push_back(config.load != Load::states ? Binding{Binding::input, i, phase.nest.input_offsets[i]}
-                                              : Binding{dense ? Binding::workspace : Binding::none});
+    all.push_back(config.load != Load::states
+                      ? Binding{Binding::input, i, phase.nest.input_offsets[i]}
+                      : Binding{dense ? Binding::workspace : Binding::none});
   }
   for (std::size_t i = 0; i < config.outputs.size(); ++i)
     all.push_back({Binding::output, i, phase.nest.dst_offsets[i]});

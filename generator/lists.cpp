@@ -38,7 +38,8 @@ void check_list_type(std::string_view name, Type type) {
   refuse("{} are {}; use s32, u32, s64 or u64", name, to_string(type));
 }
 
-std::vector<NamedTensor> lists_of(const ReductionDesc& desc, const std::vector<std::int64_t>& shape) {
+std::vector<NamedTensor> lists_of(const ReductionDesc& desc,
+                                  const std::vector<std::int64_t>& shape) {
   if (!is_ragged(desc)) return {};
   check_choice(desc, shape);
   std::vector<NamedTensor> lists;

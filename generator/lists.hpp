@@ -19,6 +19,7 @@ inline bool is_ragged(const ReductionDesc& desc) { return grouping_of(desc) != G
 void check_list_type(std::string_view name, Type type);
 
 /// Checks the lists against the inputs' broadcast `shape`, and gives them in a call's order.
-std::vector<NamedTensor> lists_of(const ReductionDesc& desc, const std::vector<std::int64_t>& shape);
+std::vector<NamedTensor> lists_of(const ReductionDesc& desc,
+                                  const std::vector<std::int64_t>& shape);
 
 }  // namespace clfold

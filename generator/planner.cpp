@@ -171,8 +171,7 @@ int choose_index_bits(const Nest& nest, const Pins& pins, std::int64_t count) {
         *span++ += (axis.extent - 1) * std::abs(stride);
     }
   }
-  const std::int64_t largest =
-      std::max({std::ranges::max(spans), volume(nest.kept), count});
+  const std::int64_t largest = std::max({std::ranges::max(spans), volume(nest.kept), count});
   if (largest <= largest_32_bit_index) return pins.index_bits.value_or(32);
   if (pins.index_bits == 32) {
     refuse(

@@ -119,7 +119,8 @@ Prelude& Prelude::add_output(const KeyOutput& output, const KernelConfig& config
   const Family family = family_of(output.alg);
   // With nothing to fold, min and max give the source type's limits, however wide the accumulator.
   const Type src = config.src_types.front();
-  add_accumulator(output.acc_type, family == Family::selection && !is_float(src) ? src : output.acc_type);
+  add_accumulator(output.acc_type,
+                  family == Family::selection && !is_float(src) ? src : output.acc_type);
   type("tile_sum_t", tile_sum_type(config.src_types.front(), output.acc_type));
   type("result_t", info(result_type(output)).storage);
   type("dst_t", dst);

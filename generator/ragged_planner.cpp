@@ -30,7 +30,8 @@ Phase laid_out(const Nest& nest, const KernelConfig& key, const Request& request
   const std::int64_t worthwhile = info(key.schedule).lay_out(phase, request);
   phase.groups = std::min<std::int64_t>(blocks_of(phase), 1 << 20);
   // Kernels count a split's steps in 32 bits, and a work-item's must suit its cascade.
-  const std::int64_t needed = std::max(worthwhile / (rounds(key) ? 16384 : 1 << 20), steps_of(phase) >> 30) + 1;
+  const std::int64_t needed =
+      std::max(worthwhile / (rounds(key) ? 16384 : 1 << 20), steps_of(phase) >> 30) + 1;
   const std::int64_t wanted = std::min(worthwhile, grid_size(key, request.target) / phase.groups);
   phase.splits = std::min(std::max(wanted, needed), most_splits);
   return phase;
@@ -38,7 +39,8 @@ Phase laid_out(const Nest& nest, const KernelConfig& key, const Request& request
 
 Phase main_phase_for(const Nest& nest, const KernelConfig& sized, Schedule schedule,
                      const Request& request) {
-  Phase wide{.nest = nest, .config = ragged_key(sized, schedule, true, request.target, request.pins)};
+  Phase wide{.nest = nest,
+             .config = ragged_key(sized, schedule, true, request.target, request.pins)};
   if (wide.config.vect_size == 1 || suits_ragged_vectors(wide))
     return laid_out(nest, wide.config, request);
   if (request.pins.vect_size) {
@@ -100,8 +102,8 @@ void add_sort(Plan& plan, const Nest& nest, const KernelConfig& sized, const Tar
 bool must_sort(const KernelConfig& what, const Target& target, const Pins& pins, Order order) {
   if (what.grouping != Grouping::keys) return false;
   const bool by_timing = order == Order::deterministic && rounds(what);
-  const bool atomics = pins.schedule ? info(*pins.schedule).job == Job::bins
-                                     : pins.global_acc == GlobalAcc::atomic;
+  const bool atomics =
+      pins.schedule ? info(*pins.schedule).job == Job::bins : pins.global_acc == GlobalAcc::atomic;
   if (atomics && by_timing)
     refuse("atomics are impossible with order deterministic; leave schedule and global_acc out");
   if (atomics) return false;
@@ -132,7 +134,8 @@ KernelConfig finishing_key(KernelConfig config, Schedule main, const Target& tar
   config.grouping = info(main).job == Job::bins ? Grouping::keys : Grouping::segments;
   config.segments_type = config.entries_type = Type::s32;  // it reads no list
   const bool bins = config.grouping == Grouping::keys;
-  return ragged_key(config, bins ? Schedule::bin_results : Schedule::segment_ends, false, target, {});
+  return ragged_key(config, bins ? Schedule::bin_results : Schedule::segment_ends, false, target,
+                    {});
 }
 
 KernelConfig sorting_key(const KernelConfig& config, const Target& target) {
@@ -148,7 +151,8 @@ Plan plan_ragged(const Nest& nest, const KernelConfig& what, const Target& targe
   const KernelConfig sized = sized_key(what, nest, pins);
   const bool keys = what.grouping == Grouping::keys;
   // A CPU's bins would take a pass over the source for each column.
-  const bool wide_on_cpu = keys && target.cpu && width_of(nest) > 2 && !pins.schedule && !pins.global_acc;
+  const bool wide_on_cpu =
+      keys && target.cpu && width_of(nest) > 2 && !pins.schedule && !pins.global_acc;
   const bool sorts = must_sort(what, target, pins, order) || wide_on_cpu;
   Plan result;
   if (sorts) add_sort(result, nest, sized, target);

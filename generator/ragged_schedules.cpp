@@ -92,7 +92,7 @@ Unroll unroll_segment_rows(const KernelConfig& config, const Target& /*target*/)
 }
 
 Unroll unroll_ragged(const KernelConfig& config, const Target& /*target*/) {
-  return {sources_of(config) > 1 || config.vect_size > 4 ? 4 : 8, 4};
+  return {sources_of(config) > 1 || config.vect_size > 1 ? 4 : 8, 4};
 }
 
 std::int64_t lay_out_segment_rows(Phase& phase, const Request& /*request*/) {
@@ -156,7 +156,8 @@ std::int64_t bins_bytes(const KernelConfig& config) {
 
 std::int64_t sort_bytes(const KernelConfig& config) {
   const std::int64_t digits = 1 << digit_bits(config);
-  return config.group_size * (digits * 17 / 4 + 8 + std::int64_t{3} * item_keys(config)) + 8 * digits;
+  return config.group_size * (digits * 17 / 4 + 8 + std::int64_t{3} * item_keys(config)) +
+         8 * digits;
 }
 
 }  // namespace clfold

@@ -115,7 +115,9 @@ int usual_group_size(Schedule schedule, const Target& target) {
 
 int usual_threads_per_eu(Schedule schedule, const Target& target) {
   if (target.cpu) return 16;
-  if (info(schedule).job == Job::segments) return 128;
+  // Segments want one wave, since every group starts with a search. On an H100, bags of 64 f32 take
+  // 107 us with the 24 sub-groups that registers allow, and 121 us with 32.
+  if (schedule == Schedule::segment_columns) return 24;
   return schedule == Schedule::columns ? defaults_for(target).column_threads_per_eu : 32;
 }
 

@@ -37,8 +37,9 @@ std::string shape_class(const ReductionDesc& desc) {
     for (const NestAxis& axis : *axes)
       aligned = aligned && (axis.src_stride == 1 ? axis.extent : axis.src_stride) % lanes == 0;
   }
-  return fmt::format("{} {} {}{}{} {}", computation_class(desc), faster(nest.reduced[0], nest.kept[0]),
-                     aligned, axes_class(nest.kept), axes_class(nest.reduced),
+  return fmt::format("{} {} {}{}{} {}", computation_class(desc),
+                     faster(nest.reduced[0], nest.kept[0]), aligned, axes_class(nest.kept),
+                     axes_class(nest.reduced),
                      std::bit_width(static_cast<std::uint64_t>(nest.source_rows)));
 }
 

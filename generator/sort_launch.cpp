@@ -48,8 +48,9 @@ std::vector<std::byte> sort_values(const Plan& plan, const Phase& phase) {
   const int pass = std::min(launch / launches_a_pass, passes_of(phase) - 1);
   const SortLayout layout = sort_layout(plan);
   Packer packer(phase.config.index_bits);
-  for (const std::int64_t place : {layout.pairs.at(pass % 2 == 0 ? 1 : 0), layout.pairs.at(pass % 2 == 0 ? 0 : 1),
-                                   layout.counts, layout.offsets})
+  for (const std::int64_t place :
+       {layout.pairs.at(pass % 2 == 0 ? 1 : 0), layout.pairs.at(pass % 2 == 0 ? 0 : 1),
+        layout.counts, layout.offsets})
     packer.put(place);
   packer.put_indices({phase.nest.source_rows, phase.nest.kept.back().extent,
                       plan.phases.front().splits, std::int64_t{pass} * digit_bits(phase.config),

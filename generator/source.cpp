@@ -30,7 +30,8 @@ std::string header(const KernelConfig& config, const Target& target, std::string
       "// elements. {}\n{}\n",
       to_string(target.back_end), wrap_fields(key, "//   "), prefix, kernel_name, config.group_size,
       config.group_size,
-      config.grouping == Grouping::axes || config.global_acc == GlobalAcc::atomic || config.schedule == Schedule::bin_results
+      config.grouping == Grouping::axes || config.global_acc == GlobalAcc::atomic ||
+              config.schedule == Schedule::bin_results
           ? "The workspace, if the plan has one, must hold zeros; the last phase leaves it so."
           : "The workspace may hold anything before the first phase.",
       has_driver_subgroups(target) ? "// Build it with -cl-std=CL3.0.\n" : "");
@@ -138,11 +139,14 @@ class Writer : SectionList {
     add_all({"ragged/status.cl", "ragged/lists.cl"});
     const Schedule schedule = config().schedule;
     if (info(schedule).job == Job::bins || schedule == Schedule::bin_results) {
-      add_in_fields([&] {
-        add_all({fmt::format("cells/{}.cl", to_string(config().secondary_alg)), "cells/private.cl",
-                 has_two_cells(config()) ? "cells/two_a_field.cl" : "cells/one_a_field.cl",
-                 "merges/atomic.cl", "merges/bins.cl"});
-      }, {"bin_t", "BIN_CELLS", "add_to_bin", "add_to_private_bin", "bin_of"});
+      add_in_fields(
+          [&] {
+            add_all({fmt::format("cells/{}.cl", to_string(config().secondary_alg)),
+                     "cells/private.cl",
+                     has_two_cells(config()) ? "cells/two_a_field.cl" : "cells/one_a_field.cl",
+                     "merges/atomic.cl", "merges/bins.cl"});
+          },
+          {"bin_t", "BIN_CELLS", "add_to_bin", "add_to_private_bin", "bin_of"});
       add(schedule == Schedule::private_bins ? "ragged/bins_private.cl" : "ragged/bins_shared.cl");
       add(schedule == Schedule::bin_results ? "schedules/bin_results.cl" : "schedules/bins.cl");
     } else {
@@ -232,13 +236,16 @@ class Writer : SectionList {
   void add_in_fields(Add add_sections, const Names& keep) {
     const Type type = field_type(config());
     const bool own_type = type != config().outputs[0].acc_type;
-    add_scope(own_type ? "field_" : "", [&] {
-      if (own_type) {
-        add(generated_section(Prelude().add_accumulator(type, type).text()));
-        add_arithmetic(type);
-      }
-      add_sections();
-    }, keep);
+    add_scope(
+        own_type ? "field_" : "",
+        [&] {
+          if (own_type) {
+            add(generated_section(Prelude().add_accumulator(type, type).text()));
+            add_arithmetic(type);
+          }
+          add_sections();
+        },
+        keep);
   }
 
   void add_merge() {

@@ -28,7 +28,9 @@ void set_pins(Pins& pins, const json& value) {
     refuse(R"({} is not an object, such as {{"vect_size": 4}})", shown(value));
   for (const auto& [field, pin] : value.items()) {
     if (pin.is_null()) continue;
-    pins.set(field, pin.is_string() ? word(pin) : (pin.is_boolean() ? pin.dump() : std::to_string(number<int>(pin))));
+    pins.set(field, pin.is_string()
+                        ? word(pin)
+                        : (pin.is_boolean() ? pin.dump() : std::to_string(number<int>(pin))));
   }
 }
 

@@ -46,8 +46,9 @@ Workspace WorkspacePool::take(cl_command_queue queue, std::size_t bytes) {
     const std::unique_ptr<void, void (*)(void*)> zeros(
         zeroed_ ? std::calloc(workspace.bytes, 1) : nullptr, std::free);
     if (zeroed_ && !zeros) check(CL_OUT_OF_HOST_MEMORY, "allocating a workspace");
-    workspace.buffer = make_buffer(context_, CL_MEM_READ_WRITE | (zeroed_ ? CL_MEM_COPY_HOST_PTR : 0),
-                                   workspace.bytes, zeros.get(), "a workspace");
+    workspace.buffer =
+        make_buffer(context_, CL_MEM_READ_WRITE | (zeroed_ ? CL_MEM_COPY_HOST_PTR : 0),
+                    workspace.bytes, zeros.get(), "a workspace");
   }
   if (workspace.queue() != queue) workspace.queue = cl::CommandQueue(queue, true);
   workspace.done = cl::Event();

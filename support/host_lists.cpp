@@ -56,7 +56,8 @@ Bytes random_list(const ReductionDesc& desc, std::string_view name, std::uint64_
     return values;
   };
   const std::int64_t rows = broadcast(desc, 0).shape[0];
-  if (name == "keys") return encode_list(draw(rows, desc.keys->bins, desc.keys->type), desc.keys->type);
+  if (name == "keys")
+    return encode_list(draw(rows, desc.keys->bins, desc.keys->type), desc.keys->type);
   const Type type = name == "indices" ? desc.indices->type : desc.segments->type;
   if (name == "indices") return encode_list(draw(desc.indices->count, rows, type), type);
   const std::int64_t last = desc.indices ? desc.indices->count : rows;
@@ -69,8 +70,10 @@ Bytes random_list(const ReductionDesc& desc, std::string_view name, std::uint64_
 
 RowGroups::RowGroups(const ReductionDesc& desc, const Buffers& inputs) {
   const std::size_t first = desc.input_count();
-  if (desc.segments) offsets_ = decode_list(inputs[first], desc.segments->type, desc.segments->count + 1);
-  if (desc.indices) indices_ = decode_list(inputs[first + 1], desc.indices->type, desc.indices->count);
+  if (desc.segments)
+    offsets_ = decode_list(inputs[first], desc.segments->type, desc.segments->count + 1);
+  if (desc.indices)
+    indices_ = decode_list(inputs[first + 1], desc.indices->type, desc.indices->count);
   if (!desc.keys) return;
   const Integers keys = decode_list(inputs[first], desc.keys->type, broadcast(desc, 0).shape[0]);
   offsets_.resize(static_cast<std::size_t>(desc.keys->bins) + 2);

@@ -82,7 +82,8 @@ std::vector<Bytes> inputs_for(const Problem& problem, std::uint64_t seed) {
     if (path == problem.list_files.end()) continue;
     const NpyFile file = read_list(path->second);
     if (file.data.size() != list.size())
-      refuse("{} has {} bytes of {}, but the problem takes {}", path->second.string(), file.data.size(), name, list.size());
+      refuse("{} has {} bytes of {}, but the problem takes {}", path->second.string(),
+             file.data.size(), name, list.size());
     std::ranges::copy(file.data, list.begin());
   }
   return all;

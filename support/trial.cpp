@@ -208,12 +208,14 @@ void check_lists(const Reduction& reduction, const std::vector<Bytes>& inputs) {
   const ReductionDesc& desc = reduction.desc();
   if (list_names(desc).empty()) return;
   std::vector<Bytes> results(desc.output_count());
-  for (std::size_t i = 0; i < results.size(); ++i) results[i].resize(buffer_bytes(reduction.dst(i)));
+  for (std::size_t i = 0; i < results.size(); ++i)
+    results[i].resize(buffer_bytes(reduction.dst(i)));
   reduction.run(std::vector<HostInput>(inputs.begin(), inputs.end()),
                 std::vector<HostOutput>(results.begin(), results.end()));
 }
 
-std::string verify(const Engine& engine, const Reduction& reduction, const std::vector<Bytes>& inputs) {
+std::string verify(const Engine& engine, const Reduction& reduction,
+                   const std::vector<Bytes>& inputs) {
   check_lists(reduction, inputs);
   return judge(engine, reduction, inputs,
                {run_guarded(engine, reduction, inputs), run_guarded(engine, reduction, inputs)});

@@ -80,9 +80,10 @@ std::string judge(const Engine& engine, const Reduction& reduction,
 /// Refuses a bad offset, index or key, which the host reference could not take.
 void check_lists(const Reduction& reduction, const std::vector<Bytes>& inputs);
 
-/// Reduces twice, which shows a workspace left dirty. Returns a description of a wrong result, or an
-/// empty string.
-std::string verify(const Engine& engine, const Reduction& reduction, const std::vector<Bytes>& inputs);
+/// Reduces twice, which shows a workspace left dirty. Returns a description of a wrong result, or
+/// an empty string.
+std::string verify(const Engine& engine, const Reduction& reduction,
+                   const std::vector<Bytes>& inputs);
 /// On seeded random input.
 std::string verify(const Engine& engine, const Reduction& reduction, std::uint64_t seed);
 

@@ -2,10 +2,10 @@ find_package(doctest REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
 set(suites bundles cache candidates cli conformance cross_compiling disk_cache engine faults header
-           layouts mistakes npy operators own_operators pins pitfalls planner problems programs
-           reference several shortcuts source thresholds tuning)
+           layouts lists mistakes npy operators own_operators pins pitfalls planner problems programs
+           ragged reference several shortcuts source thresholds tuning)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
-add_executable(clfold_tests main.cpp fixture.cpp header_cases.cpp spy_driver.cpp huge_test.cpp ${sources})
+add_executable(clfold_tests main.cpp fixture.cpp header_cases.cpp ragged_cases.cpp spy_driver.cpp huge_test.cpp ${sources})
 target_link_libraries(clfold_tests
   PRIVATE clfold_support clfold_cache clfold_generator doctest::doctest nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_compile_definitions(clfold_tests

@@ -10,11 +10,12 @@ trap 'rm -f "$log"' EXIT
 unset CLFOLD_DEVICE CLFOLD_TEST_TARGET
 export CLFOLD_CACHE_MAX_SIZE=0  # the cache cannot see the build options that Oclgrind adds
 
+races=(--data-races --uniform-writes)
 simulate() {
   echo "== $*"
   # Several units give several groups to an output, and the loop over blocks some turns.
   # Optimising and inlining bring in LLVM instructions that Oclgrind cannot run.
-  oclgrind --data-races --uniform-writes --check-api --compute-units 3 --log "$log" \
+  oclgrind "${races[@]}" --check-api --compute-units 3 --log "$log" \
     --build-options '-cl-opt-disable -Dalways_inline=noinline' "$@" || echo "it failed" >>"$log"
   if [ -s "$log" ]; then
     head -n 60 "$log"
@@ -37,4 +38,11 @@ for alg in sum max mul; do
   check --target generic-gpu --set group_size=64 --set global_acc=atomic --alg $alg
 done
 check --target generic-cpu --set global_acc=atomic --alg sum
+for target in generic-gpu generic-cpu; do
+  simulate "$bin/clfold" verify tests/oclgrind_ragged.json --target $target
+done
+# Bad offsets may have two groups write one result, so this run looks only at bounds.
+races=()
+simulate "$bin/clfold_tests" --test-suite=simulated_lists
+races=(--data-races --uniform-writes)
 simulate "$bin/clfold_tests" --test-suite=conformance,amd_model

@@ -22,6 +22,7 @@ struct PeerCase {
   double* results;
   std::int64_t result_count;
   double ceiling_microseconds;  ///< set by clfold
+  const std::int32_t* offsets;  ///< of segments, one more than the results; or null
 
   [[nodiscard]] bool is(std::string_view its_alg) const { return alg == its_alg; }
   [[nodiscard]] bool has(std::string_view its_type) const { return type == its_type; }

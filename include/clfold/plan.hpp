@@ -14,8 +14,8 @@ struct NestAxis {
   std::array<std::int64_t, max_outputs> dst_strides{};  ///< of a kept axis
 };
 
-/// A problem as loops, fastest in memory first. Each list has at least one axis. For ragged data the
-/// one reduced axis is of the rows to walk, and the last kept one is of the segments or bins.
+/// A problem as loops, fastest in memory first. Each list has at least one axis. For ragged data
+/// the one reduced axis is of the rows to walk, and the last kept one is of the segments or bins.
 struct Nest {
   std::vector<NestAxis> kept{};
   std::vector<NestAxis> reduced{};

@@ -24,8 +24,8 @@ class Memory {
   std::size_t byte_offset_;
 };
 
-/// What calls found wrong in their offsets, indices or keys. Put one on the device, and read it back
-/// whenever it suits. A call with good lists leaves it as it is.
+/// What calls found wrong in their offsets, indices or keys. Put one on the device, and read it
+/// back whenever it suits. A call with good lists leaves it as it is.
 struct Status {
   /// Stands for any later one too.
   static constexpr std::int64_t last_position = 0xfffffffe;

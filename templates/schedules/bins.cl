@@ -26,10 +26,10 @@ bin_t held_bin(held_t *held, params_t params) {
   return (bin_t){held->states[0], held->rows};
 }
 
-// Folds the rows at `row`, `row + lines` and so on that are before `end`.
+// Folds the rows at `row`, `row + lines` and so on that are before `end`. The whole group calls.
 void fold_round(source_t src, sink_t sink, const launch_t *launch, lists_t lists, index_t column,
                 index_t row, index_t end, held_t *held, local bins_t *bins) {
-  const index_t lines = launch->local_acc;
+  const index_t lines = launch->local_acc, last = column < launch->width ? end - 1 : -1;
   item_t x[FULL_UNROLL];
   index_t keys[FULL_UNROLL];
 #pragma unroll
@@ -39,22 +39,24 @@ void fold_round(source_t src, sink_t sink, const launch_t *launch, lists_t lists
   bool comes_again = false;
 #pragma unroll
   for (int u = 0; u < FULL_UNROLL; ++u) comes_again |= keys[u] == held->key;
-  if (!comes_again) {
+  if (!comes_again & (row <= last)) {
     if (held->rows > 0) fill_bin(sink, launch, bins, held->key, column, held_bin(held, launch->params));
     hold(held, keys[0]);
   }
   state_t kept = op_identity();
 #pragma unroll
   for (int u = 0; u < FULL_UNROLL; ++u) {
-    if (row + u * lines >= end) break;
-    const state_t one = item_state(x[u], row + u * lines, launch->params);
-    if (keys[u] == held->key) {
+    const index_t its_row = min(row + u * lines, end - 1);
+    const state_t one = item_state(x[u], its_row, launch->params);
+    const bool counts = row + u * lines <= last, is_held = keys[u] == held->key;
+    if (counts & is_held) {
       kept = op_combine(kept, one, launch->params);
       ++held->rows;
-    } else {
-      fill_bin(sink, launch, bins, keys[u], column, (bin_t){one, 1});
     }
+    rejoin_lanes();
+    if (counts & !is_held) fill_bin(sink, launch, bins, keys[u], column, (bin_t){one, 1});
   }
+  rejoin_lanes();
   held->states[0] = op_combine(held->states[0], kept, launch->params);
   cascade_carry(held->states, 1, ++held->steps, launch->params);
 }
@@ -64,14 +66,14 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, lists_t lists
   const uint id = get_local_id(0), lines = launch->local_acc, lanes = GROUP_SIZE / lines;
   const index_t column = first + id % lanes, round = FULL_UNROLL * lines;
   const index_t share = ((launch->positions - 1) / (index_t)get_num_groups(1) / round + 1) * round;
-  const long begin = (long)get_group_id(1) * share;
-  const index_t end = id % lanes < count ? min(begin + share, (long)launch->positions) : 0;
+  const index_t begin = min((long)get_group_id(1) * share, (long)launch->positions);
+  const index_t end = min((long)begin + share, (long)launch->positions);
   held_t held;
   hold(&held, -1);
   open_bins(launch, &scratch->bins);
   src = seek(src, locate_output(launch, min(column, launch->width - 1)).src);
-  for (index_t row = min(begin, (long)end) + id / lanes; row < end; row += round)
-    fold_round(src, sink, launch, lists, column, row, end, &held, &scratch->bins);
+  for (index_t row = begin; row < end; row += round)
+    fold_round(src, sink, launch, lists, column, row + id / lanes, end, &held, &scratch->bins);
 
   // Lines that hold the same key as the first one fold their bins into its own.
   if (id == 0) {
