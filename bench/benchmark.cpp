@@ -14,11 +14,39 @@ using support::require;
 /// The bytes of the distinct elements of a tensor.
 std::size_t bytes_touched(const TensorDesc& tensor) {
   const support::View view = support::View::of(tensor);
+  if (!tensor.layout.empty() && view.count() > 0)  // with its padding
+    return buffer_bytes(tensor) - static_cast<std::size_t>(tensor.offset) * size_of(tensor.type);
   std::size_t bytes = view.count() == 0 ? 0 : size_of(tensor.type);
   for (std::size_t axis = 0; axis < view.shape.size(); ++axis) {
     if (view.strides[axis] != 0) bytes *= static_cast<std::size_t>(view.shape[axis]);
   }
   return std::min(bytes, buffer_bytes(tensor));
+}
+
+/// That a call must read and write. Of segments only the rows that they cover count, and a row that
+/// is gathered twice counts twice.
+std::size_t bytes_moved(const Reduction& reduction, const std::vector<support::Bytes>& data) {
+  const ReductionDesc& desc = reduction.desc();
+  std::vector<TensorDesc> inputs = call_inputs(desc);
+  if (desc.segments) {
+    const support::Bytes& offsets = data[desc.input_count()];
+    const Type type = desc.segments->type;
+    const auto rows =
+        static_cast<std::int64_t>(support::load(type, &offsets[offsets.size() - size_of(type)]) -
+                                  support::load(type, offsets.data()));
+    const std::size_t rank = reduction.dst().shape.size();
+    for (TensorDesc& input : std::span(inputs).first(desc.input_count())) {
+      if (input.shape.size() < rank || input.shape[0] == 1) continue;
+      input = {input.type, input.shape};
+      input.shape[0] = rows;
+    }
+    if (desc.indices) inputs[desc.input_count() + 1].shape = {rows};
+  }
+  std::size_t bytes = 0;
+  for (const TensorDesc& input : inputs) bytes += bytes_touched(input);
+  for (std::size_t i = 0; i < desc.output_count(); ++i)
+    bytes += bytes_touched(reduction.dst(i)) * (support::accumulates(desc.output(i).dst) ? 2 : 1);
+  return bytes;
 }
 
 }  // namespace
@@ -71,19 +99,7 @@ std::vector<support::TimedCall> Benchmark::plain_reads(std::size_t bytes) {
 
 Measurement Benchmark::time(const Reduction& reduction, const support::Rotation& rotation,
                             const std::vector<support::Trial>& trials) {
-  const ReductionDesc& desc = reduction.desc();
-  std::size_t bytes = 0;
-  std::size_t number = 0;
-  for (TensorDesc input : call_inputs(desc)) {
-    // A row that is gathered twice is read twice.
-    if (desc.indices && number++ < desc.input_count() && !input.shape.empty() &&
-        input.shape[0] > 1) {
-      input.shape[0] = desc.indices->count;
-      input.strides.clear();
-    }
-    bytes += bytes_touched(input);
-  }
-  for (std::size_t i = 0; i < desc.output_count(); ++i) bytes += bytes_touched(reduction.dst(i));
+  const std::size_t bytes = bytes_moved(reduction, *rotation.data);
 
   // The plain reads take most of the time, so a quick run lets one serve a few problems of its
   // size.
@@ -124,8 +140,12 @@ std::pair<Measurement, Check> Benchmark::measure(const Problem& problem) {
     inputs_made_for_ = desc;
     support::check_lists(reduction, *inputs_->data);
   }
-  const std::vector<support::Trial> trials = inputs_->trials(engine_, reduction);
+  std::vector<support::Trial> trials = inputs_->trials(engine_, reduction);
   const Measurement measurement = time(reduction, *inputs_, trials);
+  if (inputs_->data->size() > call_inputs(desc).size()) {  // the timed calls have added up
+    trials = inputs_->trials(engine_, reduction);
+    for (const support::Trial& trial : trials) trial.enqueue();
+  }
   if (quick_) {
     support::SpotCheck spots(desc, 16);
     return {measurement,

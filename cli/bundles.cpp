@@ -93,8 +93,9 @@ int precompile(const Options& options) {
     if (how.targets.empty()) how.targets = old.targets();
   } else {
     problems = options.problems_and_programs();
-    if (std::error_code absent; fs::equivalent(options.file, options.output, absent)) {
-      refuse("the bundle would replace the problems in {}; name another file", options.file);
+    const std::string& file = options.benchdnn.empty() ? options.file : options.benchdnn;
+    if (std::error_code absent; fs::equivalent(file, options.output, absent)) {
+      refuse("the bundle would replace the problems in {}; name another file", file);
     }
   }
   check_writable(options.output);

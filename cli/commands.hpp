@@ -7,6 +7,7 @@ namespace clfold::cli {
 
 struct Options {
   std::string file;
+  std::string benchdnn;
   std::vector<std::string> inputs;  ///< of the run command
   std::string output;
   std::string action;  ///< of the cache and bundle commands

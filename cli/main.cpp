@@ -45,6 +45,12 @@ void add_computation(CLI::App& command, Options& options) {
   add_key(command, options, "operator", "NAME.cl...", "An operator of your own");
   add_key(command, options, "params", "NAME=X,...", "Its parameters");
   add_key(command, options, "axes", "A,B", "Axes to reduce; all by default, and [] for none");
+  add_key(command, options, "dst_shape", "AxB",
+          "In place of --axes: the source's shape, with 1 on the axes to reduce");
+  add_key(command, options, "src_layout", "TAG,...", "One of oneDNN's, such as nhwc or aBx16b");
+  add_key(command, options, "dst_layout", "TAG,...", "Likewise, or any to follow the source");
+  add_key(command, options, "post_ops", "OP+OP...",
+          "What follows the reduction, such as sum+linear:2:1+relu+add:bias.npy");
   add_key(command, options, "segments", "F.npy",
           "n + 1 offsets: result i folds the rows from offset i up to the next");
   add_key(command, options, "indices", "F.npy", "The rows that the segments are of");
@@ -108,6 +114,8 @@ int dispatch(int argc, char** argv) {
   run->add_option("files", options.inputs, "The inputs, as .npy files")->required();
   add_output(*run, options,
              "A .npy file for each operator, with commas between; otherwise it prints");
+  add_key(*run, options, "shape", "AxB...",
+          "With --src-layout: the shape that the file's elements stand for");
   add_computation(*run, options);
   CLI::App* source = command("source", "Print a problem's OpenCL C", cli::show_source);
   CLI::App* header =
@@ -149,6 +157,11 @@ int dispatch(int argc, char** argv) {
     add_problem(*each, options);
   for (CLI::App* each : {run, source, header, plan, bench, verify, tune}) {
     each->add_option("--target", options.engine.target, targets);
+  }
+  for (CLI::App* each : {plan, bench, verify, tune, precompile}) {
+    each->add_option("--benchdnn", options.benchdnn, "A batch file of benchdnn's reduction driver")
+        ->type_name("FILE")
+        ->excludes("file");
   }
   std::optional<std::string> tuning;
   for (CLI::App* each : {run, source, plan, bench, verify, precompile})

@@ -19,15 +19,22 @@ struct Tally {
   int status = 0;
 };
 
-/// Calls attempt(problem) for each, and reports on `log` those that throw.
+/// Calls attempt(problem) for each, and prints the line that it returns. Reports on `log` those
+/// that throw.
 template <class Attempt>
 Tally attempt_all(const std::vector<Problem>& problems, std::ostream& log, Attempt attempt) {
   Tally tally;
+  ProgressBar bar("problems");
   for (const Problem& problem : problems) {
+    bar(static_cast<std::size_t>(tally.passed) + static_cast<std::size_t>(tally.failed),
+        problems.size());
     try {
-      attempt(problem);
+      const std::string line = attempt(problem);
+      bar.wipe();
+      std::cout << line << std::flush;
       ++tally.passed;
     } catch (const std::runtime_error& error) {
+      bar.wipe();
       log << "FAILED  " << problem.name << ": " << error.what() << std::endl;
       const auto* ours = dynamic_cast<const Error*>(&error);
       const bool bad_input = ours != nullptr && ours->code() == ErrorCode::invalid_argument;
@@ -68,7 +75,7 @@ int verify(const Options& options) {
     const std::string mismatch =
         support::verify(engine, reduction, support::inputs_for(problem, 1));
     if (!mismatch.empty()) throw std::runtime_error(mismatch);
-    std::cout << "ok      " << problem.name << std::endl;
+    return fmt::format("ok      {}\n", problem.name);
   });
   std::cout << tally.passed << " passed, " << tally.failed << " failed\n";
   return tally.status;
@@ -86,9 +93,7 @@ int bench(const Options& options) {
   }
   auto list = nlohmann::ordered_json::array();
   std::vector<std::pair<std::string, bench::Check>> waiting;
-  ProgressBar bar("problems");
   const Tally tally = attempt_all(problems, std::cerr, [&](const Problem& problem) {
-    if (options.json) bar(list.size(), problems.size());
     auto [m, check] = benchmark.measure(problem);
     if (options.quick) {
       waiting.emplace_back(problem.name, std::move(check));
@@ -100,15 +105,12 @@ int bench(const Options& options) {
                     {"microseconds", m.microseconds},
                     {"ceiling_microseconds", m.ceiling_microseconds},
                     {"empty_launch_microseconds", m.empty_launch_microseconds}});
-    if (options.json) return;
-    std::cout << fmt::format("{:{}} {:10.1f} {:8.1f} {:11.1f} {:10.1f}% {:10.1f}", problem.name,
-                             width, m.microseconds,
-                             static_cast<double>(m.bytes) / m.microseconds / 1e3,
-                             m.ceiling_microseconds, 100 * m.ceiling_microseconds / m.microseconds,
-                             m.empty_launch_microseconds)
-              << std::endl;
+    if (options.json) return std::string();
+    return fmt::format("{:{}} {:10.1f} {:8.1f} {:11.1f} {:10.1f}% {:10.1f}\n", problem.name, width,
+                       m.microseconds, static_cast<double>(m.bytes) / m.microseconds / 1e3,
+                       m.ceiling_microseconds, 100 * m.ceiling_microseconds / m.microseconds,
+                       m.empty_launch_microseconds);
   });
-  bar(problems.size(), problems.size());
   const bool all_right = pass_all(waiting);
   if (options.json) std::cout << list.dump(2) << '\n';
   return std::max(tally.status, all_right ? 0 : 1);

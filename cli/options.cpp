@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "benchdnn.hpp"
 #include "commands.hpp"
 #include "refuse.hpp"
 
@@ -21,6 +22,7 @@ std::vector<Problem> Options::pinned(std::vector<Problem> problems) const {
 }
 
 std::vector<Problem> Options::problems_and_programs() const {
+  if (!benchdnn.empty()) return pinned(support::read_benchdnn(benchdnn, flags));
   if (!file.empty()) return pinned(read_problems(file, flags));
   if (flags.empty()) refuse("no problem given; name a JSON file, or use --alg and --shape");
   return pinned(parse_problems("{}", flags));

@@ -25,11 +25,11 @@ class ProgressBar {
                              done, total, unit_);
   }
 
- private:
   void wipe() {
     if (std::exchange(shown_, false)) std::cerr << "\r\x1b[K";
   }
 
+ private:
   std::string_view unit_;
   bool shown_ = false;
 };

@@ -1,14 +1,8 @@
-#include <fmt/ranges.h>
-
-#include <algorithm>
 #include <iostream>
-#include <set>
-#include <sstream>
 
-#include "commands.hpp"
-#include "host_lists.hpp"
+#include "post_reference.hpp"
 #include "refuse.hpp"
-#include "scalar.hpp"
+#include "run_files.hpp"
 
 namespace clfold::cli {
 namespace {
@@ -30,71 +24,22 @@ void print(const TensorDesc& tensor, std::size_t axis, const std::byte*& at) {
   std::cout << ']';
 }
 
-std::vector<std::string> split(const std::string& text) {
-  std::vector<std::string> parts;
-  std::istringstream stream(text);
-  for (std::string part; std::getline(stream, part, ',');) parts.push_back(part);
-  return parts;
-}
-
-std::vector<support::NpyFile> read_inputs(const Options& options) {
-  std::vector<std::string> types;
-  for (const auto& [key, text] : options.flags) {
-    if (key == "src_type") std::ranges::copy(split(text), std::back_inserter(types));
-  }
-  if (types.size() > 1 && types.size() != options.inputs.size()) {
-    refuse("--src-type has {} values for {} files; give one for each, or one for all", types.size(),
-           options.inputs.size());
-  }
-  std::vector<support::NpyFile> files;
-  for (const std::string& path : options.inputs) {
-    const auto type =
-        types.empty() ? std::optional<Type>() : parse_type(types[files.size() % types.size()]);
-    files.push_back(support::read_npy(path, type));
-  }
-  return files;
-}
-
-Problem problem_for(const Options& options, const std::vector<support::NpyFile>& files) {
-  ProblemKeys keys = options.flags;
-  keys.erase("src_type");
-  for (const support::NpyFile& file : files) {
-    keys.emplace("src_type", to_string(file.tensor.type));
-    keys.emplace("shape", fmt::format("{}", file.tensor.shape));
-    keys.emplace("strides", fmt::format("{}", file.tensor.strides));
-  }
-  Problem problem = options.pinned(parse_problems("{}", keys)).front();
-  if (problem.desc.input_count() != files.size()) {
-    refuse("this takes {} inputs; name a file for each", problem.desc.input_count());
-  }
-  return problem;
-}
-
-/// A single file's name may have commas in it.
-std::vector<std::string> output_files(const std::string& text, std::size_t count) {
-  if (text.empty()) return {};
-  std::vector<std::string> names = count == 1 ? std::vector{text} : split(text);
-  std::set<std::filesystem::path> distinct;
-  for (const std::string& name : names) {
-    if (!name.empty()) distinct.insert(std::filesystem::absolute(name).lexically_normal());
-  }
-  if (names.size() != count || distinct.size() != count) {
-    refuse("-o {} must name {} different files, one for each operator, with commas between", text,
-           count);
-  }
-  return names;
+/// What a destination that accumulates starts from.
+support::Bytes earlier_result(const std::vector<std::string>& names, std::size_t output,
+                              const TensorDesc& dst) {
+  if (names.empty()) refuse("the post-op sum adds to an earlier result; name its file with -o");
+  const support::NpyFile file =
+      within("the post-op sum", [&] { return support::read_npy(names[output], dst.type); });
+  if (file.tensor.shape != stored_shape(dst) || !file.tensor.strides.empty())
+    refuse("the post-op sum needs {} to have shape {}, in C order", names[output],
+           stored_shape(dst));
+  return {file.data.begin(), file.data.end()};
 }
 
 }  // namespace
 
 int run(const Options& options) {
-  std::vector<support::NpyFile> files = read_inputs(options);
-  const Problem problem = problem_for(options, files);
-  for (const std::string_view name : support::list_names(problem.desc)) {
-    const auto file = problem.list_files.find(name);
-    if (file == problem.list_files.end()) refuse("--{} needs a .npy file of its values", name);
-    files.push_back(support::read_list(file->second));
-  }
+  const auto [problem, files] = read_run_inputs(options);
   const std::size_t count = problem.desc.output_count();
   const std::vector<std::string> names = output_files(options.output, count);
   const Reduction reduction = Engine(options.engine).create(problem.desc, problem.pins);
@@ -103,11 +48,15 @@ int run(const Options& options) {
   inputs.reserve(files.size());
   for (const support::NpyFile& file : files) inputs.emplace_back(file.data);
   std::vector<std::vector<std::byte>> results(count);
-  for (std::size_t i = 0; i < count; ++i) results[i].resize(buffer_bytes(reduction.dst(i)));
+  for (std::size_t i = 0; i < count; ++i) {
+    if (support::accumulates(problem.desc.output(i).dst))
+      results[i] = earlier_result(names, i, reduction.dst(i));
+    results[i].resize(buffer_bytes(reduction.dst(i)));
+  }
   reduction.run(inputs, std::vector<HostOutput>(results.begin(), results.end()));
 
   for (std::size_t i = 0; i < count; ++i) {
-    const TensorDesc& dst = reduction.dst(i);
+    const TensorDesc dst{reduction.dst(i).type, stored_shape(reduction.dst(i))};
     if (!names.empty()) {
       support::write_npy(names[i], dst.type, dst.shape, results[i]);
       continue;

@@ -23,6 +23,8 @@ Placed place(const ReductionState& state, const detail::Tensor& tensor, Operand 
   if ((facts.flags & (tensor.is_dst ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY)) != 0) {
     refuse("the {} buffer is {}-only for kernels", role, tensor.is_dst ? "read" : "write");
   }
+  if (tensor.accumulates && (facts.flags & CL_MEM_WRITE_ONLY) != 0)
+    refuse("the {} buffer is write-only for kernels, but they read it too", role);
   if ((facts.start + offset) % size_of(type) != 0) {
     refuse("{} at byte offset {} is misaligned; {} needs a multiple of {}", role,
            operand.byte_offset, to_string(type), size_of(type));
@@ -38,14 +40,9 @@ Placed place(const ReductionState& state, const detail::Tensor& tensor, Operand 
 class ArgumentList {
  public:
   void add(cl_mem buffer, std::int64_t offset) {
-    add(buffer);
-    offsets_.at(count_) = offset;
-    add_bytes(std::as_bytes(std::span(&offsets_[count_], 1)));
-  }
-
-  void add(cl_mem buffer) {
-    buffers_.at(count_) = buffer;
-    add_bytes(std::as_bytes(std::span(&buffers_[count_], 1)));
+    auto& [its_buffer, its_offset] = values_.at(count_ / 2) = {buffer, offset};
+    add_bytes(std::as_bytes(std::span(&its_buffer, 1)));
+    add_bytes(std::as_bytes(std::span(&its_offset, 1)));
   }
 
   void add_bytes(std::span<const std::byte> bytes) { list_.at(count_++) = bytes; }
@@ -54,10 +51,9 @@ class ArgumentList {
   }
 
  private:
-  static constexpr std::size_t most = 2 * (std::tuple_size_v<PerTensor<int>> + 1) + 2;
-  std::array<cl_mem, most> buffers_{};
-  std::array<std::int64_t, most> offsets_{};
-  std::array<std::span<const std::byte>, most> list_{};
+  static constexpr std::size_t most = std::tuple_size_v<PerTensor<int>> + 2;
+  std::array<std::pair<cl_mem, std::int64_t>, most> values_{};
+  std::array<std::span<const std::byte>, 2 * most + 1> list_{};
   std::size_t count_ = 0;
 };
 
@@ -87,16 +83,18 @@ std::shared_ptr<const Kernel> kernel_for(const ReductionState& state, std::size_
 /// What is worked out once for all the phases of a call.
 struct Prepared {
   std::uintptr_t src_origin = 0;
-  cl_mem workspace = nullptr;
+  Operand workspace{};
   std::vector<std::vector<std::byte>> launch_values{};  ///< empty where the reduction's own serve
 };
 
 /// The buffer, and the offset in its elements.
 std::pair<cl_mem, std::int64_t> bound(const ReductionState& state, const Binding& binding,
                                       const Call& call, const Prepared& prepared) {
-  if (binding.kind == Binding::workspace) return {prepared.workspace, binding.offset};
+  if (binding.kind == Binding::workspace)
+    return {prepared.workspace.buffer,
+            prepared.workspace.byte_offset / binding.unit + binding.offset};
   if (binding.kind == Binding::status && call.status)
-    return {call.status->buffer, call.status->byte_offset / 4};
+    return {call.status->buffer, call.status->byte_offset / binding.unit};
   if (binding.kind != Binding::input && binding.kind != Binding::output) return {};
   const std::size_t i =
       binding.number + (binding.kind == Binding::output ? state.input_count() : 0);
@@ -108,17 +106,14 @@ std::pair<cl_mem, std::int64_t> bound(const ReductionState& state, const Binding
 }
 
 cl::Event enqueue_phase(const ReductionState& state, std::size_t index, const Call& call,
-                        const Prepared& prepared, bool wants_event) {
+                        const Prepared& prepared, std::span<const cl_event> wait_for,
+                        bool wants_event) {
   const Phase& phase = state.plan.phases[index];
   ArgumentList arguments;
   for (const Binding& binding : state.phases[index].bindings) {
     const auto [buffer, offset] = bound(state, binding, call, prepared);
     arguments.add(buffer, offset);
   }
-  // A second pass of dense data has the workspace as its source.
-  const bool is_source =
-      phase.config.load == Load::states && phase.config.grouping == Grouping::axes;
-  arguments.add(is_source ? nullptr : prepared.workspace);
   arguments.add_bytes(prepared.launch_values.empty() ? state.phases[index].launch_values
                                                      : prepared.launch_values[index]);
   cl::Event done;
@@ -129,7 +124,7 @@ cl::Event enqueue_phase(const ReductionState& state, std::size_t index, const Ca
                  .groups = {static_cast<std::size_t>(phase.groups),
                             static_cast<std::size_t>(phase.splits)},
                  .group_size = static_cast<std::size_t>(phase.config.group_size),
-                 .wait_for = call.wait_for},
+                 .wait_for = wait_for},
                 wants_event ? &done() : nullptr);
   return done;
 }
@@ -154,13 +149,74 @@ bool overlap(Placed a, ByteRange of_a, Placed b, ByteRange of_b) {
          a.origin + of_a.begin < b.origin + of_b.end && b.origin + of_b.begin < a.origin + of_a.end;
 }
 
-void check_status(const ReductionState& state, Operand status, const PerTensor<Placed>& places) {
-  static const detail::Tensor tensor{{Type::u32, {4}}, {0, sizeof(Status)}, "status", true};
-  const Placed placed = place(state, tensor, status);
-  for (std::size_t i = 0; i < state.tensors.size(); ++i) {
-    if (overlap(places[i], state.tensors[i].range, placed, tensor.range))
-      refuse("{} and status overlap in memory", state.tensors[i].role);
+/// Checks the caller's status and workspace, which kernels read and write.
+void check_extras(const ReductionState& state, const Call& call, const PerTensor<Placed>& places) {
+  const std::size_t bytes = state.plan.workspace_bytes;
+  const auto checked = [&](const char* role, Operand operand, std::size_t size, std::int64_t unit) {
+    if (operand.byte_offset % unit != 0)
+      refuse("{} at byte offset {} is misaligned; it needs a multiple of {}", role,
+             operand.byte_offset, unit);
+    const detail::Tensor tensor{
+        {Type::u8, {static_cast<std::int64_t>(size)}}, {0, size}, role, true, true};
+    const Placed placed = place(state, tensor, operand);
+    for (std::size_t i = 0; i < state.tensors.size(); ++i) {
+      if (overlap(places[i], state.tensors[i].range, placed, tensor.range))
+        refuse("{} and {} overlap in memory", state.tensors[i].role, role);
+    }
+    return placed;
+  };
+  const Placed status = call.status ? checked("status", *call.status, sizeof(Status), 4) : Placed();
+  if (!call.workspace || bytes == 0) return;
+  const Placed workspace = checked("workspace", *call.workspace, bytes, 8);
+  if (call.status && overlap(status, {0, sizeof(Status)}, workspace, {0, bytes}))
+    refuse("status and workspace overlap in memory");
+}
+
+/// Enqueues the phases in turn, and returns the last one's event if `chained` or the caller wants
+/// it.
+cl::Event enqueue_phases(const ReductionState& state, const Call& call, const Prepared& prepared,
+                         std::span<const cl_event> wait_for, bool chained) {
+  cl::Event done;
+  for (std::size_t index = 0; index < state.phases.size(); ++index) {
+    const bool last = index + 1 == state.phases.size();
+    done = enqueue_phase(state, index, call, prepared, wait_for,
+                         chained || (last && call.done != nullptr));
+    wait_for = std::span(&done(), chained ? 1 : 0);
   }
+  return done;
+}
+
+cl::Event enqueue_in_callers_workspace(const ReductionState& state, const Call& call,
+                                       Prepared prepared) {
+  const std::size_t bytes = state.plan.workspace_bytes;
+  const std::size_t dirty = call.dirty_bytes != nullptr ? *call.dirty_bytes : bytes;
+  const bool zeros = needs_zeros(state.plan);
+  prepared.workspace = *call.workspace;
+  if (call.dirty_bytes != nullptr)
+    *call.dirty_bytes = std::max(dirty, bytes);  // even if a launch fails
+  cl::Event cleared;
+  if (zeros && dirty > 0) {
+    cleared =
+        enqueue_zeros(call.queue, call.workspace->buffer,
+                      static_cast<std::size_t>(call.workspace->byte_offset), dirty, call.wait_for);
+  }
+  cl::Event done = enqueue_phases(
+      state, call, prepared,
+      cleared() != nullptr ? std::span<const cl_event>(&cleared(), 1) : call.wait_for,
+      is_out_of_order(call.queue));
+  if (zeros && call.dirty_bytes != nullptr) *call.dirty_bytes = 0;
+  return done;
+}
+
+cl::Event enqueue_in_lent_workspace(const ReductionState& state, const Call& call,
+                                    Prepared prepared) {
+  const bool tracked = is_out_of_order(call.queue);
+  Loan loan = state.workspaces().take(call.queue, state.plan.workspace_bytes);
+  prepared.workspace = {loan.buffer()};
+  cl::Event done = enqueue_phases(state, call, prepared, call.wait_for, tracked);
+  if (tracked) loan.done = done;
+  state.workspaces().give_back(std::move(loan));
+  return done;
 }
 
 }  // namespace
@@ -173,8 +229,7 @@ void check_apart(const ReductionState& state, const PerTensor<Placed>& places) {
       if (overlap(places[i], other.range, places[d], dst.range)) {
         refuse(
             "{0} and {1} overlap in memory; the bytes from {1}'s first element to its last must "
-            "lie "
-            "outside those from {0}'s first to its last",
+            "lie outside those from {0}'s first to its last",
             other.role, dst.role);
       }
     }
@@ -194,25 +249,16 @@ void enqueue_call(const ReductionState& state, const Call& call) {
   for (std::size_t i = 0; i < state.tensors.size(); ++i)
     places[i] = place(state, state.tensors[i], call.operands[i]);
   check_apart(state, places);
-  if (call.status) check_status(state, *call.status, places);
+  check_extras(state, call, places);
   Prepared prepared{.src_origin = places[0].origin,
                     .launch_values = own_launch_values(state, call.params)};
-
-  const bool has_workspace = state.plan.workspace_bytes > 0;
-  const bool tracked = has_workspace && is_out_of_order(call.queue);
-  Workspace workspace;
-  if (has_workspace) workspace = state.workspaces().take(call.queue, state.plan.workspace_bytes);
-  prepared.workspace = workspace.buffer();
-
-  Call step = call;
   cl::Event done;
-  for (std::size_t index = 0; index < state.phases.size(); ++index) {
-    const bool last = index + 1 == state.phases.size();
-    done = enqueue_phase(state, index, step, prepared, tracked || (last && call.done != nullptr));
-    step.wait_for = std::span(&done(), tracked ? 1 : 0);
+  if (state.plan.workspace_bytes == 0) {
+    done = enqueue_phases(state, call, prepared, call.wait_for, false);
+  } else {
+    done = (call.workspace ? enqueue_in_callers_workspace : enqueue_in_lent_workspace)(
+        state, call, std::move(prepared));
   }
-  if (tracked) workspace.done = done;
-  if (has_workspace) state.workspaces().give_back(std::move(workspace));
   if (call.done != nullptr) *call.done = std::exchange(done(), nullptr);
 }
 

@@ -15,7 +15,7 @@ struct Operand {
 
 /// One for each of a reduction's `tensors`.
 template <class Value>
-using PerTensor = std::array<Value, max_inputs + max_lists + max_outputs>;
+using PerTensor = std::array<Value, max_inputs + max_lists + max_post_ops + max_outputs>;
 
 struct Call {
   cl_command_queue queue = nullptr;
@@ -24,6 +24,9 @@ struct Call {
   std::span<const cl_event> wait_for{};
   cl_event* done = nullptr;
   std::optional<Operand> status{};
+  std::optional<Operand> workspace{};  ///< the caller's
+  /// How many bytes at its start may not be zeros, which the call updates. Null for all.
+  std::size_t* dirty_bytes = nullptr;
 };
 
 /// Where a tensor's element offset 0 is, within an allocation or, for none, the host's memory.

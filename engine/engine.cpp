@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "buffer.hpp"
 #include "candidates.hpp"
 #include "descriptor.hpp"
 #include "environment.hpp"
@@ -31,7 +32,11 @@ std::vector<detail::Tensor> tensors_of(const ReductionDesc& desc,
     all.push_back({std::move(tensor), range, role, is_dst});
   };
   for (NamedTensor& input : named_inputs(desc)) add(std::move(input.tensor), input.role, false);
-  for (std::size_t i = 0; i < dsts.size(); ++i) add(dsts[i], role_of("dst", i, dsts.size()), true);
+  for (std::size_t i = 0; i < dsts.size(); ++i) {
+    add(dsts[i], role_of("dst", i, dsts.size()), true);
+    const OutputDesc& given = i == 0 ? desc.dst : desc.more_outputs[i - 1].dst;
+    all.back().accumulates = std::ranges::count(given.post_ops, PostAlg::sum, &PostOp::alg) > 0;
+  }
   return all;
 }
 
@@ -154,6 +159,18 @@ Reduction Engine::create(const ReductionDesc& desc, const Pins& pins) const {
   }
   return Reduction(std::move(state));
 }
+
+Workspace Engine::workspace(std::size_t bytes) const {
+  if (bytes > device().max_buffer_bytes) {
+    fail(ErrorCode::out_of_memory,
+         "a workspace of {} bytes is asked for, but the largest buffer on {} has {}", bytes,
+         device().name, device().max_buffer_bytes);
+  }
+  return Workspace(std::make_shared<detail::WorkspaceState>(detail::WorkspaceState{
+      bytes > 0 ? make_zeros(state_->context, bytes, "a workspace") : cl::Buffer(), bytes}));
+}
+
+std::size_t Workspace::bytes() const { return state_->bytes; }
 
 Plan Engine::plan(const ReductionDesc& desc, const Pins& pins) const {
   const Pins used = state_->tuned.find(desc, pins, target());

@@ -46,7 +46,7 @@ void check_counts(const detail::ReductionState& state, std::size_t inputs, std::
            at(fault.position), (keys ? nest.kept.back().extent : nest.source_rows) - 1,
            keys ? "bin" : "row of the source");
   }
-  refuse("segments[{}] is {}; offsets must not fall, so use {} to {}, the number of {}",
+  refuse("segments[{}] is {}; use {} to {}: offsets may not fall, nor pass the number of {}",
          fault.position, at(fault.position), fault.position > 0 ? at(fault.position - 1) : "0",
          nest.reduced.front().extent, state.desc.indices ? "indices" : "rows");
 }
@@ -129,6 +129,15 @@ void Reduction::enqueue(cl_command_queue queue, const Arguments& arguments) cons
             .wait_for = arguments.wait_for,
             .done = arguments.done};
   if (arguments.status) call.status = operand(*arguments.status, "status");
+  if (const auto* memory = std::get_if<Memory>(&arguments.workspace))
+    call.workspace = operand(*memory, "workspace");
+  if (const auto* own = std::get_if<Workspace>(&arguments.workspace)) {
+    if (own->bytes() < workspace_bytes())
+      refuse("the workspace has {} bytes, but this reduction needs {}", own->bytes(),
+             workspace_bytes());
+    call.workspace = Operand{own->state_->buffer()};
+    call.dirty_bytes = &own->state_->dirty_bytes;
+  }
   for (std::size_t i = 0; i < state_->tensors.size(); ++i) {
     call.operands[i] = operand(i < inputs ? arguments.inputs[i] : arguments.outputs[i - inputs],
                                state_->tensors[i].role);
@@ -187,6 +196,8 @@ void Reduction::read_bytes(cl_command_queue queue, Memory src, std::span<std::by
   if (range.size() != size_of(dst().type)) {
     refuse("read returns one element, but dst has shape {}; use enqueue or run", dst().shape);
   }
+  if (state_->tensors.back().accumulates)
+    refuse("read has no destination for the post-op sum to add to; use enqueue or run");
   if (type.kind == HostType::raw_bytes) type.kind = HostType::unsigned_integer;
   check_host_type(type, dst().type, "dst");
   const cl::Buffer buffer =
@@ -204,6 +215,7 @@ const TensorDesc& Reduction::dst(std::size_t output) const {
 
 const ReductionDesc& Reduction::desc() const { return state_->desc; }
 const Plan& Reduction::plan() const { return state_->plan; }
+std::size_t Reduction::workspace_bytes() const { return state_->plan.workspace_bytes; }
 std::string Reduction::source() const { return generate(state_->plan, state_->engine->target); }
 
 }  // namespace clfold

@@ -26,6 +26,12 @@ struct EngineState {
   WorkspacePool workspaces;
 };
 
+struct WorkspaceState {
+  cl::Buffer buffer;  ///< null if it has no bytes
+  std::size_t bytes;
+  std::size_t dirty_bytes = 0;  ///< at its start, which may not be zeros
+};
+
 struct CompiledPhase {
   std::shared_ptr<const Kernel> kernel;
   std::vector<Binding> bindings;
@@ -37,6 +43,7 @@ struct Tensor {
   ByteRange range;
   std::string role;  ///< for messages
   bool is_dst;
+  bool accumulates = false;  ///< a destination that is read too
 };
 
 struct ReductionState {

@@ -84,7 +84,9 @@ class Search {
     const std::vector<double> times = race(inputs_.trials(engine_, untuned_), {7, 10000});
     entry_.microseconds = entry_.untuned_microseconds = times[1];
     if (!moved || times[0] >= worthwhile_ratio * times[1]) return entry_;
-    if (!support::judge(engine_, best_, *inputs_.data, {best_trials_.front().results()}).empty()) {
+    if (!support::judge(engine_, best_, *inputs_.data,
+                        {support::run_guarded(engine_, best_, *inputs_.data)})
+             .empty()) {
       ++entry_.rejected;
       return entry_;
     }

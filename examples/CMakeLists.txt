@@ -1,6 +1,6 @@
 # Each example checks its own result. The C++ in the README and the docs is quoted from these.
 foreach(name IN ITEMS quick_start own_queue views inspect demo precompiled
-                      batch_norm bounding_box weighted_mean lennard_jones embedding_bag)
+                      batch_norm bounding_box weighted_mean lennard_jones embedding_bag onednn_style)
   add_executable(example_${name} ${name}.cpp)
   target_link_libraries(example_${name} PRIVATE clfold::clfold)
   set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})

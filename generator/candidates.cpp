@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <clfold/error.hpp>
 
+#include "blocks.hpp"
 #include "descriptor.hpp"
 #include "key_check.hpp"
 #include "launch.hpp"
 #include "lists.hpp"
 #include "nest.hpp"
+#include "operators.hpp"
 #include "planner.hpp"
 #include "ragged_planner.hpp"
 #include "schedules.hpp"
@@ -40,13 +42,15 @@ struct Bounds {
   bool single = true;  ///< whether each output can fold one element, which makes short rows
 };
 
-Bounds bounds_of(const ReductionDesc& desc) {
+Bounds bounds_of(const ReductionDesc& desc, bool mapped) {
   const std::vector<std::int64_t> shape = broadcast_shape(desc);
-  const std::bitset<max_rank> reduced = reduced_axes(desc.axes, shape);
-  bool dense = desc.src.strides.empty() && desc.more_inputs.empty();
+  const std::bitset<max_rank> reduced = reduced_axes(desc, shape);
+  bool dense =
+      desc.src.strides.empty() && desc.src.layout.empty() && desc.more_inputs.empty() && !mapped;
   for (std::size_t i = 0; i < desc.output_count(); ++i)
-    dense = dense && desc.output(i).dst.strides.empty();
+    dense = dense && desc.output(i).dst.strides.empty() && desc.output(i).dst.layout.empty();
   std::array<std::size_t, 2> ranks{};
+  ranks.fill(source_blocks(desc));
   std::optional<std::size_t> last;
   bool can_be_empty = false;
   bool single = true;
@@ -92,7 +96,8 @@ class Lister {
   Keys for_any_size() {
     const ReductionDesc smallest = at_smallest_size(problem_.desc);
     what_ = computation(smallest, destinations(smallest), target_);
-    const Bounds bounds = is_ragged(smallest) ? Bounds() : bounds_of(problem_.desc);
+    const Bounds bounds =
+        is_ragged(smallest) ? Bounds() : bounds_of(problem_.desc, what_.result_rank > 0);
     for (std::size_t row = 0; row < schedules().size(); ++row) {
       const auto schedule = static_cast<Schedule>(row);
       if (is_ragged(smallest) || info(schedule).job != Job::axes) {
@@ -102,7 +107,8 @@ class Lister {
       const bool suits = (info(schedule).columns ? bounds.columns : bounds.rows) ||
                          (schedule == Schedule::short_rows && bounds.single);
       if (problem_.pins.schedule ? problem_.pins.schedule == schedule : suits) {
-        add_ranks(schedule, bounds);
+        for (const std::uint64_t padding_bits : paddings())
+          add_ranks(schedule, bounds, padding_bits);
       }
     }
     if (keys_.empty()) plan(smallest, target_, problem_.pins);  // throws the reason
@@ -114,7 +120,7 @@ class Lister {
     const ReductionDesc& desc = problem_.desc;
     const Pins& pins = problem_.pins;
     check_pinned_job(schedule, what_.grouping);
-    const std::size_t rank = broadcast_shape(desc).size();
+    const std::size_t rank = broadcast_shape(desc).size() + source_blocks(desc);
     const bool sorts = must_sort(what_, target_, pins, desc.order);
     const bool can_sort = sorts || !desc.keys || (target_.cpu && rank > 1);
     if (pins.schedule.value_or(schedule) != schedule ||
@@ -140,11 +146,28 @@ class Lister {
     add_loads(finishing_key(sized, main.schedule, target_));
   }
 
-  void add_ranks(Schedule schedule, const Bounds& bounds) {
+  /// The padding_bits that the planner can choose.
+  [[nodiscard]] std::vector<std::uint64_t> paddings() const {
+    const std::vector<std::int64_t> shape = broadcast_shape(problem_.desc);
+    const std::bitset<max_rank> reduced = reduced_axes(problem_.desc, shape);
+    const bool uses_index = any_operator(what_, &OperatorFile::uses_index);
+    std::vector<std::uint64_t> all{0};
+    int count = 0;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+      if (!reduced[axis] || !has_blocks_along(problem_.desc, axis, shape.size())) continue;
+      all.push_back(PaddingFields::wide(++count, uses_index).bits());
+      if (!uses_index) all.push_back(PaddingFields::narrow(count).bits());
+    }
+    return all;
+  }
+
+  void add_ranks(Schedule schedule, const Bounds& bounds, std::uint64_t padding_bits) {
     for (std::size_t kept = 1; kept <= bounds.kept_rank; ++kept) {
-      for (std::size_t reduced = 1; reduced <= bounds.reduced_rank; ++reduced) {
-        for (const int index_bits : {32, 64}) {
+      for (std::size_t reduced = padding_bits != 0 ? 2 : 1; reduced <= bounds.reduced_rank;
+           ++reduced) {
+        for (const int index_bits : {padding_bits >> 32 != 0 ? 64 : 32, 64}) {
           KernelConfig config = what_;
+          config.padding_bits = padding_bits;
           config.schedule = schedule;
           config.index_bits = problem_.pins.index_bits.value_or(index_bits);
           choose_ranks(config, kept, reduced, problem_.pins);

@@ -6,7 +6,9 @@
 #include "layout.hpp"
 #include "lists.hpp"
 #include "parameters.hpp"
+#include "post_ops.hpp"
 #include "refuse.hpp"
+#include "tags.hpp"
 
 namespace clfold {
 namespace {
@@ -17,6 +19,8 @@ void check_counts(const ReductionDesc& desc) {
   if (desc.output_count() > max_outputs) {
     refuse("there are {} outputs; the limit is {}", desc.output_count(), max_outputs);
   }
+  if (const std::size_t count = all_post_ops(desc).size(); count > max_post_ops)
+    refuse("there are {} post-ops; the limit is {}", count, max_post_ops);
   const Operator* greediest = &desc.alg;
   for (const Output& output : desc.more_outputs) {
     if (output.alg.input_count() > greediest->input_count()) greediest = &output.alg;
@@ -29,22 +33,67 @@ void check_counts(const ReductionDesc& desc) {
       greediest->built_in() ? "" : "; for that it would define " + file.signature("map", inputs));
 }
 
-std::vector<std::int64_t> result_shape(const ReductionDesc& desc, const Operator& alg,
-                                       std::vector<std::int64_t> shape) {
-  if (is_ragged(desc)) {
-    shape[0] = desc.keys ? desc.keys->bins : desc.segments->count;
-    return shape;
-  }
-  const std::bitset<max_rank> reduced = reduced_axes(desc.axes, shape);
-  std::vector<std::int64_t> kept;
+void check_has_elements(const ReductionDesc& desc, const Operator& alg,
+                        const std::vector<std::int64_t>& shape) {
+  if (is_ragged(desc) || !needs_an_element(alg)) return;
+  const std::bitset<max_rank> reduced = reduced_axes(desc, shape);
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-    if (!reduced[axis] || desc.keepdims) kept.push_back(reduced[axis] ? 1 : shape[axis]);
-    if (reduced[axis] && shape[axis] == 0 && needs_an_element(alg)) {
+    if (reduced[axis] && shape[axis] == 0) {
       refuse("{} needs at least one element, but reduced axis {} of shape {} is empty", alg.name(),
              axis, shape);
     }
   }
-  return kept;
+}
+
+/// The source's order of axes and its blocks, for a destination.
+std::string layout_of_source(const ReductionDesc& desc, const std::vector<std::int64_t>& shape) {
+  const TensorDesc* widest = &desc.src;
+  for (const TensorDesc& input : desc.more_inputs)
+    widest = input.shape.size() > widest->shape.size() ? &input : widest;
+  Tag tag = Tag::of(*widest);
+  if (keeps_rank(desc)) return tag.text();
+  const std::bitset<max_rank> reduced = reduced_axes(desc, shape);
+  for (std::size_t axis = shape.size(); axis-- > 0;) {
+    if (reduced[axis]) tag.remove(axis);
+  }
+  return tag.text();
+}
+
+TensorDesc checked_destination(const ReductionDesc& desc, std::size_t number,
+                               const std::vector<std::int64_t>& shape, Type usual) {
+  const OutputDesc& given = number == 0 ? desc.dst : desc.more_outputs[number - 1].dst;
+  const std::string role = role_of("dst", number, desc.output_count());
+  TensorDesc dst{
+      .type = given.type.value_or(usual),
+      .shape = result_shape(desc),
+      .strides = given.strides,
+      .offset = given.offset,
+      .layout = is_any_layout(given.layout) ? layout_of_source(desc, shape) : given.layout};
+  if (given.shape && *given.shape != dst.shape)
+    refuse("{} shape is {}, but the result has {}", role, *given.shape, dst.shape);
+  byte_range(dst, role);
+  check_no_overlap(dst, role);
+  if (!dst.layout.empty()) dst.layout = Tag::of(dst).text();
+  if (!is_blocked(dst)) dst.strides = strides_of(dst);
+  check_post_ops(given.post_ops, dst, role);
+  return dst;
+}
+
+std::bitset<max_rank> axes_of_shape(const ReductionDesc& desc,
+                                    const std::vector<std::int64_t>& shape) {
+  const std::vector<std::int64_t>& wanted = *desc.dst.shape;
+  if (desc.axes.list()) refuse("there are both axes and a dst shape; give one or the other");
+  const auto fits = [](std::int64_t extent, std::int64_t source) {
+    return extent == source || extent == 1;
+  };
+  if (!std::ranges::equal(wanted, shape, fits))
+    refuse(
+        "dst shape {} does not fit the source's, {}; each extent must be the same, or 1 to reduce",
+        wanted, shape);
+  std::bitset<max_rank> reduced;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis)
+    reduced[axis] = wanted[axis] != shape[axis];
+  return reduced;
 }
 
 /// Calls visit(extent) for each that can be `any_extent`.
@@ -52,6 +101,14 @@ template <class Desc, class Visit>
 void visit_extents(Desc& desc, Visit visit) {
   std::ranges::for_each(desc.src.shape, visit);
   for (auto& input : desc.more_inputs) std::ranges::for_each(input.shape, visit);
+  const auto visit_output = [&](auto& dst) {
+    if (dst.shape) std::ranges::for_each(*dst.shape, visit);
+    for (auto& post_op : dst.post_ops) {
+      if (post_op.tensor) std::ranges::for_each(post_op.tensor->shape, visit);
+    }
+  };
+  visit_output(desc.dst);
+  for (auto& output : desc.more_outputs) visit_output(output.dst);
   if (desc.segments) visit(desc.segments->count);
   if (desc.indices) visit(desc.indices->count);
   if (desc.keys) visit(desc.keys->bins);
@@ -90,7 +147,14 @@ std::vector<std::int64_t> broadcast_shape(const ReductionDesc& desc) {
   return shape;
 }
 
-std::bitset<max_rank> reduced_axes(const Axes& axes, const std::vector<std::int64_t>& shape) {
+bool keeps_rank(const ReductionDesc& desc) {
+  return desc.keepdims || desc.dst.shape || is_ragged(desc);
+}
+
+std::bitset<max_rank> reduced_axes(const ReductionDesc& desc,
+                                   const std::vector<std::int64_t>& shape) {
+  if (desc.dst.shape) return axes_of_shape(desc, shape);
+  const Axes& axes = desc.axes;
   std::bitset<max_rank> reduced;
   if (!axes.list()) return reduced.set();
   const auto rank = static_cast<int>(shape.size());
@@ -106,6 +170,21 @@ std::bitset<max_rank> reduced_axes(const Axes& axes, const std::vector<std::int6
   return reduced;
 }
 
+std::vector<std::int64_t> result_shape(const ReductionDesc& desc) {
+  std::vector<std::int64_t> shape = broadcast_shape(desc);
+  if (is_ragged(desc)) {
+    shape[0] = desc.keys ? desc.keys->bins : desc.segments->count;
+    return shape;
+  }
+  const std::bitset<max_rank> reduced = reduced_axes(desc, shape);
+  std::size_t rank = 0;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (!reduced[axis] || keeps_rank(desc)) shape[rank++] = reduced[axis] ? 1 : shape[axis];
+  }
+  shape.resize(rank);
+  return shape;
+}
+
 std::vector<TensorDesc> destinations(const ReductionDesc& desc) {
   check_counts(desc);
   for (std::size_t i = 0; i < desc.input_count(); ++i) {
@@ -119,16 +198,9 @@ std::vector<TensorDesc> destinations(const ReductionDesc& desc) {
 
   std::vector<TensorDesc> all;
   for (std::size_t i = 0; i < desc.output_count(); ++i) {
-    const Output output = desc.output(i);
-    TensorDesc dst{.type = output.dst.type.value_or(default_dst_type(output.alg, types)),
-                   .shape = result_shape(desc, output.alg, shape),
-                   .strides = output.dst.strides,
-                   .offset = output.dst.offset};
-    const std::string role = role_of("dst", i, desc.output_count());
-    byte_range(dst, role);
-    check_no_overlap(dst, role);
-    dst.strides = strides_of(dst);
-    all.push_back(std::move(dst));
+    const Operator& alg = i == 0 ? desc.alg : desc.more_outputs[i - 1].alg;
+    check_has_elements(desc, alg, shape);
+    all.push_back(checked_destination(desc, i, shape, default_dst_type(alg, types)));
   }
   return all;
 }
@@ -143,8 +215,14 @@ std::vector<NamedTensor> named_inputs(const ReductionDesc& desc) {
   std::vector<NamedTensor> all;
   for (std::size_t i = 0; i < desc.input_count(); ++i)
     all.push_back({role_of("src", i, desc.input_count()), desc.input(i)});
-  if (!is_ragged(desc)) return all;
-  for (NamedTensor& list : lists_of(desc, broadcast_shape(desc))) all.push_back(std::move(list));
+  if (is_ragged(desc))
+    std::ranges::move(lists_of(desc, broadcast_shape(desc)), std::back_inserter(all));
+  std::size_t number = 0;
+  for (const PostOp& post_op : all_post_ops(desc)) {
+    if (post_op.tensor)
+      all.push_back({fmt::format("post-op {}'s tensor", number), *post_op.tensor});
+    ++number;
+  }
   return all;
 }
 

@@ -22,7 +22,14 @@ std::vector<Type> source_types(const ReductionDesc& desc);
 std::vector<std::int64_t> broadcast_shape(const ReductionDesc& desc);
 
 /// Which axes of that shape are reduced. Refuses one that is out of range or repeated.
-std::bitset<max_rank> reduced_axes(const Axes& axes, const std::vector<std::int64_t>& shape);
+std::bitset<max_rank> reduced_axes(const ReductionDesc& desc,
+                                   const std::vector<std::int64_t>& shape);
+
+/// Whether the destination has an axis for each of the source's.
+bool keeps_rank(const ReductionDesc& desc);
+
+/// The destinations' shape. It may hold `any_extent`.
+std::vector<std::int64_t> result_shape(const ReductionDesc& desc);
 
 /// Checks the descriptor, and gives each `destination`.
 std::vector<TensorDesc> destinations(const ReductionDesc& desc);

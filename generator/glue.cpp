@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "launch.hpp"
+#include "post_ops.hpp"
 #include "schedules.hpp"
 
 namespace clfold {
@@ -114,17 +115,21 @@ std::string kernel_function(const KernelConfig& config, std::string_view attribu
       "const global entry_t *entries, long entries_offset, global uint *status, long "
       "status_offset,\n    ";
   if (config.schedule == Schedule::sort) {
-    return kernel(entries + "global index_t *workspace, const sort_t launch",
-                  "  const buffers_t buffers = {entries + entries_offset, status + status_offset, "
-                  "workspace};\n"
+    return kernel(entries + "global index_t *workspace, long workspace_offset, const sort_t launch",
+                  "  const buffers_t buffers = {entries + entries_offset, status + status_offset,\n"
+                  "                             workspace + workspace_offset};\n"
                   "  sort_step(&launch, buffers, &scratch);\n");
   }
   const bool dense = config.grouping == Grouping::axes;
   const std::size_t sources = sources_of(config);
   const std::size_t outputs = config.outputs.size();
+  const std::size_t tensors = post_tensor_types(config).size();
   std::string parameters = "source_t restrict src, long src_offset,\n    ";
   std::string source = "src + src_offset";
-  if (sources > 1) {
+  if (config.load == Load::states) {
+    parameters = "";
+    source = "(source_t)sink.workspace";
+  } else if (sources > 1) {
     parameters = repeat(sources, "const global in@_src_t *restrict src@, long src@_offset,\n    ");
     source =
         fmt::format("{{{}{}}}", repeat(sources, "src@ + src@_offset, "),
@@ -133,16 +138,22 @@ std::string kernel_function(const KernelConfig& config, std::string_view attribu
   parameters += outputs > 1
                     ? repeat(outputs, "global out@_dst_t *restrict dst@, long dst@_offset,\n    ")
                     : "global dst_t *restrict dst, long dst_offset,\n    ";
+  parameters +=
+      repeat(tensors, "const global tensor@_src_t *restrict tensor@, long tensor@_offset,\n    ");
   if (!dense) parameters += "const global segment_t *offsets, long offsets_offset,\n    " + entries;
-  return kernel(
-      parameters + "global uint *workspace, const launch_t launch",
-      fmt::format("{}  const source_t source = {};\n  const sink_t sink = {{{}workspace}};\n{}",
-                  dense ? "  local merge_scratch_t merge_scratch;\n" : "", source,
-                  outputs > 1 ? repeat(outputs, "dst@ + dst@_offset, ") : "dst + dst_offset, ",
-                  dense ? "  fold_blocks(source, sink, &launch, &scratch, &merge_scratch);\n"
-                        : "  const lists_t lists = {offsets + offsets_offset, entries + "
-                          "entries_offset, status + status_offset};\n"
-                          "  fold_blocks(source, sink, &launch, lists, &scratch);\n"));
+  std::string body = dense ? "  local merge_scratch_t merge_scratch;\n" : "";
+  body += fmt::format(
+      "  const sink_t sink = {{{}{}workspace + workspace_offset}};\n  const source_t source = "
+      "{};\n",
+      outputs > 1 ? repeat(outputs, "dst@ + dst@_offset, ") : "dst + dst_offset, ",
+      repeat(tensors, "tensor@ + tensor@_offset, "), source);
+  if (config.blocked_dst) body += "  clear_padding(sink, &launch);\n";
+  body += dense ? "  fold_blocks(source, sink, &launch, &scratch, &merge_scratch);\n"
+                : "  const lists_t lists = {offsets + offsets_offset, entries + entries_offset,\n"
+                  "                         status + status_offset};\n"
+                  "  fold_blocks(source, sink, &launch, lists, &scratch);\n";
+  return kernel(parameters + "global uint *workspace, long workspace_offset, const launch_t launch",
+                body);
 }
 
 }  // namespace clfold

@@ -6,6 +6,7 @@
 #include "key_names.hpp"
 #include "lists.hpp"
 #include "operators.hpp"
+#include "post_ops.hpp"
 #include "refuse.hpp"
 #include "schedules.hpp"
 #include "states.hpp"
@@ -47,6 +48,22 @@ void check_output(const KeyOutput& output, const KernelConfig& config, const Tar
                 accumulator_type(output.alg, config.src_types, output.dst_type, target));
 }
 
+void check_results(const KernelConfig& config, const Target& target) {
+  const std::vector<KeyPostOp> post_ops = all_post_ops(config);
+  if (config.result_rank != 0 || config.blocked_dst || !post_ops.empty())
+    check_range("result_rank", config.result_rank, 16, false, " with blocks or post-ops");
+  if (post_ops.size() > max_post_ops)
+    refuse("the key has {} post-ops; the limit is {}", post_ops.size(), max_post_ops);
+  for (const KeyPostOp& post_op : post_ops) {
+    if (is_binary(post_op.alg) != post_op.tensor_type.has_value())
+      refuse("the post-op {} does not fit its tensor_type", to_string(post_op.alg));
+    if (post_op.tensor_type == Type::f64 && !target.f64)
+      unsupported("a post-op's f64 tensor needs cl_khr_fp64, which this device lacks");
+  }
+  if (config.post_type != Type::f64 || !target.f64)
+    check_follows("post_type", config.post_type, Type::f32);
+}
+
 void check_what(const KernelConfig& config, const Target& target) {
   check_range("the number of inputs", static_cast<int>(config.src_types.size()), max_inputs, false,
               "");
@@ -57,6 +74,7 @@ void check_what(const KernelConfig& config, const Target& target) {
   }
   for (const KeyOutput& output : config.outputs) check_output(output, config, target);
   check_states(config);
+  check_results(config, target);
   check_follows("secondary_alg", config.secondary_alg, plain_merge(config));
   check_follows("emit", config.emit, emit_of(config));
   if (takes_power(config) == (config.power == Power::none)) {
@@ -71,19 +89,16 @@ void check_what(const KernelConfig& config, const Target& target) {
   check_range("reduced_rank", config.reduced_rank, max_rank, false, "");
 }
 
-bool suits(Job job, Grouping grouping) {
-  if (grouping == Grouping::axes) return job == Job::axes;
-  return job == Job::segments || (job == Job::bins && grouping == Grouping::keys);
+bool suits(const ScheduleRow& row, Grouping grouping) {
+  if (grouping == Grouping::axes) return row.job == Job::axes;
+  if (row.job == Job::segments) return row.columns || grouping == Grouping::segments;
+  return row.job == Job::bins && grouping == Grouping::keys;
 }
 
 void check_ragged(const KernelConfig& config) {
   const ScheduleRow& schedule = info(config.schedule);
   check_list_type("segments", config.segments_type);
   check_list_type("indices or keys", config.entries_type);
-  if (!schedule.columns && config.grouping != Grouping::segments) {
-    refuse("schedule {} is impossible with {}; use segment_columns{}", schedule.name,
-           to_string(config.grouping), schedule.cpu ? "_cpu" : "");
-  }
   constexpr std::array merges{GlobalAcc::none, GlobalAcc::two_pass, GlobalAcc::atomic,
                               GlobalAcc::none};
   if (const GlobalAcc merge = merges.at(static_cast<std::size_t>(schedule.job));
@@ -121,7 +136,7 @@ void check_schedule(const KernelConfig& config, const Target& target) {
   if (!schedule.runs_on(target)) {
     std::vector<std::string_view> names;
     for (const ScheduleRow& row : schedules()) {
-      if (row.runs_on(target) && suits(row.job, config.grouping)) names.push_back(row.name);
+      if (row.runs_on(target) && suits(row, config.grouping)) names.push_back(row.name);
     }
     refuse("schedule {} is impossible on target {}; use {} or {}{}", schedule.name, target.name,
            fmt::join(names.begin(), names.end() - 1, ", "), names.back(),
@@ -180,10 +195,10 @@ void check_sizes(const KernelConfig& config, const Target& target) {
 }  // namespace
 
 void check_pinned_job(Schedule schedule, Grouping grouping) {
-  if (suits(info(schedule).job, grouping)) return;
+  if (suits(info(schedule), grouping)) return;
   std::vector<std::string_view> names;
   for (const ScheduleRow& row : schedules()) {
-    if (suits(row.job, grouping)) names.push_back(row.name);
+    if (suits(row, grouping)) names.push_back(row.name);
   }
   refuse("schedule {} is impossible for a reduction by {}; use one of: {}", to_string(schedule),
          to_string(grouping), fmt::join(names, ", "));

@@ -17,7 +17,6 @@ constexpr std::array<NameRow, 5> secondary_algs{{{"none"}, {"sum"}, {"mul"}, {"m
 constexpr std::array<NameRow, 5> powers{{{"none"}, {"below_one"}, {"one"}, {"two"}, {"general"}}};
 constexpr std::array<NameRow, 3> loads{{{"aligned"}, {"unaligned"}, {"states"}}};
 constexpr std::array<NameRow, 2> emits{{{"results"}, {"states"}}};
-constexpr std::array<NameRow, 1> post_ops{{{"none"}}};
 constexpr std::array<NameRow, 4> groupings{{{"axes"}, {"segments"}, {"gathers"}, {"keys"}}};
 constexpr std::array<NameRow, 4> global_accs{{{"none"}, {"atomic"}, {"ordered"}, {"two_pass"}}};
 
@@ -47,7 +46,10 @@ void visit_fields(Visit visit, const KernelConfig& config) {
   visit("reduced_rank", config.reduced_rank);
   visit("load", config.load);
   visit("emit", config.emit);
-  visit("post_op", config.post_op);
+  visit("result_rank", config.result_rank);
+  visit("blocked_dst", config.blocked_dst);
+  visit("post_type", config.post_type);
+  visit("padding_bits", config.padding_bits);
   visit("grouping", config.grouping);
   visit("segments_type", config.segments_type);
   visit("entries_type", config.entries_type);
@@ -84,9 +86,20 @@ template <class Value>
 KeyField key_field(std::string_view name, Value value) {
   if constexpr (std::is_enum_v<Value>) {
     return {name, std::string(to_string(value))};
+  } else if constexpr (std::is_same_v<Value, std::uint64_t>) {
+    return {name, fmt::format("{:#x}", value)};
   } else {
     return {name, value};
   }
+}
+
+std::string post_ops_text(const KeyOutput& output) {
+  std::string text;
+  for (const KeyPostOp& post_op : output.post_ops) {
+    text.append(text.empty() ? "" : "+").append(to_string(post_op.alg));
+    if (post_op.tensor_type) text.append(":").append(to_string(*post_op.tensor_type));
+  }
+  return text.empty() ? "none" : text;
 }
 
 std::string field_text(const KeyField& field) {
@@ -100,7 +113,6 @@ std::string_view to_string(Order order) { return row_of(orders, order, "order").
 std::string_view to_string(Power power) { return row_of(powers, power, "power").name; }
 std::string_view to_string(Load load) { return row_of(loads, load, "load").name; }
 std::string_view to_string(Emit emit) { return row_of(emits, emit, "emit").name; }
-std::string_view to_string(PostOp post_op) { return row_of(post_ops, post_op, "post_op").name; }
 std::string_view to_string(Grouping grouping) {
   return row_of(groupings, grouping, "grouping").name;
 }
@@ -132,14 +144,18 @@ std::vector<KeyField> fields(const KernelConfig& config) {
       {"acc_type",
        joined(config.outputs, [](const KeyOutput& each) { return to_string(each.acc_type); })},
       {"dst_type",
-       joined(config.outputs, [](const KeyOutput& each) { return to_string(each.dst_type); })}};
+       joined(config.outputs, [](const KeyOutput& each) { return to_string(each.dst_type); })},
+      {"post_op", joined(config.outputs, post_ops_text)}};
   visit_fields([&](std::string_view name, auto value) { list.push_back(key_field(name, value)); },
                config);
-  if (config.grouping != Grouping::axes) return list;
-  std::erase_if(list, [](const KeyField& field) {
-    return field.name == "grouping" || field.name == "segments_type" ||
-           field.name == "entries_type" || field.name == "preload";
-  });
+  const auto leave_out = [&](std::initializer_list<std::string_view> names) {
+    std::erase_if(list,
+                  [&](const KeyField& field) { return std::ranges::count(names, field.name) > 0; });
+  };
+  if (config.grouping == Grouping::axes)
+    leave_out({"grouping", "segments_type", "entries_type", "preload"});
+  if (config.result_rank == 0)
+    leave_out({"result_rank", "blocked_dst", "post_type", "padding_bits"});
   return list;
 }
 
@@ -190,7 +206,8 @@ void Pins::set(std::string_view field, std::string_view value) {
       *this);
   if (std::ranges::count(names, wanted) > 0) return;
   const bool computed =
-      std::ranges::count(clfold::fields({.grouping = Grouping::keys}), wanted, &KeyField::name) > 0;
+      std::ranges::count(clfold::fields({.grouping = Grouping::keys, .result_rank = 1}), wanted,
+                         &KeyField::name) > 0;
   refuse("'{}' {}; these can be pinned: {}", field,
          computed ? "follows from the problem" : "is no field of the key", fmt::join(names, ", "));
 }
@@ -204,6 +221,10 @@ std::size_t std::hash<clfold::KernelConfig>::operator()(
   for (const clfold::KeyOutput& output : config.outputs) {
     mix(clfold::OperatorFile::of(output.alg).hash);
     mix(output.dst_type);
+    for (const clfold::KeyPostOp& post_op : output.post_ops) {
+      mix(1 + static_cast<int>(post_op.alg));
+      mix(post_op.tensor_type.value_or(clfold::Type::f32));
+    }
   }
   for (const clfold::Type type : config.src_types) mix(type);
   clfold::visit_fields([&](std::string_view, auto value) { mix(value); }, config);

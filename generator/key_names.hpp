@@ -8,7 +8,6 @@ std::string_view to_string(SecondaryAlg secondary_alg);
 std::string_view to_string(Power power);
 std::string_view to_string(Load load);
 std::string_view to_string(Emit emit);
-std::string_view to_string(PostOp post_op);
 std::string_view to_string(Grouping grouping);
 SecondaryAlg parse_secondary_alg(std::string_view text);
 

@@ -5,8 +5,10 @@
 
 #include "nest.hpp"
 #include "packer.hpp"
+#include "post_ops.hpp"
 #include "ragged_schedules.hpp"
 #include "refuse.hpp"
+#include "result_map.hpp"
 #include "sort_launch.hpp"
 #include "states.hpp"
 #include "types.hpp"
@@ -96,6 +98,34 @@ class LaunchPacker : public Packer {
     }
   }
 
+  /// results_t. Only a plan's `last` phase clears the padding.
+  void put_results(const Nest& nest, const Parameters* values, bool last) {
+    if (config_.result_rank == 0) return put('\0');
+    align(std::max<std::size_t>(size_of(config_.post_type),
+                                static_cast<std::size_t>(config_.index_bits) / 8));
+    const std::vector<PostOp> post_ops = values != nullptr
+                                             ? all_post_ops(values->desc())
+                                             : std::vector<PostOp>(all_post_ops(config_).size());
+    for (const PostOp& post_op : post_ops) {
+      for (const double constant : constants_of(post_op)) put_scalar(constant, config_.post_type);
+    }
+    put_scalar(0, config_.post_type);
+    const ResultMap* map = nest.results.get();
+    put_indices({nest.dst_offsets[0],
+                 map != nullptr && map->has_more_padding && last ? map->numbers : 0,
+                 map != nullptr ? map->run : 1});
+    const std::size_t count = map != nullptr ? map->axes.size() : 0;
+    const ResultMap::Axis unused{.strides = std::vector<std::int64_t>(
+                                     config_.outputs.size() + post_tensor_types(config_).size())};
+    for (std::size_t i = 0; i < static_cast<std::size_t>(config_.result_rank); ++i) {
+      const ResultMap::Axis& axis = i < count ? map->axes[i] : unused;
+      put_indices(
+          {axis.extent, i + 1 < count ? reciprocal(axis.extent) : 0, axis.weight, axis.limit});
+      put_indices(std::span(axis.padded).first(config_.outputs.size()));
+      put_indices(axis.strides);
+    }
+  }
+
  private:
   void put_scalar(long double value, Type type) {
     if (type == Type::f64) return put(static_cast<double>(value));
@@ -166,7 +196,7 @@ std::vector<std::byte> launch_values(const Parameters* parameters, const Plan& p
   for (std::int64_t& stride : positions.front().input_strides) stride *= walk.stride;
 
   LaunchPacker packer(config);
-  packer.put(volume(plan.phases.front().nest.reduced));
+  packer.put(nest.count);
   packer.put_indices({volume(nest.kept), phase.block_outputs, blocks_of(phase), walk.positions()});
   packer.put_offset(run);
   packer.put_indices({run.index_stride, nest.index_offset, walk.runs, walk.edge,
@@ -177,34 +207,43 @@ std::vector<std::byte> launch_values(const Parameters* parameters, const Plan& p
   packer.put_axes(positions, config.reduced_rank);
   packer.put_dst_strides(nest.kept);
   packer.put_params(parameters);
+  packer.put_results(nest, parameters, &phase == &plan.phases.back());
   return packer.finish();
 }
 
 std::vector<Binding> bindings(const Plan& plan, const Phase& phase) {
   const KernelConfig& config = phase.config;
-  const std::size_t lists = main_phase(plan).config.src_types.size();  // the first one's number
-  if (config.schedule == Schedule::sort) return {{Binding::input, lists}, {Binding::status}};
-  const bool dense = config.grouping == Grouping::axes;
+  const KernelConfig& main = main_phase(plan).config;
+  std::size_t input = main.src_types.size();  // the first list's number
+  const int index_bytes = config.index_bits / 8;
+  if (config.schedule == Schedule::sort)
+    return {{Binding::input, input},
+            {Binding::status},
+            {.kind = Binding::workspace, .unit = index_bytes}};
   std::vector<Binding> all;
-  for (std::size_t i = 0; i < sources_of(config); ++i) {
-    all.push_back(config.load != Load::states
-                      ? Binding{Binding::input, i, phase.nest.input_offsets[i]}
-                      : Binding{dense ? Binding::workspace : Binding::none});
-  }
+  for (std::size_t i = 0; config.load != Load::states && i < sources_of(config); ++i)
+    all.push_back({Binding::input, i, phase.nest.input_offsets[i]});
+  const ResultMap* map = phase.nest.results.get();
   for (std::size_t i = 0; i < config.outputs.size(); ++i)
-    all.push_back({Binding::output, i, phase.nest.dst_offsets[i]});
-  if (dense) return all;
-  std::array<Binding, 3> rest{{{Binding::none}, {Binding::none}, {Binding::status}}};
-  if (const Job job = info(config.schedule).job; job == Job::bins) {
-    rest[1] = {Binding::input, lists};
-  } else if (job == Job::segments && config.grouping != Grouping::keys) {
-    rest[0] = {Binding::input, lists};
-    if (config.grouping == Grouping::gathers) rest[1] = {Binding::input, lists + 1};
-  } else if (job == Job::segments) {
+    all.push_back(
+        {Binding::output, i, map != nullptr ? map->offsets[i] : phase.nest.dst_offsets[i]});
+
+  std::array<Binding, 3> lists{{{Binding::none}, {Binding::none}, {Binding::status}}};
+  if (main.grouping == Grouping::segments || main.grouping == Grouping::gathers)
+    lists[0] = {Binding::input, input++};
+  if (main.grouping == Grouping::keys || main.grouping == Grouping::gathers)
+    lists[1] = {Binding::input, input++};
+  if (config.grouping == Grouping::keys && info(config.schedule).job == Job::segments) {
     const SortLayout layout = sort_layout(plan);
-    rest = {{{Binding::workspace, 0, layout.offsets}, {Binding::workspace, 0, layout.indices}, {}}};
+    lists = {{{Binding::workspace, 0, layout.offsets, index_bytes},
+              {Binding::workspace, 0, layout.indices, index_bytes},
+              {}}};
   }
-  all.insert(all.end(), rest.begin(), rest.end());
+  for (std::size_t i = 0, count = post_tensor_types(config).size(); i < count; ++i)
+    all.push_back(
+        {Binding::input, input + i, map != nullptr ? map->offsets[config.outputs.size() + i] : 0});
+  if (config.grouping != Grouping::axes) all.insert(all.end(), lists.begin(), lists.end());
+  all.push_back({Binding::workspace});
   return all;
 }
 
@@ -213,7 +252,7 @@ std::vector<std::size_t> argument_sizes(const KernelConfig& config) {
   std::vector<std::size_t> sizes;
   for (std::size_t i = bindings(any, any.phases[0]).size(); i > 0; --i)
     sizes.insert(sizes.end(), {sizeof(void*), sizeof(std::int64_t)});
-  sizes.insert(sizes.end(), {sizeof(void*), launch_values(nullptr, any, any.phases[0]).size()});
+  sizes.push_back(launch_values(nullptr, any, any.phases[0]).size());
   return sizes;
 }
 

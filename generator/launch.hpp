@@ -26,12 +26,13 @@ struct Binding {
   enum { none, input, output, workspace, status } kind = none;
   std::size_t number = 0;  ///< of one of call_inputs(), or of an output
   std::int64_t offset = 0;
+  int unit = 4;  ///< the bytes of an element of the workspace or the status
 };
 
 std::vector<Binding> bindings(const Plan& plan, const Phase& phase);
 
-/// The bytes of each of a kernel's arguments: a buffer and an offset for each of its bindings, the
-/// workspace, and the launch values.
+/// The bytes of each of a kernel's arguments: a buffer and an offset for each of its bindings, and
+/// the launch values.
 std::vector<std::size_t> argument_sizes(const KernelConfig& config);
 
 }  // namespace clfold

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <span>
 
+#include "nest.hpp"
 #include "refuse.hpp"
+#include "tags.hpp"
 #include "types.hpp"
 
 namespace clfold {
@@ -61,11 +63,58 @@ bool can_move(std::span<const Step> axes, __int128_t distance, bool moved, int& 
   return false;
 }
 
+/// The bytes of a tensor that has a layout, from its offset on.
+std::int64_t tagged_bytes(const TensorDesc& tensor, std::string_view role) {
+  const std::vector<LayoutAxis> axes = within(role, [&] { return layout_axes(tensor); });
+  const auto agrees = [&](const LayoutAxis& part) {
+    return axes.size() == tensor.shape.size() && part.stride == tensor.strides[part.axis];
+  };
+  if (!tensor.strides.empty() && !std::ranges::all_of(axes, agrees)) {
+    refuse("{} has both the layout '{}' and other strides, {}; give one or the other", role,
+           tensor.layout, tensor.strides);
+  }
+  return info(tensor.type).size * (axes.empty() ? 1 : axes.front().extent * axes.front().stride);
+}
+
 }  // namespace
+
+std::vector<LayoutAxis> layout_axes(const TensorDesc& tensor) {
+  check_shape(tensor, "tensor");
+  std::vector<LayoutAxis> axes;
+  if (tensor.layout.empty()) {
+    for (const std::int64_t stride : strides_of(tensor))
+      axes.push_back({axes.size(), 1, tensor.shape[axes.size()], stride});
+    return axes;
+  }
+  const Tag tag = Tag::parse(tensor.layout, tensor.shape.size());
+  std::array<std::int64_t, max_rank> steps{};
+  steps.fill(1);
+  std::int64_t stride = 1;
+  const auto add = [&](std::size_t axis, std::int64_t extent) {
+    axes.insert(axes.begin(), {axis, steps.at(axis), extent, stride});
+    if (stride > INT64_MAX / info(tensor.type).size / std::max<std::int64_t>(extent, 1))
+      refuse("shape {} is too large: its padded size overflows 63 bits", tensor.shape);
+    stride *= std::max<std::int64_t>(extent, 1);
+    steps.at(axis) *= extent;
+  };
+  std::for_each(tag.blocks.rbegin(), tag.blocks.rend(),
+                [&](Tag::Block block) { add(block.axis, block.size); });
+  std::for_each(tag.order.rbegin(), tag.order.rend(),
+                [&](std::size_t axis) { add(axis, ceil_div(tensor.shape[axis], steps.at(axis))); });
+  return axes;
+}
+
+bool is_blocked(const TensorDesc& tensor) {
+  return !tensor.layout.empty() && !Tag::of(tensor).blocks.empty();
+}
 
 std::vector<std::int64_t> strides_of(const TensorDesc& tensor) {
   if (!tensor.strides.empty()) return tensor.strides;
   std::vector<std::int64_t> strides(tensor.shape.size());
+  if (!tensor.layout.empty()) {
+    for (const LayoutAxis& part : layout_axes(tensor)) strides[part.axis] = part.stride;
+    return strides;
+  }
   std::int64_t stride = 1;
   for (std::size_t axis = strides.size(); axis-- > 0;) {
     strides[axis] = stride;
@@ -77,12 +126,14 @@ std::vector<std::int64_t> strides_of(const TensorDesc& tensor) {
 ByteRange byte_range(const TensorDesc& tensor, std::string_view role) {
   check_shape(tensor, role);
   if (tensor.offset < 0) refuse("{} offset {} is negative", role, tensor.offset);
+  const std::int64_t tagged = tensor.layout.empty() ? 0 : tagged_bytes(tensor, role);
   if (std::ranges::count(tensor.shape, 0) > 0) return {};
-  const std::vector<std::int64_t> strides = strides_of(tensor);
   const std::int64_t size = info(tensor.type).size;
+  const std::vector<std::int64_t> strides =
+      tagged > 0 ? std::vector<std::int64_t>() : strides_of(tensor);
   std::int64_t lowest = tensor.offset;
   std::int64_t highest = tensor.offset;
-  std::int64_t end = size;
+  std::int64_t end = std::max(size, tagged);
   bool fits = true;
   for (std::size_t axis = 0; axis < strides.size(); ++axis) {
     fits = fits &&

@@ -16,7 +16,10 @@ struct ByteRange {
 /// Refuses a bad rank, extent or stride, and any overflow. `role` is "src" or "dst".
 ByteRange byte_range(const TensorDesc& tensor, std::string_view role);
 
-/// The strides as given, or those of dense C order. The tensor has passed byte_range.
+bool is_blocked(const TensorDesc& tensor);
+
+/// The strides as given, or those of its layout or of dense C order. A blocked axis gets that
+/// within its innermost block. The tensor has passed byte_range.
 std::vector<std::int64_t> strides_of(const TensorDesc& tensor);
 
 /// Refuses a tensor two of whose elements are at one address.

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
 #include <utility>
 
-#include "descriptor.hpp"
-#include "layout.hpp"
 #include "lists.hpp"
-#include "operators.hpp"
+#include "loops.hpp"
+#include "refuse.hpp"
 
 namespace clfold {
 namespace {
@@ -30,32 +30,6 @@ void flip(NestAxis& axis, Nest& nest) {
   for (std::size_t i = 0; i < max_inputs; ++i) turn(axis.input_strides[i], nest.input_offsets[i]);
   for (std::size_t i = 0; i < max_outputs; ++i) turn(axis.dst_strides[i], nest.dst_offsets[i]);
   turn(axis.index_stride, nest.index_offset);
-}
-
-/// An input's strides along the last `rank` axes of the broadcast shape.
-std::vector<std::int64_t> broadcast_strides(const TensorDesc& input, std::size_t rank) {
-  std::vector<std::int64_t> strides = strides_of(input);
-  for (std::size_t axis = 0; axis < strides.size(); ++axis) {
-    if (input.shape[axis] == 1) strides[axis] = 0;
-  }
-  strides.insert(strides.begin(), rank - strides.size(), 0);
-  return strides;
-}
-
-std::size_t leading_input(const ReductionDesc& desc) {
-  std::size_t lead = 0;
-  std::size_t most = 0;
-  for (std::size_t i = 0; i < desc.input_count(); ++i) {
-    const TensorDesc& input = desc.input(i);
-    std::size_t bytes = size_of(input.type);
-    for (std::size_t axis = 0; axis < input.shape.size(); ++axis) {
-      if (input.strides.empty() || input.strides[axis] != 0)
-        bytes *= static_cast<std::size_t>(input.shape[axis]);
-    }
-    if (bytes > most) lead = i;
-    most = std::max(most, bytes);
-  }
-  return lead;
 }
 
 void simplify(std::vector<NestAxis>& axes, Nest& nest) {
@@ -113,39 +87,16 @@ bool moves_together(const NestAxis& axis, std::size_t inputs) {
 }
 
 Nest make_nest(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts) {
-  const std::vector<std::int64_t> shape = broadcast_shape(desc);
+  Nest nest = list_loops(desc, dsts);
   const bool ragged = is_ragged(desc);
-  const std::bitset<max_rank> reduced = ragged ? 0 : reduced_axes(desc.axes, shape);
-  const bool empty = std::ranges::count(shape, 0) > 0;
-  Nest nest{.lead = leading_input(desc)};
-  std::array<std::vector<std::int64_t>, max_inputs> strides;
-  for (std::size_t i = 0; i < desc.input_count() && !empty; ++i) {
-    strides[i] = broadcast_strides(desc.input(i), shape.size());
-    nest.input_offsets[i] = desc.input(i).offset;
-  }
-  std::int64_t index_stride = 0;
-  for (std::size_t i = 0; i < dsts.size(); ++i) {
-    nest.dst_offsets[i] = dsts[i].offset;
-    if (OperatorFile::of(desc.output(i).alg).uses_index) index_stride = 1;
-  }
-  std::size_t dst_axis = dsts.front().shape.size();
-  for (std::size_t a = shape.size(); a-- > 0;) {
-    NestAxis axis{.extent = shape[a]};
-    for (std::size_t i = 0; i < desc.input_count() && !empty; ++i)
-      axis.input_strides[i] = strides[i][a];
-    if (!reduced[a] || desc.keepdims) --dst_axis;
-    if (reduced[a]) {
-      axis.index_stride = std::exchange(index_stride, index_stride * axis.extent);
-    } else {
-      for (std::size_t i = 0; i < dsts.size(); ++i) axis.dst_strides[i] = dsts[i].strides[dst_axis];
-    }
-    (reduced[a] ? nest.reduced : nest.kept).push_back(axis);
-  }
   const NestAxis first = ragged ? nest.kept.back() : NestAxis();
   if (ragged) nest.kept.pop_back();
   simplify(nest.kept, nest);
   simplify(nest.reduced, nest);
   if (ragged) add_ragged_axes(nest, first, desc, dsts.front().shape[0]);
+  if (const std::size_t rank = std::max(nest.kept.size(), nest.reduced.size()); rank > max_rank)
+    refuse("with their blocks, the inputs have {} kept or reduced axes; the limit is {}", rank,
+           max_rank);
   return nest;
 }
 

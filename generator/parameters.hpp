@@ -22,6 +22,7 @@ class Parameters {
   /// whether every field has a value.
   [[nodiscard]] bool fit(const KernelConfig& config) const;
 
+  [[nodiscard]] const ReductionDesc& desc() const { return desc_; }
   [[nodiscard]] Power power() const;
   /// Refuses a field that has none.
   [[nodiscard]] long double value(const Field& field, const OperatorFile& file) const;

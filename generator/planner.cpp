@@ -8,11 +8,14 @@
 #include "key_check.hpp"
 #include "key_names.hpp"
 #include "launch.hpp"
+#include "layout.hpp"
 #include "lists.hpp"
 #include "nest.hpp"
 #include "parameters.hpp"
+#include "post_ops.hpp"
 #include "ragged_planner.hpp"
 #include "refuse.hpp"
+#include "result_map.hpp"
 #include "schedules.hpp"
 #include "states.hpp"
 #include "types.hpp"
@@ -101,6 +104,7 @@ Phase plan_phase(Nest nest, const KernelConfig& what, const Target& target, cons
   Phase phase{.nest = std::move(nest), .config = what};
   KernelConfig& config = phase.config;
   config.index_bits = choose_index_bits(phase.nest, pins, volume(phase.nest.reduced));
+  config.padding_bits = phase.nest.padding_bits;
   const bool backwards = phase.nest.reduced.front().index_stride < 0;
   choose_ranks(config, phase.nest.kept.size(),
                std::max<std::size_t>(phase.nest.reduced.size(), backwards ? 2 : 1), pins);
@@ -124,7 +128,10 @@ Phase plan_phase(Nest nest, const KernelConfig& what, const Target& target, cons
 
 /// The first pass leaves a dense matrix of states: a row for each split, a column for each output.
 Phase plan_second_pass(const Phase& first, KernelConfig what, const Target& target) {
-  Nest nest{.kept = first.nest.kept, .dst_offsets = first.nest.dst_offsets};
+  Nest nest{.kept = first.nest.kept,
+            .dst_offsets = first.nest.dst_offsets,
+            .count = first.nest.count,
+            .results = first.nest.results};
   std::int64_t stride = 1;
   for (NestAxis& axis : nest.kept) {
     axis.src_stride = std::exchange(stride, stride * axis.extent);
@@ -153,6 +160,9 @@ KernelConfig computation(const ReductionDesc& desc, const std::vector<TensorDesc
   if (takes_power(config)) config.power = parameters.power();
   static_cast<void>(parameters.fit(config));
   config.load = target.cpu ? Load::unaligned : Load::aligned;
+  config.result_rank = result_rank_of(desc, dsts);
+  config.blocked_dst = std::ranges::any_of(dsts, is_blocked);
+  add_post_ops(config, desc, target);
   config.grouping = grouping_of(desc);
   if (desc.segments) config.segments_type = desc.segments->type;
   if (desc.indices) config.entries_type = desc.indices->type;
@@ -171,7 +181,9 @@ int choose_index_bits(const Nest& nest, const Pins& pins, std::int64_t count) {
         *span++ += (axis.extent - 1) * std::abs(stride);
     }
   }
-  const std::int64_t largest = std::max({std::ranges::max(spans), volume(nest.kept), count});
+  const std::int64_t largest = std::max({std::ranges::max(spans), volume(nest.kept), count,
+                                         nest.results ? nest.results->largest : 0,
+                                         static_cast<std::int64_t>(nest.padding_bits)});
   if (largest <= largest_32_bit_index) return pins.index_bits.value_or(32);
   if (pins.index_bits == 32) {
     refuse(

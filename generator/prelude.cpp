@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
+#include "blocks.hpp"
 #include "key_names.hpp"
 #include "parameters.hpp"
+#include "post_ops.hpp"
 #include "ragged_schedules.hpp"
 #include "states.hpp"
 #include "types.hpp"
@@ -115,20 +118,39 @@ Prelude& Prelude::add_input(Type src, const KernelConfig& config) {
 }
 
 Prelude& Prelude::add_output(const KeyOutput& output, const KernelConfig& config) {
-  const std::string_view dst = info(output.dst_type).storage;
   const Family family = family_of(output.alg);
   // With nothing to fold, min and max give the source type's limits, however wide the accumulator.
   const Type src = config.src_types.front();
   add_accumulator(output.acc_type,
                   family == Family::selection && !is_float(src) ? src : output.acc_type);
   type("tile_sum_t", tile_sum_type(config.src_types.front(), output.acc_type));
-  type("result_t", info(result_type(output)).storage);
-  type("dst_t", dst);
-  define("convert_dst",
-         fmt::format("convert_{}{}", dst, is_float(output.dst_type) ? "" : "_sat_rte"));
+  add_conversion(result_type(output), output.dst_type);
   define("ALL_SKIPPED_IS_NAN", family == Family::selection || family == Family::magnitude);
   define("PARAMS_BYTES", params_bytes(output, config));
   define("STATE_BYTES", state_bytes(output, config));
+  return *this;
+}
+
+Prelude& Prelude::add_conversion(Type result, Type dst) {
+  type("result_t", info(result).storage);
+  type("dst_t", info(dst).storage);
+  define("convert_dst",
+         fmt::format("convert_{}{}", info(dst).storage, is_float(dst) ? "" : "_sat_rte"));
+  return *this;
+}
+
+Prelude& Prelude::add_results(const KernelConfig& config) {
+  type("post_t", info(config.post_type).storage);
+  define("POST_OPS", all_post_ops(config).size());
+  define("PLACES", config.outputs.size() + post_tensor_types(config).size());
+  define("RESULT_RANK", config.result_rank);
+  if (config.padding_bits == 0) return *this;
+  const PaddingFields fields = PaddingFields::wide(std::popcount(config.padding_bits), true);
+  define("PADDING_BITS",
+         fmt::format("{:#x}{}", config.padding_bits, config.index_bits == 32 ? "U" : "UL"));
+  define("INDEX_MASK",
+         fmt::format("{:#x}L",
+                     any_operator(config, &OperatorFile::uses_index) ? fields.unit(0) - 1 : 0));
   return *this;
 }
 

@@ -21,6 +21,9 @@ class Prelude {
   Prelude& add_input(Type src, const KernelConfig& config);
   /// For one output's operator, and for converting its result.
   Prelude& add_output(const KeyOutput& output, const KernelConfig& config);
+  Prelude& add_conversion(Type result, Type dst);
+  /// For blocks and post-ops.
+  Prelude& add_results(const KernelConfig& config);
   /// For the arithmetic of a type, whose values lie within those of `limits`.
   Prelude& add_accumulator(Type accumulator, Type limits);
 

@@ -67,16 +67,20 @@ Phase plan_segments(const Nest& nest, const KernelConfig& sized, const Request& 
   return phase;
 }
 
+Phase plan_private_bins(const Nest& nest, const KernelConfig& sized, const Request& request) {
+  Phase phase = main_phase_for(nest, sized, Schedule::private_bins, request);
+  phase.reasons = {"private_bins: each group's own bins fit in local memory"};
+  if (private_copies(phase) > 0) return phase;
+  refuse("schedule private_bins is impossible: {} bins do not fit in local memory; use bins",
+         nest.kept.back().extent);
+}
+
 Phase plan_bins(const Nest& nest, const KernelConfig& sized, const Request& request) {
   const std::optional<Schedule> pin = request.pins.schedule;
-  if (pin != Schedule::bins) {
-    Phase phase = main_phase_for(nest, sized, Schedule::private_bins, request);
-    phase.reasons = {"private_bins: each group's own bins fit in local memory"};
-    if (private_copies(phase) > 0) return phase;
-    if (pin) {
-      refuse("schedule private_bins is impossible: {} bins do not fit in local memory; use bins",
-             nest.kept.back().extent);
-    }
+  try {
+    if (pin != Schedule::bins) return plan_private_bins(nest, sized, request);
+  } catch (const Error&) {
+    if (pin) throw;
   }
   Phase phase = main_phase_for(nest, sized, Schedule::bins, request);
   phase.reasons = {"bins: they are too many for local memory"};

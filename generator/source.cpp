@@ -8,8 +8,10 @@
 #include "key_names.hpp"
 #include "launch.hpp"
 #include "operators.hpp"
+#include "post_ops.hpp"
 #include "prelude.hpp"
 #include "ragged_schedules.hpp"
+#include "result_glue.hpp"
 #include "sections.hpp"
 #include "states.hpp"
 #include "types.hpp"
@@ -81,6 +83,7 @@ class Writer : SectionList {
     add(Section{.file = "",
                 .text = prelude.add_kernel(config())
                             .add_lists(config())
+                            .add_results(config())
                             .add_lanes(lanes, config().subgroup_size)
                             .add_plain(config())
                             .text() +
@@ -93,13 +96,21 @@ class Writer : SectionList {
     fused ? add_fused_operators() : add_output(config().outputs[0]);
     add("layers/words.cl");
     add_load();
-    add_all({"layers/absorb.cl", "layers/nest.cl"});
+    add("layers/absorb.cl");
+    if (config().padding_bits != 0) add_padding();
+    add("layers/divide.cl");
+    if (config().result_rank > 0) add("results/map.cl");
+    add("layers/nest.cl");
     if (target().cpu) add("backends/cpu/cascade.cl");
     add("layers/work_item.cl");
     add_all(subgroup_files(config(), lanes));
     add_all({"layers/group.cl", "layers/matrix.cl"});
-    add(fused ? "layers/emit_several.cl" : "layers/emit.cl");
-    if (fused) add(generated_section(fused_sink(config())));
+    if (config().result_rank > 0) {
+      add_mapped_sink();
+    } else {
+      add(fused ? "layers/emit_several.cl" : "layers/emit.cl");
+      if (fused) add(generated_section(fused_sink(config())));
+    }
     config().grouping == Grouping::axes ? add_dense() : add_ragged();
     return finish(lanes);
   }
@@ -117,6 +128,46 @@ class Writer : SectionList {
     add(Section{.file = "", .text = Prelude().add_kernel(config()).add_lists(config()).text()});
     add_all({"layers/matrix.cl", "ragged/status.cl", "schedules/sort.cl"});
     return finish(Target());
+  }
+
+  void add_padding() {
+    Names keep = defined_names(sections);
+    for (const char* wrapped : {"item_state", "op_absorb"}) keep.erase(wrapped);
+    prefix_names(sections, "bare_", keep);
+    add("layers/padding.cl");
+  }
+
+  void add_mapped_sink() {
+    for (std::size_t i = 0; i < config().outputs.size(); ++i) {
+      const Type dst = config().outputs[i].dst_type;
+      if (config().outputs[i].post_ops.empty()) continue;
+      add_scope(fmt::format("post{}_", i), [&] {
+        add(generated_section(Prelude()
+                                  .add_input(dst, config())
+                                  .add_conversion(config().post_type, dst)
+                                  .add_accumulator(config().post_type, config().post_type)
+                                  .text()));
+        add_arithmetic(config().post_type);
+        add_conversion(config().post_type, dst, {});
+      });
+    }
+    std::size_t number = 0;
+    for (const Type type : post_tensor_types(config())) {
+      add_scope(fmt::format("tensor{}_", number++), [&] {
+        add(generated_section(Prelude().add_input(type, config()).text()));
+        add(std::string(info(type).file), {"encode"});
+      });
+    }
+    add("results/post_ops.cl");
+    add(generated_section(mapped_sink(config())));
+    add("results/clear.cl");
+  }
+
+  void add_conversion(Type result, Type dst, Names omit) {
+    add(result == Type::f32 ? "types/no_rounding.cl" : "types/rounding.cl");
+    if (target().back_end == BackEnd::nvidia && target().architecture >= 80)
+      add("backends/nvidia/bf16.cl");
+    add(std::string(info(dst).file), std::move(omit));
   }
 
   void add_cpu_layer() {
@@ -164,10 +215,8 @@ class Writer : SectionList {
 
   void add_output(const KeyOutput& output) {
     add_operator(output);
-    add(result_type(output) == Type::f32 ? "types/no_rounding.cl" : "types/rounding.cl");
-    if (target().back_end == BackEnd::nvidia && target().architecture >= 80)
-      add("backends/nvidia/bf16.cl");
-    add(std::string(info(output.dst_type).file), {"decode"});
+    add_conversion(result_type(output), output.dst_type, {"decode"});
+    add(config().blocked_dst ? "results/store_blocked.cl" : "results/store.cl");
   }
 
   void add_fused_operators() {

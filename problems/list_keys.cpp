@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "descriptor.hpp"
 #include "host_lists.hpp"
-#include "view.hpp"
 
 namespace clfold {
 namespace {
@@ -36,7 +36,11 @@ ListValue read_list(Problem& problem, const json& object, const std::string& nam
   if (value.is_null()) return list;
   return within(name, [&] {
     if (!names_a_file(value)) return ListValue{read_count(value), list.type};
-    const std::filesystem::path& path = problem.list_files[name] = folder / trimmed(value);
+    if (trimmed(value).find_first_not_of("-0123456789,[] ") == std::string::npos)
+      refuse("{} is a list; save it as a .npy file, and name that", shown(value));
+    const bool second = name != "segments" && problem.desc.segments;
+    const std::filesystem::path& path =
+        problem.files[problem.desc.input_count() + (second ? 1 : 0)] = folder / trimmed(value);
     const TensorDesc tensor = support::read_list(path).tensor;
     if (!type.is_null() && tensor.type != list.type) {
       refuse("{} holds {}, but {}_type is {}", path.string(), to_string(tensor.type), name,
@@ -50,7 +54,7 @@ void read_keys(Problem& problem, const ListValue& keys, const json& bins) {
   if (bins.is_null() && keys.count) refuse("keys need bins, the number of results");
   if (bins.is_null()) return;
   problem.desc.keys = {within("bins", [&] { return read_count(bins); }), keys.type};
-  const std::vector<std::int64_t> shape = support::broadcast(problem.desc, 0).shape;
+  const std::vector<std::int64_t> shape = broadcast_shape(problem.desc);
   if (!keys.count || shape.empty() || shape[0] == any_extent || shape[0] == *keys.count) return;
   refuse("there are {} keys, but the source has {} rows; give one for each", *keys.count, shape[0]);
 }

@@ -9,19 +9,13 @@
 #include "json_text.hpp"
 #include "list_keys.hpp"
 #include "operator_keys.hpp"
+#include "post_op_keys.hpp"
 #include "program_keys.hpp"
 
 namespace clfold {
 namespace {
 
 constexpr int format_version = 1;
-
-std::int64_t extent(const json& value) {
-  if (value.is_null() || (value.is_string() && word(value) == "null")) return any_extent;
-  const auto size = number<std::int64_t>(value);
-  if (size < 0) refuse("{} is a negative extent; write null for any size", size);
-  return size;
-}
 
 void set_pins(Pins& pins, const json& value) {
   if (!value.is_object())
@@ -67,7 +61,7 @@ struct OperandKey {
   void (*set)(ReductionDesc&, std::size_t, const json&);
 };
 
-constexpr std::array<OperandKey, 7> operand_keys{{
+constexpr std::array<OperandKey, 10> operand_keys{{
     {"src_type", false, false,
      [](ReductionDesc& d, std::size_t i, const json& v) {
        input(d, i).type = parse_type(word(v));
@@ -83,6 +77,14 @@ constexpr std::array<OperandKey, 7> operand_keys{{
     {"offset", false, false,
      [](ReductionDesc& d, std::size_t i, const json& v) {
        input(d, i).offset = number<std::int64_t>(v);
+     }},
+    {"src_layout", false, false,
+     [](ReductionDesc& d, std::size_t i, const json& v) { input(d, i).layout = trimmed(v); }},
+    {"dst_layout", true, false,
+     [](ReductionDesc& d, std::size_t i, const json& v) { output(d, i).layout = trimmed(v); }},
+    {"dst_shape", true, true,
+     [](ReductionDesc& d, std::size_t i, const json& v) {
+       output(d, i).shape = numbers(v, extent);
      }},
     {"dst_type", true, false,
      [](ReductionDesc& d, std::size_t i, const json& v) {
@@ -131,7 +133,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 void check_keys(const json& object) {
-  std::vector<std::string_view> known{"version", "alg", "operator"};
+  std::vector<std::string_view> known{"version", "alg", "operator", "post_ops"};
   known.insert(known.end(), own_program_keys.begin(), own_program_keys.end());
   known.insert(known.end(), list_keys.begin(), list_keys.end());
   for (const OperandKey& key : operand_keys) known.push_back(key.name);
@@ -181,6 +183,7 @@ std::string describe(const TensorDesc& input) {
     extents.push_back(size == any_extent ? "null" : std::to_string(size));
   std::string text = fmt::format("{} [{}]", to_string(input.type), fmt::join(extents, ", "));
   if (!input.strides.empty()) text += fmt::format(" with strides {}", input.strides);
+  if (!input.layout.empty()) text += " as " + input.layout;
   if (input.offset != 0) text += fmt::format(" at offset {}", input.offset);
   return text;
 }
@@ -195,6 +198,9 @@ std::string describe(const ReductionDesc& desc) {
   if (desc.indices) text += fmt::format(" of {} indices", count(desc.indices->count));
   if (desc.keys) text += fmt::format(" in {} bins", count(desc.keys->bins));
   if (desc.axes.list()) text += fmt::format(" over axes {}", *desc.axes.list());
+  if (desc.dst.shape) text += " into" + describe({.shape = *desc.dst.shape}).substr(3);
+  for (const PostOp& post_op : desc.dst.post_ops)
+    text += fmt::format(" + {}", to_string(post_op.alg));
   if (desc.dst.type && desc.more_outputs.empty())
     text += fmt::format(" to {}", to_string(*desc.dst.type));
   return text;
@@ -248,6 +254,10 @@ Problem parse_problem(json object, const ProblemKeys& overrides,
   set_keys(problem, object);
   read_lists(problem, object, overrides, folder);
   destination(at_smallest_size(problem.desc));
+  if (!object["post_ops"].is_null()) {
+    within("post_ops", [&] { read_post_ops(problem, object["post_ops"], folder_of("post_ops")); });
+    destination(at_smallest_size(problem.desc));
+  }
   if (problem.name.empty()) problem.name = describe(problem.desc);
   return problem;
 }

@@ -1,6 +1,7 @@
 #include "values.hpp"
 
 #include <algorithm>
+#include <clfold/descriptor.hpp>
 
 namespace clfold {
 
@@ -25,6 +26,13 @@ bool boolean(const json& value) {
   if (text == "true" || text == "1") return true;
   if (text == "false" || text == "0") return false;
   refuse("{} is neither true nor false", shown(value));
+}
+
+std::int64_t extent(const json& value) {
+  if (value.is_null() || (value.is_string() && word(value) == "null")) return any_extent;
+  const auto size = number<std::int64_t>(value);
+  if (size < 0) refuse("{} is a negative extent; write null for any size", size);
+  return size;
 }
 
 json items(const json& value, std::string_view separators) {

@@ -20,6 +20,9 @@ std::string word(const json& value);
 
 bool boolean(const json& value);
 
+/// Null is `any_extent`.
+std::int64_t extent(const json& value);
+
 /// The items of a JSON list, or of text such as "a,b", "[]" or "(3,)". Anything else is one item.
 json items(const json& value, std::string_view separators = ",");
 

@@ -8,9 +8,9 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json shape_of(const TensorDesc& tensor) {
+Json shape_of(const std::vector<std::int64_t>& extents) {
   Json shape = Json::array();
-  for (const std::int64_t extent : tensor.shape)
+  for (const std::int64_t extent : extents)
     shape.push_back(extent == any_extent ? Json() : Json(extent));
   return shape;
 }
@@ -21,6 +21,25 @@ Json from_scalar(const Scalar& scalar) {
   if (real != nullptr && !std::isfinite(*real)) return std::to_string(*real);
   return std::visit([](auto value) { return Json(value); }, scalar);
 }
+
+Json post_ops_of(const OutputDesc& dst) {
+  Json list = Json::array();
+  for (const PostOp& post_op : dst.post_ops) {
+    Json& object = list.emplace_back(Json{{"alg", to_string(post_op.alg)}});
+    if (post_op.alpha) object["alpha"] = from_scalar(*post_op.alpha);
+    if (post_op.beta) object["beta"] = from_scalar(*post_op.beta);
+    if (!post_op.tensor) continue;
+    const TensorDesc& tensor = *post_op.tensor;
+    object["type"] = to_string(tensor.type);
+    object["shape"] = shape_of(tensor.shape);
+    if (!tensor.strides.empty()) object["strides"] = tensor.strides;
+    if (tensor.offset != 0) object["offset"] = tensor.offset;
+    if (!tensor.layout.empty()) object["layout"] = tensor.layout;
+  }
+  return list;
+}
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 class Writer {
  public:
@@ -100,11 +119,14 @@ std::string to_json(const Problem& problem) {
   }
   put_operators(writer, outputs, [&](std::size_t i) { return desc.output(i).alg; });
   writer.put_each("src_type", inputs, [&](std::size_t i) { return to_string(desc.input(i).type); });
-  writer.put_each("shape", inputs, [&](std::size_t i) { return shape_of(desc.input(i)); });
+  writer.put_each("shape", inputs, [&](std::size_t i) { return shape_of(desc.input(i).shape); });
   writer.put_each(
       "strides", inputs, [&](std::size_t i) { return desc.input(i).strides; }, Json::array());
   writer.put_each(
       "offset", inputs, [&](std::size_t i) { return desc.input(i).offset; }, 0);
+  writer.put_each("src_layout", inputs,
+                  [&](std::size_t i) { return text_or_null(desc.input(i).layout); });
+  if (desc.dst.shape) writer.put("dst_shape", shape_of(*desc.dst.shape));
   if (desc.axes.list()) writer.put("axes", *desc.axes.list());
   put_lists(writer, desc);
   writer.put("keepdims", desc.keepdims, usual.keepdims);
@@ -117,6 +139,11 @@ std::string to_json(const Problem& problem) {
       Json::array());
   writer.put_each(
       "dst_offset", outputs, [&](std::size_t i) { return desc.output(i).dst.offset; }, 0);
+  writer.put_each("dst_layout", outputs,
+                  [&](std::size_t i) { return text_or_null(desc.output(i).dst.layout); });
+  writer.put_each(
+      "post_ops", outputs, [&](std::size_t i) { return post_ops_of(desc.output(i).dst); },
+      Json::array());
   writer.put("p", desc.p, usual.p);
   writer.put("eps", desc.eps, usual.eps);
   writer.put("correction", desc.correction, usual.correction);

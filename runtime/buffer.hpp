@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "status.hpp"
 
@@ -19,5 +20,10 @@ BufferFacts read_facts(cl_mem buffer);
 
 cl::Buffer make_buffer(const cl::Context& context, cl_mem_flags flags, std::size_t bytes,
                        const void* host, std::string_view purpose);
+cl::Buffer make_zeros(const cl::Context& context, std::size_t bytes, std::string_view purpose);
+
+/// Both `offset` and `bytes` are multiples of 4.
+cl::Event enqueue_zeros(cl_command_queue queue, cl_mem buffer, std::size_t offset,
+                        std::size_t bytes, std::span<const cl_event> wait_for);
 
 }  // namespace clfold

@@ -8,7 +8,7 @@
 namespace clfold {
 
 /// Device memory that holds zeros whenever no kernel is using it, and who used it last.
-struct Workspace {
+struct Loan {
   cl::Buffer buffer;
   std::size_t bytes = 0;
   cl::CommandQueue queue;  ///< retained, so that no new queue can take its address
@@ -24,17 +24,17 @@ class WorkspacePool {
   WorkspacePool(cl::Context context, std::size_t bytes, bool zeroed)
       : context_(std::move(context)), only_bytes_(bytes), zeroed_(zeroed) {}
 
-  Workspace take(cl_command_queue queue, std::size_t bytes);
+  Loan take(cl_command_queue queue, std::size_t bytes);
 
   /// Call once every launch is enqueued. After a failure let the workspace go: it may be dirty.
-  void give_back(Workspace workspace);
+  void give_back(Loan workspace);
 
  private:
   cl::Context context_;
   std::size_t only_bytes_ = 0;
   bool zeroed_ = true;
   std::mutex mutex_;
-  std::list<Workspace> kept_;  ///< most recently used first
+  std::list<Loan> kept_;  ///< most recently used first
 };
 
 bool is_out_of_order(cl_command_queue queue);

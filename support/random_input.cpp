@@ -5,6 +5,7 @@
 #include <cstring>
 #include <random>
 
+#include "post_reference.hpp"
 #include "refuse.hpp"
 #include "scalar.hpp"
 #include "view.hpp"
@@ -61,41 +62,75 @@ Bytes random_input(const ReductionDesc& desc, const TensorDesc& src, std::uint64
   return input;
 }
 
+/// Keeps a tensor's elements, and gives all other bytes that value.
+Bytes surrounded(const TensorDesc& tensor, const Bytes& bytes, std::byte value) {
+  Bytes all(bytes.size(), value);
+  const auto size = static_cast<std::int64_t>(size_of(tensor.type));
+  View::of(tensor).for_each([&](std::int64_t offset) {
+    const std::int64_t at = (tensor.offset + offset) * size;
+    std::copy_n(bytes.begin() + at, size, all.begin() + at);
+  });
+  return all;
+}
+
+/// Of a modest size, so that it does not drown the result that it joins.
+Bytes random_operand(const TensorDesc& tensor, std::uint64_t seed) {
+  return random_input({.alg = Alg::logsumexp}, tensor, seed);
+}
+
 }  // namespace
 
 std::vector<Bytes> random_inputs(const ReductionDesc& desc, std::uint64_t seed) {
   std::vector<Bytes> all;
   for (std::size_t i = 0; i < desc.input_count(); ++i) {
-    all.push_back(random_input(desc, desc.input(i), seed + 1000 * i));
+    const TensorDesc& input = desc.input(i);
+    all.push_back(random_input(desc, input, seed + 1000 * i));
+    // NaN shows best if padding gets into a result.
+    const auto elements = static_cast<std::size_t>(View::of(input).count());
+    if (!input.layout.empty() && is_float(input.type) && !desc.skip_nan &&
+        all[i].size() > elements * size_of(input.type))
+      all[i] = surrounded(input, all[i], std::byte{0xff});
   }
   for (const std::string_view name : list_names(desc))
     all.push_back(random_list(desc, name, seed + 1000 * all.size()));
+  const std::vector<TensorDesc> inputs = call_inputs(desc);
+  while (all.size() < inputs.size())
+    all.push_back(random_operand(inputs[all.size()], seed + 1000 * all.size()));
+  for (std::size_t i = 0; i < desc.output_count(); ++i) {
+    if (!accumulates(desc.output(i).dst)) continue;
+    const TensorDesc dst = destination(desc, i);
+    all.push_back(surrounded(dst, random_operand(dst, seed + 1000 * all.size()), poison));
+  }
   return all;
 }
 
 std::vector<Bytes> inputs_for(const Problem& problem, std::uint64_t seed) {
   std::vector<Bytes> all = random_inputs(problem.desc, seed);
-  std::size_t input = problem.desc.input_count();
-  for (const std::string_view name : list_names(problem.desc)) {
-    Bytes& list = all[input++];
-    const auto path = problem.list_files.find(name);
-    if (path == problem.list_files.end()) continue;
-    const NpyFile file = read_list(path->second);
-    if (file.data.size() != list.size())
-      refuse("{} has {} bytes of {}, but the problem takes {}", path->second.string(),
-             file.data.size(), name, list.size());
-    std::ranges::copy(file.data, list.begin());
+  for (const auto& [number, path] : problem.files) {
+    const NpyFile file = read_npy(path, call_inputs(problem.desc).at(number).type);
+    if (file.data.size() != all[number].size()) {
+      refuse("{} has {} bytes of data, but the problem takes {}", path.string(), file.data.size(),
+             all[number].size());
+    }
+    std::ranges::copy(file.data, all[number].begin());
   }
   return all;
 }
 
 bool also_serve(const std::vector<Bytes>& inputs, const ReductionDesc& made_for,
                 const ReductionDesc& desc) {
+  const auto is_simple = [](const ReductionDesc& each) {
+    bool simple = list_names(each).empty();
+    for (std::size_t i = 0; i < each.input_count(); ++i)
+      simple = simple && each.input(i).layout.empty();
+    for (std::size_t i = 0; i < each.output_count(); ++i)
+      simple = simple && each.output(i).dst.post_ops.empty();
+    return simple;
+  };
   const bool depends_on_count =
       desc.alg == Alg::all || desc.alg == Alg::any || desc.alg == Alg::mul;
   if (depends_on_count || desc.alg != made_for.alg || desc.skip_nan != made_for.skip_nan ||
-      desc.input_count() != inputs.size() || !list_names(desc).empty() ||
-      !list_names(made_for).empty()) {
+      desc.input_count() != inputs.size() || !is_simple(desc) || !is_simple(made_for)) {
     return false;
   }
   for (std::size_t i = 0; i < inputs.size(); ++i) {

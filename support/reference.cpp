@@ -201,10 +201,12 @@ Real accumulator_epsilon(const ReductionDesc& desc, Alg alg, Type dst) {
 }
 
 bool agrees(Real actual, Expected expected, Alg alg, Type type) {
+  if (expected.undecided) return true;
   const Real nearest = narrow(expected.value, type);
   if (std::isnan(nearest)) return std::isnan(actual);
   if (actual == nearest) {
-    return (alg != Alg::min && alg != Alg::max) || std::signbit(actual) == std::signbit(nearest);
+    return (alg != Alg::min && alg != Alg::max) || expected.tolerance > 0 ||
+           std::signbit(actual) == std::signbit(nearest);
   }
   return std::isfinite(expected.value) &&
          narrow(expected.value - expected.tolerance, type) <= actual &&
@@ -217,7 +219,8 @@ Reference::Reference(const ReductionDesc& desc, Buffers inputs, std::size_t outp
     : desc_(desc),
       inputs_(std::move(inputs)),
       alg_(desc.output(output).alg.built_in().value()),
-      epsilon_(accumulator_epsilon(desc, alg_, destination(desc, output).type)) {
+      epsilon_(accumulator_epsilon(desc, alg_, destination(desc, output).type)),
+      post_ops_(desc, inputs_, output, epsilon_) {
   for (std::size_t i = 0; i < desc.input_count(); ++i) axes_.push_back(split_axes(desc, i));
   if (!list_names(desc).empty()) groups_.emplace(desc, inputs_);
 }
@@ -253,7 +256,10 @@ Expected Reference::of_rows(std::int64_t number) const {
 }
 
 Expected Reference::at(std::int64_t number) const {
-  if (groups_) return of_rows(number);
+  return post_ops_.apply(groups_ ? of_rows(number) : of_axes(number), number);
+}
+
+Expected Reference::of_axes(std::int64_t number) const {
   std::array<Run, max_inputs> runs{};
   for (std::size_t i = 0; i < axes_.size(); ++i) {
     const TensorDesc& input = desc_.input(i);

@@ -3,17 +3,9 @@
 
 #include <span>
 
-#include "host_lists.hpp"
-#include "scalar.hpp"
-#include "view.hpp"
+#include "post_reference.hpp"
 
 namespace clfold::support {
-
-/// A result before it is narrowed, and how far from it the device's may be.
-struct Expected {
-  Real value = 0;
-  Real tolerance = 0;
-};
 
 /// What the built-in operator of one `output` makes of the inputs. It refers to `desc`.
 class Reference {
@@ -24,12 +16,14 @@ class Reference {
   [[nodiscard]] Expected at(std::int64_t number) const;
 
  private:
+  [[nodiscard]] Expected of_axes(std::int64_t number) const;
   [[nodiscard]] Expected of_rows(std::int64_t number) const;
 
   const ReductionDesc& desc_;
   Buffers inputs_;
   Alg alg_;
   Real epsilon_;
+  PostReference post_ops_;
   std::vector<std::pair<View, View>> axes_;
   std::optional<RowGroups> groups_;  ///< of ragged data
 };

@@ -12,7 +12,6 @@ namespace clfold::support {
 namespace {
 
 constexpr std::size_t guard_bytes = 128;
-constexpr std::byte poison{0xa5};
 
 std::vector<Real> elements(const TensorDesc& tensor, const Bytes& bytes) {
   std::vector<Real> values;
@@ -28,7 +27,8 @@ std::string find_difference(const Reduction& reduction, std::size_t output, cons
                             const Buffers& results) {
   const TensorDesc& dst = reduction.dst(output);
   const std::vector<Real> expected = elements(dst, other);
-  const bool rounds = is_float(reduction.plan().phases.back().config.outputs[output].acc_type);
+  const KeyOutput& key = reduction.plan().phases.back().config.outputs[output];
+  const bool rounds = is_float(key.acc_type) || !key.post_ops.empty();
   const Real tolerance = rounds ? tolerance_between_orders(expected) : 0;
   for (const std::span<const std::byte> result : results) {
     const std::vector<Real> actual = elements(dst, {result.begin(), result.end()});
@@ -143,6 +143,13 @@ Real GuardedDestination::element(cl_command_queue queue, std::int64_t number) co
   return load(dst_.type, bytes.data());
 }
 
+void GuardedDestination::fill(cl_command_queue queue, const cl::Buffer& values) const {
+  if (values() == nullptr) return;
+  require(clEnqueueCopyBuffer(queue, values(), buffer_(), 0, guard_bytes, buffer_bytes(dst_), 0,
+                              nullptr, nullptr),
+          "filling a buffer");
+}
+
 Memory GuardedDestination::memory() const { return {buffer_(), guard_bytes}; }
 
 Bytes GuardedDestination::read(cl_command_queue queue) const {
@@ -153,9 +160,16 @@ Bytes GuardedDestination::read(cl_command_queue queue) const {
           "reading a result");
   Bytes result(all.begin() + guard_bytes, all.end() - guard_bytes);
   const auto size = static_cast<std::int64_t>(size_of(dst_.type));
+  const bool dense = !dst_.layout.empty() && !result.empty();
   View::of(dst_).for_each([&](std::int64_t offset) {
-    std::fill_n(all.begin() + guard_bytes + (dst_.offset + offset) * size, size, poison);
+    std::fill_n(all.begin() + guard_bytes + (dst_.offset + offset) * size, size,
+                dense ? std::byte{0} : poison);
   });
+  for (auto at = all.begin() + guard_bytes + dst_.offset * size;
+       dense && at < all.end() - guard_bytes; ++at) {
+    if (std::exchange(*at, poison) != std::byte{0})
+      throw std::runtime_error("the destination's padding is not all zeros");
+  }
   if (!std::ranges::all_of(all, [](std::byte byte) { return byte == poison; })) {
     throw std::runtime_error("a byte outside the destination's elements was written");
   }
@@ -164,9 +178,12 @@ Bytes GuardedDestination::read(cl_command_queue queue) const {
 
 Trial::Trial(const Engine& engine, Reduction reduction, DeviceInputs inputs)
     : reduction_(std::move(reduction)), queue_(engine.queue()), inputs_(std::move(inputs)) {
-  for (const cl::Buffer& input : inputs_) arguments_.inputs.emplace_back(input());
-  for (std::size_t i = 0; i < reduction_.desc().output_count(); ++i) {
+  const ReductionDesc& desc = reduction_.desc();
+  std::size_t next = call_inputs(desc).size();
+  for (std::size_t i = 0; i < next; ++i) arguments_.inputs.emplace_back(inputs_.at(i)());
+  for (std::size_t i = 0; i < desc.output_count(); ++i) {
     arguments_.outputs.push_back(outputs_.emplace_back(engine, reduction_.dst(i)).memory());
+    if (accumulates(desc.output(i).dst)) outputs_.back().fill(queue_, inputs_.at(next++));
   }
 }
 
@@ -187,7 +204,8 @@ std::vector<Bytes> run_guarded(const Engine& engine, const Reduction& reduction,
 std::string judge(const Engine& engine, const Reduction& reduction,
                   const std::vector<Bytes>& inputs, const std::vector<std::vector<Bytes>>& runs) {
   const ReductionDesc& desc = reduction.desc();
-  if (desc.order == Order::deterministic && runs.front() != runs.back())
+  if (desc.order == Order::deterministic &&
+      std::ranges::count(runs, runs.front()) < std::ssize(runs))
     return "two runs gave different bits";
   std::vector<Bytes> other;
   for (std::size_t i = 0; i < desc.output_count() && !reduction.plan().phases.empty(); ++i) {
@@ -210,15 +228,23 @@ void check_lists(const Reduction& reduction, const std::vector<Bytes>& inputs) {
   std::vector<Bytes> results(desc.output_count());
   for (std::size_t i = 0; i < results.size(); ++i)
     results[i].resize(buffer_bytes(reduction.dst(i)));
-  reduction.run(std::vector<HostInput>(inputs.begin(), inputs.end()),
-                std::vector<HostOutput>(results.begin(), results.end()));
+  reduction.run(
+      std::vector<HostInput>(inputs.begin(), inputs.begin() + std::ssize(call_inputs(desc))),
+      std::vector<HostOutput>(results.begin(), results.end()));
 }
 
 std::string verify(const Engine& engine, const Reduction& reduction,
                    const std::vector<Bytes>& inputs) {
   check_lists(reduction, inputs);
+  Trial in_dirt(engine, reduction, upload_all(engine, inputs));
+  const GuardedDestination workspace(
+      engine, {Type::u8, {static_cast<std::int64_t>(reduction.workspace_bytes())}});
+  in_dirt.use(workspace.memory());
+  in_dirt.enqueue();
+  static_cast<void>(workspace.read(engine.queue()));
   return judge(engine, reduction, inputs,
-               {run_guarded(engine, reduction, inputs), run_guarded(engine, reduction, inputs)});
+               {run_guarded(engine, reduction, inputs), in_dirt.results(),
+                run_guarded(engine, reduction, inputs)});
 }
 
 std::string verify(const Engine& engine, const Reduction& reduction, std::uint64_t seed) {

@@ -33,9 +33,11 @@ class GuardedDestination {
   GuardedDestination(const Engine& engine, TensorDesc dst);
 
   [[nodiscard]] Memory memory() const;
+  /// From a buffer of its size.
+  void fill(cl_command_queue queue, const cl::Buffer& values) const;
 
   /// Waits for the queue, and returns the bytes from memory() on. Throws std::runtime_error if one
-  /// outside the destination's elements has changed.
+  /// outside the destination's elements has changed, or if its padding is not zeros.
   [[nodiscard]] Bytes read(cl_command_queue queue) const;
   /// Waits for an in-order queue, and returns the element of that number in C order.
   [[nodiscard]] Real element(cl_command_queue queue, std::int64_t number) const;
@@ -50,6 +52,7 @@ class Trial {
  public:
   Trial(const Engine& engine, Reduction reduction, DeviceInputs inputs);
 
+  void use(Memory workspace) { arguments_.workspace = workspace; }
   void enqueue() const { reduction_.enqueue(queue_, arguments_); }
   /// Waits, and returns each destination's buffer.
   [[nodiscard]] std::vector<Bytes> results() const;
@@ -80,8 +83,8 @@ std::string judge(const Engine& engine, const Reduction& reduction,
 /// Refuses a bad offset, index or key, which the host reference could not take.
 void check_lists(const Reduction& reduction, const std::vector<Bytes>& inputs);
 
-/// Reduces twice, which shows a workspace left dirty. Returns a description of a wrong result, or
-/// an empty string.
+/// Reduces twice, which shows a workspace left dirty, and once in a poisoned one of its own.
+/// Returns a description of a wrong result, or an empty string.
 std::string verify(const Engine& engine, const Reduction& reduction,
                    const std::vector<Bytes>& inputs);
 /// On seeded random input.

@@ -10,15 +10,41 @@ namespace clfold::support {
 struct View {
   std::vector<std::int64_t> shape{};
   std::vector<std::int64_t> strides{};
+  /// For each axis, the offset of every element along it if it has blocks; or else nothing.
+  std::vector<std::vector<std::int64_t>> tables =
+      std::vector<std::vector<std::int64_t>>(shape.size());
 
   static View of(const TensorDesc& tensor) {
-    View view{tensor.shape, tensor.strides};
-    if (!view.strides.empty()) return view;
-    view.strides.assign(view.shape.size(), 1);
-    for (std::size_t axis = view.shape.size(); axis-- > 1;) {
-      view.strides[axis - 1] = view.strides[axis] * view.shape[axis];
+    View view{tensor.shape, std::vector<std::int64_t>(tensor.shape.size())};
+    const std::vector<LayoutAxis> parts = layout_axes(tensor);
+    for (const LayoutAxis& part : parts) {
+      view.strides[part.axis] = part.stride;
+      if (std::ranges::count(parts, part.axis, &LayoutAxis::axis) == 1) continue;
+      std::vector<std::int64_t>& table = view.tables[part.axis];
+      table.resize(static_cast<std::size_t>(view.shape[part.axis]));
+      std::int64_t i = 0;
+      for (std::int64_t& offset : table) offset += i++ / part.step % part.extent * part.stride;
     }
     return view;
+  }
+
+  [[nodiscard]] std::int64_t along(std::size_t axis, std::int64_t i) const {
+    return tables[axis].empty() ? i * strides[axis] : tables[axis][static_cast<std::size_t>(i)];
+  }
+
+  /// As NumPy would broadcast it to that shape, or to one of a higher rank.
+  void stretch(const std::vector<std::int64_t>& wanted) {
+    while (shape.size() < wanted.size()) {
+      shape.insert(shape.begin(), 1);
+      strides.insert(strides.begin(), 0);
+      tables.emplace(tables.begin());
+    }
+    for (std::size_t axis = shape.size() - wanted.size(), k = 0; k < wanted.size(); ++axis, ++k) {
+      if (shape[axis] != 1) continue;
+      shape[axis] = wanted[k];
+      strides[axis] = 0;
+      tables[axis].clear();
+    }
   }
 
   [[nodiscard]] std::int64_t count() const {
@@ -31,7 +57,7 @@ struct View {
   [[nodiscard]] std::int64_t offset(std::int64_t position) const {
     std::int64_t total = 0;
     for (std::size_t axis = shape.size(); axis-- > 0; position /= shape[axis]) {
-      total += position % shape[axis] * strides[axis];
+      total += along(axis, position % shape[axis]);
     }
     return total;
   }
@@ -44,11 +70,11 @@ struct View {
     for (std::int64_t left = count(); left > 0; --left) {
       visit(at);
       for (std::size_t axis = shape.size(); axis-- > 0;) {
+        at -= along(axis, index[axis]);
         if (++index[axis] < shape[axis]) {
-          at += strides[axis];
+          at += along(axis, index[axis]);
           break;
         }
-        at -= (shape[axis] - 1) * strides[axis];
         index[axis] = 0;
       }
     }
@@ -58,19 +84,7 @@ struct View {
 /// An input, stretched to the shape of all.
 inline View broadcast(const ReductionDesc& desc, std::size_t input) {
   View view = View::of(desc.input(input));
-  for (std::size_t i = 0; i < desc.input_count(); ++i) {
-    const std::vector<std::int64_t>& shape = desc.input(i).shape;
-    while (view.shape.size() < shape.size()) {
-      view.shape.insert(view.shape.begin(), 1);
-      view.strides.insert(view.strides.begin(), 0);
-    }
-    for (std::size_t axis = view.shape.size() - shape.size(), k = 0; k < shape.size();
-         ++axis, ++k) {
-      if (view.shape[axis] != 1) continue;
-      view.shape[axis] = shape[k];
-      view.strides[axis] = 0;
-    }
-  }
+  for (std::size_t i = 0; i < desc.input_count(); ++i) view.stretch(desc.input(i).shape);
   return view;
 }
 
@@ -80,6 +94,8 @@ inline std::pair<View, View> split_axes(const ReductionDesc& desc, std::size_t i
   const auto rank = static_cast<int>(all.shape.size());
   const bool ragged = desc.segments || desc.keys;
   std::vector<bool> reduced(all.shape.size(), !desc.axes.list() && !ragged);
+  for (std::size_t axis = 0; desc.dst.shape && axis < reduced.size(); ++axis)
+    reduced[axis] = (*desc.dst.shape)[axis] != all.shape[axis];
   if (ragged) reduced[0] = true;
   for (const int axis : desc.axes.list().value_or(std::vector<int>())) {
     reduced.at(static_cast<std::size_t>((axis + rank) % rank)) = true;
@@ -89,6 +105,7 @@ inline std::pair<View, View> split_axes(const ReductionDesc& desc, std::size_t i
     View& part = reduced[axis] ? parts.second : parts.first;
     part.shape.push_back(all.shape[axis]);
     part.strides.push_back(all.strides[axis]);
+    part.tables.push_back(all.tables[axis]);
   }
   return parts;
 }

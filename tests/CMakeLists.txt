@@ -1,9 +1,9 @@
 find_package(doctest REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
-set(suites bundles cache candidates cli conformance cross_compiling disk_cache engine faults header
+set(suites benchdnn blocks bundles cache candidates cli conformance cross_compiling disk_cache engine faults header
            layouts lists mistakes npy operators own_operators pins pitfalls planner problems programs
-           ragged reference several shortcuts source thresholds tuning)
+           post_ops ragged reference several shortcuts source thresholds tuning)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
 add_executable(clfold_tests main.cpp fixture.cpp header_cases.cpp ragged_cases.cpp spy_driver.cpp huge_test.cpp ${sources})
 target_link_libraries(clfold_tests
@@ -30,6 +30,15 @@ endforeach()
 # PoCL would compile each kernel again for each shape of group.
 set_tests_properties(conformance PROPERTIES ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
 set_tests_properties(huge PROPERTIES LABELS full)
+
+find_library(CLFOLD_DNNL dnnl)
+if(CLFOLD_DNNL)
+  add_executable(clfold_onednn_differential onednn_differential.cpp)
+  target_link_libraries(clfold_onednn_differential PRIVATE clfold_support ${CLFOLD_DNNL})
+  target_compile_options(clfold_onednn_differential PRIVATE -O0)
+  add_test(NAME onednn COMMAND clfold_onednn_differential)
+  set_tests_properties(onednn PROPERTIES LABELS external)
+endif()
 
 add_test(NAME oclgrind COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh ${PROJECT_BINARY_DIR}/bin)
 add_test(NAME packaging COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging.sh ${PROJECT_BINARY_DIR})

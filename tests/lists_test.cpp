@@ -96,7 +96,7 @@ TEST_CASE("a blocking call names the bad value") {
     const RaggedCase ragged = add_lists(desc, lists...);
     return [ragged] { support::check_lists(native().create(ragged.desc), ragged.inputs()); };
   };
-  check_refused("segments[2] is 1; offsets must not fall, so use 3 to 4, the number of rows",
+  check_refused("segments[2] is 1; use 3 to 4: offsets may not fall, nor pass the number of rows",
                 run(sum, with_segments, Integers{0, 3, 1, 9}));
   check_refused("segments[0] is -1", run(sum, with_segments, Integers{-1, 4}));
   check_refused("indices[1] is 4; use 0 to 3",
@@ -122,6 +122,8 @@ TEST_CASE("lists that make no sense are refused at once") {
   check_refused("use one of: segment_rows", [&] { plan(desc, {}, {.schedule = Schedule::rows}); });
   check_refused("preload is impossible", [&] { plan(desc, {}, {.preload = true}); });
   check_refused("use two_pass", [&] { plan(desc, {}, {.global_acc = GlobalAcc::atomic}); });
+  const ReductionDesc many_bins{.src = sum.src, .keys = {{100000}}};
+  CHECK(plan(many_bins, {}, {.group_size = 256}).phases[0].config.schedule == Schedule::bins);
   check_refused("by axes", [&] { plan(sum, {}, {.schedule = Schedule::bins}); });
 }
 

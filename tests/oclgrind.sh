@@ -39,7 +39,7 @@ for alg in sum max mul; do
 done
 check --target generic-cpu --set global_acc=atomic --alg sum
 for target in generic-gpu generic-cpu; do
-  simulate "$bin/clfold" verify tests/oclgrind_ragged.json --target $target
+  simulate "$bin/clfold" verify tests/oclgrind_unpinned.json --target $target
 done
 # Bad offsets may have two groups write one result, so this run looks only at bounds.
 races=()

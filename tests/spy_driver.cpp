@@ -75,6 +75,14 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                                                 events, wait_for, done);
 }
 
+cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void* pattern, size_t size,
+                           size_t offset, size_t bytes, cl_uint events, const cl_event* wait_for,
+                           cl_event* done) {
+  if (spy != nullptr) ++spy->fills;
+  return real(clEnqueueFillBuffer, __func__)(queue, buffer, pattern, size, offset, bytes, events,
+                                             wait_for, done);
+}
+
 }  // extern "C"
 #pragma GCC visibility pop
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

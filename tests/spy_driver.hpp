@@ -30,6 +30,7 @@ struct SpyDriver {
 
   std::vector<Allocation> allocations;
   int launches = 0;
+  int fills = 0;
 };
 
 }  // namespace clfold::test

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -15,6 +16,7 @@ namespace clfold {
 inline constexpr int max_rank = 12;
 inline constexpr std::size_t max_inputs = 4;
 inline constexpr std::size_t max_outputs = 8;
+inline constexpr std::size_t max_post_ops = 32;  ///< of all outputs together
 
 /// An extent that stands for every size, in a problem to precompile. It is `null` in JSON.
 inline constexpr std::int64_t any_extent = INT64_MIN;
@@ -52,13 +54,46 @@ struct TensorDesc {
   std::vector<std::int64_t> shape{};
   std::vector<std::int64_t> strides{};  ///< in elements, of any sign; empty for dense C order
   std::int64_t offset = 0;              ///< in elements
+  std::string layout{};  ///< one of oneDNN's tags, such as "nhwc" or "aBcd16b", in place of strides
 };
 
-/// The destination. Its shape follows from the source, the axes and `keepdims`.
+/// What a post-op makes of a result x. The defaults of alpha and beta are in brackets.
+enum class PostAlg {
+  sum,        ///< x + alpha * (what the destination held - beta) [1, 0]
+  relu,       ///< x, or alpha * x where x is negative [0]
+  linear,     ///< alpha * x + beta [1, 0]
+  clip,       ///< x, kept between alpha and beta [-inf, inf]
+  pow,        ///< alpha * x^beta [1, 1]
+  hardswish,  ///< x * clip(alpha * x + beta, 0, 1) [1/6, 1/2]
+  round,      ///< to the nearest integer, ties to even
+  sqrt,
+  abs,
+  exp,
+  log,
+  // These take an element of `tensor` as their second operand.
+  add,
+  sub,
+  mul,
+  div,
+  min,
+  max,
+};
+
+struct PostOp {
+  PostAlg alg = PostAlg::sum;
+  std::optional<double> alpha{};
+  std::optional<double> beta{};
+  std::optional<TensorDesc> tensor{};  ///< broadcasts to the destination's shape
+};
+
 struct OutputDesc {
   std::optional<Type> type{};           ///< by default, what docs/results.md lists
   std::vector<std::int64_t> strides{};  ///< no two elements may overlap; empty for dense C order
   std::int64_t offset = 0;
+  std::string layout{};  ///< a tag in place of strides, or "any" to follow the source
+  /// The source's, with 1 on the axes to reduce, in place of `axes` and `keepdims`.
+  std::optional<std::vector<std::int64_t>> shape{};
+  std::vector<PostOp> post_ops{};  ///< applied in order, before the one conversion to `type`
 };
 
 struct Output {
@@ -118,20 +153,34 @@ struct ReductionDesc {
   }
 };
 
-/// Checks a descriptor, and returns a destination with the type, shape and strides filled in.
+/// Checks a descriptor, and returns a destination with the type, shape and strides filled in. A
+/// blocked one has a layout and no strides.
 CLFOLD_API TensorDesc destination(const ReductionDesc& desc, std::size_t output = 0);
 
-/// Checks a descriptor, and returns all that a call reads, in order: `src`, `more_inputs`, and then
-/// those that it has of the offsets, the indices and the keys.
+/// Checks a descriptor, and returns all that a call reads, in order: `src`, `more_inputs`, those
+/// that it has of the offsets, the indices and the keys, and then the tensors of its post-ops.
 CLFOLD_API std::vector<TensorDesc> call_inputs(const ReductionDesc& desc);
 
 /// The size of the smallest buffer that holds the view.
 CLFOLD_API std::size_t buffer_bytes(const TensorDesc& tensor);
 
+/// One loop through a tensor's memory: it moves by `stride` elements for every `step` along `axis`.
+struct LayoutAxis {
+  std::size_t axis = 0;
+  std::int64_t step = 1;
+  std::int64_t extent = 1;  ///< with any padding
+  std::int64_t stride = 1;
+};
+
+/// In the order of the tensor's layout, slowest first; or, if it has none, in that of its shape. A
+/// blocked axis has several.
+CLFOLD_API std::vector<LayoutAxis> layout_axes(const TensorDesc& tensor);
+
 CLFOLD_API std::size_t size_of(Type type);
 
 CLFOLD_API std::string_view to_string(Type type);
 CLFOLD_API std::string_view to_string(Order order);
+CLFOLD_API std::string_view to_string(PostAlg alg);
 
 /// These read any letter case, and NumPy's spellings such as "float32".
 CLFOLD_API Type parse_type(std::string_view text);

@@ -69,6 +69,9 @@ class CLFOLD_API Engine {
   /// Plans, and compiles the kernel unless the cache has it.
   [[nodiscard]] Reduction create(const ReductionDesc& desc, const Pins& pins = {}) const;
 
+  /// For any reduction whose workspace_bytes() are at most these.
+  [[nodiscard]] Workspace workspace(std::size_t bytes) const;
+
   /// The plan that `create` starts from, with the engine's tuning. It compiles nothing.
   [[nodiscard]] Plan plan(const ReductionDesc& desc, const Pins& pins = {}) const;
 

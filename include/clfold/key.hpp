@@ -22,9 +22,6 @@ enum class Load { aligned, unaligned, states };
 /// What a kernel writes: finished results, or states for a later phase.
 enum class Emit { results, states };
 
-/// What is applied to a result before it is converted.
-enum class PostOp { none };
-
 enum class Schedule {
   rows,
   short_rows,
@@ -57,10 +54,18 @@ enum class GlobalAcc {
   two_pass,  ///< they store states, and a second launch folds these
 };
 
+struct KeyPostOp {
+  PostAlg alg = PostAlg::sum;
+  std::optional<Type> tensor_type{};
+
+  friend bool operator==(const KeyPostOp&, const KeyPostOp&) = default;
+};
+
 struct KeyOutput {
   Operator alg{};
   Type acc_type = Type::f32;
   Type dst_type = Type::f32;
+  std::vector<KeyPostOp> post_ops{};
 
   friend bool operator==(const KeyOutput&, const KeyOutput&) = default;
 };
@@ -76,7 +81,6 @@ struct KernelConfig {
   int reduced_rank = 1;
   Load load = Load::aligned;
   Emit emit = Emit::results;
-  PostOp post_op = PostOp::none;
 
   // How. Pins can set each of these.
   Schedule schedule = Schedule::rows;
@@ -95,6 +99,12 @@ struct KernelConfig {
   Type segments_type = Type::s32;
   Type entries_type = Type::s32;  ///< of the indices or the keys
   bool preload = false;           ///< indices go through local memory
+
+  // For blocked layouts and post-ops. All say what is computed.
+  int result_rank = 0;  ///< the most axes of the map from results to their places; 0 for no map
+  bool blocked_dst = false;
+  Type post_type = Type::f32;      ///< that post-ops work in
+  std::uint64_t padding_bits = 0;  ///< of an index, which mark an element as padding
 
   friend bool operator==(const KernelConfig&, const KernelConfig&) = default;
 };

@@ -3,8 +3,13 @@
 
 #include <array>
 #include <clfold/key.hpp>
+#include <memory>
 
 namespace clfold {
+
+namespace detail {
+struct ResultMap;
+}
 
 struct NestAxis {
   std::int64_t extent = 1;
@@ -23,7 +28,12 @@ struct Nest {
   std::array<std::int64_t, max_inputs> input_offsets{};
   std::array<std::int64_t, max_outputs> dst_offsets{};
   std::int64_t index_offset = 0;
-  std::int64_t source_rows = 0;  ///< of ragged data
+  std::int64_t source_rows = 0;    ///< of ragged data
+  std::int64_t count = 0;          ///< of the elements that an output folds, without padding
+  std::uint64_t padding_bits = 0;  ///< as in the key
+  /// With blocks or post-ops, the first destination's strides and offset only number the results.
+  /// This then gives their places.
+  std::shared_ptr<const detail::ResultMap> results{};
 
   [[nodiscard]] std::int64_t src_offset() const { return input_offsets.at(lead); }
 };

@@ -14,9 +14,9 @@ struct Problem {
   Pins pins{};
   /// A program of your own to precompile, in place of `desc` and `pins`.
   std::optional<ProgramDesc> program{};
-  /// The .npy files of "segments", "indices" and "keys", where it names any. Checks and timings
-  /// take random values for the others.
-  std::map<std::string, std::filesystem::path, std::less<>> list_files{};
+  /// The .npy files that it names, by their number among call_inputs(). Checks and timings take
+  /// random values for the other inputs.
+  std::map<std::size_t, std::filesystem::path> files{};
 };
 
 /// Keys of the schema, with values as typed on a command line: {{"shape", "64x128"}}. A key that
@@ -31,8 +31,8 @@ CLFOLD_API std::vector<Problem> parse_problems(std::string_view text,
 CLFOLD_API std::vector<Problem> read_problems(const std::filesystem::path& path,
                                               const ProblemKeys& overrides = {});
 
-/// An object on one line, with the keys that differ from their defaults. A list is given by its
-/// count and type, without its file.
+/// An object on one line, with the keys that differ from their defaults. It gives the shapes and
+/// types of `files`, not their names.
 CLFOLD_API std::string to_json(const Problem& problem);
 
 }  // namespace clfold

@@ -24,6 +24,24 @@ class Memory {
   std::size_t byte_offset_;
 };
 
+namespace detail {
+struct WorkspaceState;
+}
+
+/// Device memory for calls to work in, made by Engine::workspace. It knows what it holds, so a call
+/// need not clear it. Copies are the same memory, which only one call at a time may use.
+class Workspace {
+ public:
+  [[nodiscard]] CLFOLD_API std::size_t bytes() const;
+
+ private:
+  friend class Engine;
+  friend class Reduction;
+  explicit Workspace(std::shared_ptr<detail::WorkspaceState> state) : state_(std::move(state)) {}
+
+  std::shared_ptr<detail::WorkspaceState> state_;
+};
+
 /// What calls found wrong in their offsets, indices or keys. Put one on the device, and read it
 /// back whenever it suits. A call with good lists leaves it as it is.
 struct Status {
@@ -48,6 +66,9 @@ struct Arguments {
   cl_event* done = nullptr;          ///< if set, receives an event that the caller must release
   Params params{};                   ///< for this call, in place of the descriptor's
   std::optional<Memory> status{};    ///< holds a Status
+  /// Of workspace_bytes() or more, in place of one that the library allocates. Bare memory may hold
+  /// anything, which can cost a launch to clear it; its byte offset must be a multiple of 8.
+  std::variant<std::monostate, Memory, Workspace> workspace{};
 };
 
 namespace detail {
@@ -125,6 +146,7 @@ class CLFOLD_API Reduction {
   /// With its type, shape and strides filled in.
   [[nodiscard]] const TensorDesc& dst(std::size_t output = 0) const;
   [[nodiscard]] const Plan& plan() const;
+  [[nodiscard]] std::size_t workspace_bytes() const;  ///< often 0
   [[nodiscard]] std::string source() const;
 
  private:

@@ -7,6 +7,8 @@ typedef struct {
   uindex_t reciprocal;  // of the extent; 0 marks the slowest axis
 } axis_t;
 
+typedef char results_t;  // only blocks and post-ops need one
+
 typedef struct {
   long count;                              // elements that each output folds
   index_t outputs, block_outputs, blocks;  // a group takes one block of outputs at a time
@@ -20,6 +22,7 @@ typedef struct {
   axis_t kept[KEPT_RANK], reduced[REDUCED_RANK];
   index_t dst_strides[OUTPUTS][KEPT_RANK];  // read only where there are several destinations
   params_t params;
+  results_t results;
 } launch_t;
 
 typedef struct {
@@ -30,7 +33,7 @@ typedef struct {
 // The planner gives an axis that runs backwards to a kernel of higher rank.
 index_t index_step(const launch_t *launch) { return REDUCED_RANK == 1 ? 1 : launch->index_step; }
 
-// Where a position of a nest lies. It divides by multiplying with the reciprocal.
+// Where a position of a nest lies.
 place_t locate(const axis_t *axes, int rank, uindex_t position, place_t place) {
 #pragma unroll 12
   for (int a = 0; a < rank; ++a) {
@@ -39,8 +42,7 @@ place_t locate(const axis_t *axes, int rank, uindex_t position, place_t place) {
       return (place_t){move(place.src, position, axis.src_stride),
                        place.out + position * axis.out_stride};
     }
-    const uindex_t outer =
-        (mul_hi(position, axis.reciprocal) + position) >> (INDEX_BITS - clz(axis.extent - 1));
+    const uindex_t outer = divide(position, axis.extent, axis.reciprocal);
     place.src = move(place.src, position - outer * axis.extent, axis.src_stride);
     place.out += (position - outer * axis.extent) * axis.out_stride;
     position = outer;

@@ -1,0 +1,158 @@
+#include "loops.hpp"
+
+#include <algorithm>
+
+#include "blocks.hpp"
+#include "descriptor.hpp"
+#include "layout.hpp"
+#include "lists.hpp"
+#include "operators.hpp"
+#include "refuse.hpp"
+#include "result_map.hpp"
+
+namespace clfold {
+namespace {
+
+/// An input's strides along the last `rank` axes of the broadcast shape.
+std::vector<std::int64_t> broadcast_strides(const TensorDesc& input, std::size_t rank) {
+  std::vector<std::int64_t> strides = strides_of(input);
+  for (std::size_t axis = 0; axis < strides.size(); ++axis) {
+    if (input.shape[axis] == 1) strides[axis] = 0;
+  }
+  strides.insert(strides.begin(), rank - strides.size(), 0);
+  return strides;
+}
+
+std::size_t leading_input(const ReductionDesc& desc) {
+  std::size_t lead = 0;
+  std::size_t most = 0;
+  for (std::size_t i = 0; i < desc.input_count(); ++i) {
+    const TensorDesc& input = desc.input(i);
+    std::size_t bytes = size_of(input.type);
+    for (std::size_t axis = 0; axis < input.shape.size(); ++axis) {
+      if (input.strides.empty() || input.strides[axis] != 0)
+        bytes *= static_cast<std::size_t>(input.shape[axis]);
+    }
+    if (bytes > most) lead = i;
+    most = std::max(most, bytes);
+  }
+  return lead;
+}
+
+class Loops {
+ public:
+  Loops(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts)
+      : desc_(desc),
+        dsts_(dsts),
+        shape_(broadcast_shape(desc)),
+        reduced_(is_ragged(desc) ? 0 : reduced_axes(desc, shape_)),
+        nest_{.lead = leading_input(desc), .count = 1} {}
+
+  Nest list() && {
+    const bool empty = std::ranges::count(shape_, 0) > 0;
+    for (std::size_t i = 0; i < desc_.input_count() && !empty; ++i) {
+      strides_[i] = broadcast_strides(desc_.input(i), shape_.size());
+      nest_.input_offsets[i] = desc_.input(i).offset;
+    }
+    for (std::size_t i = 0; i < dsts_.size(); ++i) {
+      uses_index_ |=
+          OperatorFile::of(i == 0 ? desc_.alg : desc_.more_outputs[i - 1].alg).uses_index;
+      nest_.dst_offsets[i] = dsts_[i].offset;
+    }
+    if (!empty && source_blocks(desc_) > 0) cut_into_pieces();
+    if (result_rank_of(desc_, dsts_) > 0) map_results();
+    std::size_t dst_axis = dsts_.front().shape.size();
+    for (std::size_t axis = shape_.size(); axis-- > 0;) {
+      if (!reduced_[axis] || keeps_rank(desc_)) --dst_axis;
+      add(axis, dst_axis);
+    }
+    return std::move(nest_);
+  }
+
+ private:
+  [[nodiscard]] std::int64_t reach(std::size_t axis) const {
+    return pieces_.empty() ? shape_[axis] : reach_of(pieces_[axis]);
+  }
+
+  void cut_into_pieces() {
+    int padded = 0;
+    std::int64_t longest = 0;
+    std::int64_t elements = 1;
+    for (std::size_t axis = 0; axis < shape_.size(); ++axis) {
+      const bool rows = axis == 0 && is_ragged(desc_);
+      pieces_.push_back(pieces_along(desc_, shape_, axis, !reduced_[axis] && !rows));
+      if (rows && pieces_[0].size() > 1) refuse("ragged data cannot have blocks of its first axis");
+      if (!reduced_[axis]) continue;
+      elements *= reach(axis);
+      if (reach(axis) == shape_[axis]) continue;
+      ++padded;
+      longest = std::max(longest, reach(axis));
+    }
+    if (padded == 0) return;
+    fields_ = PaddingFields::narrow(padded);
+    if (uses_index_ || longest > fields_.most()) fields_ = PaddingFields::wide(padded, uses_index_);
+    if (longest > fields_.most() || (uses_index_ && elements > fields_.unit(0))) {
+      refuse("shape {} is too large to reduce over {} padded axes: each may have {} elements{}",
+             shape_, padded, fields_.most(),
+             uses_index_ ? fmt::format(", and all reduced axes {}", fields_.unit(0)) : "");
+    }
+    nest_.padding_bits = fields_.bits();
+  }
+
+  void map_results() {
+    std::vector<ResultMap::Source> sources;
+    const std::vector<std::int64_t>& lead = strides_[nest_.lead];
+    for (std::size_t axis = 0; axis < shape_.size(); ++axis) {
+      const bool walked = !reduced_[axis] && !(axis == 0 && is_ragged(desc_));
+      if (walked || keeps_rank(desc_))
+        sources.push_back({walked ? reach(axis) : 1, lead.empty() ? 0 : lead[axis]});
+    }
+    nest_.results = std::make_shared<const ResultMap>(desc_, dsts_, sources);
+    nest_.dst_offsets = {};
+  }
+
+  void add(std::size_t axis, std::size_t dst_axis) {
+    NestAxis whole{.extent = shape_[axis]};
+    for (std::size_t i = 0; i < desc_.input_count(); ++i)
+      whole.input_strides[i] = strides_[i].empty() ? 0 : strides_[i][axis];
+    if (reduced_[axis]) {
+      whole.index_stride = uses_index_ ? nest_.count : 0;
+      nest_.count *= shape_[axis];
+      if (reach(axis) > shape_[axis]) {
+        whole.index_stride += fields_.unit(next_field_);
+        nest_.index_offset += fields_.unit(next_field_++) * (fields_.most() - shape_[axis]);
+      }
+    } else if (nest_.results) {
+      whole.dst_strides[0] = nest_.results->numbering[dst_axis];
+    } else {
+      for (std::size_t i = 0; i < dsts_.size(); ++i)
+        whole.dst_strides[i] = dsts_[i].strides[dst_axis];
+    }
+    std::vector<NestAxis>& loops = reduced_[axis] ? nest_.reduced : nest_.kept;
+    if (pieces_.empty()) return loops.push_back(whole);
+    for (Piece piece : pieces_[axis]) {
+      piece.axis.index_stride = whole.index_stride * piece.step;
+      piece.axis.dst_strides[0] = whole.dst_strides[0] * piece.step;
+      loops.push_back(piece.axis);
+    }
+  }
+
+  const ReductionDesc& desc_;
+  const std::vector<TensorDesc>& dsts_;
+  std::vector<std::int64_t> shape_;
+  std::bitset<max_rank> reduced_;
+  Nest nest_;
+  std::array<std::vector<std::int64_t>, max_inputs> strides_{};  ///< empty if the inputs are
+  std::vector<std::vector<Piece>> pieces_;  ///< of each axis, if there are blocks
+  PaddingFields fields_;
+  int next_field_ = 0;
+  bool uses_index_ = false;
+};
+
+}  // namespace
+
+Nest list_loops(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts) {
+  return Loops(desc, dsts).list();
+}
+
+}  // namespace clfold
