@@ -4,6 +4,7 @@ project(clfold VERSION 0.1.0 LANGUAGES CXX
 
 option(CLFOLD_BUILD_TOOL "Build the clfold command" ${PROJECT_IS_TOP_LEVEL})
 option(CLFOLD_BUILD_TESTS "Build the tests and the examples" OFF)
+option(CLFOLD_BUILD_MPI "Build clfold::mpi, if MPI is found" ON)
 option(CLFOLD_INSTALL "Add the install and package rules" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -34,6 +35,14 @@ add_subdirectory(compiler)
 add_subdirectory(support)
 add_subdirectory(problems)
 add_subdirectory(engine)
+
+if(CLFOLD_BUILD_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI QUIET COMPONENTS CXX)
+endif()
+if(CLFOLD_BUILD_MPI AND MPI_CXX_FOUND)
+  add_subdirectory(mpi)
+endif()
 
 if(CLFOLD_BUILD_TOOL OR CLFOLD_BUILD_TESTS)
   add_subdirectory(bench)

@@ -14,6 +14,7 @@ struct Options {
   std::string emit;
   std::vector<std::string> targets;  ///< to precompile for
   int jobs = 0;
+  std::size_t chunk_size = 0;
   double seconds = TuneOptions().seconds;
   ProblemKeys flags;
   std::vector<std::string> settings;  ///< each FIELD=VALUE

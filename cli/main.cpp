@@ -64,7 +64,7 @@ void add_computation(CLI::App& command, Options& options) {
   add_key(command, options, "eps", "X", "A norm's epsilon; 0 by default");
   add_key(command, options, "correction", "X", "Variance divides by the count minus this");
   add_key(command, options, "skip_nan", "", "Leave NaN out");
-  add_key(command, options, "order", "ORDER", "any or deterministic");
+  add_key(command, options, "order", "ORDER", "any, deterministic or reproducible");
   command.add_option("--device", options.engine.device, "An index, gpu, cpu, or part of a name");
   command.add_option("--set", options.settings, "Pin a field of the key")
       ->type_name("FIELD=VALUE")
@@ -116,6 +116,11 @@ int dispatch(int argc, char** argv) {
              "A .npy file for each operator, with commas between; otherwise it prints");
   add_key(*run, options, "shape", "AxB...",
           "With --src-layout: the shape that the file's elements stand for");
+  run->add_option("--chunk-size", options.chunk_size,
+                  "Bytes to stream at a time, or with K, M or G; 64M by default")
+      ->transform(CLI::AsSizeValue(false).description(""))
+      ->check(CLI::Validator(CLI::Range(std::size_t{1}, std::size_t{INT64_MAX})).description(""))
+      ->type_name("SIZE");
   add_computation(*run, options);
   CLI::App* source = command("source", "Print a problem's OpenCL C", cli::show_source);
   CLI::App* header =
@@ -182,6 +187,7 @@ int dispatch(int argc, char** argv) {
           targets + ", by clang;\nlocal, the default, by the device's driver. It can be repeated")
       ->allow_extra_args(false)
       ->delimiter(',');
+  add_key(*precompile, options, "partial", "", "Add the kernels for pieces and streaming");
   precompile->add_option("-j,--jobs", options.jobs, "Processes at once; one per core by default");
   for (CLI::App* each : {devices, plan, bench})
     each->add_flag("--json", options.json, "Print JSON");

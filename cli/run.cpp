@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "post_reference.hpp"
+#include "progress.hpp"
 #include "refuse.hpp"
 #include "run_files.hpp"
 
@@ -39,24 +40,34 @@ support::Bytes earlier_result(const std::vector<std::string>& names, std::size_t
 }  // namespace
 
 int run(const Options& options) {
-  const auto [problem, files] = read_run_inputs(options);
+  const RunInputs given = read_run_inputs(options);
+  const Problem& problem = given.problem;
   const std::size_t count = problem.desc.output_count();
   const std::vector<std::string> names = output_files(options.output, count);
-  const Reduction reduction = Engine(options.engine).create(problem.desc, problem.pins);
 
   std::vector<HostInput> inputs;
-  inputs.reserve(files.size());
-  for (const support::NpyFile& file : files) inputs.emplace_back(file.data);
+  inputs.reserve(given.files.size());
+  for (const support::NpyFile& file : given.files) inputs.emplace_back(file.data);
   std::vector<std::vector<std::byte>> results(count);
   for (std::size_t i = 0; i < count; ++i) {
     if (support::accumulates(problem.desc.output(i).dst))
-      results[i] = earlier_result(names, i, reduction.dst(i));
-    results[i].resize(buffer_bytes(reduction.dst(i)));
+      results[i] = earlier_result(names, i, destination(problem.desc, i));
+    results[i].resize(buffer_bytes(destination(problem.desc, i)));
   }
-  reduction.run(inputs, std::vector<HostOutput>(results.begin(), results.end()));
+  ProgressBar bar("MiB");
+  const auto progress = [&](std::size_t done, std::size_t total) {
+    bar(done >> 20, total >> 20);
+    for (const support::NpyFile& file : given.files) {
+      if (!file.swapped) file.file.release();
+    }
+  };
+  Engine(options.engine)
+      .stream(problem.desc, inputs, std::vector<HostOutput>(results.begin(), results.end()),
+              {options.chunk_size, progress}, problem.pins);
 
   for (std::size_t i = 0; i < count; ++i) {
-    const TensorDesc dst{reduction.dst(i).type, stored_shape(reduction.dst(i))};
+    const TensorDesc dst{destination(problem.desc, i).type,
+                         stored_shape(destination(problem.desc, i))};
     if (!names.empty()) {
       support::write_npy(names[i], dst.type, dst.shape, results[i]);
       continue;

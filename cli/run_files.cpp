@@ -75,7 +75,9 @@ Problem problem_for(const Options& options, const std::vector<support::NpyFile>&
   }
   for (std::size_t i = 0; i < files.size(); ++i) {
     const TensorDesc& input = problem.desc.input(i);
-    if (buffer_bytes(input) == files[i].data.size()) continue;
+    const bool flat =
+        files[i].tensor.shape.size() == 1 && buffer_bytes(input) == files[i].data.size();
+    if (flat || files[i].tensor.shape == stored_shape(input)) continue;
     refuse("{} has shape {}, but {} as {} is stored as {}", options.inputs[i],
            files[i].tensor.shape, input.shape, input.layout, stored_shape(input));
   }

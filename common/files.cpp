@@ -35,6 +35,8 @@ MappedFile::MappedFile(const fs::path& path) {
   data_.reset(static_cast<std::byte*>(start), [size = size_](std::byte* at) { munmap(at, size); });
 }
 
+void MappedFile::release() const { madvise(data_.get(), size_, MADV_DONTNEED); }
+
 void write_whole(const fs::path& path, std::initializer_list<std::span<const std::byte>> parts) {
   // The rename would replace a link or a device, where the user meant what is behind it.
   std::error_code error;

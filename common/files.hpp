@@ -18,6 +18,9 @@ class MappedFile {
     return {reinterpret_cast<const char*>(data_.get()), size_};
   }
 
+  /// Gives back the memory of what has been read, and undoes any writes. It stays readable.
+  void release() const;
+
  private:
   std::shared_ptr<std::byte> data_;
   std::size_t size_ = 0;

@@ -1,7 +1,7 @@
 add_library(clfold SHARED
   binary_store.cpp bundle.cpp bundled_kernels.cpp cache_folder.cpp call.cpp engine.cpp
-  kernel_store.cpp log.cpp mistakes.cpp precompile.cpp reduction.cpp selection.cpp tune.cpp
-  tuned_pins.cpp)
+  host_call.cpp kernel_store.cpp log.cpp mistakes.cpp partial.cpp precompile.cpp prepare.cpp
+  reduction.cpp selection.cpp stream.cpp tune.cpp tuned_pins.cpp)
 add_library(clfold::clfold ALIAS clfold)
 target_include_directories(clfold PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(clfold PUBLIC cxx_std_20)

@@ -1,5 +1,7 @@
 #include "call.hpp"
 
+#include <limits>
+
 #include "buffer.hpp"
 #include "key_check.hpp"
 #include "launch.hpp"
@@ -220,6 +222,45 @@ cl::Event enqueue_in_lent_workspace(const ReductionState& state, const Call& cal
 }
 
 }  // namespace
+
+Operand operand(Memory memory, std::string_view role) {
+  if (memory.byte_offset() > std::numeric_limits<std::int64_t>::max()) {
+    refuse("the {} byte offset {} overflows 63 bits", role, memory.byte_offset());
+  }
+  return {memory.buffer(), static_cast<std::int64_t>(memory.byte_offset())};
+}
+
+void check_counts(const detail::ReductionState& state, std::size_t inputs, std::size_t outputs) {
+  if (inputs == state.input_count() && outputs == state.desc.output_count()) return;
+  std::vector<std::string_view> roles;
+  for (const detail::Tensor& tensor : state.tensors) roles.emplace_back(tensor.role);
+  refuse("the call has {} inputs and {} outputs, but this reduction takes {} and {}: {}", inputs,
+         outputs, state.input_count(), state.desc.output_count(), fmt::join(roles, ", "));
+}
+
+Call call_of(const ReductionState& state, cl_command_queue queue, const Arguments& arguments) {
+  const std::size_t inputs = arguments.inputs.size();
+  check_counts(state, inputs, arguments.outputs.size());
+  Call call{.queue = queue,
+            .params = &arguments.params,
+            .wait_for = arguments.wait_for,
+            .done = arguments.done};
+  if (arguments.status) call.status = operand(*arguments.status, "status");
+  if (const auto* memory = std::get_if<Memory>(&arguments.workspace))
+    call.workspace = operand(*memory, "workspace");
+  if (const auto* own = std::get_if<Workspace>(&arguments.workspace)) {
+    if (own->bytes() < state.plan.workspace_bytes)
+      refuse("the workspace has {} bytes, but this reduction needs {}", own->bytes(),
+             state.plan.workspace_bytes);
+    call.workspace = Operand{detail::WorkspaceState::of(*own).buffer()};
+    call.dirty_bytes = &detail::WorkspaceState::of(*own).dirty_bytes;
+  }
+  for (std::size_t i = 0; i < state.tensors.size(); ++i) {
+    call.operands[i] = operand(i < inputs ? arguments.inputs[i] : arguments.outputs[i - inputs],
+                               state.tensors[i].role);
+  }
+  return call;
+}
 
 void check_apart(const ReductionState& state, const PerTensor<Placed>& places) {
   for (std::size_t d = state.input_count(); d < state.tensors.size(); ++d) {

@@ -35,6 +35,16 @@ struct Placed {
   std::uintptr_t origin = 0;
 };
 
+/// `role` is for messages.
+Operand operand(Memory memory, std::string_view role);
+
+/// Refuses a call with another number of either.
+void check_counts(const detail::ReductionState& state, std::size_t inputs, std::size_t outputs);
+
+/// It points into the arguments.
+Call call_of(const detail::ReductionState& state, cl_command_queue queue,
+             const Arguments& arguments);
+
 /// Refuses a destination that overlaps another tensor.
 void check_apart(const detail::ReductionState& state, const PerTensor<Placed>& places);
 

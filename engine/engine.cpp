@@ -2,12 +2,9 @@
 
 #include "buffer.hpp"
 #include "candidates.hpp"
-#include "descriptor.hpp"
 #include "environment.hpp"
 #include "header.hpp"
-#include "launch.hpp"
-#include "lists.hpp"
-#include "planner.hpp"
+#include "prepare.hpp"
 #include "refuse.hpp"
 #include "selection.hpp"
 #include "state.hpp"
@@ -21,55 +18,6 @@ std::shared_ptr<detail::EngineState> with_own_context(const EngineOptions& optio
   cl::Context context(facts.device, nullptr, nullptr, nullptr, &status);
   check(status, "creating a context");
   return std::make_shared<detail::EngineState>(std::move(facts), std::move(context), options);
-}
-
-std::vector<detail::Tensor> tensors_of(const ReductionDesc& desc,
-                                       const std::vector<TensorDesc>& dsts) {
-  std::vector<detail::Tensor> all;
-  all.reserve(desc.input_count() + dsts.size());
-  const auto add = [&](TensorDesc tensor, const std::string& role, bool is_dst) {
-    const ByteRange range = byte_range(tensor, role);
-    all.push_back({std::move(tensor), range, role, is_dst});
-  };
-  for (NamedTensor& input : named_inputs(desc)) add(std::move(input.tensor), input.role, false);
-  for (std::size_t i = 0; i < dsts.size(); ++i) {
-    add(dsts[i], role_of("dst", i, dsts.size()), true);
-    const OutputDesc& given = i == 0 ? desc.dst : desc.more_outputs[i - 1].dst;
-    all.back().accumulates = std::ranges::count(given.post_ops, PostAlg::sum, &PostOp::alg) > 0;
-  }
-  return all;
-}
-
-void note_tuning(Plan& planned, const Pins& given, const Pins& used) {
-  if (!planned.phases.empty() && given.fields().size() < used.fields().size())
-    planned.phases.front().reasons.emplace_back(
-        "tuned: the pins are those that won for this class of shape");
-}
-
-/// Plans and gets the kernels, for smaller groups if one turns out to allow no others. Returns the
-/// slowest place that a kernel came from.
-Origin prepare(detail::ReductionState& state, const std::vector<TensorDesc>& dsts, const Pins& pins,
-               const Target& target) {
-  state.pins = state.engine->tuned.find(state.desc, pins, target);
-  state.plan = plan(state.desc, dsts, target, state.pins);
-  note_tuning(state.plan, pins, state.pins);
-  state.phases.clear();
-  Origin slowest = Origin::memory;
-  for (const Phase& phase : state.plan.phases) {
-    KernelStore::Found found = state.kernel(phase.config);
-    slowest = std::max(slowest, found.origin);
-    if (found.kernel->max_group_size() < phase.config.group_size) {
-      Target smaller = target;
-      smaller.max_group_size = found.kernel->max_group_size();
-      return std::max(slowest, prepare(state, dsts, pins, smaller));
-    }
-    const Parameters parameters(state.desc);
-    state.phases.push_back({std::move(found.kernel), bindings(state.plan, phase),
-                            parameters.fit(phase.config)
-                                ? launch_values(&parameters, state.plan, phase)
-                                : std::vector<std::byte>()});
-  }
-  return slowest;
 }
 
 /// Whether the bundle was made for targets of this kind, whatever the driver or architecture.
@@ -91,16 +39,6 @@ void preload_problem(detail::EngineState& engine, const Problem& problem, const 
 }
 
 }  // namespace
-
-KernelStore::Found detail::ReductionState::kernel(const KernelConfig& config) const {
-  try {
-    return engine->kernels.get(config);
-  } catch (const Error& error) {
-    if (error.code() != ErrorCode::not_precompiled) throw;
-    fail(error.code(), "{}; precompile this problem for it: {}", error.what(),
-         to_json({.desc = desc, .pins = pins}));
-  }
-}
 
 detail::EngineState::EngineState(DeviceFacts device, cl::Context its_context,
                                  const EngineOptions& options)
@@ -137,27 +75,7 @@ Engine::Engine(cl_context context, cl_device_id device, const EngineOptions& opt
 }
 
 Reduction Engine::create(const ReductionDesc& desc, const Pins& pins) const {
-  const auto start = std::chrono::steady_clock::now();
-  const std::vector<TensorDesc> dsts = destinations(desc);
-  auto state = std::make_shared<detail::ReductionState>(
-      detail::ReductionState{state_, desc, pins, tensors_of(desc, dsts)});
-  const Origin origin = prepare(*state, dsts, pins, state_->target);
-  if (is_ragged(desc) && state->plan.workspace_bytes > 0) {
-    state->own_workspaces = std::make_unique<WorkspacePool>(
-        state_->context, state->plan.workspace_bytes, needs_zeros(state->plan));
-  }
-  if (state_->log.shows(LogLevel::info)) {
-    constexpr std::array origins{"memory", "bundle", "disk", "compiled"};
-    const std::chrono::duration<double, std::milli> elapsed =
-        std::chrono::steady_clock::now() - start;
-    state_->log.write(
-        LogLevel::info,
-        fmt::format(
-            "{} of {} {}: {}, {:.3f} ms", desc.alg.name(), to_string(desc.src.type), desc.src.shape,
-            state->phases.empty() ? "no kernel" : origins.at(static_cast<std::size_t>(origin)),
-            elapsed.count()));
-  }
-  return Reduction(std::move(state));
+  return Reduction(make_reduction(state_, desc, pins));
 }
 
 Workspace Engine::workspace(std::size_t bytes) const {

@@ -30,6 +30,8 @@ struct WorkspaceState {
   cl::Buffer buffer;  ///< null if it has no bytes
   std::size_t bytes;
   std::size_t dirty_bytes = 0;  ///< at its start, which may not be zeros
+
+  static WorkspaceState& of(const Workspace& workspace) { return *workspace.state_; }
 };
 
 struct CompiledPhase {

@@ -1,6 +1,6 @@
 # Each example checks its own result. The C++ in the README and the docs is quoted from these.
 foreach(name IN ITEMS quick_start own_queue views inspect demo precompiled
-                      batch_norm bounding_box weighted_mean lennard_jones embedding_bag onednn_style)
+                      batch_norm bounding_box weighted_mean lennard_jones embedding_bag onednn_style pieces)
   add_executable(example_${name} ${name}.cpp)
   target_link_libraries(example_${name} PRIVATE clfold::clfold)
   set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
@@ -8,3 +8,9 @@ foreach(name IN ITEMS quick_start own_queue views inspect demo precompiled
 endforeach()
 
 clfold_precompile(TARGET example_precompiled PROBLEMS precompiled.json NAME my_kernels)
+
+if(TARGET clfold_mpi)
+  add_executable(example_mpi_npy mpi_npy.cpp)
+  target_link_libraries(example_mpi_npy PRIVATE clfold::mpi)
+  set_target_properties(example_mpi_npy PROPERTIES OUTPUT_NAME mpi_npy)
+endif()

@@ -57,8 +57,9 @@ std::int64_t stride_at(const AxisParts& parts, std::int64_t step) {
   return stride;
 }
 
-std::vector<Piece> pieces_along(const ReductionDesc& desc, const std::vector<std::int64_t>& shape,
-                                std::size_t axis, bool kept) {
+std::vector<SourceLoop> pieces_along(const ReductionDesc& desc,
+                                     const std::vector<std::int64_t>& shape, std::size_t axis,
+                                     bool kept) {
   const std::int64_t extent = shape[axis];
   std::vector<AxisParts> inputs;
   std::int64_t room = INT64_MAX;  // that all inputs have
@@ -70,7 +71,7 @@ std::vector<Piece> pieces_along(const ReductionDesc& desc, const std::vector<std
       room = std::min(room, inputs.back().back().step * inputs.back().back().extent);
   }
   const std::vector<std::int64_t> steps = common_steps(inputs, axis);
-  std::vector<Piece> pieces;
+  std::vector<SourceLoop> pieces;
   for (std::size_t s = 0; s < steps.size(); ++s) {
     NestAxis loop{.extent = ceil_div(s + 1 < steps.size() ? steps[s + 1] : extent, steps[s])};
     for (std::size_t i = 0; i < inputs.size(); ++i)
@@ -88,7 +89,7 @@ std::vector<Piece> pieces_along(const ReductionDesc& desc, const std::vector<std
   return pieces;
 }
 
-std::int64_t reach_of(const std::vector<Piece>& pieces) {
+std::int64_t reach_of(const std::vector<SourceLoop>& pieces) {
   return pieces.back().step * pieces.back().axis.extent;
 }
 

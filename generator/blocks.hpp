@@ -18,16 +18,17 @@ std::vector<std::int64_t> common_steps(std::span<const AxisParts> tensors, std::
 std::int64_t stride_at(const AxisParts& parts, std::int64_t step);
 
 /// One of the nest's axes.
-struct Piece {
+struct SourceLoop {
   std::int64_t step;
   NestAxis axis;  ///< with its extent and the inputs' strides
 };
 
 /// For one axis of the inputs' broadcast shape, innermost first. They may run on into the padding.
-std::vector<Piece> pieces_along(const ReductionDesc& desc, const std::vector<std::int64_t>& shape,
-                                std::size_t axis, bool kept);
+std::vector<SourceLoop> pieces_along(const ReductionDesc& desc,
+                                     const std::vector<std::int64_t>& shape, std::size_t axis,
+                                     bool kept);
 /// How far along the axis they run.
-std::int64_t reach_of(const std::vector<Piece>& pieces);
+std::int64_t reach_of(const std::vector<SourceLoop>& pieces);
 
 /// The fields of an index that count along padded axes, as layers/padding.cl reads them.
 struct PaddingFields {

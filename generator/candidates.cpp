@@ -10,6 +10,7 @@
 #include "lists.hpp"
 #include "nest.hpp"
 #include "operators.hpp"
+#include "partials.hpp"
 #include "planner.hpp"
 #include "ragged_planner.hpp"
 #include "schedules.hpp"
@@ -96,11 +97,36 @@ class Lister {
   Keys for_any_size() {
     const ReductionDesc smallest = at_smallest_size(problem_.desc);
     what_ = computation(smallest, destinations(smallest), target_);
-    const Bounds bounds =
-        is_ragged(smallest) ? Bounds() : bounds_of(problem_.desc, what_.result_rank > 0);
+    add_schedules(is_ragged(smallest) ? Bounds() : bounds_of(problem_.desc, what_.result_rank > 0));
+    if (keys_.empty()) plan(smallest, target_, problem_.pins);  // throws the reason
+    return keys_;
+  }
+
+  /// A piece may have any size and any strides.
+  Keys for_pieces(const Whole& whole) {
+    const std::size_t blocks = source_blocks(problem_.desc);
+    const std::size_t reduced = (whole.reduced << (max_rank - whole.shape.size())).count();
+    const std::size_t kept = std::max<std::size_t>(whole.shape.size() - reduced, 1);
+    what_ = whole.adding;
+    add_schedules({kept + blocks, std::max<std::size_t>(reduced + blocks, 2), true,
+                   whole.shape.size() > reduced});
+    for (KernelConfig config : {whole.adding, whole.finishing}) {
+      for (std::size_t rank = 1; rank <= kept; ++rank) {
+        for (const int index_bits : {32, 64}) {
+          config.index_bits = whole.pins.index_bits.value_or(index_bits);
+          choose_ranks(config, rank, 1, whole.pins);
+          add_loads(Whole::records_key(config, target_));
+        }
+      }
+    }
+    return keys_;
+  }
+
+ private:
+  void add_schedules(const Bounds& bounds) {
     for (std::size_t row = 0; row < schedules().size(); ++row) {
       const auto schedule = static_cast<Schedule>(row);
-      if (is_ragged(smallest) || info(schedule).job != Job::axes) {
+      if (is_ragged(problem_.desc) || info(schedule).job != Job::axes) {
         if_possible([&] { add_ragged(schedule); });
         continue;
       }
@@ -111,11 +137,8 @@ class Lister {
           add_ranks(schedule, bounds, padding_bits);
       }
     }
-    if (keys_.empty()) plan(smallest, target_, problem_.pins);  // throws the reason
-    return keys_;
   }
 
- private:
   void add_ragged(Schedule schedule) {
     const ReductionDesc& desc = problem_.desc;
     const Pins& pins = problem_.pins;
@@ -234,7 +257,12 @@ class Lister {
 
 Keys candidates(const Problem& problem, const Target& target) {
   Lister lister(problem, target);
-  return has_any_extent(problem.desc) ? lister.for_any_size() : lister.for_one_size();
+  Keys keys = has_any_extent(problem.desc) ? lister.for_any_size() : lister.for_one_size();
+  if (!problem.partial) return keys;
+  const Whole whole(at_smallest_size(problem.desc), target, problem.pins);
+  const Problem pieces{.desc = problem.desc, .pins = whole.pins};
+  for (const KernelConfig& key : Lister(pieces, target).for_pieces(whole)) add_once(keys, key);
+  return keys;
 }
 
 std::vector<Candidate> candidates_with_fallbacks(const Problem& problem, const Target& target) {

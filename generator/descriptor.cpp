@@ -234,6 +234,12 @@ std::vector<TensorDesc> call_inputs(const ReductionDesc& desc) {
 }
 
 ReductionDesc at_smallest_size(ReductionDesc desc) {
+  // A tensor that has a size could not broadcast to the smallest one.
+  for (std::size_t i = 0; i < desc.output_count() && has_any_extent(desc); ++i) {
+    for (PostOp& post_op : (i == 0 ? desc.dst : desc.more_outputs[i - 1].dst).post_ops) {
+      if (post_op.tensor) std::ranges::fill(post_op.tensor->shape, 1);
+    }
+  }
   visit_extents(desc, [](std::int64_t& extent) { extent = extent == any_extent ? 1 : extent; });
   return desc;
 }

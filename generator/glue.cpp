@@ -126,7 +126,7 @@ std::string kernel_function(const KernelConfig& config, std::string_view attribu
   const std::size_t tensors = post_tensor_types(config).size();
   std::string parameters = "source_t restrict src, long src_offset,\n    ";
   std::string source = "src + src_offset";
-  if (config.load == Load::states) {
+  if (config.load == Load::states && config.schedule != Schedule::records) {
     parameters = "";
     source = "(source_t)sink.workspace";
   } else if (sources > 1) {

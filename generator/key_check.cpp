@@ -6,8 +6,10 @@
 #include "key_names.hpp"
 #include "lists.hpp"
 #include "operators.hpp"
+#include "partials.hpp"
 #include "post_ops.hpp"
 #include "refuse.hpp"
+#include "reproducible.hpp"
 #include "schedules.hpp"
 #include "states.hpp"
 #include "types.hpp"
@@ -44,13 +46,14 @@ void check_output(const KeyOutput& output, const KernelConfig& config, const Tar
         "and {} of {} works to f32",
         output.alg.name(), to_string(config.src_types.front()));
   }
+  const Target sizes{.cpu = target.cpu && !has_records(config), .f64 = target.f64};
   check_follows("acc_type", output.acc_type,
-                accumulator_type(output.alg, config.src_types, output.dst_type, target));
+                accumulator_type(output.alg, config.src_types, output.dst_type, sizes));
 }
 
 void check_results(const KernelConfig& config, const Target& target) {
   const std::vector<KeyPostOp> post_ops = all_post_ops(config);
-  if (config.result_rank != 0 || config.blocked_dst || !post_ops.empty())
+  if (config.result_rank != 0 || config.blocked_dst || config.partial || !post_ops.empty())
     check_range("result_rank", config.result_rank, 16, false, " with blocks or post-ops");
   if (post_ops.size() > max_post_ops)
     refuse("the key has {} post-ops; the limit is {}", post_ops.size(), max_post_ops);
@@ -75,6 +78,7 @@ void check_what(const KernelConfig& config, const Target& target) {
   for (const KeyOutput& output : config.outputs) check_output(output, config, target);
   check_states(config);
   check_results(config, target);
+  if (config.reproducible) check_reproducible(config);
   check_follows("secondary_alg", config.secondary_alg, plain_merge(config));
   check_follows("emit", config.emit, emit_of(config));
   if (takes_power(config) == (config.power == Power::none)) {
@@ -120,7 +124,9 @@ void check_ragged(const KernelConfig& config) {
 
 void check_dense(const KernelConfig& config) {
   const ScheduleRow& schedule = info(config.schedule);
-  if (config.load == Load::states && !(schedule.columns && schedule.splits)) {
+  if (config.schedule == Schedule::records) {
+    check_follows("load", config.load, Load::states);
+  } else if (config.load == Load::states && !(schedule.columns && schedule.splits)) {
     refuse("load states is impossible with schedule {}; use columns or columns_cpu", schedule.name);
   }
   if (!schedule.splits && config.global_acc != GlobalAcc::none) {
@@ -131,7 +137,7 @@ void check_dense(const KernelConfig& config) {
 
 void check_schedule(const KernelConfig& config, const Target& target) {
   const ScheduleRow& schedule = info(config.schedule);
-  if (schedule.job != Job::helper || config.grouping == Grouping::axes)
+  if (schedule.job != (config.grouping == Grouping::axes ? Job::records : Job::helper))
     check_pinned_job(config.schedule, config.grouping);
   if (!schedule.runs_on(target)) {
     std::vector<std::string_view> names;
@@ -142,7 +148,7 @@ void check_schedule(const KernelConfig& config, const Target& target) {
            fmt::join(names.begin(), names.end() - 1, ", "), names.back(),
            target.cpu ? ", or target generic-gpu" : "");
   }
-  schedule.job == Job::axes ? check_dense(config) : check_ragged(config);
+  config.grouping == Grouping::axes ? check_dense(config) : check_ragged(config);
   if (config.preload &&
       (config.schedule != Schedule::segment_columns || config.grouping == Grouping::segments))
     refuse("preload is impossible here; it is for schedule segment_columns with indices or keys");

@@ -12,7 +12,7 @@
 namespace clfold {
 namespace {
 
-constexpr std::array<NameRow, 2> orders{{{"any"}, {"deterministic"}}};
+constexpr std::array<NameRow, 3> orders{{{"any"}, {"deterministic"}, {"reproducible"}}};
 constexpr std::array<NameRow, 5> secondary_algs{{{"none"}, {"sum"}, {"mul"}, {"min"}, {"max"}}};
 constexpr std::array<NameRow, 5> powers{{{"none"}, {"below_one"}, {"one"}, {"two"}, {"general"}}};
 constexpr std::array<NameRow, 3> loads{{{"aligned"}, {"unaligned"}, {"states"}}};
@@ -46,6 +46,8 @@ void visit_fields(Visit visit, const KernelConfig& config) {
   visit("reduced_rank", config.reduced_rank);
   visit("load", config.load);
   visit("emit", config.emit);
+  visit("reproducible", config.reproducible);
+  visit("partial", config.partial);
   visit("result_rank", config.result_rank);
   visit("blocked_dst", config.blocked_dst);
   visit("post_type", config.post_type);
@@ -154,6 +156,8 @@ std::vector<KeyField> fields(const KernelConfig& config) {
   };
   if (config.grouping == Grouping::axes)
     leave_out({"grouping", "segments_type", "entries_type", "preload"});
+  if (!config.reproducible) leave_out({"reproducible"});
+  if (!config.partial) leave_out({"partial"});
   if (config.result_rank == 0)
     leave_out({"result_rank", "blocked_dst", "post_type", "padding_bits"});
   return list;
@@ -205,9 +209,11 @@ void Pins::set(std::string_view field, std::string_view value) {
       },
       *this);
   if (std::ranges::count(names, wanted) > 0) return;
-  const bool computed =
-      std::ranges::count(clfold::fields({.grouping = Grouping::keys, .result_rank = 1}), wanted,
-                         &KeyField::name) > 0;
+  const bool computed = std::ranges::count(clfold::fields({.grouping = Grouping::keys,
+                                                           .result_rank = 1,
+                                                           .reproducible = true,
+                                                           .partial = true}),
+                                           wanted, &KeyField::name) > 0;
   refuse("'{}' {}; these can be pinned: {}", field,
          computed ? "follows from the problem" : "is no field of the key", fmt::join(names, ", "));
 }

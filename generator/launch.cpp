@@ -5,6 +5,7 @@
 
 #include "nest.hpp"
 #include "packer.hpp"
+#include "partials.hpp"
 #include "post_ops.hpp"
 #include "ragged_schedules.hpp"
 #include "refuse.hpp"
@@ -214,19 +215,24 @@ std::vector<std::byte> launch_values(const Parameters* parameters, const Plan& p
 std::vector<Binding> bindings(const Plan& plan, const Phase& phase) {
   const KernelConfig& config = phase.config;
   const KernelConfig& main = main_phase(plan).config;
-  std::size_t input = main.src_types.size();  // the first list's number
+  std::size_t input = sources_of(main);  // the first list's number
   const int index_bytes = config.index_bits / 8;
   if (config.schedule == Schedule::sort)
     return {{Binding::input, input},
             {Binding::status},
             {.kind = Binding::workspace, .unit = index_bytes}};
   std::vector<Binding> all;
-  for (std::size_t i = 0; config.load != Load::states && i < sources_of(config); ++i)
+  const bool has_sources = config.load != Load::states || config.schedule == Schedule::records;
+  for (std::size_t i = 0; has_sources && i < sources_of(config); ++i)
     all.push_back({Binding::input, i, phase.nest.input_offsets[i]});
   const ResultMap* map = phase.nest.results.get();
   for (std::size_t i = 0; i < config.outputs.size(); ++i)
     all.push_back(
         {Binding::output, i, map != nullptr ? map->offsets[i] : phase.nest.dst_offsets[i]});
+  if (config.partial) {  // the first destination's buffer holds the records
+    all[all.size() - config.outputs.size()].offset *=
+        record_bytes(config) / static_cast<std::int64_t>(size_of(config.outputs[0].dst_type));
+  }
 
   std::array<Binding, 3> lists{{{Binding::none}, {Binding::none}, {Binding::status}}};
   if (main.grouping == Grouping::segments || main.grouping == Grouping::gathers)

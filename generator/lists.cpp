@@ -1,5 +1,6 @@
 #include "lists.hpp"
 
+#include "blocks.hpp"
 #include "refuse.hpp"
 #include "types.hpp"
 
@@ -13,6 +14,8 @@ void check_choice(const ReductionDesc& desc, const std::vector<std::int64_t>& sh
     refuse("indices need segments, which say which of them each result folds");
   const std::string_view name = desc.keys ? "keys" : "segments";
   if (shape.empty()) refuse("{} fold along the first axis, but the source has rank 0", name);
+  if (has_blocks_along(desc, 0, shape.size()))
+    refuse("ragged data cannot have blocks of its first axis");
   const std::vector<int> axes = desc.axes.list().value_or(std::vector{0});
   if (axes != std::vector{0} && axes != std::vector{-static_cast<int>(shape.size())})
     refuse("{} fold along the first axis, but axes is {}; leave it out", name, axes);

@@ -41,9 +41,10 @@ std::size_t leading_input(const ReductionDesc& desc) {
 
 class Loops {
  public:
-  Loops(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts)
+  Loops(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts, const Window* window)
       : desc_(desc),
         dsts_(dsts),
+        window_(window),
         shape_(broadcast_shape(desc)),
         reduced_(is_ragged(desc) ? 0 : reduced_axes(desc, shape_)),
         nest_{.lead = leading_input(desc), .count = 1} {}
@@ -60,7 +61,7 @@ class Loops {
       nest_.dst_offsets[i] = dsts_[i].offset;
     }
     if (!empty && source_blocks(desc_) > 0) cut_into_pieces();
-    if (result_rank_of(desc_, dsts_) > 0) map_results();
+    if (result_rank_of(desc_, dsts_, window_ != nullptr) > 0) map_results();
     std::size_t dst_axis = dsts_.front().shape.size();
     for (std::size_t axis = shape_.size(); axis-- > 0;) {
       if (!reduced_[axis] || keeps_rank(desc_)) --dst_axis;
@@ -74,6 +75,10 @@ class Loops {
     return pieces_.empty() ? shape_[axis] : reach_of(pieces_[axis]);
   }
 
+  [[nodiscard]] std::int64_t whole_extent(std::size_t axis) const {
+    return window_ != nullptr ? window_->shape[axis] : shape_[axis];
+  }
+
   void cut_into_pieces() {
     int padded = 0;
     std::int64_t longest = 0;
@@ -81,9 +86,8 @@ class Loops {
     for (std::size_t axis = 0; axis < shape_.size(); ++axis) {
       const bool rows = axis == 0 && is_ragged(desc_);
       pieces_.push_back(pieces_along(desc_, shape_, axis, !reduced_[axis] && !rows));
-      if (rows && pieces_[0].size() > 1) refuse("ragged data cannot have blocks of its first axis");
       if (!reduced_[axis]) continue;
-      elements *= reach(axis);
+      elements *= std::max(reach(axis), whole_extent(axis));
       if (reach(axis) == shape_[axis]) continue;
       ++padded;
       longest = std::max(longest, reach(axis));
@@ -91,10 +95,10 @@ class Loops {
     if (padded == 0) return;
     fields_ = PaddingFields::narrow(padded);
     if (uses_index_ || longest > fields_.most()) fields_ = PaddingFields::wide(padded, uses_index_);
-    if (longest > fields_.most() || (uses_index_ && elements > fields_.unit(0))) {
+    if (longest > fields_.most() || (uses_index_ && elements > fields_.unit(0) / 2)) {
       refuse("shape {} is too large to reduce over {} padded axes: each may have {} elements{}",
              shape_, padded, fields_.most(),
-             uses_index_ ? fmt::format(", and all reduced axes {}", fields_.unit(0)) : "");
+             uses_index_ ? fmt::format(", and all reduced axes {}", fields_.unit(0) / 2) : "");
     }
     nest_.padding_bits = fields_.bits();
   }
@@ -116,7 +120,9 @@ class Loops {
     for (std::size_t i = 0; i < desc_.input_count(); ++i)
       whole.input_strides[i] = strides_[i].empty() ? 0 : strides_[i][axis];
     if (reduced_[axis]) {
-      whole.index_stride = uses_index_ ? nest_.count : 0;
+      whole.index_stride = uses_index_ ? index_stride_ : 0;
+      index_stride_ *= whole_extent(axis);
+      if (window_ != nullptr) nest_.index_offset += whole.index_stride * window_->origin[axis];
       nest_.count *= shape_[axis];
       if (reach(axis) > shape_[axis]) {
         whole.index_stride += fields_.unit(next_field_);
@@ -130,7 +136,7 @@ class Loops {
     }
     std::vector<NestAxis>& loops = reduced_[axis] ? nest_.reduced : nest_.kept;
     if (pieces_.empty()) return loops.push_back(whole);
-    for (Piece piece : pieces_[axis]) {
+    for (SourceLoop piece : pieces_[axis]) {
       piece.axis.index_stride = whole.index_stride * piece.step;
       piece.axis.dst_strides[0] = whole.dst_strides[0] * piece.step;
       loops.push_back(piece.axis);
@@ -139,20 +145,23 @@ class Loops {
 
   const ReductionDesc& desc_;
   const std::vector<TensorDesc>& dsts_;
+  const Window* window_;
   std::vector<std::int64_t> shape_;
   std::bitset<max_rank> reduced_;
   Nest nest_;
   std::array<std::vector<std::int64_t>, max_inputs> strides_{};  ///< empty if the inputs are
-  std::vector<std::vector<Piece>> pieces_;  ///< of each axis, if there are blocks
+  std::vector<std::vector<SourceLoop>> pieces_;  ///< of each axis, if there are blocks
   PaddingFields fields_;
+  std::int64_t index_stride_ = 1;
   int next_field_ = 0;
   bool uses_index_ = false;
 };
 
 }  // namespace
 
-Nest list_loops(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts) {
-  return Loops(desc, dsts).list();
+Nest list_loops(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts,
+                const Window* window) {
+  return Loops(desc, dsts, window).list();
 }
 
 }  // namespace clfold

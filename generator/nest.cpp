@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "lists.hpp"
-#include "loops.hpp"
 #include "refuse.hpp"
 
 namespace clfold {
@@ -86,8 +85,9 @@ bool moves_together(const NestAxis& axis, std::size_t inputs) {
          static_cast<std::ptrdiff_t>(inputs);
 }
 
-Nest make_nest(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts) {
-  Nest nest = list_loops(desc, dsts);
+Nest make_nest(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts,
+               const Window* window) {
+  Nest nest = list_loops(desc, dsts, window);
   const bool ragged = is_ragged(desc);
   const NestAxis first = ragged ? nest.kept.back() : NestAxis();
   if (ragged) nest.kept.pop_back();

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <clfold/plan.hpp>
+#include "loops.hpp"
 
 namespace clfold {
 
 /// Drops unit axes, flips negative source strides, sorts by stride, and merges neighbours.
 /// `dsts` is destinations(desc), and they are not empty.
-Nest make_nest(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts);
+Nest make_nest(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts,
+               const Window* window = nullptr);
 
 /// Whether `a` moves through memory in smaller steps than `b`. An axis that stays put is slowest.
 bool faster(const NestAxis& a, const NestAxis& b);

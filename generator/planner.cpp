@@ -105,9 +105,11 @@ Phase plan_phase(Nest nest, const KernelConfig& what, const Target& target, cons
   KernelConfig& config = phase.config;
   config.index_bits = choose_index_bits(phase.nest, pins, volume(phase.nest.reduced));
   config.padding_bits = phase.nest.padding_bits;
-  const bool backwards = phase.nest.reduced.front().index_stride < 0;
+  // A kernel of reduced rank 1 takes the index to rise by ones.
+  const std::int64_t index_step = phase.nest.reduced.front().index_stride;
+  const bool uneven = (index_step < 0 || index_step > 1) && phase.nest.reduced.front().extent > 1;
   choose_ranks(config, phase.nest.kept.size(),
-               std::max<std::size_t>(phase.nest.reduced.size(), backwards ? 2 : 1), pins);
+               std::max<std::size_t>(phase.nest.reduced.size(), uneven ? 2 : 1), pins);
   const auto [schedule, reason] = choose_schedule(phase, target, pins);
   config.schedule = schedule;
   phase.reasons.push_back(reason);
@@ -155,6 +157,7 @@ KernelConfig computation(const ReductionDesc& desc, const std::vector<TensorDesc
         {alg, accumulator_type(alg, config.src_types, dsts[i].type, target), dsts[i].type});
   }
   config.skip_nan = desc.skip_nan && std::ranges::any_of(config.src_types, is_float);
+  config.reproducible = desc.order == Order::reproducible;
   config.secondary_alg = plain_merge(config);
   const Parameters parameters(desc);
   if (takes_power(config)) config.power = parameters.power();
@@ -261,8 +264,14 @@ Plan plan(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts, const 
     return result;
   }
   if (is_ragged(desc)) return plan_ragged(make_nest(desc, dsts), what, target, pins, desc.order);
+  return plan_dense(make_nest(desc, dsts), what, target, pins, desc.order);
+}
+
+Plan plan_dense(Nest nest, const KernelConfig& what, const Target& target, const Pins& pins,
+                Order order) {
   if (pins.schedule) check_pinned_job(*pins.schedule, Grouping::axes);
-  result.phases.push_back(plan_phase(make_nest(desc, dsts), what, target, pins, desc.order));
+  Plan result;
+  result.phases.push_back(plan_phase(std::move(nest), what, target, pins, order));
   result.workspace_bytes = workspace_bytes(result.phases.front());
   if (result.phases.front().config.emit == Emit::states) {
     result.phases.push_back(plan_second_pass(result.phases.front(), what, target));

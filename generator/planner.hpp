@@ -10,6 +10,10 @@ namespace clfold {
 Plan plan(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts, const Target& target,
           const Pins& pins);
 
+/// For a reduction over axes, whose computation is `what`.
+Plan plan_dense(Nest nest, const KernelConfig& what, const Target& target, const Pins& pins,
+                Order order);
+
 /// The half of the key that says what is computed, but for the ranks.
 KernelConfig computation(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts,
                          const Target& target);

@@ -8,8 +8,10 @@
 #include "blocks.hpp"
 #include "key_names.hpp"
 #include "parameters.hpp"
+#include "partials.hpp"
 #include "post_ops.hpp"
 #include "ragged_schedules.hpp"
+#include "reproducible.hpp"
 #include "states.hpp"
 #include "types.hpp"
 
@@ -39,6 +41,8 @@ template <class Value>
 void Prelude::define(std::string_view name, const Value& value) {
   constants_ += fmt::format("#define {} {}\n", name, value);
 }
+
+void Prelude::flag(std::string_view name, bool value) { define(name, value ? 1 : 0); }
 
 Prelude& Prelude::add_contract(const KernelConfig& config, std::string_view tile) {
   type("value_t", value_type(config.src_types.front()));
@@ -78,7 +82,6 @@ Prelude& Prelude::add_lists(const KernelConfig& config) {
   type("usegment_t", as_unsigned(config.segments_type));
   type("entry_t", info(config.entries_type).storage);
   type("uentry_t", as_unsigned(config.entries_type));
-  const auto flag = [&](std::string_view name, bool value) { define(name, value ? 1 : 0); };
   define("ENTRY_LIST", config.grouping == Grouping::keys ? 2 : 1);
   flag("BY_KEYS", config.grouping == Grouping::keys);
   flag("ABSORBS", any_operator(config, &OperatorFile::absorbs));
@@ -128,7 +131,26 @@ Prelude& Prelude::add_output(const KeyOutput& output, const KernelConfig& config
   define("ALL_SKIPPED_IS_NAN", family == Family::selection || family == Family::magnitude);
   define("PARAMS_BYTES", params_bytes(output, config));
   define("STATE_BYTES", state_bytes(output, config));
+  if (config.reproducible) add_reproducible(output, config);
   return *this;
+}
+
+void Prelude::add_reproducible(const KeyOutput& output, const KernelConfig& config) {
+  constexpr std::array nans{"0x7e00", "0x7fc0", "as_float(0x7fc00000)",
+                            "as_double(0x7ff8000000000000)"};
+  if (is_float(output.dst_type))
+    define("CANONICAL_NAN", nans.at(static_cast<std::size_t>(output.dst_type)));
+  if (!is_binned(output, config)) return;
+  const Alg alg = *output.alg.built_in();
+  const bool wide = output.acc_type == Type::f64;
+  type("acc_bits_t", wide ? "ulong" : "uint");
+  define("ACC_DIGITS", wide ? 53 : 24);
+  define("ACC_MAX_EXP", wide ? 1024 : 128);
+  define("BINS", bins_of(output.acc_type));
+  flag("IS_MEAN", alg == Alg::mean);
+  flag("SQUARES", config.power == Power::two);
+  flag("ADDS_EPS", alg == Alg::norm_lp_sum || alg == Alg::norm_lp_power_p_sum);
+  flag("TAKES_ROOT", alg == Alg::stddev || alg == Alg::norm_lp_sum || alg == Alg::norm_lp_max);
 }
 
 Prelude& Prelude::add_conversion(Type result, Type dst) {
@@ -144,6 +166,7 @@ Prelude& Prelude::add_results(const KernelConfig& config) {
   define("POST_OPS", all_post_ops(config).size());
   define("PLACES", config.outputs.size() + post_tensor_types(config).size());
   define("RESULT_RANK", config.result_rank);
+  define("RECORD_WORDS", record_bytes(config) / 4);
   if (config.padding_bits == 0) return *this;
   const PaddingFields fields = PaddingFields::wide(std::popcount(config.padding_bits), true);
   define("PADDING_BITS",

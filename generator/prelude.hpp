@@ -30,6 +30,8 @@ class Prelude {
   [[nodiscard]] std::string text() const { return types_ + constants_; }
 
  private:
+  void add_reproducible(const KeyOutput& output, const KernelConfig& config);
+  void flag(std::string_view name, bool value);
   void type(std::string_view name, std::string_view value);
   template <class Value>
   void define(std::string_view name, const Value& value);

@@ -56,6 +56,9 @@ std::string mapped_sink(const KernelConfig& config) {
     emit += fmt::format("  {}, {},\n            launch->results.run);\n", store, value);
     zeros += fmt::format("  if (!places.outside[{}]) {}, 0, run);\n", i, store);
   }
+  if (config.partial)
+    emit =
+        "  add_to_record((global uint *)sink.dst0, places.at[0], state, count, launch->params);\n";
   for (std::size_t k = 0; k < counts.tensors; ++k)
     fields += fmt::format("  const global tensor{0}_src_t *tensor{0};\n", k);
   return fmt::format(

@@ -99,8 +99,8 @@ ResultMap::ResultMap(const ReductionDesc& desc, const std::vector<TensorDesc>& d
   }
 }
 
-int result_rank_of(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts) {
-  if (source_blocks(desc) == 0 && std::ranges::none_of(dsts, is_blocked) &&
+int result_rank_of(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts, bool always) {
+  if (!always && source_blocks(desc) == 0 && std::ranges::none_of(dsts, is_blocked) &&
       all_post_ops(desc).empty())
     return 0;
   const std::size_t rank = dsts.front().shape.size();

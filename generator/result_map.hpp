@@ -35,7 +35,9 @@ struct detail::ResultMap {
 
 using detail::ResultMap;
 
-/// The key's result_rank, which no size changes.
-int result_rank_of(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts);
+/// The key's result_rank, which no size changes. It is 0 if there is no need of a map, unless
+/// `always`.
+int result_rank_of(const ReductionDesc& desc, const std::vector<TensorDesc>& dsts,
+                   bool always = false);
 
 }  // namespace clfold

@@ -52,7 +52,7 @@ bool pins_allow_staging(const Phase& phase, const Target& target, const Pins& pi
   return config.local_acc == 1 && config.global_acc == GlobalAcc::none && row_fits && stage_fits;
 }
 
-constexpr std::array<ScheduleRow, 16> table{{
+constexpr std::array<ScheduleRow, 17> table{{
     {"rows", false, false, max_rank, true, "VECT_SIZE", widest_gpu_vector, unroll_rows,
      lay_out_rows, walk_vectors, rows_bytes},
     {"short_rows", false, false, 4, false, "TAIL_UNROLL", widest_gpu_vector, unroll_short_rows,
@@ -86,6 +86,8 @@ constexpr std::array<ScheduleRow, 16> table{{
      lay_out_bin_results, walk_stacks, no_bytes, Job::helper},
     {"sort", false, true, max_rank, false, "1", no_vector, unroll_ragged, lay_out_sort, walk_stacks,
      sort_bytes, Job::helper},
+    {"records", false, true, max_rank, false, "1", no_vector, unroll_ragged, nullptr, walk_stacks,
+     no_bytes, Job::records},
 }};
 
 }  // namespace

@@ -55,7 +55,7 @@ inline constexpr double enough_occupancy = 0.7;
 inline constexpr std::int64_t most_ordered_states = 4608;
 
 /// What a schedule folds: axes, or ragged data in one of two ways. A helper runs before or after.
-enum class Job { axes, segments, bins, helper };
+enum class Job { axes, segments, bins, helper, records };
 
 struct ScheduleRow {
   std::string_view name;
@@ -75,7 +75,7 @@ struct ScheduleRow {
   Job job = Job::axes;
 
   [[nodiscard]] bool runs_on(const Target& target) const {
-    return job == Job::bins || job == Job::helper || cpu == target.cpu;
+    return (job != Job::axes && job != Job::segments) || cpu == target.cpu;
   }
 };
 

@@ -7,6 +7,7 @@
 #include "glue.hpp"
 #include "key_names.hpp"
 #include "operators.hpp"
+#include "reproducible.hpp"
 #include "states.hpp"
 #include "types.hpp"
 
@@ -75,7 +76,8 @@ void SectionList::add_binding(const OperatorFile& text, const std::string& name,
 }
 
 std::string SectionList::add_operator(const KeyOutput& output) {
-  const OperatorFile& text = OperatorFile::of(output.alg);
+  const bool binned = is_binned(output, config_);
+  const OperatorFile& text = binned ? binned_file(output) : OperatorFile::of(output.alg);
   add_arithmetic(output.acc_type);
   add("arithmetic/tile.cl");
   add(has_byte_moments(output, config_) ? "arithmetic/byte_moments.cl" : "arithmetic/moments.cl");
@@ -88,7 +90,11 @@ std::string SectionList::add_operator(const KeyOutput& output) {
     add(fmt::format("powers/{}.cl", to_string(config_.power)));
     add("arithmetic/norms.cl");
   }
-  std::string name = add_operator_file(output.alg);
+  if (binned) {
+    add_all({"arithmetic/binned.cl", "arithmetic/reals.cl"});
+    add(whole(instance(file_section(text.file), text.name)));
+  }
+  std::string name = binned ? text.name : add_operator_file(output.alg);
   const bool absorbs = text.absorbs && !reads_states();
   add_scope(config_.skip_nan ? "inner_" : "", [&] { add_binding(text, name, absorbs); });
   if (config_.skip_nan) {

@@ -105,6 +105,7 @@ class Writer : SectionList {
     add("layers/work_item.cl");
     add_all(subgroup_files(config(), lanes));
     add_all({"layers/group.cl", "layers/matrix.cl"});
+    add("results/record.cl");
     if (config().result_rank > 0) {
       add_mapped_sink();
     } else {
@@ -130,10 +131,16 @@ class Writer : SectionList {
     return finish(Target());
   }
 
+  /// Gives a prefix to these names in the sections from `first` on, for a later one to wrap them.
+  void rename(std::size_t first, const Names& names, std::string_view prefix) {
+    const std::span<Section> part = std::span(sections).subspan(first);
+    Names keep = defined_names(part);
+    for (const std::string& name : names) keep.erase(name);
+    prefix_names(part, prefix, keep);
+  }
+
   void add_padding() {
-    Names keep = defined_names(sections);
-    for (const char* wrapped : {"item_state", "op_absorb"}) keep.erase(wrapped);
-    prefix_names(sections, "bare_", keep);
+    rename(0, {"item_state", "op_absorb"}, "bare_");
     add("layers/padding.cl");
   }
 
@@ -216,6 +223,10 @@ class Writer : SectionList {
   void add_output(const KeyOutput& output) {
     add_operator(output);
     add_conversion(result_type(output), output.dst_type, {"decode"});
+    if (config().reproducible && is_float(output.dst_type)) {
+      rename(sections.size() - 1, {"encode"}, "plain_");
+      add("types/canonical.cl");
+    }
     add(config().blocked_dst ? "results/store_blocked.cl" : "results/store.cl");
   }
 

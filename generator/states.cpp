@@ -5,6 +5,7 @@
 #include "nest.hpp"
 #include "operators.hpp"
 #include "refuse.hpp"
+#include "reproducible.hpp"
 #include "templates.hpp"
 #include "types.hpp"
 
@@ -17,6 +18,7 @@ std::int64_t round_up(std::int64_t bytes, std::int64_t unit) {
 
 /// The operator's file, with the state that it has in this kernel.
 const OperatorFile& file_of(const KeyOutput& output, const KernelConfig& config) {
+  if (is_binned(output, config)) return binned_file(output);
   static const OperatorFile for_bytes = [] {
     OperatorFile file = OperatorFile::of(Alg::variance);
     file.state =
@@ -53,22 +55,12 @@ Size size_bound(const KeyOutput& output, const KernelConfig& config) {
           alignment};
 }
 
-bool rounds(const KeyOutput& output, const KernelConfig& config) {
-  const OperatorFile& file = file_of(output, config);
-  if (needs_an_element(output.alg) || file.merge == SecondaryAlg::min ||
-      file.merge == SecondaryAlg::max) {
-    return false;
-  }
-  return !file.state || std::ranges::any_of(*file.state, [&](const Field& field) {
-    return is_float(resolve(field.type, output, config));
-  });
-}
-
 }  // namespace
 
 bool has_byte_moments(const KeyOutput& output, const KernelConfig& config) {
   const std::optional<Alg> alg = output.alg.built_in();
-  return (alg == Alg::variance || alg == Alg::stddev) && size_of(config.src_types.front()) == 1;
+  return (alg == Alg::variance || alg == Alg::stddev) && size_of(config.src_types.front()) == 1 &&
+         !config.reproducible;
 }
 
 void check_states(const KernelConfig& config) {
@@ -106,6 +98,17 @@ std::int64_t state_bytes(const KernelConfig& config) {
            std::max(all.alignment, size.alignment)};
   }
   return round_up(all.bytes, all.alignment);
+}
+
+bool rounds(const KeyOutput& output, const KernelConfig& config) {
+  const OperatorFile& file = file_of(output, config);
+  if (needs_an_element(output.alg) || file.merge == SecondaryAlg::min ||
+      file.merge == SecondaryAlg::max) {
+    return false;
+  }
+  return !file.state || std::ranges::any_of(*file.state, [&](const Field& field) {
+    return is_float(resolve(field.type, output, config));
+  });
 }
 
 bool rounds(const KernelConfig& config) {

@@ -20,6 +20,7 @@ std::int64_t state_bytes(const KeyOutput& output, const KernelConfig& config);
 
 /// Whether the order of combining can change a result.
 bool rounds(const KernelConfig& config);
+bool rounds(const KeyOutput& output, const KernelConfig& config);
 
 /// The plain operation by which every field of the state combines, if there is one.
 SecondaryAlg plain_merge(const KernelConfig& config);

@@ -10,11 +10,12 @@
 namespace clfold {
 namespace {
 
-/// A plus that a letter follows ends a post-op; one in 1e+3 does not.
+/// A plus ends a post-op, but for one in 1e+3 or +inf.
 std::vector<std::string> split_chain(const std::string& text) {
   std::vector<std::string> all(1);
   for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool in_number = i + 1 < text.size() && std::isdigit(text[i + 1]) != 0;
+    const bool in_number =
+        (i + 1 < text.size() && std::isdigit(text[i + 1]) != 0) || (i > 0 && text[i - 1] == ':');
     text[i] == '+' && !in_number ? void(all.emplace_back()) : all.back().push_back(text[i]);
   }
   return all;
@@ -26,9 +27,11 @@ std::uint64_t read_mask(const json& value) {
   constexpr std::string_view per_dim = "per_dim_";
   if (text == "common") return 0;
   if (text == "per_oc") return 2;
+  if (text == "per_ocic") return 3;
   if (text == "per_tensor") return UINT64_MAX;
-  if (text.find_first_not_of("0123456789", text.starts_with(per_dim) ? per_dim.size() : 0) !=
-      std::string::npos)
+  if (text == per_dim ||
+      text.find_first_not_of("0123456789", text.starts_with(per_dim) ? per_dim.size() : 0) !=
+          std::string::npos)
     refuse("{} is no mask; write a number, common, per_oc, per_tensor or one such as per_dim_01",
            shown(value));
   if (!text.starts_with(per_dim)) return number<std::uint64_t>(value);
@@ -107,6 +110,12 @@ class ChainReader {
       refuse("write it as NAME:TYPE[:MASK[:LAYOUT]], or NAME:FILE.npy");
     TensorDesc tensor{parse_type(word(parts[1])), shape_};
     const std::uint64_t mask = parts.size() > 2 ? read_mask(parts[2]) : 0;
+    // With all its axes, one mask serves problems of any rank, as in benchdnn.
+    if (!keeps_rank(problem_.desc) && mask != UINT64_MAX && mask >> shape_.size() != 0)
+      refuse(
+          "the mask counts the destination's axes, which are {}; add keepdims to count the "
+          "source's",
+          shape_.size());
     for (std::size_t axis = 0; axis < shape_.size(); ++axis) {
       if ((mask >> axis & 1) == 0) tensor.shape[axis] = 1;
     }

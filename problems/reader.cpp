@@ -105,7 +105,7 @@ struct KeyRow {
   void (*set)(Problem&, const json&);
 };
 
-constexpr std::array<KeyRow, 10> keys{{
+constexpr std::array<KeyRow, 11> keys{{
     {"name",
      [](Problem& p, const json& v) { p.name = v.is_string() ? v.get<std::string>() : v.dump(); }},
     {"axes", [](Problem& p, const json& v) { p.desc.axes = axes(v); }},
@@ -116,6 +116,7 @@ constexpr std::array<KeyRow, 10> keys{{
     {"params", [](Problem& p, const json& v) { p.desc.params = read_params(v); }},
     {"skip_nan", [](Problem& p, const json& v) { p.desc.skip_nan = boolean(v); }},
     {"order", [](Problem& p, const json& v) { p.desc.order = parse_order(word(v)); }},
+    {"partial", [](Problem& p, const json& v) { p.partial = boolean(v); }},
     {"set", [](Problem& p, const json& v) { set_pins(p.pins, v); }},
 }};
 

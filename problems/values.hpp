@@ -32,6 +32,7 @@ json all_items(const json& value);
 template <class Number>
 Number number(const json& value) {
   std::string text = value.is_string() ? word(value) : value.dump();
+  if (text.starts_with('+')) text.erase(0, 1);
   // Python and spreadsheets write whole numbers as 64.0.
   if (std::is_integral_v<Number> && text.ends_with(".0")) text.resize(text.size() - 2);
   // Read as a list, 1,000,000 would be 1 x 0 x 0.

@@ -152,6 +152,7 @@ std::string to_json(const Problem& problem) {
   writer.put("params", params);
   writer.put("skip_nan", desc.skip_nan, usual.skip_nan);
   writer.put("order", to_string(desc.order), to_string(usual.order));
+  writer.put("partial", problem.partial, false);
   Json pins;
   for (const KeyField& pin : problem.pins.fields()) {
     std::visit([&](const auto& value) { pins[std::string(pin.name)] = value; }, pin.value);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <clfold/plan.hpp>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -55,6 +56,9 @@ std::string spelled_out(const std::string& post_ops) {
     Texts parts = split_at(each, ':');
     std::ranges::transform(parts[0], parts[0].begin(),
                            [](unsigned char c) { return std::tolower(c); });
+    for (const std::string_view prefix : {"eltwise_", "binary_"}) {
+      if (parts[0].starts_with(prefix)) parts[0].erase(0, prefix.size());
+    }
     for (const std::string_view suffix : {"_dst", "_v2"}) {
       if (parts[0].ends_with(suffix)) parts[0].resize(parts[0].size() - suffix.size());
     }
@@ -64,6 +68,31 @@ std::string spelled_out(const std::string& post_ops) {
     each = fmt::format("{}", fmt::join(parts, ":"));
   }
   return fmt::format("{}", fmt::join(all, "+"));
+}
+
+/// Refuses a value that suits no problem of any rank, so that its own line is blamed.
+void try_value(const Knob& knob, const std::string& value) {
+  if (knob.key == "p" || knob.key == "eps") {
+    if (double number = 0; (std::istringstream(value) >> number).eof()) return;
+    refuse("--{}={} is not a number", knob.name, value);
+  }
+  Texts parts = knob.key == "post_ops" ? split_at(spelled_out(value), '+') : Texts{value};
+  std::erase_if(parts, [](const std::string& part) {
+    return part.starts_with("sum:");
+  });  // it may name the dst's type
+  const std::string text = fmt::format("{}", fmt::join(parts, "+"));
+  std::optional<Error> refusal;
+  for (const std::size_t rank : {4U, 1U, 2U, 3U, 5U, 6U, 7U, 8U, 9U, 10U, 11U, 12U}) {
+    nlohmann::json object{{"alg", "sum"}, {"shape", std::vector(rank, 1)}, {"keepdims", true}};
+    object[knob.key] = text;
+    try {
+      parse_problems(object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+      return;
+    } catch (const Error& error) {
+      refusal = refusal.value_or(error);
+    }
+  }
+  throw Error(*refusal);
 }
 
 class BatchReader {
@@ -138,8 +167,7 @@ class BatchReader {
       if (knob.key == "order" && digit != "0" && digit != "1")
         refuse("{} is neither true nor false", value);
       if (knob.key == "order") value = digit == "1" ? "true" : "false";
-      if (knob.key == "src_type" || knob.key == "dst_type") parse_type(value);
-      if (knob.key == "alg") parse_alg(value);
+      if (!knob.key.empty() && knob.key != "order" && !value.empty()) try_value(knob, value);
     }
     values_.at(static_cast<std::size_t>(&knob - knobs.data())) = std::move(values);
   }
@@ -171,13 +199,20 @@ class BatchReader {
         options = fmt::format("--{}={} {}", knobs[k].name, value, options);
       if (!knobs[k].key.empty() && !value.empty()) object[knobs[k].key] = value;
     }
+    for (const auto& [key, value] : overrides_) options += fmt::format(" with {} {}", key, value);
     object["name"] = name.empty() ? options : fmt::format("{} {}", options, name);
     object["order"] = object["order"] == "true" ? "deterministic" : "any";
     if (object.contains("post_ops")) object["post_ops"] = spelled_out(object["post_ops"]);
-    if (!to_string(parse_alg(object["alg"].get<std::string>())).starts_with("norm"))
-      object["p"] = object["eps"] = nullptr;
+    // Recorded problems have a p of 0 where they need none.
+    const auto alg = overrides_.find("alg");
+    std::string algs = alg != overrides_.end() ? alg->second : object["alg"].get<std::string>();
+    std::ranges::transform(algs, algs.begin(), [](unsigned char c) { return std::tolower(c); });
+    if (algs.find("norm") == std::string::npos) object["p"] = object["eps"] = nullptr;
     const std::string text = object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-    problems.push_back(within(options, [&] { return parse_problems(text, overrides_).front(); }));
+    within(options, [&] {
+      problems.push_back(parse_problems(text, overrides_).front());
+      plan(problems.back().desc, Target());  // which refuses layouts that do not go together
+    });
   }
 
   const ProblemKeys& overrides_;

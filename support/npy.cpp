@@ -167,7 +167,8 @@ NpyFile parse_npy(const MappedFile& file, std::optional<Type> as) {
   }
   data = data.first(bytes);
   const std::size_t size = size_of(tensor.type);
-  if (descr.starts_with(host_order == '<' ? '>' : '<')) {
+  const bool swapped = descr.starts_with(host_order == '<' ? '>' : '<');
+  if (swapped) {
     for (std::size_t at = 0; at < bytes; at += size) std::ranges::reverse(data.subspan(at, size));
   }
   if (*header.fortran_order) {
@@ -176,7 +177,7 @@ NpyFile parse_npy(const MappedFile& file, std::optional<Type> as) {
       tensor.strides.push_back(std::exchange(stride, stride * extent));
     }
   }
-  return {file, std::move(tensor), data};
+  return {file, std::move(tensor), data, swapped};
 }
 
 }  // namespace

@@ -204,8 +204,7 @@ std::vector<Bytes> run_guarded(const Engine& engine, const Reduction& reduction,
 std::string judge(const Engine& engine, const Reduction& reduction,
                   const std::vector<Bytes>& inputs, const std::vector<std::vector<Bytes>>& runs) {
   const ReductionDesc& desc = reduction.desc();
-  if (desc.order == Order::deterministic &&
-      std::ranges::count(runs, runs.front()) < std::ssize(runs))
+  if (desc.order != Order::any && std::ranges::count(runs, runs.front()) < std::ssize(runs))
     return "two runs gave different bits";
   std::vector<Bytes> other;
   for (std::size_t i = 0; i < desc.output_count() && !reduction.plan().phases.empty(); ++i) {

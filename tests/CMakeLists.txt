@@ -3,7 +3,8 @@ find_package(nlohmann_json 3.11 REQUIRED)
 
 set(suites benchdnn blocks bundles cache candidates cli conformance cross_compiling disk_cache engine faults header
            layouts lists mistakes npy operators own_operators pins pitfalls planner problems programs
-           post_ops ragged reference several shortcuts source thresholds tuning)
+           partials post_ops ragged reproducible
+           reference several shortcuts source thresholds tuning)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
 add_executable(clfold_tests main.cpp fixture.cpp header_cases.cpp ragged_cases.cpp spy_driver.cpp huge_test.cpp ${sources})
 target_link_libraries(clfold_tests
@@ -38,6 +39,15 @@ if(CLFOLD_DNNL)
   target_compile_options(clfold_onednn_differential PRIVATE -O0)
   add_test(NAME onednn COMMAND clfold_onednn_differential)
   set_tests_properties(onednn PROPERTIES LABELS external)
+endif()
+
+if(TARGET clfold_mpi)
+  add_executable(clfold_mpi_ranks mpi_ranks.cpp)
+  target_link_libraries(clfold_mpi_ranks PRIVATE clfold_support clfold::mpi)
+  set_target_properties(clfold_mpi_ranks PROPERTIES ENABLE_EXPORTS ON)
+  add_test(NAME mpi COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/mpi.sh ${MPIEXEC_EXECUTABLE}
+                            $<TARGET_FILE:clfold_mpi_ranks> $<TARGET_FILE:example_mpi_npy>)
+  set_tests_properties(mpi PROPERTIES LABELS external TIMEOUT 600)
 endif()
 
 add_test(NAME oclgrind COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh ${PROJECT_BINARY_DIR}/bin)

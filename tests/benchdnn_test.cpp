@@ -40,6 +40,13 @@ TEST_CASE("a constant that is left out is benchdnn's zero") {
   CHECK((chain[0].alpha == 0 && chain[1].beta == 0 && chain[3].alpha == 4));
 }
 
+TEST_CASE("a flag for a norm finds the file's p") {
+  const Scratch scratch;
+  const Problem problem =
+      support::read_benchdnn(scratch.write("batch", "--p=3 4:1"), {{"alg", "norm_lp_sum"}})[0];
+  CHECK((problem.desc.p == 3 && problem.name.ends_with("with alg norm_lp_sum")));
+}
+
 TEST_CASE("a file from Windows reads as a clean one") {
   CHECK(to_json(read_text("\xEF\xBB\xBF--alg=MAX\r\n\t4x5:4x1\r\n")[0]).find(R"("alg":"max")") !=
         std::string::npos);
@@ -51,9 +58,12 @@ TEST_CASE("what cannot be honoured is an error with file and line") {
   };
   refused("batch:2: clfold cannot honour --attr-scales", "4:1\n--attr-scales=src:common:2\n");
   refused("batch:1: clfold cannot honour --attr-fpmath=bf16", "--attr-fpmath=bf16 4:1");
-  refused("batch:1: type 'f8_e5m2' is unknown", "--sdt=f8_e5m2\n4:1");
-  refused("batch:3: --attr-post-ops=gelu_erf 4:1: post_ops", "\n--attr-post-ops=gelu_erf\n4:1");
+  refused("batch:1: src_type: type 'f8_e5m2' is unknown", "--sdt=f8_e5m2\n4:1");
+  refused("batch:2: post_ops", "\n--attr-post-ops=gelu_erf\n4:1");
   refused("batch:1: '4x5' is neither", "4x5");
+  refused("batch:1: --p=x is not a number", "--p=x 4:1");
+  refused("batch:2: --dtag=Ab4a --attr-post-ops=add:f32:1:Ab3a 30x2:30x1: axis 0 has blocks",
+          "--dtag=Ab4a --attr-post-ops=add:f32:1:Ab3a\n30x2:30x1");
   refused("does not fit", "4x5:2x5");
   refused("p is 0", "--alg=norm_lp_sum --p=0 4:1");
   refused("includes itself", "--batch=batch");

@@ -164,6 +164,8 @@ TEST_CASE("run reads and writes files as they lie in memory") {
       clfold(run + Words{"--shape", "1x3x2", "--dst-shape", "1x3x1", "--dst-layout", "any"}).out ==
       "[[[[2, 3]],\n  [[6, 0]]]]\n");
   CHECK(clfold(run + Words{"--axes", "2"}).out == "[[2, 3, 6, nan]]\n");
+  check_failure({"run", x, "--alg", "sum", "--src-layout", "nhwc", "--shape", "2x1x2x2"}, 2,
+                "is stored as [2, 2, 2, 1]");
   check_failure(run + Words{"--shape", "1x5x2"}, 2, "is stored as [1, 3, 2, 2]");
   check_failure({"run", x, "--alg", "sum", "--src-layout", "aBc16b"}, 2, "give --shape");
 }

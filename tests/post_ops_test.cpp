@@ -100,6 +100,7 @@ TEST_CASE("a post-op that makes no sense is refused, by name") {
   refused("post-op 'tanh' is unknown", R"("relu+tanh")");
   refused("NAME:TYPE", R"("add")");
   refused("is no mask", R"("add:f32:per_moon")");
+  refused("the destination's axes, which are 1", R"("add:f32:per_oc")");
   refused("sqrt takes no alpha", R"("sqrt:2")");
   refused("alpha must be at most beta", R"("clip:3:1")");
   refused("must be finite", R"("linear:inf")");

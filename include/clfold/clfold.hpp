@@ -9,6 +9,7 @@
 #include <clfold/key.hpp>
 #include <clfold/log.hpp>
 #include <clfold/operator.hpp>
+#include <clfold/partial.hpp>
 #include <clfold/plan.hpp>
 #include <clfold/precompile.hpp>
 #include <clfold/problem.hpp>

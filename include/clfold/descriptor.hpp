@@ -27,6 +27,7 @@ enum class Type { f16, bf16, f32, f64, s8, s16, s32, s64, u8, u16, u32, u64, boo
 enum class Order {
   any,            ///< float sums may differ in their last bits between runs
   deterministic,  ///< the same bits for the same device, release and descriptor
+  reproducible,   ///< the same bits on every device, in any order and any split
 };
 
 /// The axes to reduce. A negative axis counts from the end.

@@ -3,6 +3,7 @@
 #include <clfold/bundle.hpp>
 #include <clfold/cache.hpp>
 #include <clfold/log.hpp>
+#include <clfold/partial.hpp>
 #include <clfold/program.hpp>
 #include <clfold/reduction.hpp>
 
@@ -68,6 +69,16 @@ class CLFOLD_API Engine {
 
   /// Plans, and compiles the kernel unless the cache has it.
   [[nodiscard]] Reduction create(const ReductionDesc& desc, const Pins& pins = {}) const;
+
+  /// With no piece folded yet. `desc` is of the whole tensor, and has all its parameters. `pins`
+  /// apply to each piece.
+  [[nodiscard]] Partial partial(const ReductionDesc& desc, const Pins& pins = {}) const;
+
+  /// Reduces host memory of any size, as Reduction::run does. What is larger than a chunk goes
+  /// through in chunks, each copied while the one before is folded.
+  void stream(const ReductionDesc& desc, const std::vector<HostInput>& inputs,
+              const std::vector<HostOutput>& outputs, const StreamOptions& options = {},
+              const Pins& pins = {}) const;
 
   /// For any reduction whose workspace_bytes() are at most these.
   [[nodiscard]] Workspace workspace(std::size_t bytes) const;

@@ -40,7 +40,8 @@ enum class Schedule {
   // The phases that the planner puts around those.
   segment_ends,
   bin_results,
-  sort
+  sort,
+  records  ///< merges or finishes partial results
 };
 
 /// What says which elements an output folds.
@@ -105,6 +106,9 @@ struct KernelConfig {
   bool blocked_dst = false;
   Type post_type = Type::f32;      ///< that post-ops work in
   std::uint64_t padding_bits = 0;  ///< of an index, which mark an element as padding
+
+  bool reproducible = false;
+  bool partial = false;  ///< it adds states to a Partial's records, in place of finishing them
 
   friend bool operator==(const KernelConfig&, const KernelConfig&) = default;
 };

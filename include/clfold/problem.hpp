@@ -17,6 +17,7 @@ struct Problem {
   /// The .npy files that it names, by their number among call_inputs(). Checks and timings take
   /// random values for the other inputs.
   std::map<std::size_t, std::filesystem::path> files{};
+  bool partial = false;  ///< to precompile the kernels of a Partial and of streaming too
 };
 
 /// Keys of the schema, with values as typed on a command line: {{"shape", "64x128"}}. A key that

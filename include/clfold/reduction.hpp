@@ -36,7 +36,7 @@ class Workspace {
 
  private:
   friend class Engine;
-  friend class Reduction;
+  friend struct detail::WorkspaceState;
   explicit Workspace(std::shared_ptr<detail::WorkspaceState> state) : state_(std::move(state)) {}
 
   std::shared_ptr<detail::WorkspaceState> state_;
@@ -104,9 +104,10 @@ class HostMemory {
       : bytes_(reinterpret_cast<Byte*>(std::ranges::data(range)), std::span(range).size_bytes()),
         type_(detail::HostType::of<std::ranges::range_value_t<Range>>()) {}
 
- private:
-  friend class Reduction;
+  [[nodiscard]] std::span<Byte> bytes() const { return bytes_; }
+  [[nodiscard]] detail::HostType type() const { return type_; }
 
+ private:
   std::span<Byte> bytes_;
   detail::HostType type_;
 };
@@ -122,7 +123,8 @@ class CLFOLD_API Reduction {
   void enqueue(cl_command_queue queue, Memory src, Memory dst) const;
   void enqueue(cl_command_queue queue, const Arguments& arguments) const;
 
-  /// Reduces host memory, and waits. A CPU device reads the source in place.
+  /// Reduces host memory, and waits. A CPU device reads the source in place, and one that is
+  /// too large for the device is streamed.
   template <std::ranges::contiguous_range Src, std::ranges::contiguous_range Dst>
     requires(!std::is_same_v<std::ranges::range_value_t<Src>, HostInput>)
   void run(const Src& src, Dst&& dst) const {

@@ -1,0 +1,50 @@
+// What stands behind a Partial.
+#pragma once
+
+#include "call.hpp"
+#include "partials.hpp"
+
+namespace clfold {
+
+struct detail::PartialState {
+  PartialState(std::shared_ptr<EngineState> its_engine, const ReductionDesc& desc,
+               const Pins& pins);
+
+  /// A reduction whose call adds the piece to records.
+  [[nodiscard]] ReductionState for_piece(const Piece& piece) const;
+  /// Enqueues a call of it, which has no destinations yet, and leaves its event in `last`.
+  void add(const ReductionState& piece, Call call);
+  /// Adds the records of `rows` partial results.
+  void merge(const cl::Buffer& records, std::int64_t rows);
+  void clear();
+
+  /// Records of all that was added, once `last` is complete.
+  cl::Buffer total();
+  [[nodiscard]] ReductionState for_records(std::int64_t rows, bool finishes) const;
+  /// Enqueues after `last`, and replaces that.
+  void enqueue(const ReductionState& state, Call call);
+
+  std::shared_ptr<EngineState> engine;
+  Whole whole;
+  cl::Event last;
+
+ private:
+  /// Pieces go into the first, and each moves up after a few additions, so that no chain of
+  /// roundings grows with the number of pieces.
+  struct Level {
+    cl::Buffer records;
+    int additions = 0;
+  };
+
+  [[nodiscard]] cl::Buffer no_records() const;
+  void add_records(const cl::Buffer& records, std::int64_t rows, const cl::Buffer& into);
+  void count_addition(std::size_t level);
+  void empty(Level& level);
+
+  std::vector<Level> levels_;
+};
+
+void finish_on_host(detail::PartialState& partial, const std::vector<HostOutput>& outputs,
+                    const std::vector<HostInput>& tensors);
+
+}  // namespace clfold

@@ -1,0 +1,100 @@
+#include "prepare.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#include "descriptor.hpp"
+#include "lists.hpp"
+#include "partials.hpp"
+#include "planner.hpp"
+#include "refuse.hpp"
+
+namespace clfold {
+
+std::vector<detail::Tensor> tensors_of(const ReductionDesc& desc,
+                                       const std::vector<TensorDesc>& dsts) {
+  std::vector<detail::Tensor> all;
+  all.reserve(desc.input_count() + dsts.size());
+  const auto add = [&](TensorDesc tensor, const std::string& role, bool is_dst) {
+    const ByteRange range = byte_range(tensor, role);
+    all.push_back({std::move(tensor), range, role, is_dst});
+  };
+  for (NamedTensor& input : named_inputs(desc)) add(std::move(input.tensor), input.role, false);
+  for (std::size_t i = 0; i < dsts.size(); ++i) {
+    add(dsts[i], role_of("dst", i, dsts.size()), true);
+    const OutputDesc& given = i == 0 ? desc.dst : desc.more_outputs[i - 1].dst;
+    all.back().accumulates = std::ranges::count(given.post_ops, PostAlg::sum, &PostOp::alg) > 0;
+  }
+  return all;
+}
+
+KernelStore::Found detail::ReductionState::kernel(const KernelConfig& config) const {
+  try {
+    return engine->kernels.get(config);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::not_precompiled) throw;
+    fail(error.code(), "{}; precompile this problem for it: {}", error.what(),
+         to_json({.desc = desc, .pins = pins, .partial = has_records(config)}));
+  }
+}
+
+Origin prepare(detail::ReductionState& state, const std::function<Plan(const Target&)>& make_plan,
+               const Target& target) {
+  state.plan = make_plan(target);
+  state.phases.clear();
+  Origin slowest = Origin::memory;
+  for (const Phase& phase : state.plan.phases) {
+    KernelStore::Found found = state.kernel(phase.config);
+    slowest = std::max(slowest, found.origin);
+    if (found.kernel->max_group_size() < phase.config.group_size) {
+      Target smaller = target;
+      smaller.max_group_size = found.kernel->max_group_size();
+      return std::max(slowest, prepare(state, make_plan, smaller));
+    }
+    const Parameters parameters(state.desc);
+    state.phases.push_back({std::move(found.kernel), bindings(state.plan, phase),
+                            parameters.fit(phase.config)
+                                ? launch_values(&parameters, state.plan, phase)
+                                : std::vector<std::byte>()});
+  }
+  return slowest;
+}
+
+void note_tuning(Plan& planned, const Pins& given, const Pins& used) {
+  if (!planned.phases.empty() && given.fields().size() < used.fields().size())
+    planned.phases.front().reasons.emplace_back(
+        "tuned: the pins are those that won for this class of shape");
+}
+
+std::shared_ptr<const detail::ReductionState> make_reduction(
+    const std::shared_ptr<detail::EngineState>& engine, const ReductionDesc& desc,
+    const Pins& pins) {
+  const auto start = std::chrono::steady_clock::now();
+  const std::vector<TensorDesc> dsts = destinations(desc);
+  auto state = std::make_shared<detail::ReductionState>(
+      detail::ReductionState{engine, desc, pins, tensors_of(desc, dsts)});
+  const auto make_plan = [&](const Target& target) {
+    state->pins = engine->tuned.find(desc, pins, target);
+    return plan(desc, dsts, target, state->pins);
+  };
+  const Origin origin = prepare(*state, make_plan, engine->target);
+  note_tuning(state->plan, pins, state->pins);
+  if (is_ragged(desc) && state->plan.workspace_bytes > 0) {
+    state->own_workspaces = std::make_unique<WorkspacePool>(
+        engine->context, state->plan.workspace_bytes, needs_zeros(state->plan));
+  }
+  if (engine->log.shows(LogLevel::info)) {
+    constexpr std::array origins{"memory", "bundle", "disk", "compiled"};
+    const std::chrono::duration<double, std::milli> elapsed =
+        std::chrono::steady_clock::now() - start;
+    engine->log.write(
+        LogLevel::info,
+        fmt::format(
+            "{} of {} {}: {}, {:.3f} ms", desc.alg.name(), to_string(desc.src.type), desc.src.shape,
+            state->phases.empty() ? "no kernel" : origins.at(static_cast<std::size_t>(origin)),
+            elapsed.count()));
+  }
+  return state;
+}
+
+}  // namespace clfold

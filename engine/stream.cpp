@@ -1,0 +1,280 @@
+#include "stream.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "boxes.hpp"
+#include "buffer.hpp"
+#include "descriptor.hpp"
+#include "host_call.hpp"
+#include "prepare.hpp"
+#include "refuse.hpp"
+#include "view.hpp"
+
+namespace clfold {
+namespace {
+
+using detail::EngineState;
+
+constexpr std::size_t usual_chunk_bytes = 64 << 20;
+
+std::size_t chunk_bytes_of(const StreamOptions& options, const EngineState& engine) {
+  // A chunk's view may span twice its bytes.
+  return std::min<std::size_t>(options.chunk_bytes > 0 ? options.chunk_bytes : usual_chunk_bytes,
+                               engine.facts.max_buffer_bytes / 4);
+}
+
+/// Of one element of each source.
+std::size_t element_bytes_of(const ReductionDesc& desc) {
+  std::size_t bytes = 0;
+  for (const Type type : source_types(desc)) bytes += size_of(type);
+  return bytes;
+}
+
+/// The input whose memory the chunks follow, with the shape of all.
+TensorDesc leading_view(const ReductionDesc& piece) {
+  std::size_t lead = 0;
+  for (std::size_t i = 1; i < piece.input_count(); ++i)
+    lead = buffer_bytes(piece.input(i)) > buffer_bytes(piece.input(lead)) ? i : lead;
+  const TensorDesc& input = piece.input(lead);
+  for (std::size_t i = 0; i < piece.input_count(); ++i) {
+    const TensorDesc& other = piece.input(i);
+    if (is_blocked(other) &&
+        (other.layout != input.layout || other.shape != broadcast_shape(piece)))
+      refuse(
+          "a blocked source goes in chunks only if it has the whole shape, and the layout of the "
+          "largest");
+  }
+  if (is_blocked(input)) return input;
+  const support::View view = support::broadcast(piece, lead);
+  return {input.type, view.shape, view.strides};
+}
+
+/// The memory of one chunk, which is in use until its kernel is `done`.
+struct Slot {
+  std::array<cl::Buffer, max_inputs> buffers{};
+  std::array<std::vector<std::byte>, max_inputs> packed{};
+  cl::Event done{};
+  std::size_t bytes = 0;
+};
+
+/// Copies chunks on a queue of its own, while the engine's folds the one before.
+class Pipeline {
+ public:
+  Pipeline(detail::PartialState& partial, const std::vector<HostInput>& inputs)
+      : partial_(partial), engine_(*partial.engine), inputs_(inputs) {
+    cl_int status = CL_SUCCESS;
+    if (!engine_.facts.shares_host_memory)
+      copies_ = cl::CommandQueue(engine_.context, engine_.facts.device, 0, &status);
+    check(status, "creating a queue");
+  }
+
+  Pipeline(const Pipeline&) = delete;
+  Pipeline& operator=(const Pipeline&) = delete;
+
+  ~Pipeline() {  // the device may still be reading the caller's memory
+    if (copies_() != nullptr) copies_.finish();
+    engine_.queue.finish();
+  }
+
+  /// Waits until the next chunk can be added, and returns the bytes of the one that it replaces.
+  std::size_t make_room() {
+    Slot& slot = slots_.at(++turn_ % slots_.size());
+    if (slot.done() != nullptr) check(slot.done.wait(), "folding a chunk");
+    return std::exchange(slot.bytes, 0);
+  }
+
+  void add(Piece chunk, std::size_t bytes) {
+    Slot& slot = slots_.at(turn_ % slots_.size());
+    std::array<std::span<const std::byte>, max_inputs> hosts;
+    for (std::size_t i = 0; i < inputs_.size(); ++i)
+      hosts[i] = compact(chunk.inputs[i], inputs_[i].bytes(), slot.packed[i]);
+    const detail::ReductionState state = partial_.for_piece(chunk);
+    Call call{.queue = engine_.queue()};
+    cl::Event copied;
+    for (std::size_t i = 0; i < inputs_.size(); ++i) {
+      // Starting on a whole vector keeps the alignment that the plan assumed.
+      const ByteRange range{state.tensors[i].range.begin / 16 * 16, state.tensors[i].range.end};
+      if (copies_() == nullptr) {
+        slot.buffers[i] = wrap(engine_, hosts[i], state.tensors[i], range);
+      } else {
+        copy(hosts[i].subspan(range.begin, range.size()), slot.buffers[i], copied);
+      }
+      call.operands[i] = {slot.buffers[i](), -static_cast<std::int64_t>(range.begin)};
+    }
+    call.wait_for = std::span(&copied(), copied() != nullptr ? 1 : 0);
+    partial_.add(state, call);
+    slot.done = partial_.last;
+    slot.bytes = bytes;
+  }
+
+ private:
+  /// Gathers a view whose elements are far apart, and changes it to match.
+  static std::span<const std::byte> compact(TensorDesc& view, std::span<const std::byte> host,
+                                            std::vector<std::byte>& packed) {
+    const std::size_t size = size_of(view.type);
+    const std::size_t dense = buffer_bytes({view.type, view.shape});
+    if (is_blocked(view) || byte_range(view, "src").size() <= 2 * dense) return host;
+    packed.resize(dense);
+    std::byte* next = packed.data();
+    support::View::of(view).for_each([&](std::int64_t offset) {
+      std::memcpy(std::exchange(next, next + size),
+                  &host[static_cast<std::size_t>(view.offset + offset) * size], size);
+    });
+    view = {view.type, view.shape};
+    return packed;
+  }
+
+  void copy(std::span<const std::byte> bytes, cl::Buffer& buffer, cl::Event& copied) {
+    if (buffer() == nullptr || buffer.getInfo<CL_MEM_SIZE>() < bytes.size())
+      buffer =
+          make_buffer(engine_.context, CL_MEM_READ_ONLY, bytes.size() + 16, nullptr, "a chunk");
+    check(copies_.enqueueWriteBuffer(buffer, CL_FALSE, 0, bytes.size(), bytes.data(), nullptr,
+                                     &copied),
+          "copying a chunk");
+    check(copies_.flush(), "starting a queue");
+  }
+
+  detail::PartialState& partial_;
+  EngineState& engine_;
+  const std::vector<HostInput>& inputs_;
+  cl::CommandQueue copies_;  ///< null if the device reads the host's memory
+  std::array<Slot, 2> slots_;
+  std::size_t turn_ = 0;
+};
+
+bool has_blocks(const std::vector<detail::Tensor>& tensors) {
+  return std::ranges::any_of(tensors, is_blocked, &detail::Tensor::desc);
+}
+
+/// The problem of a box of the destinations, which has no blocks.
+ReductionDesc tile_of(const ReductionDesc& given, const Whole& whole, const Box& results) {
+  Box sources{std::vector<std::int64_t>(whole.shape.size()), whole.shape};
+  for (std::size_t axis = 0, dst_axis = 0; axis < whole.shape.size(); ++axis) {
+    if (!whole.reduced[axis]) {
+      sources.origin[axis] = results.origin[dst_axis];
+      sources.shape[axis] = results.shape[dst_axis];
+    }
+    dst_axis += !whole.reduced[axis] || whole.desc.keepdims ? 1 : 0;
+  }
+  ReductionDesc tile = whole.desc;
+  for (std::size_t i = 0; i < given.input_count(); ++i)
+    (i == 0 ? tile.src : tile.more_inputs[i - 1]) = slice(given.input(i), sources);
+  for (std::size_t i = 0; i < whole.dsts.size(); ++i) {
+    OutputDesc& dst = i == 0 ? tile.dst : tile.more_outputs[i - 1].dst;
+    const TensorDesc part = slice(whole.dsts[i], results);
+    dst = {part.type, part.strides, part.offset, "", {}, dst.post_ops};
+    for (PostOp& post_op : dst.post_ops) {
+      if (post_op.tensor) post_op.tensor = slice(*post_op.tensor, results);
+    }
+  }
+  return tile;
+}
+
+void stream_whole(const std::shared_ptr<EngineState>& engine, const ReductionDesc& desc,
+                  const std::vector<HostInput>& inputs, const std::vector<HostOutput>& outputs,
+                  const StreamOptions& options, const Pins& pins) {
+  detail::PartialState partial(engine, desc, pins);
+  Piece all;
+  for (std::size_t i = 0; i < desc.input_count(); ++i) all.inputs.push_back(desc.input(i));
+  const auto tensors = inputs.begin() + std::ssize(all.inputs);
+  stream_piece(partial, all, {inputs.begin(), tensors}, options);
+  finish_on_host(partial, outputs, {tensors, inputs.end()});
+}
+
+/// Before any chunk, since a mistake found at the end would waste them all.
+void check_host_call(const detail::ReductionState& state, const std::vector<HostInput>& inputs,
+                     const std::vector<HostOutput>& outputs) {
+  check_counts(state, inputs.size(), outputs.size());
+  PerTensor<Placed> places;
+  std::size_t i = 0;
+  const auto place = [&](const auto& memory) {
+    check_host_memory(memory.type(), memory.bytes().size(), state.tensors[i]);
+    places[i++].origin = reinterpret_cast<std::uintptr_t>(memory.bytes().data());
+  };
+  std::ranges::for_each(inputs, place);
+  std::ranges::for_each(outputs, place);
+  check_apart(state, places);
+}
+
+}  // namespace
+
+bool fits_device(const EngineState& engine, const std::vector<detail::Tensor>& tensors) {
+  std::size_t left = engine.info.memory_bytes;
+  return std::ranges::all_of(tensors, [&](const detail::Tensor& tensor) {
+    const std::size_t bytes = tensor.range.size();
+    return bytes + 16 <= engine.facts.max_buffer_bytes &&
+           std::exchange(left, left - bytes) >= bytes;
+  });
+}
+
+void stream_piece(detail::PartialState& partial, const Piece& piece,
+                  const std::vector<HostInput>& inputs, const StreamOptions& options) {
+  const ReductionDesc desc = partial.whole.piece_desc(piece);
+  const std::vector<detail::Tensor> tensors = tensors_of(desc, {});
+  if (inputs.size() != tensors.size())
+    refuse("the call has {} inputs, but the piece has {}", inputs.size(), tensors.size());
+  for (std::size_t i = 0; i < inputs.size(); ++i)
+    check_host_memory(inputs[i].type(), inputs[i].bytes().size(), tensors[i]);
+  const Box all{.origin = {}, .shape = broadcast_shape(desc)};
+  if (all.volume() == 0) return;
+
+  const std::size_t size = element_bytes_of(desc);
+  const Boxes boxes(leading_view(desc),
+                    static_cast<std::int64_t>(chunk_bytes_of(options, *partial.engine) / size));
+  Pipeline pipeline(partial, inputs);
+  std::size_t done = 0;
+  for (std::int64_t number = 0; number < boxes.count() + 2; ++number) {
+    const std::size_t folded = pipeline.make_room();
+    if (options.progress && (folded > 0 || number == 0))
+      options.progress(done += folded, static_cast<std::size_t>(all.volume()) * size);
+    if (number >= boxes.count()) continue;
+    const Box box = boxes.at(number);
+    Piece chunk{box.origin};
+    for (std::size_t axis = 0; axis < piece.origin.size(); ++axis)
+      chunk.origin[axis] += piece.origin[axis];
+    for (const TensorDesc& input : piece.inputs) chunk.inputs.push_back(slice(input, box));
+    pipeline.add(std::move(chunk), static_cast<std::size_t>(box.volume()) * size);
+  }
+}
+
+void stream(const std::shared_ptr<EngineState>& engine, const ReductionDesc& desc,
+            const std::vector<HostInput>& inputs, const std::vector<HostOutput>& outputs,
+            const StreamOptions& options, const Pins& pins) {
+  const detail::ReductionState all{engine, desc, pins, tensors_of(desc, destinations(desc))};
+  check_host_call(all, inputs, outputs);
+  const std::size_t chunk = chunk_bytes_of(options, *engine);
+  std::size_t bytes = 0;
+  for (std::size_t i = 0; i < desc.input_count(); ++i) bytes += all.tensors[i].range.size();
+  // Unless chunks are asked for, ragged data and a bundle's kernels take what the device can hold.
+  const bool whole_if_it_fits =
+      options.chunk_bytes == 0 && (is_ragged(desc) || !engine->binaries.jit());
+  if (bytes <= chunk || (whole_if_it_fits && fits_device(*engine, all.tensors)))
+    return run_on_host(*make_reduction(engine, desc, pins), {.queue = engine->queue()}, inputs,
+                       outputs);
+
+  // Where the states would take more memory than a few chunks, the outputs go a tile at a time.
+  const Whole whole(desc, engine->target, pins);
+  if (whole.bytes <= 2 * chunk || has_blocks(all.tensors))
+    return stream_whole(engine, desc, inputs, outputs, options, pins);
+  const Boxes tiles(whole.dsts.front(),
+                    static_cast<std::int64_t>(2 * chunk) / record_bytes(whole.adding));
+  const std::size_t total =
+      static_cast<std::size_t>(Box{{}, whole.shape}.volume()) * element_bytes_of(desc);
+  std::size_t before = 0;
+  const auto progress = [&](std::size_t done, std::size_t of_tile) {
+    if (options.progress) options.progress(before + done, total);
+    before += done == of_tile ? done : 0;
+  };
+  for (std::int64_t number = 0; number < tiles.count(); ++number)
+    stream_whole(engine, tile_of(desc, whole, tiles.at(number)), inputs, outputs, {chunk, progress},
+                 pins);
+}
+
+void Engine::stream(const ReductionDesc& desc, const std::vector<HostInput>& inputs,
+                    const std::vector<HostOutput>& outputs, const StreamOptions& options,
+                    const Pins& pins) const {
+  clfold::stream(state_, desc, inputs, outputs, options, pins);
+}
+
+}  // namespace clfold

@@ -1,0 +1,65 @@
+// Reducing a tensor piece by piece. docs/partials.md describes it.
+#pragma once
+
+#include <clfold/reduction.hpp>
+
+namespace clfold {
+
+/// A box within the whole tensor, and how its elements lie in memory.
+struct Piece {
+  std::vector<std::int64_t> origin{};  ///< its first element's place; empty for all zeros
+  std::vector<TensorDesc> inputs{};    ///< one for each source; they broadcast to the box's shape
+};
+
+struct StreamOptions {
+  std::size_t chunk_bytes = 0;  ///< of the sources together; 0 for 64 MiB
+  /// Called with the bytes folded so far and their total. What it throws ends the work, and reaches
+  /// the caller.
+  std::function<void(std::size_t, std::size_t)> progress{};
+};
+
+namespace detail {
+struct PartialState;
+}
+
+/// The unfinished results of a reduction, on the device; made by Engine::partial. Pieces may come
+/// in any order, and each element should be in one of them. One thread at a time may use it. Its
+/// calls take effect in the order in which they are made, whatever their queues.
+class CLFOLD_API Partial {
+ public:
+  Partial(Partial&& other) noexcept;
+  Partial& operator=(Partial&& other) noexcept;
+  ~Partial();
+
+  /// Folds a piece in device memory, and returns without waiting. It takes no `outputs`.
+  void add(cl_command_queue queue, const Piece& piece, const Arguments& arguments);
+  /// Folds a piece in host memory, of any size, and waits.
+  void add(const Piece& piece, const std::vector<HostInput>& inputs,
+           const StreamOptions& options = {});
+
+  void merge(const Partial& other);
+  /// Merges what `save` returned, on any device. If it refuses one, it merges none.
+  void merge(const std::vector<std::span<const std::byte>>& saved);
+  /// As many bytes every time, in a format that later releases read.
+  [[nodiscard]] std::vector<std::byte> save() const;
+  /// Forgets all pieces.
+  void clear();
+
+  /// Writes the results so far, and returns without waiting. The `inputs` are the post-ops'
+  /// tensors.
+  void finish(cl_command_queue queue, const Arguments& arguments) const;
+  /// The same to host memory, and waits.
+  void finish(const std::vector<HostOutput>& outputs,
+              const std::vector<HostInput>& tensors = {}) const;
+
+  /// Text that says what is computed. Two can merge if theirs are equal.
+  [[nodiscard]] const std::string& signature() const;
+
+ private:
+  friend class Engine;
+  explicit Partial(std::unique_ptr<detail::PartialState> state);
+
+  std::unique_ptr<detail::PartialState> state_;
+};
+
+}  // namespace clfold

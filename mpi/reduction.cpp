@@ -1,0 +1,187 @@
+// Every rank sends a block of one size, whether it has failed or not, so that none is left waiting.
+#include <algorithm>
+#include <array>
+#include <clfold/error.hpp>
+#include <clfold/mpi.hpp>
+#include <climits>
+#include <cstdlib>
+#include <cstring>
+
+namespace clfold::mpi {
+namespace {
+
+/// What starts each rank's block.
+struct Report {
+  std::uint64_t failed = 0;
+  std::uint64_t code = 0;  ///< an ErrorCode; or a hash, which the ranks must agree on
+  std::array<char, 496> text{};
+
+  void set(bool has_failed, std::uint64_t its_code, std::string_view its_text) {
+    *this = {has_failed ? 1U : 0U, its_code};
+    its_text.copy(text.data(), text.size() - 1);
+  }
+};
+
+void require(int status, const std::string& doing) {
+  if (status == MPI_SUCCESS) return;
+  std::array<char, MPI_MAX_ERROR_STRING> text{};
+  int length = 0;
+  MPI_Error_string(status, text.data(), &length);
+  throw Error(ErrorCode::driver, "MPI failed while " + doing + ": " + text.data());
+}
+
+int rank_count(MPI_Comm communicator) {
+  int started = 0;
+  MPI_Initialized(&started);
+  if (started == 0 || communicator == MPI_COMM_NULL)
+    throw Error(ErrorCode::invalid_argument,
+                "there is no communicator; call MPI_Init, and pass one");
+  int ranks = 0;
+  require(MPI_Comm_size(communicator, &ranks), "counting the ranks");
+  return ranks;
+}
+
+Report attempt(const std::function<void()>& action) {
+  Report report;
+  try {
+    action();
+  } catch (const Error& error) {
+    report.set(true, static_cast<std::uint64_t>(error.code()), error.what());
+  } catch (const std::bad_alloc&) {
+    report.set(true, static_cast<std::uint64_t>(ErrorCode::out_of_memory),
+               "the host is out of memory");
+  } catch (const std::exception& error) {
+    report.set(true, static_cast<std::uint64_t>(ErrorCode::invalid_argument), error.what());
+  } catch (...) {
+    report.set(true, static_cast<std::uint64_t>(ErrorCode::invalid_argument),
+               "something was thrown");
+  }
+  return report;
+}
+
+Report report_of(std::span<const std::byte> block) {
+  Report report;
+  std::memcpy(&report, block.data(), sizeof report);
+  return report;
+}
+
+/// The one collective. `all` has room for a block from each rank. Returns those, or throws the
+/// first failure among them.
+std::vector<std::span<const std::byte>> exchange(MPI_Comm communicator, const Report& report,
+                                                 std::span<const std::byte> payload,
+                                                 std::vector<std::byte>& all) {
+  int rank = 0;
+  require(MPI_Comm_rank(communicator, &rank), "finding the rank");
+  const std::size_t size = all.size() / static_cast<std::size_t>(rank_count(communicator));
+  std::byte* own = &all[static_cast<std::size_t>(rank) * size];
+  std::memcpy(own, &report, sizeof report);
+  std::ranges::copy(payload, own + sizeof report);
+  require(MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, all.data(), static_cast<int>(size), MPI_BYTE,
+                        communicator),
+          "gathering states");
+  std::vector<std::span<const std::byte>> blocks;
+  for (std::size_t at = 0; at < all.size(); at += size) {
+    const Report theirs = report_of(blocks.emplace_back(&all[at], size));
+    if (theirs.failed != 0)
+      throw Error(static_cast<ErrorCode>(theirs.code),
+                  "rank " + std::to_string(at / size) + ": " + theirs.text.data());
+  }
+  return blocks;
+}
+
+/// Among the ranks that share its memory.
+std::size_t rank_on_node(MPI_Comm communicator) {
+  rank_count(communicator);
+  MPI_Comm node = MPI_COMM_NULL;
+  require(MPI_Comm_split_type(communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node),
+          "finding the node's ranks");
+  int rank = 0;
+  MPI_Comm_rank(node, &rank);
+  MPI_Comm_free(&node);
+  return static_cast<std::size_t>(rank);
+}
+
+/// One of the devices of the best one's kind and platform, since two platforms may list one device.
+Engine spread_engine(EngineOptions options, std::size_t rank) {
+  const char* named = std::getenv("CLFOLD_DEVICE");
+  if (!options.device.empty() || (named != nullptr && *named != '\0')) return Engine(options);
+  const std::vector<DeviceInfo> all = devices();
+  std::vector<std::size_t> alike;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (all[i].kind == all[0].kind && all[i].platform == all[0].platform) alike.push_back(i);
+  }
+  if (!alike.empty()) options.device = std::to_string(alike[rank % alike.size()]);
+  return Engine(options);
+}
+
+}  // namespace
+
+Reduction::Reduction(MPI_Comm communicator, const Engine& engine, const ReductionDesc& desc)
+    : communicator_(communicator) {
+  agree([&] { return engine; }, desc);
+}
+
+Reduction::Reduction(MPI_Comm communicator, const ReductionDesc& desc, const EngineOptions& options)
+    : communicator_(communicator) {
+  const std::size_t rank = rank_on_node(communicator);
+  agree([&] { return spread_engine(options, rank); }, desc);
+}
+
+void Reduction::agree(const std::function<Engine()>& make_engine, const ReductionDesc& desc) {
+  const auto ranks = static_cast<std::size_t>(rank_count(communicator_));
+  Report report = attempt([&] {
+    partial_ = engine_.emplace(make_engine()).partial(desc);
+    // What follows a call's collective is tried here, where a failure still reaches every rank.
+    const std::vector<std::byte> saved = partial_->save();
+    partial_->merge({saved});
+    const std::size_t bytes = (sizeof(Report) + saved.size()) * ranks;
+    if (bytes > INT_MAX) {
+      throw Error(
+          ErrorCode::invalid_argument,
+          "the states of all ranks take " + std::to_string(bytes) + " bytes; the limit is 2 GiB");
+    }
+    blocks_.resize(bytes);
+    for (std::size_t i = 0; i < desc.output_count(); ++i)
+      has_post_ops_ |= !desc.output(i).dst.post_ops.empty();
+  });
+  if (report.failed == 0)
+    report.set(false, std::hash<std::string>()(partial_->signature()), partial_->signature());
+  std::vector<std::byte> all(sizeof(Report) * ranks);
+  const std::vector<std::span<const std::byte>> blocks = exchange(communicator_, report, {}, all);
+  const Report first = report_of(blocks[0]);
+  for (std::size_t rank = 1; rank < ranks; ++rank) {
+    const Report other = report_of(blocks[rank]);
+    if (other.code == first.code) continue;
+    throw Error(ErrorCode::invalid_argument,
+                "the ranks disagree: rank 0 computes '" + std::string(first.text.data()) +
+                    "', but rank " + std::to_string(rank) + " '" + other.text.data() + "'");
+  }
+}
+
+const Partial& Reduction::fold(const std::function<void(Partial&)>& add_pieces) {
+  std::vector<std::byte> saved;
+  const Report report = attempt([&] {
+    partial_->clear();
+    add_pieces(*partial_);
+    saved = partial_->save();
+  });
+  std::vector<std::span<const std::byte>> blocks = exchange(communicator_, report, saved, blocks_);
+  for (std::span<const std::byte>& block : blocks) block = block.subspan(sizeof(Report));
+  partial_->clear();
+  partial_->merge(blocks);
+  return *partial_;
+}
+
+void Reduction::run(const Piece& piece, const std::vector<HostInput>& inputs,
+                    const std::vector<HostOutput>& outputs) {
+  const auto add_piece = [&](Partial& partial) {
+    if (has_post_ops_)
+      throw Error(ErrorCode::invalid_argument,
+                  "run takes no post-ops; use fold, and finish what it returns");
+    partial.finish(outputs);  // shows a mistake in them while every rank can still hear of it
+    partial.add(piece, inputs);
+  };
+  fold(add_piece).finish(outputs);
+}
+
+}  // namespace clfold::mpi

@@ -1,0 +1,110 @@
+// Started by mpirun with four ranks, of which it uses one, two, three and then all.
+#include <clfold/error.hpp>
+#include <clfold/mpi.hpp>
+#include <cstring>
+#include <iostream>
+
+#include "stored_bits.hpp"
+
+namespace clfold::test {
+namespace {
+
+int failures = 0;
+int collectives = 0;
+
+void expect(bool holds, const std::string& what) {
+  if (!holds) std::cerr << "FAILED: " << what << '\n';
+  failures += holds ? 0 : 1;
+}
+
+void expect_error(const std::string& text, const std::function<void()>& action) {
+  try {
+    action();
+    expect(false, "an error with: " + text);
+  } catch (const Error& error) {
+    expect(std::string(error.what()).find(text) != std::string::npos,
+           text + ", in: " + error.what());
+  }
+}
+
+/// The pieces are uneven, the second rank's is empty, and each lies between ghost cells of NaN.
+void check_stored_bits(MPI_Comm communicator, const Engine& engine, int rank, int ranks) {
+  const auto start = [&](int r) {
+    return r == 2 && ranks > 2 ? stored_count / ranks / ranks
+                               : stored_count * r * r / ranks / ranks;
+  };
+  mpi::Reduction reduction(communicator, engine, stored_problem(Type::f32));
+  const std::int64_t count = start(rank + 1) - start(rank);
+  for (std::size_t kind = 0; kind < stored_kinds; ++kind) {
+    std::vector<float> local(static_cast<std::size_t>(count) + 6, NAN);
+    std::memcpy(&local[3], stored_input(Type::f32, kind).data() + 4 * start(rank),
+                4 * static_cast<std::size_t>(count));
+    std::array<std::array<float, 1>, 4> results{};
+    collectives = 0;
+    reduction.run({{start(rank)}, {{Type::f32, {count}, {}, 3}}}, {local},
+                  std::vector<HostOutput>(results.begin(), results.end()));
+    expect(collectives == 1, "one collective a call");
+    StoredBits bits{};
+    for (std::size_t i = 0; i < bits.size(); ++i) std::memcpy(&bits.at(i), results.at(i).data(), 4);
+    expect(bits == stored_bits[2].at(kind), "the stored bits of kind " + std::to_string(kind) +
+                                                " on " + std::to_string(ranks) + " ranks");
+  }
+}
+
+void check_indices_and_failures(int rank) {
+  const ReductionDesc desc{.alg = Alg::argmax, .src = {Type::f32, {400}}};
+  mpi::Reduction argmax(MPI_COMM_WORLD, desc);
+  std::vector<float> local(100);
+  local[17] = rank >= 2 ? 5 : 1;
+  const Piece piece{{std::int64_t{100} * rank}, {{Type::f32, {100}}}};
+  std::vector<std::int64_t> where(1);
+  std::vector<std::int64_t> no_room;
+  expect_error("rank 3: the src span",
+               [&] { argmax.run(piece, {std::span(local).first(rank == 3 ? 9 : 100)}, {where}); });
+  expect_error("rank 1: the dst span",
+               [&] { argmax.run(piece, {local}, {rank == 1 ? no_room : where}); });
+  expect_error("rank 2: no data", [&] {
+    argmax.fold([&](Partial&) {
+      if (rank == 2) throw std::runtime_error("no data");
+    });
+  });
+  argmax.run(piece, {local}, {where});
+  expect(where[0] == 217, "an index in the whole tensor, after failed calls");
+
+  ReductionDesc other = desc;
+  other.order = rank == 2 ? Order::deterministic : Order::any;
+  expect_error("but rank 2", [&] { mpi::Reduction(MPI_COMM_WORLD, argmax.engine(), other); });
+  other = desc;
+  if (rank == 1) other.axes = {7};
+  expect_error("rank 1: axis 7", [&] { mpi::Reduction(MPI_COMM_WORLD, argmax.engine(), other); });
+  expect_error("rank 3: no device", [&] {
+    mpi::Reduction(MPI_COMM_WORLD, desc, {.device = rank == 3 ? "abacus" : ""});
+  });
+}
+
+}  // namespace
+}  // namespace clfold::test
+
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+extern "C" int MPI_Allgather(const void* from, int sent, MPI_Datatype sent_type, void* into,
+                             int received, MPI_Datatype received_type, MPI_Comm communicator) {
+  ++clfold::test::collectives;
+  return PMPI_Allgather(from, sent, sent_type, into, received, received_type, communicator);
+}
+
+int main(int argc, char** argv) {
+  MPI_Init(&argc, &argv);
+  int rank = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const clfold::Engine engine;
+  for (int ranks = 1; ranks <= 4; ++ranks) {
+    MPI_Comm some = MPI_COMM_NULL;
+    MPI_Comm_split(MPI_COMM_WORLD, rank < ranks ? 0 : MPI_UNDEFINED, rank, &some);
+    if (rank < ranks) clfold::test::check_stored_bits(some, engine, rank, ranks);
+  }
+  clfold::test::check_indices_and_failures(rank);
+  if (rank == 0)
+    std::cout << engine.device().name << ": " << clfold::test::failures << " failures on rank 0\n";
+  MPI_Finalize();
+  return clfold::test::failures == 0 ? 0 : 1;
+}

@@ -1,0 +1,188 @@
+// Partial results, and streaming.
+#include "partials.hpp"
+
+#include <algorithm>
+
+#include "candidates.hpp"
+#include "key_check.hpp"
+#include "process.hpp"
+#include "reference.hpp"
+#include "spy_driver.hpp"
+
+namespace clfold::test::partials_test {
+namespace {
+
+TEST_SUITE_BEGIN("partials");
+
+const ReductionDesc fused{.alg = Alg::argmax,
+                          .src = {Type::s8, {40, 6, 50}},
+                          .axes = {0, 2},
+                          .more_outputs = {{Alg::mean, {Type::f32}}}};
+const ReductionDesc long_sum{.src = {Type::f32, {1 << 17}}};
+
+std::vector<Bytes> room_for(const ReductionDesc& desc) {
+  std::vector<Bytes> results(desc.output_count());
+  for (std::size_t i = 0; i < results.size(); ++i)
+    results[i].resize(buffer_bytes(destination(desc, i)));
+  return results;
+}
+
+void check_results(const ReductionDesc& desc, const std::vector<Bytes>& inputs,
+                   const std::vector<Bytes>& results) {
+  INFO(to_json({.desc = desc}));
+  for (std::size_t i = 0; i < results.size(); ++i)
+    CHECK(support::find_mismatch(desc, {inputs.begin(), inputs.end()}, {results[i]}, i) == "");
+}
+
+std::vector<Bytes> finished(const Partial& partial, const ReductionDesc& desc) {
+  std::vector<Bytes> results = room_for(desc);
+  partial.finish(std::vector<HostOutput>(results.begin(), results.end()));
+  return results;
+}
+
+/// A view of a box of `fused`'s source.
+Piece box(std::vector<std::int64_t> origin, std::vector<std::int64_t> shape) {
+  const std::int64_t offset = origin[0] * 300 + origin[1] * 50 + origin[2];
+  return {std::move(origin), {{Type::s8, std::move(shape), {300, 50, 1}, offset}}};
+}
+
+void check_streamed(const Engine& engine, const ReductionDesc& desc, std::size_t chunk) {
+  const std::vector<Bytes> inputs = support::random_inputs(desc, 5);
+  std::vector<Bytes> results = room_for(desc);
+  if (support::accumulates(desc.dst)) results[0] = inputs.back();
+  std::size_t last = 0;
+  std::size_t all = 0;
+  const auto progress = [&](std::size_t done, std::size_t total) {
+    CHECK(std::exchange(last, done) <= done);
+    all = total;
+  };
+  engine.stream(
+      desc, std::vector<HostInput>(inputs.begin(), inputs.begin() + std::ssize(call_inputs(desc))),
+      std::vector<HostOutput>(results.begin(), results.end()), {chunk, progress});
+  CHECK(last == all);
+  check_results(desc, inputs, results);
+}
+
+TEST_CASE("pieces in any order, on two targets, merge and finish as the whole would") {
+  const std::vector<Bytes> inputs = support::random_inputs(fused, 1);
+  const cl::Buffer source = support::upload(native(), inputs[0]);
+  Partial first = native().partial(fused);
+  first.add(native().queue(), box({30, 0, 0}, {10, 6, 50}), {.inputs = {source()}});
+  first.add(generic_gpu().queue(), box({0, 0, 0}, {30, 4, 7}), {.inputs = {source()}});
+  first.add(box({9, 6, 9}, {3, 0, 3}), {inputs[0]});
+  Partial second = native().partial(fused);
+  second.add(box({0, 4, 0}, {30, 2, 7}), {inputs[0]});
+  Partial other = generic_gpu().partial(fused);
+  other.add(box({0, 0, 7}, {30, 6, 43}), {inputs[0]});
+  first.merge(second);
+  const Bytes saved = first.save();
+  first.merge(other);
+  check_results(fused, inputs, finished(first, fused));
+
+  second.clear();
+  second.merge({other.save(), saved});
+  const support::GuardedDestination where(native(), destination(fused, 0));
+  const support::GuardedDestination mean(native(), destination(fused, 1));
+  second.finish(native().queue(), {.outputs = {where.memory(), mean.memory()}});
+  check_results(fused, inputs, {where.read(native().queue()), mean.read(native().queue())});
+  CHECK(saved.size() == other.save().size());
+}
+
+TEST_CASE("a partial result saved in format 1 opens") {
+  const std::string saved = read_text("tests/golden/format_1.partial");
+  Partial partial = native().partial(fused);
+  partial.merge({std::as_bytes(std::span(saved))});
+  const std::vector<Bytes> results = finished(partial, fused);
+  CHECK(decode(results[0], destination(fused, 0)) == Values{2, 2, -1, -1, -1, -1});
+  CHECK(decode(results[1], destination(fused, 1))[1] == 51);
+}
+
+TEST_CASE("what does not belong to a partial result is refused, and leaves it as it was") {
+  Partial partial = native().partial(fused);
+  const Bytes input(12000);
+  const Bytes good = partial.save();
+  check_refused("does not lie within the whole", [&] {
+    partial.add(box({39, 0, 0}, {2, 1, 1}), {input});
+  });
+  check_refused("the piece's src is f32", [&] {
+    partial.add({.inputs = {{Type::f32, {1, 1, 1}}}}, {input});
+  });
+  check_refused("span has 2 bytes", [&] { partial.add(box({0, 0, 0}, {1, 1, 3}), {Bytes(2)}); });
+  check_refused("cannot merge into one of", [&] { partial.merge(native().partial(long_sum)); });
+  check_refused("into itself", [&] { partial.merge(partial); });
+  check_refused("no partial result", [&] { partial.merge({good, input}); });
+  Bytes bad = good;
+  bad.back() ^= std::byte{1};
+  check_refused("cut short or altered", [&] { partial.merge({bad}); });
+  bad[15] = std::byte{'2'};
+  check_refused("a later clfold", [&] { partial.merge({bad}); });
+  check_refused("ragged", [] {
+    static_cast<void>(native().partial({.src = {.shape = {4}}, .segments = {{2}}}));
+  });
+  CHECK(partial.save() == good);
+}
+
+TEST_CASE("a sum of thousands of chunks stays accurate") {
+  const std::vector<Bytes> inputs{encode(Values(1 << 17, 0.1L), Type::f32)};
+  std::vector<Bytes> results = room_for(long_sum);
+  native().stream(long_sum, {inputs[0]}, {results[0]}, {.chunk_bytes = 128});
+  check_results(long_sum, inputs, results);
+}
+
+TEST_CASE("streaming gives the whole's results for any layout, and needs no buffer of its size") {
+  {
+    SpyDriver spy;
+    check_streamed(native(), fused, 1000);
+    for (const SpyDriver::Allocation& allocation : spy.allocations) CHECK(allocation.bytes <= 4096);
+  }
+  ReductionDesc desc = fused;
+  desc.src = {Type::s8, {40, 6, 50}, {-5, 10000, 200}, 195};
+  check_streamed(native(), desc, 700);
+  // So many outputs go a tile at a time.
+  desc = {.src = {Type::f32, {70, 30, 4}}, .axes = {2}, .dst = {.layout = "ba"}};
+  desc.dst.post_ops = {{PostAlg::sum}, {.alg = PostAlg::mul, .tensor = TensorDesc{.shape = {30}}}};
+  check_streamed(native(), desc, 2000);
+  std::mt19937 random(2);
+  for (int turn = 0; turn < (full() ? 60 : 0); ++turn) {
+    desc = random_view(random, all_algs()[random() % all_algs().size()], all_types()[random() % 8],
+                       4, 30000);
+    check_streamed(engines()[random() % 2], desc, 100 + random() % 3000);
+  }
+  check_streamed(native(), {.src = {.shape = {3, 21, 40}, .layout = "aBc8b"}, .axes = {1, 2}}, 600);
+}
+
+TEST_CASE("the kernels to precompile serve every piece") {
+  std::mt19937 random(7);
+  for (int turn = 0; turn < 60; ++turn) {
+    const Target target = parse_target(turn % 2 == 0 ? "generic-cpu" : "nvidia:sm_90");
+    const ReductionDesc desc =
+        random_view(random, turn % 3 == 0 ? Alg::argmax : Alg::sum, Type::f16, 5, 1e8);
+    const std::vector<KernelConfig> listed = candidates({.desc = desc, .partial = true}, target);
+    const Whole whole(desc, target, {});
+    Piece piece{.inputs = {desc.src}};
+    for (std::int64_t& extent : piece.inputs[0].shape)
+      extent = random() % 2 == 0 ? extent : 1 + extent / 9;
+    for (const Plan& planned :
+         {whole.plan_piece(whole.piece_desc(piece), {}, target),
+          whole.plan_records(9, false, target), whole.plan_records(1, true, target)}) {
+      for (const Phase& phase : planned.phases) {
+        if (std::ranges::count(listed, source_key(phase.config)) == 0)
+          FAIL(to_json({.desc = desc}), " needs ", phase.config);
+      }
+    }
+  }
+}
+
+TEST_CASE("run streams a file in chunks of the size given") {
+  const Scratch scratch;
+  const std::string x = scratch.path() / "x.npy";
+  support::write_npy(x, Type::f32, {4096}, encode(ramp(4096), Type::f32));
+  const Words run{"run", x, "--alg", "sum", "--chunk-size"};
+  CHECK(clfold(run + Words{"1K"}).out == "8386560\n");
+  CHECK(clfold(run + Words{"4000"}).out == "8386560\n");
+  check_failure(run + Words{"0"}, 2, "--chunk-size");
+  check_failure(run + Words{"lots"}, 2, "--chunk-size");
+}
+
+}  // namespace
+}  // namespace clfold::test::partials_test
