@@ -199,6 +199,7 @@ void Partial::merge(const Partial& other) {
 
 void Partial::merge(const std::vector<std::span<const std::byte>>& saved) {
   std::string rows;
+  rows.reserve(saved.size() * state_->whole.bytes);
   for (const std::span<const std::byte> each : saved) rows += saved_records(each, state_->whole);
   if (rows.empty()) return;
   state_->merge(make_buffer(state_->engine->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,

@@ -9,7 +9,7 @@
 namespace clfold {
 namespace {
 
-constexpr int lanes = 16;
+constexpr int cpu_lanes = 16;
 
 constexpr std::int64_t longest_short_cpu_row = 128;  // longer ones would need a cascade
 
@@ -32,20 +32,20 @@ std::int64_t share_of_outputs(const Phase& phase, const Request& request) {
 }  // namespace
 
 int widest_cpu_vector(const KernelConfig& config, const Target& /*target*/) {
-  return config.load == Load::states ? 1 : lanes;
+  return config.load == Load::states ? 1 : cpu_lanes;
 }
 
 Unroll unroll_cpu(const KernelConfig& /*config*/, const Target& /*target*/) { return {8, 1}; }
 
 std::int64_t strip_columns(const KernelConfig& config) {
   constexpr std::int64_t strip_bytes = 16384;  // half of a first-level cache
-  return std::max<std::int64_t>(strip_bytes / state_bytes(config) / lanes, 1) * lanes;
+  return std::max<std::int64_t>(strip_bytes / state_bytes(config) / cpu_lanes, 1) * cpu_lanes;
 }
 
 std::int64_t lay_out_rows_cpu(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
   const NestAxis& run = phase.nest.reduced.front();
-  choose_loads(phase, request, run.extent >= lanes, run.src_stride == 1,
+  choose_loads(phase, request, run.extent >= cpu_lanes, run.src_stride == 1,
                "a reduced axis of stride 1");
   phase.block_outputs = share_of_outputs(phase, request);
   const std::int64_t vectors = run.extent / config.vect_size;
@@ -56,7 +56,7 @@ std::int64_t lay_out_rows_cpu(Phase& phase, const Request& request) {
 }
 
 bool suits_short_rows_cpu(const Phase& phase) {
-  return has_short_cpu_rows(phase) && phase.nest.reduced.front().extent / 2 < lanes &&
+  return has_short_cpu_rows(phase) && phase.nest.reduced.front().extent / 2 < cpu_lanes &&
          phase.config.kept_rank <= info(Schedule::short_rows_cpu).most_kept_rank;
 }
 
@@ -67,7 +67,7 @@ std::int64_t lay_out_short_rows_cpu(Phase& phase, const Request& request) {
         "{} elements; use rows_cpu",
         longest_short_cpu_row);
   }
-  set_loads(phase.config, request, lanes);
+  set_loads(phase.config, request, cpu_lanes);
   phase.block_outputs = share_of_outputs(phase, request);
   return 1;
 }

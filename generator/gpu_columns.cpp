@@ -78,7 +78,12 @@ int line_width(const Phase& phase, const Target& target) {
   const std::int64_t run = ceil_div(kept[0].extent, config.vect_size);
   if (kept.size() > 1 && kept[0].extent < 128 / element_bytes(config) &&
       faster(phase.nest.reduced[0], kept[1])) {
-    while (can_halve(lanes, static_cast<int>(2 * run - 1))) lanes /= 2;
+    // Blocks want several tiles a work-item: on an H100, the mean over 7 x 7 of an f16 nChw16c
+    // tensor takes 115 us with one line, and 137 us with four.
+    const int least_tiles = config.result_rank > 0 ? 4 : 1;
+    while (can_halve(lanes, static_cast<int>(2 * run - 1)) &&
+           2 * config.group_size / lanes * least_tiles <= tiles)
+      lanes /= 2;
     if (lanes >= run) return static_cast<int>(std::min(lanes / run * run, vectors));
   }
   while (can_halve(lanes, config.load == Load::states ? 4 : 32) &&

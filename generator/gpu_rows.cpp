@@ -22,8 +22,12 @@ int team_size(const Phase& phase, const Target& target, const Walk& walk) {
   // Where runs are short and other outputs lie between them, neighbouring teams fill the gaps.
   if (walk.runs > 1 && nest.reduced[0].extent * element_bytes(config) < 128 &&
       faster(nest.kept[0], nest.reduced[1])) {
-    return std::max(power_of_two(walk.run_positions, config.group_size),
-                    config.group_size / power_of_two(outputs, config.group_size));
+    int team = power_of_two(walk.run_positions, config.group_size);
+    // A mapped result is dearer, and best follows 8 vectors a lane. On an H100, the mean over the
+    // 64 channels of an f16 nChw16c tensor takes 116 us with one lane, and 133 us with two.
+    if (config.result_rank > 0)
+      team = power_of_two(walk.positions() / 8, std::min(2 * team, config.group_size));
+    return std::max(team, config.group_size / power_of_two(outputs, config.group_size));
   }
   // Folding across lanes is costly, so while the device stays full each gets more than one round:
   // on an H100, the argmax of u8 rows of 513 runs at 88% of the ceiling with 4 lanes, and 34%

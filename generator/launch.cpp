@@ -97,6 +97,7 @@ class LaunchPacker : public Packer {
       }
       align(params_alignment(output, config_));
     }
+    align(widest);
   }
 
   /// results_t. Only a plan's `last` phase clears the padding.

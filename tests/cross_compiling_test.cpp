@@ -1,11 +1,30 @@
 // Bundles that clang builds, with no device. One that the device here can take is run too.
 
+#include "launch.hpp"
 #include "process.hpp"
 
 namespace clfold::test::cross_compiling_test {
 namespace {
 
 TEST_SUITE_BEGIN("cross_compiling");
+
+// NVIDIA's driver refuses an argument of another size, but PoCL does not.
+TEST_CASE("the host packs as many bytes as a kernel's launch_t has") {
+  const Scratch scratch;
+  const Target target = parse_target("generic-gpu");
+  for (const std::string keys :
+       {R"("alg": "norm_lp_sum,max,argmin", "axes": [0])",
+        R"("alg": "max,variance,min", "dst_type": "f64", "post_ops": "relu+add:s8")",
+        R"("alg": "sum", "segments": 3, "dst_layout": "Ab4a", "set": {"index_bits": 64})"}) {
+    const Problem problem = parse_problems(R"({"shape": [9, 20], )" + keys + "}").front();
+    const KernelConfig key = plan(problem.desc, target, problem.pins).phases.front().config;
+    const std::string source = generate(key, target) + "typedef char same[sizeof(launch_t) == " +
+                               std::to_string(argument_sizes(key).back()) + " ? 1 : -1];\n";
+    const Outcome outcome = run_program(
+        {"clang-15", "-target", "spir64", "-fsyntax-only", scratch.write("kernel.cl", source)});
+    CHECK_MESSAGE(outcome.status == 0, outcome.err);
+  }
+}
 
 const Words no_device{"OCL_ICD_VENDORS=/nonexistent", "OCL_ICD_FILENAMES"};
 const Words variance{"--alg", "variance", "--src-type", "f16", "--shape", "3x40000", "--axes", "1"};

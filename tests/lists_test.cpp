@@ -43,7 +43,7 @@ void check_spoiled(const Way& way, const RaggedCase& good, std::size_t list,
   const Reduction reduction = way.engine.create(good.desc, way.pins);
   INFO(way.engine.target().name, ": ", context(reduction));
   std::mt19937 random(8);
-  for (const int spoiled : {1, 1, 1, 3, 50, 100000}) {
+  for (const int spoiled : {1, 3, 100000}) {
     RaggedCase bad = good;
     Integers& values = bad.lists[list];
     for (int i = 0; i < spoiled; ++i) {

@@ -7,7 +7,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 mkdir consumer
-cp "$root/tests/consumer/CMakeLists.txt" "$root"/examples/{quick_start.cpp,precompiled.*} consumer
+cp "$root/tests/consumer/CMakeLists.txt" "$root"/examples/{quick_start.cpp,mpi_npy.cpp,precompiled.*} consumer
 
 consume() {
   cmake -S consumer -B "$1" -G Ninja "$2"
@@ -22,6 +22,7 @@ echo '#include <clfold.h>' |
   clang-15 -x cl -target spir64 -fsyntax-only -Werror -I prefix/share/clfold/opencl/generic-gpu -
 consume installed -DCMAKE_PREFIX_PATH="$work/prefix"
 installed/precompiled
+if [ -e "$build/lib/libclfold_mpi.so" ]; then test -x installed/mpi_npy; fi
 
 echo '== pkg-config'
 libdir=$(dirname "$(find "$work/prefix" -name libclfold.so)")

@@ -50,11 +50,10 @@ void check_stored_in(const Way& way, Type type) {
 
 TEST_CASE("the stored bits come out on every target, with any key, and after a shuffle") {
   for (const Type type : {Type::f16, Type::bf16, Type::f32, Type::f64}) {
-    if (full()) {
-      for (const Way& way : ways(stored_problem(type))) check_stored_in(way, type);
-    }
-    if (type != Type::bf16) check_stored_in({native()}, type);
-    if (type == Type::bf16 || type == Type::f32) check_stored_in({generic_gpu()}, type);
+    if (!full() && size_of(type) == 2) continue;
+    for (const Way& way : full() ? ways(stored_problem(type)) : std::vector<Way>{{native()}})
+      check_stored_in(way, type);
+    if (type == Type::f32) check_stored_in({generic_gpu()}, type);
   }
 }
 

@@ -28,5 +28,10 @@ if(CLFOLD_NVCC)
       COMMAND ${CLFOLD_NVCC} -O3 -std=c++17 -arch=${CLFOLD_NVCC_ARCH} -shared -Xcompiler -fPIC
               ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cu -o ${folder}/${name}.so)
   endforeach()
+  set(CLFOLD_CCCL "" CACHE PATH "The include folder of CCCL 3.1 or later, if nvcc's own is older")
+  add_custom_target(clfold_cub_reproducible VERBATIM COMMAND_EXPAND_LISTS
+    COMMAND ${CLFOLD_NVCC} -O3 -std=c++17 -arch=${CLFOLD_NVCC_ARCH} --extended-lambda
+            $<$<BOOL:${CLFOLD_CCCL}>:-I${CLFOLD_CCCL}> ${CMAKE_CURRENT_SOURCE_DIR}/cub_reproducible.cu
+            -o ${PROJECT_BINARY_DIR}/bin/cub_reproducible)
   add_custom_target(clfold_gpu_peers DEPENDS ${folder}/cub.so ${folder}/cub_levels.so ${folder}/cub_segments.so)
 endif()

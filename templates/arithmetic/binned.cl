@@ -105,12 +105,25 @@ bool binned_is_moderate(int top) {
   return (unit - BIN_BITS * (BINS - 1) > 2 - EXPONENT_BIAS) & (unit + BIN_BITS < EXPONENT_BIAS);
 }
 
+bool binned_fit(int top, const acc_t x[TILE]) {
+  bool fit = binned_is_moderate(top);
+  const acc_t limit = two_to(BIN_BITS * (top + 1) - 1 - BIN_ORIGIN);
+#pragma unroll
+  for (int i = 0; i < TILE; ++i) fit &= fabs(x[i]) < limit;
+  return fit;
+}
+
 // Nearly every tile fits the bins that earlier ones chose, and then takes no branch for each element.
 binned_t binned_add_tile(binned_t s, const acc_t x[TILE]) {
-  bool fits = binned_is_moderate(s.top);
-  const acc_t limit = two_to(BIN_BITS * (s.top + 1) - 1 - BIN_ORIGIN);
+  bool fits = binned_fit(s.top, x);
+  if (!fits) {
+    acc_bits_t largest = 0;
 #pragma unroll
-  for (int i = 0; i < TILE; ++i) fits &= fabs(x[i]) < limit;
+    for (int i = 0; i < TILE; ++i) largest = max(largest, as_acc_bits(x[i]) << 1 >> 1);
+    if (largest == 0) return s;
+    s = binned_raise(s, (term_of(as_acc(largest)).exponent + BIN_ORIGIN) / BIN_BITS);
+    fits = binned_fit(s.top, x);
+  }
   if (!fits) {
     acc_t copy[TILE];  // so that only this side needs the tile in memory
 #pragma unroll
