@@ -28,5 +28,5 @@ int main() {
   fmt::print("{}: a copy at {:.1f} GB/s, streaming at {:.1f} GB/s, which is {:.0f}%\n",
              engine.device().name, 4e-3 * elements / times[0], 4e-3 * elements / times[1],
              100 * times[0] / times[1]);
-  return total[0] == 0.5F * elements ? 0 : 1;
+  return total[0] == static_cast<float>(elements) / 2 ? 0 : 1;
 }

@@ -63,6 +63,17 @@ int extract(const Bundle& bundle, const fs::path& folder) {
   return 0;
 }
 
+/// A bundle's own, with the flags in place of their values.
+std::vector<Problem> problems_again(const Bundle& old, const Options& options) {
+  std::vector<Problem> problems = old.problems();
+  for (Problem& problem : problems) {
+    if (problem.program) continue;
+    if (!options.flags.empty()) problem.name.clear();
+    problem = options.pinned(parse_problems(to_json(problem), options.flags)).front();
+  }
+  return problems;
+}
+
 }  // namespace
 
 int precompile(const Options& options) {
@@ -80,14 +91,7 @@ int precompile(const Options& options) {
   std::vector<Problem> problems;
   if (!options.file.empty() && is_bundle(options.file)) {
     const Bundle old(options.file);
-    for (Problem& problem : old.problems()) {
-      if (problem.program) {
-        problems.push_back(problem);
-        continue;
-      }
-      if (!options.flags.empty()) problem.name.clear();
-      problems.push_back(options.pinned(parse_problems(to_json(problem), options.flags)).front());
-    }
+    problems = problems_again(old, options);
     if (!how.tuning && environment("CLFOLD_TUNING").empty() && !old.tuning().entries.empty())
       how.tuning = old.tuning();
     if (how.targets.empty()) how.targets = old.targets();

@@ -89,6 +89,7 @@ Problem problem_for(const Options& options, const std::vector<support::NpyFile>&
 RunInputs read_run_inputs(const Options& options) {
   const std::vector<std::string> types = for_each_file(options, "src_type", "--src-type");
   std::vector<support::NpyFile> files;
+  files.reserve(options.inputs.size());
   for (const std::string& path : options.inputs)
     files.push_back(support::read_npy(
         path, types.empty() ? std::optional<Type>() : parse_type(types[files.size()])));

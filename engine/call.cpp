@@ -233,6 +233,7 @@ Operand operand(Memory memory, std::string_view role) {
 void check_counts(const detail::ReductionState& state, std::size_t inputs, std::size_t outputs) {
   if (inputs == state.input_count() && outputs == state.desc.output_count()) return;
   std::vector<std::string_view> roles;
+  roles.reserve(state.tensors.size());
   for (const detail::Tensor& tensor : state.tensors) roles.emplace_back(tensor.role);
   refuse("the call has {} inputs and {} outputs, but this reduction takes {} and {}: {}", inputs,
          outputs, state.input_count(), state.desc.output_count(), fmt::join(roles, ", "));

@@ -1,5 +1,6 @@
 #include "partial.hpp"
 
+#include "boxes.hpp"
 #include "buffer.hpp"
 #include "descriptor.hpp"
 #include "host_call.hpp"
@@ -119,7 +120,10 @@ void PartialState::add(const ReductionState& piece, Call call) {
   for (std::size_t axis = 0; axis < box.size(); ++axis)
     completes_its_outputs =
         completes_its_outputs && (!whole.reduced[axis] || box[axis] == whole.shape[axis]);
-  if (!completes_its_outputs) count_addition(0);
+  // Until an element has come twice, such a piece is the only one that its outputs get.
+  elements_ += static_cast<double>(Box{{}, box}.volume());
+  if (!completes_its_outputs || elements_ > static_cast<double>(Box{{}, whole.shape}.volume()))
+    count_addition(0);
 }
 
 void PartialState::add_records(const cl::Buffer& records, std::int64_t rows,
@@ -150,6 +154,7 @@ void PartialState::empty(Level& level) {
 }
 
 void PartialState::clear() {
+  elements_ = 0;
   levels_.resize(1);
   empty(levels_[0]);
 }

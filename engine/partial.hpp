@@ -42,6 +42,7 @@ struct detail::PartialState {
   void empty(Level& level);
 
   std::vector<Level> levels_;
+  double elements_ = 0;  ///< in the pieces so far
 };
 
 void finish_on_host(detail::PartialState& partial, const std::vector<HostOutput>& outputs,

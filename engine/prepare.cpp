@@ -78,6 +78,7 @@ std::shared_ptr<const detail::ReductionState> make_reduction(
     return plan(desc, dsts, target, state->pins);
   };
   const Origin origin = prepare(*state, make_plan, engine->target);
+  state->callers_pins = pins;
   note_tuning(state->plan, pins, state->pins);
   if (is_ragged(desc) && state->plan.workspace_bytes > 0) {
     state->own_workspaces = std::make_unique<WorkspacePool>(

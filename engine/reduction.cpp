@@ -32,7 +32,7 @@ void Reduction::run(const std::vector<HostInput>& inputs, const std::vector<Host
                        outputs);
   ReductionDesc with_params = desc();
   for (const auto& [name, value] : params) with_params.params[name] = value;
-  stream(state_->engine, with_params, inputs, outputs, {}, {});
+  stream(state_->engine, with_params, inputs, outputs, {}, state_->callers_pins);
 }
 
 void Reduction::read_bytes(cl_command_queue queue, Memory src, std::span<std::byte> result,

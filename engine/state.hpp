@@ -57,6 +57,7 @@ struct ReductionState {
   std::vector<CompiledPhase> phases{};
   /// Those of ragged data can be of any size, so they live as long as the reduction and no longer.
   std::unique_ptr<WorkspacePool> own_workspaces{};
+  Pins callers_pins{};
 
   [[nodiscard]] std::size_t input_count() const { return tensors.size() - desc.output_count(); }
   [[nodiscard]] WorkspacePool& workspaces() const {

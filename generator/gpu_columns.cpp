@@ -80,9 +80,9 @@ int line_width(const Phase& phase, const Target& target) {
       faster(phase.nest.reduced[0], kept[1])) {
     // Blocks want several tiles a work-item: on an H100, the mean over 7 x 7 of an f16 nChw16c
     // tensor takes 115 us with one line, and 137 us with four.
-    const int least_tiles = config.result_rank > 0 ? 4 : 1;
+    const std::int64_t least_tiles = config.result_rank > 0 ? 4 : 1;
     while (can_halve(lanes, static_cast<int>(2 * run - 1)) &&
-           2 * config.group_size / lanes * least_tiles <= tiles)
+           least_tiles * 2 * config.group_size / lanes <= tiles)
       lanes /= 2;
     if (lanes >= run) return static_cast<int>(std::min(lanes / run * run, vectors));
   }
@@ -127,7 +127,8 @@ int widest_column_vector(const KernelConfig& config, const Target& target) {
   const auto finds_index = [](const KeyOutput& output) {
     return family_of(output.alg) == Family::position;
   };
-  if (element_bytes(config) < 4 && std::ranges::any_of(config.outputs, finds_index))
+  if (element_bytes(config) < 4 && config.reduced_rank == 1 &&
+      std::ranges::any_of(config.outputs, finds_index))
     trial.vect_size = std::max(trial.vect_size / 2, 1);
   if (has_large_state(config)) trial.vect_size = std::min(trial.vect_size, rounds(config) ? 4 : 8);
   while (trial.vect_size > 1 && local_bytes(trial) > target.local_memory_bytes)

@@ -107,7 +107,7 @@ class Loops {
     std::vector<ResultMap::Source> sources;
     const std::vector<std::int64_t>& lead = strides_[nest_.lead];
     for (std::size_t axis = 0; axis < shape_.size(); ++axis) {
-      const bool walked = !reduced_[axis] && !(axis == 0 && is_ragged(desc_));
+      const bool walked = !reduced_[axis] && (axis > 0 || !is_ragged(desc_));
       if (walked || keeps_rank(desc_))
         sources.push_back({walked ? reach(axis) : 1, lead.empty() ? 0 : lead[axis]});
     }

@@ -32,24 +32,32 @@ std::string describe_output(const KeyOutput& output, const Parameters& parameter
   const OperatorFile& file = OperatorFile::of(output.alg);
   std::string text = file.name;
   if (!output.alg.built_in()) text += fmt::format("#{:016x}", text_hash(file.text));
-  for (const Field& field : file.params.value_or(Fields()))
-    text += fmt::format(" {}={}", field.name, static_cast<double>(parameters.value(field, file)));
+  for (const Field& field : file.params.value_or(Fields())) {
+    const long double value = parameters.value(field, file);
+    text += fmt::format(" {}={:.20g}", field.name, value);  // every digit of an integer or a double
+  }
   return fmt::format("{} in {} to {}", text, to_string(output.acc_type),
                      to_string(output.dst_type));
 }
 
 std::string signature_of(const Whole& whole) {
   std::vector<std::string> outputs;
+  outputs.reserve(whole.dsts.size());
   for (const KeyOutput& output : whole.adding.outputs)
     outputs.push_back(describe_output(output, Parameters(whole.desc)));
   std::vector<std::string_view> types;
+  types.reserve(max_inputs);
   for (const Type type : whole.adding.src_types) types.push_back(to_string(type));
   std::array<std::vector<std::int64_t>, 2> extents;
-  for (std::size_t axis = 0; axis < whole.shape.size(); ++axis)
+  std::vector<std::size_t> kept;
+  for (std::size_t axis = 0; axis < whole.shape.size(); ++axis) {
     extents.at(whole.reduced[axis] ? 1 : 0).push_back(whole.shape[axis]);
+    if (!whole.reduced[axis]) kept.push_back(axis);
+  }
   std::string text =
-      fmt::format("{} of {}{}, order {}, into {}", fmt::join(outputs, ", "), fmt::join(types, ", "),
-                  whole.adding.skip_nan ? " but NaN" : "", to_string(whole.desc.order), extents[0]);
+      fmt::format("{} of {}{}, order {}, keeping axes {} of extents {}", fmt::join(outputs, ", "),
+                  fmt::join(types, ", "), whole.adding.skip_nan ? " but NaN" : "",
+                  to_string(whole.desc.order), kept, extents[0]);
   // An index does not depend on the slowest extent.
   if (any_operator(whole.adding, &OperatorFile::uses_index) && extents[1].size() > 1)
     text += fmt::format(", with indices over {}", std::span(extents[1]).subspan(1));

@@ -15,6 +15,8 @@ namespace {
 constexpr std::int64_t state_budget = 16384;
 /// Less is not worth waking a CPU's thread for.
 constexpr std::int64_t least_cpu_elements = 16384;
+/// Of loads, for a group to pay for its start.
+constexpr std::int64_t least_rounds = 2;
 
 int states_an_item(const KernelConfig& config) {
   return power_of_two(state_budget / config.group_size / state_bytes(config), 32);
@@ -97,12 +99,14 @@ Unroll unroll_ragged(const KernelConfig& config, const Target& /*target*/) {
 
 std::int64_t lay_out_segment_rows(Phase& phase, const Request& /*request*/) {
   const KernelConfig& config = phase.config;
-  return steps_of(phase) / (2 * config.group_size * config.full_unroll_factor * config.vect_size);
+  return steps_of(phase) /
+         (least_rounds * config.group_size * config.full_unroll_factor * config.vect_size);
 }
 
 std::int64_t lay_out_segment_columns(Phase& phase, const Request& request) {
   lay_out_lines(phase, request);
-  return steps_of(phase) / (2 * phase.config.local_acc * phase.config.full_unroll_factor);
+  return steps_of(phase) /
+         (least_rounds * phase.config.local_acc * phase.config.full_unroll_factor);
 }
 
 std::int64_t lay_out_segments_cpu(Phase& phase, const Request& /*request*/) {
@@ -114,8 +118,9 @@ std::int64_t lay_out_segments_cpu(Phase& phase, const Request& /*request*/) {
 std::int64_t lay_out_bins(Phase& phase, const Request& request) {
   const KernelConfig& config = phase.config;
   lay_out_lines(phase, request);
-  std::int64_t least_rows =
-      request.target.cpu ? least_cpu_elements : 2 * config.local_acc * config.full_unroll_factor;
+  std::int64_t least_rows = request.target.cpu
+                                ? least_cpu_elements
+                                : least_rounds * config.local_acc * config.full_unroll_factor;
   // A group adds each of its own bins to a shared one, which must have saved more than that.
   if (config.schedule == Schedule::private_bins)
     least_rows = std::max(least_rows, 4 * phase.nest.kept.back().extent);
@@ -135,7 +140,7 @@ std::int64_t lay_out_bin_results(Phase& phase, const Request& request) {
 
 std::int64_t lay_out_sort(Phase& phase, const Request& /*request*/) {
   return std::max(steps_of(phase), phase.nest.kept.back().extent) /
-         (phase.config.group_size * item_keys(phase.config));
+         (std::int64_t{phase.config.group_size} * item_keys(phase.config));
 }
 
 std::int64_t segment_rows_bytes(const KernelConfig& config) {

@@ -61,7 +61,10 @@ void check_reproducible(const KernelConfig& config) {
       refuse("order reproducible is impossible for {}: {}; use deterministic", output.alg.name(),
              why);
     };
-    if (rounds(output, config)) impossible("it rounds, and has no form that does not");
+    if (rounds(output, config))
+      impossible(output.alg.built_in()
+                     ? "it rounds, and has no form that does not"
+                     : "its state has floats, and its MERGE is neither min nor max");
     if (!output.post_ops.empty()) impossible("post-ops round differently from device to device");
     if (family_of(output.alg) == Family::norm && config.power != Power::one &&
         config.power != Power::two)

@@ -89,9 +89,19 @@ std::vector<std::span<const std::byte>> exchange(MPI_Comm communicator, const Re
   return blocks;
 }
 
+void check_agreement(const std::vector<std::span<const std::byte>>& blocks) {
+  const Report first = report_of(blocks[0]);
+  for (std::size_t rank = 1; rank < blocks.size(); ++rank) {
+    const Report other = report_of(blocks[rank]);
+    if (other.code == first.code) continue;
+    throw Error(ErrorCode::invalid_argument,
+                "the ranks disagree: rank 0 computes '" + std::string(first.text.data()) +
+                    "', but rank " + std::to_string(rank) + " '" + other.text.data() + "'");
+  }
+}
+
 /// Among the ranks that share its memory.
 std::size_t rank_on_node(MPI_Comm communicator) {
-  rank_count(communicator);
   MPI_Comm node = MPI_COMM_NULL;
   require(MPI_Comm_split_type(communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node),
           "finding the node's ranks");
@@ -116,70 +126,91 @@ Engine spread_engine(EngineOptions options, std::size_t rank) {
 
 }  // namespace
 
-Reduction::Reduction(MPI_Comm communicator, const Engine& engine, const ReductionDesc& desc)
-    : communicator_(communicator) {
-  agree([&] { return engine; }, desc);
-}
+struct Reduction::State {
+  /// `make_engine` gets the rank on its node.
+  State(MPI_Comm its_communicator, ReductionDesc its_desc, const Pins& its_pins,
+        const std::function<Engine(std::size_t)>& make_engine)
+      : communicator(its_communicator), desc(std::move(its_desc)), pins(its_pins) {
+    const auto ranks = static_cast<std::size_t>(rank_count(communicator));
+    const std::size_t on_node = rank_on_node(communicator);
+    Report report = attempt([&] { start(make_engine(on_node), ranks); });
+    if (report.failed == 0) report.set(false, std::hash<std::string>()(signature), signature);
+    std::vector<std::byte> all(sizeof(Report) * ranks);
+    check_agreement(exchange(communicator, report, {}, all));
+  }
 
-Reduction::Reduction(MPI_Comm communicator, const ReductionDesc& desc, const EngineOptions& options)
-    : communicator_(communicator) {
-  const std::size_t rank = rank_on_node(communicator);
-  agree([&] { return spread_engine(options, rank); }, desc);
-}
-
-void Reduction::agree(const std::function<Engine()>& make_engine, const ReductionDesc& desc) {
-  const auto ranks = static_cast<std::size_t>(rank_count(communicator_));
-  Report report = attempt([&] {
-    partial_ = engine_.emplace(make_engine()).partial(desc);
+  void start(const Engine& its_engine, std::size_t ranks) {
+    partial = engine.emplace(its_engine).partial(desc, pins);
+    signature = partial->signature();
     // What follows a call's collective is tried here, where a failure still reaches every rank.
-    const std::vector<std::byte> saved = partial_->save();
-    partial_->merge({saved});
+    const std::vector<std::byte> saved = partial->save();
+    partial->merge({saved});
     const std::size_t bytes = (sizeof(Report) + saved.size()) * ranks;
     if (bytes > INT_MAX) {
       throw Error(
           ErrorCode::invalid_argument,
           "the states of all ranks take " + std::to_string(bytes) + " bytes; the limit is 2 GiB");
     }
-    blocks_.resize(bytes);
-    for (std::size_t i = 0; i < desc.output_count(); ++i)
-      has_post_ops_ |= !desc.output(i).dst.post_ops.empty();
-  });
-  if (report.failed == 0)
-    report.set(false, std::hash<std::string>()(partial_->signature()), partial_->signature());
-  std::vector<std::byte> all(sizeof(Report) * ranks);
-  const std::vector<std::span<const std::byte>> blocks = exchange(communicator_, report, {}, all);
-  const Report first = report_of(blocks[0]);
-  for (std::size_t rank = 1; rank < ranks; ++rank) {
-    const Report other = report_of(blocks[rank]);
-    if (other.code == first.code) continue;
-    throw Error(ErrorCode::invalid_argument,
-                "the ranks disagree: rank 0 computes '" + std::string(first.text.data()) +
-                    "', but rank " + std::to_string(rank) + " '" + other.text.data() + "'");
+    blocks.resize(bytes);
   }
-}
+
+  MPI_Comm communicator;
+  ReductionDesc desc;
+  Pins pins;
+  std::optional<Engine> engine;
+  std::optional<Partial> partial;
+  std::string signature;
+  std::vector<std::byte> blocks;  ///< room for what each rank sends
+};
+
+Reduction::Reduction(MPI_Comm communicator, const Engine& engine, const ReductionDesc& desc,
+                     const Pins& pins)
+    : state_(
+          std::make_unique<State>(communicator, desc, pins, [&](std::size_t) { return engine; })) {}
+
+Reduction::Reduction(MPI_Comm communicator, const ReductionDesc& desc, const EngineOptions& options,
+                     const Pins& pins)
+    : state_(std::make_unique<State>(communicator, desc, pins, [&](std::size_t rank) {
+        return spread_engine(options, rank);
+      })) {}
+
+Reduction::Reduction(Reduction&& other) noexcept = default;
+Reduction& Reduction::operator=(Reduction&& other) noexcept = default;
+Reduction::~Reduction() = default;
+
+const Engine& Reduction::engine() const { return *state_->engine; }
 
 const Partial& Reduction::fold(const std::function<void(Partial&)>& add_pieces) {
+  Partial& partial = *state_->partial;
   std::vector<std::byte> saved;
   const Report report = attempt([&] {
-    partial_->clear();
-    add_pieces(*partial_);
-    saved = partial_->save();
+    if (partial.signature() != state_->signature)
+      partial = engine().partial(state_->desc, state_->pins);
+    partial.clear();
+    add_pieces(partial);
+    if (partial.signature() != state_->signature)
+      throw Error(ErrorCode::invalid_argument,
+                  "its partial result was replaced by one of '" + partial.signature() + "'");
+    saved = partial.save();
   });
-  std::vector<std::span<const std::byte>> blocks = exchange(communicator_, report, saved, blocks_);
+  std::vector<std::span<const std::byte>> blocks =
+      exchange(state_->communicator, report, saved, state_->blocks);
   for (std::span<const std::byte>& block : blocks) block = block.subspan(sizeof(Report));
-  partial_->clear();
-  partial_->merge(blocks);
-  return *partial_;
+  partial.clear();
+  partial.merge(blocks);
+  return partial;
 }
 
 void Reduction::run(const Piece& piece, const std::vector<HostInput>& inputs,
-                    const std::vector<HostOutput>& outputs) {
+                    const std::vector<HostOutput>& outputs, const StreamOptions& options) {
   const auto add_piece = [&](Partial& partial) {
-    if (has_post_ops_)
-      throw Error(ErrorCode::invalid_argument,
-                  "run takes no post-ops; use fold, and finish what it returns");
+    for (std::size_t i = 0; i < state_->desc.output_count(); ++i) {
+      if (!state_->desc.output(i).dst.post_ops.empty())
+        throw Error(ErrorCode::invalid_argument,
+                    "run takes no post-ops; use fold, and finish what it returns");
+    }
+    partial.add(piece, inputs, options);
     partial.finish(outputs);  // shows a mistake in them while every rank can still hear of it
-    partial.add(piece, inputs);
   };
   fold(add_piece).finish(outputs);
 }

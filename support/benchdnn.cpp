@@ -101,8 +101,8 @@ class BatchReader {
 
   void read(const fs::path& path) {
     const MappedFile file = within(path.string(), [&] { return MappedFile(path); });
-    if ((bytes_ += file.bytes().size() + 1) > most_batch_bytes * 4 ||
-        file.bytes().size() > most_batch_bytes)
+    bytes_ += file.bytes().size() + 1;
+    if (bytes_ > most_batch_bytes * 4 || file.bytes().size() > most_batch_bytes)
       refuse("{}: the limit is 16 MiB for a batch file, and 64 MiB with all that it includes",
              path.string());
     if (std::ranges::count(open_, fs::canonical(path)) > 0)
@@ -184,8 +184,8 @@ class BatchReader {
     kept.resize(std::max(kept.size(), split_at(shapes[0], 'x').size()), "1");
     std::size_t count = 1;
     for (const Texts& values : values_) {
-      if ((count *= values.size()) + problems.size() > most_problems)
-        refuse("there are over 2^20 problems");
+      count *= values.size();
+      if (count + problems.size() > most_problems) refuse("there are over 2^20 problems");
     }
     for (std::size_t i = 0; i < count; ++i)
       add_problem(i, {{"shape", shapes[0]}, {"dst_shape", kept}}, word.substr(0, end), name);

@@ -1,10 +1,10 @@
 find_package(doctest REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
-set(suites benchdnn blocks bundles cache candidates cli conformance cross_compiling disk_cache engine faults header
-           layouts lists mistakes npy operators own_operators pins pitfalls planner problems programs
-           partials post_ops ragged reproducible
-           reference several shortcuts source thresholds tuning)
+set(suites benchdnn blocks bundles cache candidates cli conformance cross_compiling disk_cache
+           engine faults header layouts lists mistakes npy operators own_operators partials pins
+           pitfalls planner post_ops problems programs ragged reference reproducible several
+           shortcuts source thresholds tuning)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
 add_executable(clfold_tests main.cpp fixture.cpp header_cases.cpp ragged_cases.cpp spy_driver.cpp huge_test.cpp ${sources})
 target_link_libraries(clfold_tests

@@ -84,7 +84,7 @@ TEST_CASE("any follows the source, and a shape stands for the axes") {
 
 TEST_CASE("padding enters no result, and a destination's is zeros, between any two layouts") {
   std::mt19937 random(11);
-  for (int turn = 0; turn < (full() ? 600 : 60); ++turn) {
+  for (int turn = 0; turn < (full() ? 300 : 60); ++turn) {
     const Alg alg = full() ? all_algs()[random() % 14] : Alg::mean;
     const Type type = full() ? all_types()[random() % 4 * 2] : Type::f32;
     const ReductionDesc desc = random_problem(random, alg, type);

@@ -1,7 +1,5 @@
 // Bad offsets, indices and keys; and lists in problems, bundles and the tool.
 #include <algorithm>
-#include <cstring>
-#include <unordered_set>
 
 #include "candidates.hpp"
 #include "key_check.hpp"
@@ -136,12 +134,20 @@ TEST_CASE("a ragged problem comes back from its JSON") {
   }
 }
 
-TEST_CASE("the kernels to precompile serve every size of a ragged problem") {
-  std::mt19937 random(9);
+void give_sizes(std::mt19937& random, ReductionDesc& desc) {
   const auto size = [&](int most_bits) {
     return 1 + static_cast<std::int64_t>(random() % (1U << random() % 31)) %
                    (std::int64_t{1} << most_bits) * (random() % 9 == 0 ? 16 : 1);
   };
+  for (std::int64_t& extent : desc.src.shape) extent = size(6);
+  desc.src.shape[0] = size(30);
+  if (desc.segments) desc.segments->count = size(30);
+  if (desc.indices) desc.indices->count = size(30);
+  if (desc.keys) desc.keys->bins = size(20);
+}
+
+TEST_CASE("the kernels to precompile serve every size of a ragged problem") {
+  std::mt19937 random(9);
   for (int turn = 0; turn < 90; ++turn) {
     Target target =
         parse_target(std::array{"generic-cpu", "generic-gpu", "nvidia:sm_90"}.at(random() % 3));
@@ -154,11 +160,7 @@ TEST_CASE("the kernels to precompile serve every size of a ragged problem") {
     if (turn % 3 == 2) desc.keys = {any_extent};
     const std::vector<KernelConfig> any_size = candidates({.desc = desc}, target);
     for (int call = 0; call < 30; ++call) {
-      for (std::int64_t& extent : desc.src.shape)
-        extent = size(&extent == desc.src.shape.data() ? 30 : 6);
-      if (desc.segments) desc.segments->count = size(30);
-      if (desc.indices) desc.indices->count = size(30);
-      if (desc.keys) desc.keys->bins = size(20);
+      give_sizes(random, desc);
       const std::vector<KernelConfig> one_size = candidates({.desc = desc}, target);
       target.compute_units = 1 << (random() % 9);
       for (const Phase& phase : plan(desc, target).phases) {

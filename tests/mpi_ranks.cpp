@@ -68,8 +68,18 @@ void check_indices_and_failures(int rank) {
       if (rank == 2) throw std::runtime_error("no data");
     });
   });
+  expect_error("rank 0: its partial result was replaced", [&] {
+    argmax.fold([&](Partial& partial) {
+      partial = argmax.engine().partial({.src = {.shape = {900}}, .axes = Axes::none()});
+    });
+  });
   argmax.run(piece, {local}, {where});
   expect(where[0] == 217, "an index in the whole tensor, after failed calls");
+  const std::span<std::byte> in_place = std::as_writable_bytes(std::span(local)).subspan(64, 8);
+  (rank == 0 ? mpi::Reduction(MPI_COMM_WORLD, argmax.engine(), desc)
+             : mpi::Reduction(MPI_COMM_WORLD, desc))
+      .run(piece, {local}, {in_place});
+  expect(in_place[0] == std::byte{217}, "a result in place of the input, from either constructor");
 
   ReductionDesc other = desc;
   other.order = rank == 2 ? Order::deterministic : Order::any;

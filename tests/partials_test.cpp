@@ -109,6 +109,10 @@ TEST_CASE("what does not belong to a partial result is refused, and leaves it as
   });
   check_refused("span has 2 bytes", [&] { partial.add(box({0, 0, 0}, {1, 1, 3}), {Bytes(2)}); });
   check_refused("cannot merge into one of", [&] { partial.merge(native().partial(long_sum)); });
+  const auto square = [](int axis) {
+    return native().partial({.src = {.shape = {2, 2}}, .axes = {axis}});
+  };
+  check_refused("keeping axes [0]", [&] { square(0).merge(square(1)); });
   check_refused("into itself", [&] { partial.merge(partial); });
   check_refused("no partial result", [&] { partial.merge({good, input}); });
   Bytes bad = good;
@@ -127,6 +131,12 @@ TEST_CASE("a sum of thousands of chunks stays accurate") {
   std::vector<Bytes> results = room_for(long_sum);
   native().stream(long_sum, {inputs[0]}, {results[0]}, {.chunk_bytes = 128});
   check_results(long_sum, inputs, results);
+
+  // So does one of many batches, each of which is the whole.
+  const ReductionDesc batch{.src = {Type::f32, {32}}};
+  Partial total = native().partial(batch);
+  for (int i = 0; i < 1 << 12; ++i) total.add({.inputs = {batch.src}}, {inputs[0]});
+  check_results(long_sum, inputs, finished(total, batch));
 }
 
 TEST_CASE("streaming gives the whole's results for any layout, and needs no buffer of its size") {

@@ -126,7 +126,7 @@ TEST_CASE("run takes a post-op's tensor from a file, and adds to its output's") 
 }
 
 TEST_CASE("with the caller's workspace a call allocates nothing, and a Workspace is not cleared") {
-  const Engine engine = native();
+  const Engine& engine = native();
   const Reduction dense = engine.create({.src = {Type::f32, {1 << 20}}});
   const RaggedCase ragged = with_segments(dense.desc(), {0, 1 << 20});
   const Reduction segments = engine.create(ragged.desc);

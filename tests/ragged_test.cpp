@@ -25,8 +25,8 @@ const Operator checksum("checksum", R"(
   }
 )");
 
-Integers random_indices(std::int64_t count, std::int64_t rows) {
-  return key_patterns(count, rows).front();
+Integers random_indices(std::int64_t count, std::int64_t limit) {
+  return key_patterns(count, limit).front();
 }
 
 Values results_of(const Engine& engine, const RaggedCase& ragged, const Values& src,
@@ -142,7 +142,7 @@ TEST_CASE("a long sum of one value stays accurate in a segment and in a bin") {
   const Integers two_keys = key_patterns(rows, 2).front();
   Integers keys_in_turn(rows);  // no work-item keeps one to itself for long
   for (std::size_t i = 0; i < keys_in_turn.size(); ++i)
-    keys_in_turn[i] = two_keys[i] + 2 * (i / 3000 % 2 == 0 ? 0 : 1);
+    keys_in_turn[i] = two_keys[i] + (i / 3000 % 2 == 0 ? 0 : 2);
   for (const Engine& engine : engines()) {
     const Bytes floats = encode(Values(rows, 0.1L), Type::f32);
     check_case({engine}, with_segments({.src = {Type::f32, {rows}}}, {0, rows}), {floats});

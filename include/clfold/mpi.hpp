@@ -12,30 +12,30 @@ namespace clfold::mpi {
 class CLFOLD_API Reduction {
  public:
   /// `desc` is of the whole tensor. The communicator must outlive this.
-  Reduction(MPI_Comm communicator, const Engine& engine, const ReductionDesc& desc);
+  Reduction(MPI_Comm communicator, const Engine& engine, const ReductionDesc& desc,
+            const Pins& pins = {});
   /// With an engine of its own. The ranks of a node spread over its best devices, unless the
   /// options or CLFOLD_DEVICE name one.
-  Reduction(MPI_Comm communicator, const ReductionDesc& desc, const EngineOptions& options = {});
+  Reduction(MPI_Comm communicator, const ReductionDesc& desc, const EngineOptions& options = {},
+            const Pins& pins = {});
+  Reduction(Reduction&& other) noexcept;
+  Reduction& operator=(Reduction&& other) noexcept;
+  ~Reduction();
 
   /// Folds one piece on each rank, which may be empty, and gives every rank the results. It takes
   /// no post-ops, and if it throws the outputs may hold anything.
   void run(const Piece& piece, const std::vector<HostInput>& inputs,
-           const std::vector<HostOutput>& outputs);
+           const std::vector<HostOutput>& outputs, const StreamOptions& options = {});
 
-  /// `add_pieces` adds this rank's pieces to an empty partial. Returns that of all ranks, which is
-  /// the same on each, and stands until the next call.
+  /// `add_pieces` adds this rank's pieces to an empty partial, which it must not move from. Returns
+  /// that of all ranks, which is the same on each, and stands until the next call.
   const Partial& fold(const std::function<void(Partial&)>& add_pieces);
 
-  [[nodiscard]] const Engine& engine() const { return *engine_; }
+  [[nodiscard]] const Engine& engine() const;
 
  private:
-  void agree(const std::function<Engine()>& make_engine, const ReductionDesc& desc);
-
-  MPI_Comm communicator_;
-  std::optional<Engine> engine_;
-  std::optional<Partial> partial_;
-  std::vector<std::byte> blocks_;  ///< room for what each rank sends
-  bool has_post_ops_ = false;
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace clfold::mpi

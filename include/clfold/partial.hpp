@@ -12,7 +12,7 @@ struct Piece {
 };
 
 struct StreamOptions {
-  std::size_t chunk_bytes = 0;  ///< of the sources together; 0 for 64 MiB
+  std::size_t chunk_bytes = 0;  ///< of the sources together; 0 lets the library choose
   /// Called with the bytes folded so far and their total. What it throws ends the work, and reaches
   /// the caller.
   std::function<void(std::size_t, std::size_t)> progress{};
@@ -31,9 +31,11 @@ class CLFOLD_API Partial {
   Partial& operator=(Partial&& other) noexcept;
   ~Partial();
 
-  /// Folds a piece in device memory, and returns without waiting. It takes no `outputs`.
+  /// Folds a piece in device memory, and returns without waiting. It takes no `outputs`, and a
+  /// `workspace` of 16 MiB serves any piece.
   void add(cl_command_queue queue, const Piece& piece, const Arguments& arguments);
-  /// Folds a piece in host memory, of any size, and waits.
+  /// Folds a piece in host memory, of any size, and waits. If it throws once it has begun, part of
+  /// the piece may have been added: clear() before trying again.
   void add(const Piece& piece, const std::vector<HostInput>& inputs,
            const StreamOptions& options = {});
 

@@ -24,7 +24,9 @@ typedef struct {
   int exponent, infinities;
 } term_t;
 
-acc_t two_to(int exponent) { return as_acc((acc_bits_t)(exponent + EXPONENT_BIAS) << FRACTION_BITS); }
+acc_t two_to(int exponent) {
+  return as_acc((acc_bits_t)(exponent + EXPONENT_BIAS) << FRACTION_BITS);
+}
 
 // Reads the bits, so that a device that flushes subnormals keeps them too.
 term_t term_of(acc_t x) {
@@ -32,7 +34,8 @@ term_t term_of(acc_t x) {
   const int field = (bits ^ sign) >> FRACTION_BITS;
   const acc_bits_t fraction = bits & ((one << FRACTION_BITS) - 1);
   const int shift = field > 0 ? 0 : (int)clz(fraction) - (int)(8 * sizeof bits - ACC_DIGITS);
-  const acc_t high = as_acc(sign | as_acc_bits((acc_t)0.5f) | (fraction << shift & ((one << FRACTION_BITS) - 1)));
+  const acc_t high =
+      as_acc(sign | as_acc_bits((acc_t)0.5f) | (fraction << shift & ((one << FRACTION_BITS) - 1)));
   const int infinities = field <= 2 * EXPONENT_BIAS ? 0 : (fraction != 0 ? 3 : (sign != 0 ? 2 : 1));
   if ((bits == sign) | (infinities != 0)) return (term_t){0, 0, -BIN_ORIGIN, infinities};
   return (term_t){high, 0, max(field, 1) - shift - EXPONENT_BIAS + 1, 0};
@@ -43,7 +46,8 @@ term_t product_of(acc_t x, acc_t y) {
   const term_t a = term_of(x), b = term_of(y);
   const acc_t high = a.high * b.high;
   if (high != 0) return (term_t){high, fma(a.high, b.high, -high), a.exponent + b.exponent, 0};
-  const bool has_zero = ((a.high == 0) & (a.infinities == 0)) | ((b.high == 0) & (b.infinities == 0));
+  const bool has_zero =
+      ((a.high == 0) & (a.infinities == 0)) | ((b.high == 0) & (b.infinities == 0));
   const bool is_nan = has_zero | (a.infinities == 3) | (b.infinities == 3);
   const int infinities = is_nan ? 3 : (signbit(x) != signbit(y) ? 2 : 1);
   return (term_t){0, 0, -BIN_ORIGIN, (a.infinities | b.infinities) != 0 ? infinities : 0};
@@ -113,7 +117,8 @@ bool binned_fit(int top, const acc_t x[TILE]) {
   return fit;
 }
 
-// Nearly every tile fits the bins that earlier ones chose, and then takes no branch for each element.
+// Nearly every tile fits the bins that earlier ones chose, and then takes no branch for each
+// element.
 binned_t binned_add_tile(binned_t s, const acc_t x[TILE]) {
   bool fits = binned_fit(s.top, x);
   if (!fits) {

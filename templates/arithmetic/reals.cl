@@ -70,7 +70,8 @@ acc_t real_to_float(real_t x) {
   const ulong size = abs(x.mantissa);
   const ulong rounded = (size + ((1UL << (shift - 1)) - 1) + (size >> shift & 1)) >> shift;
   // The leading bit, and any carry out of it, add to the exponent's field.
-  acc_bits_t bits = ((acc_bits_t)(clamp(field, 1, 2 * EXPONENT_BIAS) - 1) << FRACTION_BITS) + rounded;
+  acc_bits_t bits =
+      ((acc_bits_t)(clamp(field, 1, 2 * EXPONENT_BIAS) - 1) << FRACTION_BITS) + rounded;
   if (field > 2 * EXPONENT_BIAS) bits = as_acc_bits((acc_t)INFINITY);
   return as_acc(bits | (x.mantissa < 0 ? as_acc_bits((acc_t)-0.0f) : 0));
 }

@@ -17,6 +17,7 @@ state_t op_absorb(state_t s, const item_t x[TILE], const long index[TILE], param
   if (!(marks & PADDING_BITS)) return bare_op_absorb(s, x, bare, params);
   state_t tile = op_identity();
 #pragma unroll
-  for (int i = 0; i < TILE; ++i) tile = op_combine(tile, item_state(x[i], index[i], params), params);
+  for (int i = 0; i < TILE; ++i)
+    tile = op_combine(tile, item_state(x[i], index[i], params), params);
   return op_combine(s, tile, params);
 }

@@ -44,8 +44,8 @@ path_t find_path(const launch_t *launch, lists_t lists, index_t workers) {
 // The first of `count` segments from `low` on whose end, plus `slope` times its number, reaches
 // `target`. Seven probes at a time save trips to memory. Even with bad offsets, a higher target
 // never gives a lower answer.
-index_t find_segment(const launch_t *launch, lists_t lists, range_t rows, index_t low, index_t count,
-                     index_t slope, index_t target) {
+index_t find_segment(const launch_t *launch, lists_t lists, range_t rows, index_t low,
+                     index_t count, index_t slope, index_t target) {
   while (count > 0) {
     const index_t step = count / 8 + 1;
     index_t passed = 0;

@@ -1,7 +1,7 @@
 // The post-ops. Each takes a result and its constants, or an element of its tensor. NaN propagates.
 
-post_t post_min(post_t x, post_t y) { return (y < x) | (y != y) ? y : x; }
-post_t post_max(post_t x, post_t y) { return (y > x) | (y != y) ? y : x; }
+post_t post_min(post_t x, post_t y) { return ((y < x) | (y != y)) ? y : x; }
+post_t post_max(post_t x, post_t y) { return ((y > x) | (y != y)) ? y : x; }
 post_t post_add(post_t x, post_t y) { return x + y; }
 post_t post_sub(post_t x, post_t y) { return x - y; }
 post_t post_mul(post_t x, post_t y) { return x * y; }

@@ -40,7 +40,8 @@ void fold_round(source_t src, sink_t sink, const launch_t *launch, lists_t lists
 #pragma unroll
   for (int u = 0; u < FULL_UNROLL; ++u) comes_again |= keys[u] == held->key;
   if (!comes_again & (row <= last)) {
-    if (held->rows > 0) fill_bin(sink, launch, bins, held->key, column, held_bin(held, launch->params));
+    if (held->rows > 0)
+      fill_bin(sink, launch, bins, held->key, column, held_bin(held, launch->params));
     hold(held, keys[0]);
   }
   state_t kept = op_identity();

@@ -6,7 +6,7 @@
 
 typedef struct {
   state_t pieces[TILE_ROWS];   // by the row at which each starts
-  state_t heads[GROUP_SIZE];   // from a work-item's first row to the next cut or its sub-group's end
+  state_t heads[GROUP_SIZE];  // from a work-item's first row to the next cut or its sub-group's end
   uint starts[GROUP_SIZE];     // a bit for each row that starts a segment
   uint words[GROUP_SIZE];
   point_t points[2];
@@ -24,7 +24,8 @@ void mark_ends(const launch_t *launch, lists_t lists, index_t tile, range_t rows
       ends[u] = offset_at(launch, lists, min(segment + u * GROUP_SIZE + 1, to.segment));
 #pragma unroll
     for (int u = 0; u < TAIL_UNROLL; ++u) {
-      more = (segment + u * GROUP_SIZE < to.segment) & ((ends[u] <= rows.end) | (rows.end >= to.row));
+      more =
+          (segment + u * GROUP_SIZE < to.segment) & ((ends[u] <= rows.end) | (rows.end >= to.row));
       if (!more) break;
       closed = segment + u * GROUP_SIZE + 1 - from.segment;
       const uint row = ends[u] - tile;
@@ -86,7 +87,8 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, lists_t lists
   if ((id == 0) & (column == 0)) describe_head(sink, launch, lists, path, path.piece, from, to);
 
   const offset_t origin = locate_output(launch, column).src, step = vector_step(launch->step);
-  const index_t skew = (launch->phase + lead_offset(origin, launch->lead) + from.row) & (VECT_SIZE - 1);
+  const index_t skew =
+      (launch->phase + lead_offset(origin, launch->lead) + from.row) & (VECT_SIZE - 1);
   index_t tile = from.row - skew, segment = from.segment;
   state_t open[LEVELS];  // in the first work-item: the share of `segment` in the tiles so far
   uint steps = 0;
@@ -119,9 +121,11 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, lists_t lists
         for (int i = 0; i < TILE; ++i)
           x[i] = load_item(seek(src, move(origin, clamp(row + i, rows.begin, rows.end - 1), step)));
       }
-      const index_t its = find_segment(launch, lists, path.rows, segment,
-                                       USES_INDEX ? next - segment : 0, 0, max(row, rows.begin) + 1);
-      const index_t start = USES_INDEX ? min(offset_at(launch, lists, its), max(row, rows.begin)) : 0;
+      const index_t its =
+          find_segment(launch, lists, path.rows, segment, USES_INDEX ? next - segment : 0, 0,
+                       max(row, rows.begin) + 1);
+      const index_t start =
+          USES_INDEX ? min(offset_at(launch, lists, its), max(row, rows.begin)) : 0;
       head = fold_pieces(x, row, rows, start, starts, cuts, scratch->pieces + id, params);
     }
     scratch->heads[id] =

@@ -90,7 +90,8 @@ void add_up_counts(const sort_t *sort, buffers_t buffers, local scratch_t *scrat
   }
 }
 
-// Sorts the tile's `digits` into `order`. After it, the last work-item's ranks are the digits' ends.
+// Sorts the tile's `digits` into `order`. After it, the last work-item's ranks are the digits'
+// ends.
 void order_tile(uint count, local scratch_t *scratch) {
   const uint id = get_local_id(0), end = min((id + 1) * ITEM_KEYS, count);
   for (uint digit = 0; digit < DIGITS; ++digit) *rank_of(scratch, digit, id) = 0;
@@ -123,7 +124,8 @@ void move_rows(const sort_t *sort, buffers_t buffers, index_t begin, index_t end
   for (index_t tile = begin; tile < (due ? end : 0); tile += TILE_KEYS) {
     const uint count = min(end - tile, (index_t)TILE_KEYS);
 #pragma unroll 5
-    for (uint i = id; i < count; i += GROUP_SIZE) scratch->digits[i] = digit_at(sort, buffers, tile + i);
+    for (uint i = id; i < count; i += GROUP_SIZE)
+      scratch->digits[i] = digit_at(sort, buffers, tile + i);
     barrier(CLK_LOCAL_MEM_FENCE);
     order_tile(count, scratch);
     for (uint place = id; place < count; place += GROUP_SIZE) {

@@ -9,7 +9,8 @@ binned_t NAME_map(value0_t x, value1_t y, long index) {
   return binned_add_term(binned_zero(), product_of(x, y));
 }
 
-binned_t NAME_absorb(binned_t s, const value0_t x[TILE], const value1_t y[TILE], const long index[TILE]) {
+binned_t NAME_absorb(binned_t s, const value0_t x[TILE], const value1_t y[TILE],
+                     const long index[TILE]) {
 #pragma unroll 1
   for (int i = 0; i < TILE; ++i) s = binned_add_term(s, product_of(x[i], y[i]));
   return s;

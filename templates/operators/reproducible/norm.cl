@@ -9,7 +9,8 @@ binned_t NAME_map(value_t x, long index, norm_params params) {
   return binned_add_term(binned_zero(), SQUARES ? product_of(x, x) : term_of(fabs((acc_t)x)));
 }
 
-binned_t NAME_absorb(binned_t s, const value_t x[TILE], const long index[TILE], norm_params params) {
+binned_t NAME_absorb(binned_t s, const value_t x[TILE], const long index[TILE],
+                     norm_params params) {
   acc_t sizes[TILE];
 #pragma unroll
   for (int i = 0; i < TILE; ++i) sizes[i] = fabs((acc_t)x[i]);
@@ -23,5 +24,5 @@ result_t NAME_finish(binned_t s, long count, norm_params params) {
   const real_t powers = binned_value(s), eps = real_of_float(params.eps);
   const real_t larger = real_add(powers, real_negate(eps)).mantissa < 0 ? eps : powers;
   const real_t bounded = ADDS_EPS ? real_add(powers, eps) : larger;
-  return binned_result(s, TAKES_ROOT & SQUARES ? real_root(bounded) : bounded);
+  return binned_result(s, (TAKES_ROOT & SQUARES) ? real_root(bounded) : bounded);
 }

@@ -1,6 +1,6 @@
-// The variance or its root, with the same bits in any order: (count * squares - sum^2) / count, over
-// the count less the correction. That cancels only where the elements are close together, and then
-// the bins hold every bit of both sums.
+// The variance or its root, with the same bits in any order: (count * squares - sum^2) / count,
+// over the count less the correction. That cancels only where the elements are close together, and
+// then the bins hold every bit of both sums.
 
 typedef moments_params NAME_params;
 
@@ -11,7 +11,8 @@ typedef struct {
 NAME_state NAME_identity(void) { return (NAME_state){binned_zero(), binned_zero()}; }
 
 NAME_state NAME_with(NAME_state s, acc_t x) {
-  return (NAME_state){binned_add_term(s.sum, term_of(x)), binned_add_term(s.squares, product_of(x, x))};
+  return (NAME_state){binned_add_term(s.sum, term_of(x)),
+                      binned_add_term(s.squares, product_of(x, x))};
 }
 
 NAME_state NAME_map(value_t x, long index, moments_params params) {
@@ -22,7 +23,8 @@ NAME_state NAME_combine(NAME_state a, NAME_state b, moments_params params) {
   return (NAME_state){binned_add(a.sum, b.sum), binned_add(a.squares, b.squares)};
 }
 
-NAME_state NAME_absorb(NAME_state s, const value_t x[TILE], const long index[TILE], moments_params params) {
+NAME_state NAME_absorb(NAME_state s, const value_t x[TILE], const long index[TILE],
+                       moments_params params) {
 #pragma unroll 1
   for (int i = 0; i < TILE; ++i) s = NAME_with(s, x[i]);
   return s;
