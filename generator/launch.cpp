@@ -204,11 +204,11 @@ std::vector<std::byte> launch_values(const Parameters* parameters, const Plan& p
   packer.put_indices({run.index_stride, nest.index_offset, walk.runs, walk.edge,
                       static_cast<std::int64_t>(nest.lead), nest.src_offset() % config.vect_size,
                       config.local_acc, phase.stacked_rows, slots_of(phase), tickets_of(phase)});
-  packer.put_indices({nest.kept.back().extent, columns_of(phase), nest.source_rows});
   packer.put_axes(nest.kept, config.kept_rank);
   packer.put_axes(positions, config.reduced_rank);
   packer.put_dst_strides(nest.kept);
   packer.put_params(parameters);
+  packer.put_indices({nest.kept.back().extent, columns_of(phase), nest.source_rows});
   packer.put_results(nest, parameters, &phase == &plan.phases.back());
   return packer.finish();
 }

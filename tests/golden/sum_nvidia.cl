@@ -235,10 +235,10 @@ typedef struct {
   index_t runs, edge;                      // runs of reduced[0]; elements of each in no position
   index_t lead, phase;                     // the leading input, and its start within a vector
   index_t local_acc, stacked_rows, slots, tickets;
-  index_t segments, width, source_rows;    // of ragged data
   axis_t kept[KEPT_RANK], reduced[REDUCED_RANK];
   index_t dst_strides[OUTPUTS][KEPT_RANK];  // read only where there are several destinations
   params_t params;
+  index_t segments, width, source_rows;  // of ragged data
   results_t results;
 } launch_t;
 
