@@ -53,4 +53,5 @@ endif()
 add_test(NAME oclgrind COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh ${PROJECT_BINARY_DIR}/bin)
 add_test(NAME packaging COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging.sh ${PROJECT_BINARY_DIR})
 set_tests_properties(oclgrind packaging PROPERTIES LABELS external)
-set_tests_properties(operators pitfalls packaging layouts several oclgrind conformance PROPERTIES COST 100)
+set_tests_properties(operators pitfalls packaging layouts several oclgrind conformance ragged
+                     PROPERTIES COST 100)
