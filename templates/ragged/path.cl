@@ -38,7 +38,8 @@ path_t find_path(const launch_t *launch, lists_t lists, index_t workers) {
   const index_t end = max(offset_at(launch, lists, launch->segments), begin);
   if (!is_row(launch, lists.offsets[0])) report(lists.status, 0, 0);
   const index_t all_workers = workers * get_num_groups(1);
-  return (path_t){{begin, end}, (end - begin + launch->segments - 1) / all_workers + 1};
+  // Rounding up exactly would take a `- 1`, which Intel's CPU runtime miscompiles here.
+  return (path_t){{begin, end}, (end - begin + launch->segments) / all_workers + 1};
 }
 
 // The first of `count` segments from `low` on whose end, plus `slope` times its number, reaches

@@ -42,20 +42,23 @@ void load_batch(source_t src, const launch_t *launch, const index_t rows[TILE],
 }
 
 // Adds to each line's tail those of the lines before it that have the same segment open.
+// PoCL 7 gets this wrong unless a barrier precedes the loop and every work-item stores.
 void join_tails(int id, int line, int lanes, local scratch_t *scratch, params_t params) {
+  barrier(CLK_LOCAL_MEM_FENCE);
   for (int distance = 1; distance * lanes < GROUP_SIZE; distance *= 2) {
-    barrier(CLK_LOCAL_MEM_FENCE);
     const bool joins =
         line >= distance &&
         scratch->points[line + 1 - distance].segment == scratch->points[line + 1].segment;
-    state_t before[VECT_SIZE];
-    for (int v = 0; v < VECT_SIZE; ++v)
-      before[v] = scratch->tails[v][joins ? id - distance * lanes : id];
+    state_t joined[VECT_SIZE];
+    for (int v = 0; v < VECT_SIZE; ++v) {
+      joined[v] = scratch->tails[v][id];
+      if (joins)
+        joined[v] = op_combine(scratch->tails[v][id - distance * lanes], joined[v], params);
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int v = 0; v < (joins ? VECT_SIZE : 0); ++v)
-      scratch->tails[v][id] = op_combine(before[v], scratch->tails[v][id], params);
+    for (int v = 0; v < VECT_SIZE; ++v) scratch->tails[v][id] = joined[v];
+    barrier(CLK_LOCAL_MEM_FENCE);
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
 }
 
 void fold_block(source_t src, sink_t sink, const launch_t *launch, lists_t lists, index_t first,
