@@ -29,8 +29,13 @@ void print(const TensorDesc& tensor, std::size_t axis, const std::byte*& at) {
 support::Bytes earlier_result(const std::vector<std::string>& names, std::size_t output,
                               const TensorDesc& dst) {
   if (names.empty()) refuse("the post-op sum adds to an earlier result; name its file with -o");
-  const support::NpyFile file =
-      within("the post-op sum", [&] { return support::read_npy(names[output], dst.type); });
+  const support::NpyFile file = within("the post-op sum", [&] {
+    return support::read_npy(names[output],
+                             dst.type == Type::bf16 ? std::optional(dst.type) : std::nullopt);
+  });
+  if (file.tensor.type != dst.type)
+    refuse("the post-op sum adds to {0}, which holds {1}, not {2}; say --dst-type {1}",
+           names[output], to_string(file.tensor.type), to_string(dst.type));
   if (file.tensor.shape != stored_shape(dst) || !file.tensor.strides.empty())
     refuse("the post-op sum needs {} to have shape {}, in C order", names[output],
            stored_shape(dst));

@@ -62,9 +62,10 @@ void check_reproducible(const KernelConfig& config) {
              why);
     };
     if (rounds(output, config))
-      impossible(output.alg.built_in()
-                     ? "it rounds, and has no form that does not"
-                     : "its state has floats, and its MERGE is neither min nor max");
+      impossible(
+          output.alg.built_in()
+              ? "it rounds, and has no form that does not"
+              : "its state is not plainly made of integers, and its MERGE is neither min nor max");
     if (!output.post_ops.empty()) impossible("post-ops round differently from device to device");
     if (family_of(output.alg) == Family::norm && config.power != Power::one &&
         config.power != Power::two)

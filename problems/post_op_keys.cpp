@@ -53,7 +53,7 @@ class ChainReader {
     for (const json& item : value.is_array() ? value : json::array({value})) {
       if (item.is_object()) {
         add(read_object(item));
-      } else if (!trimmed(item).empty() && word(item) != "none") {
+      } else if (!trimmed(item).empty() && word(item) != "none" && !items(item).empty()) {
         for (const std::string& text : split_chain(trimmed(item)))
           within(shown(text), [&] { read_text(text, dst); });
       }
@@ -84,6 +84,8 @@ class ChainReader {
         (key == "alpha" ? post_op.alpha : post_op.beta) = number<double>(value);
       } else if (key == "file") {
         post_op.tensor = in_file(trimmed(value));
+      } else if (!object.value("file", json()).is_null()) {
+        refuse("the key {} does not go with file, which describes the tensor itself", shown(key));
       } else if (!set_tensor_key(tensor(), key, value)) {
         refuse(
             "the key {} is unknown; use alg, alpha, beta, file, type, shape, strides, offset or "
@@ -124,7 +126,8 @@ class ChainReader {
   }
 
   void read_text(const std::string& text, Type dst) {
-    const json parts = items(text + (text.empty() ? ":" : ""), ":");
+    const json parts = text.empty() ? json::array() : items(text, ":");
+    if (parts.empty()) refuse("it names no post-op; write a chain such as sum+relu");
     PostOp post_op{parse_post_alg(word(parts[0]))};
     if (is_binary(post_op.alg)) {
       post_op.tensor = read_tensor(parts, text);

@@ -113,7 +113,8 @@ Type element_type(std::string_view code, std::optional<Type> as) {
     if (code != type_code(type)) continue;
     if (as == Type::bf16 && size_of(type) == 2) return Type::bf16;
     if (type == Type::bf16) {
-      refuse("it holds two-byte records of no stated type; if they are bf16, say --src-type bf16");
+      refuse(
+          "it holds two-byte records of no stated type; for a source of bf16, say --src-type bf16");
     }
     if (as.value_or(type) == type) return type;
     refuse(

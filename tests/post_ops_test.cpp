@@ -98,6 +98,9 @@ TEST_CASE("a post-op that makes no sense is refused, by name") {
     });
   };
   refused("post-op 'tanh' is unknown", R"("relu+tanh")");
+  for (const char* chain : {R"("relu+[]")", R"x("()+relu")x", R"("relu+")", R"("relu++abs")"})
+    refused("names no post-op", chain);
+  CHECK(parsed(R"("alg": "sum", "shape": [4], "post_ops": "[]")").dst.post_ops.empty());
   refused("NAME:TYPE", R"("add")");
   refused("is no mask", R"("add:f32:per_moon")");
   refused("the destination's axes, which are 1", R"("add:f32:per_oc")");
@@ -119,6 +122,12 @@ TEST_CASE("run takes a post-op's tensor from a file, and adds to its output's") 
   support::write_npy(x, Type::f32, {2}, encode({1, 2}, Type::f32));
   const Words run{"run", x, "--alg", "sum", "--axes", "[]", "--post-ops", "sum+mul:" + x};
   check_failure(run, 2, "name its file with -o");
+  check_refused("does not go with file", [&] {
+    parsed(R"("alg": "sum", "shape": [2], "post_ops": {"alg": "add", "layout": "a", "file": ")" +
+           x + "\"}");
+  });
+  support::write_npy(out, Type::f64, {2}, encode({10, 20}, Type::f64));
+  check_failure(run + Words{"-o", out}, 2, "say --dst-type f64");
   support::write_npy(out, Type::f32, {2}, encode({10, 20}, Type::f32));
   REQUIRE(clfold(run + Words{"-o", out}).status == 0);
   const support::NpyFile result = support::read_npy(out);
