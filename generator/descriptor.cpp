@@ -59,6 +59,14 @@ std::string layout_of_source(const ReductionDesc& desc, const std::vector<std::i
   return tag.text();
 }
 
+std::string shown(const std::vector<std::int64_t>& shape) {
+  std::vector<std::string> extents;
+  extents.reserve(shape.size());
+  for (const std::int64_t extent : shape)
+    extents.push_back(extent == any_extent ? "null" : std::to_string(extent));
+  return fmt::format("[{}]", fmt::join(extents, ", "));
+}
+
 TensorDesc checked_destination(const ReductionDesc& desc, std::size_t number,
                                const std::vector<std::int64_t>& shape, Type usual) {
   const OutputDesc& given = number == 0 ? desc.dst : desc.more_outputs[number - 1].dst;
@@ -70,7 +78,7 @@ TensorDesc checked_destination(const ReductionDesc& desc, std::size_t number,
       .offset = given.offset,
       .layout = is_any_layout(given.layout) ? layout_of_source(desc, shape) : given.layout};
   if (given.shape && *given.shape != dst.shape)
-    refuse("{} shape is {}, but the result has {}", role, *given.shape, dst.shape);
+    refuse("{} shape is {}, but the result has {}", role, shown(*given.shape), shown(dst.shape));
   byte_range(dst, role);
   check_no_overlap(dst, role);
   if (!dst.layout.empty()) dst.layout = Tag::of(dst).text();
@@ -89,7 +97,7 @@ std::bitset<max_rank> axes_of_shape(const ReductionDesc& desc,
   if (!std::ranges::equal(wanted, shape, fits))
     refuse(
         "dst shape {} does not fit the source's, {}; each extent must be the same, or 1 to reduce",
-        wanted, shape);
+        shown(wanted), shown(shape));
   std::bitset<max_rank> reduced;
   for (std::size_t axis = 0; axis < shape.size(); ++axis)
     reduced[axis] = wanted[axis] != shape[axis];

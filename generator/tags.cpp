@@ -26,13 +26,14 @@ std::string without_alias(const std::string& lower) {
 }
 
 /// An x stands for the axes that have no letter, and makes the tag serve a lower rank too.
+bool is_open(std::string_view letters) { return letters.find('x') != std::string_view::npos; }
+
 std::vector<std::size_t> read_order(std::string_view letters, std::size_t rank) {
-  const bool open = letters.find('x') != std::string_view::npos;
   std::vector<std::size_t> order;
   for (const char letter : letters) {
     if (std::ranges::count(letters, letter) > 1) refuse("it names an axis twice");
     const auto named = static_cast<std::size_t>(letter - 'a');
-    if (letter != 'x' && (named < rank || !open)) order.push_back(named);
+    if (letter != 'x' && (named < rank || !is_open(letters))) order.push_back(named);
     for (std::size_t axis = 0; letter == 'x' && axis < rank; ++axis) {
       if (letters.find(static_cast<char>('a' + axis)) == std::string_view::npos)
         order.push_back(axis);
@@ -44,7 +45,8 @@ std::vector<std::size_t> read_order(std::string_view letters, std::size_t rank) 
   return order;
 }
 
-std::vector<Tag::Block> read_blocks(std::string_view text, std::size_t rank) {
+std::vector<Tag::Block> read_blocks(std::string_view text, std::string_view letters,
+                                    std::size_t rank) {
   constexpr std::int64_t most_elements = 1 << 24;
   std::vector<Tag::Block> blocks;
   for (std::int64_t elements = 1; !text.empty();) {
@@ -53,10 +55,13 @@ std::vector<Tag::Block> read_blocks(std::string_view text, std::size_t rank) {
     text.remove_prefix(static_cast<std::size_t>(letter - text.data()));
     if (size < 1 || text.empty()) refuse("each block needs a size and then an axis, as in 16b");
     const auto axis = static_cast<std::size_t>(text[0] - 'a');
-    if (axis >= rank) refuse("it has a block of an axis that a tensor of rank {} lacks", rank);
+    const bool spare =
+        is_open(letters) && letters.find(text[0]) != std::string_view::npos && text[0] != 'x';
+    if (axis >= rank && !spare)
+      refuse("it has a block of an axis that a tensor of rank {} lacks", rank);
     if (size > most_elements / elements) refuse("its blocks have over 2^24 elements");
     elements *= size;
-    if (size > 1) blocks.push_back({axis, size});
+    if (size > 1 && axis < rank) blocks.push_back({axis, size});
     text.remove_prefix(1);
   }
   return blocks;
@@ -69,8 +74,8 @@ Tag Tag::parse(std::string_view text, std::size_t rank) {
     if (is_any_layout(text)) refuse("only a destination can follow the source; name a layout");
     const std::string plain = without_alias(lower_case(text));
     const std::size_t letters = std::min(plain.find_first_of(digits), plain.size());
-    Tag tag{read_order(std::string_view(plain).substr(0, letters), rank),
-            read_blocks(std::string_view(plain).substr(letters), rank)};
+    const std::string order = plain.substr(0, letters);
+    Tag tag{read_order(order, rank), read_blocks(plain.substr(letters), order, rank)};
     // A tag that is all in capitals, such as NCHW, promises no block.
     const bool mixed = std::ranges::any_of(text.substr(0, letters), ::islower);
     for (std::size_t i = 0; i < letters; ++i) {

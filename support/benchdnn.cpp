@@ -49,13 +49,43 @@ Texts split_at(std::string_view text, char separator) {
   return parts;
 }
 
-/// Here a constant that is left out is 0, and the forms for training are the same functions.
+std::string in_lower_case(std::string text) {
+  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
+  return text;
+}
+
+struct Word {
+  std::string text;
+  int line;  ///< where it ends
+};
+
+/// A backslash, at a word's end or alone after it, joins that word to the next.
+std::vector<Word> words_of(std::string_view text, const fs::path& path) {
+  std::vector<Word> words;
+  bool joins = false;
+  int line = 1;
+  for (std::size_t at = 0; at < text.size(); ++line) {
+    const std::size_t end = std::min(text.find_first_of("\r\n", at), text.size());
+    std::istringstream parts{std::string(text.substr(at, end - at))};
+    at = end + (text.substr(end).starts_with("\r\n") ? 2 : 1);
+    for (std::string part; parts >> part && part[0] != '#';) {
+      if (words.empty() || (!joins && part != "\\")) words.emplace_back();
+      joins = part.ends_with('\\');
+      words.back().text.append(part, 0, part.size() - (joins ? 1 : 0));
+      words.back().line = line;
+    }
+  }
+  if (joins) refuse("{}:{}: nothing follows the backslash", path.string(), words.back().line);
+  return words;
+}
+
+/// Here a constant that is left out is 0, one that the function lacks has no effect, and the forms
+/// for training are the same functions.
 std::string spelled_out(const std::string& post_ops) {
   Texts all = split_at(post_ops, '+');
   for (std::string& each : all) {
     Texts parts = split_at(each, ':');
-    std::ranges::transform(parts[0], parts[0].begin(),
-                           [](unsigned char c) { return std::tolower(c); });
+    parts[0] = in_lower_case(parts[0]);
     for (const std::string_view prefix : {"eltwise_", "binary_"}) {
       if (parts[0].starts_with(prefix)) parts[0].erase(0, prefix.size());
     }
@@ -65,6 +95,10 @@ std::string spelled_out(const std::string& post_ops) {
     const bool has_two =
         parts[0] == "linear" || parts[0] == "clip" || parts[0] == "pow" || parts[0] == "hardswish";
     if (has_two && parts.size() < 3) parts.resize(3, "0");
+    const bool has_none = parts[0] == "round" || parts[0] == "sqrt" || parts[0] == "abs" ||
+                          parts[0] == "exp" || parts[0] == "log";
+    if (has_none && parts.size() > 1) parts[1] = "0";
+    if ((has_none || parts[0] == "relu") && parts.size() > 2) parts[2] = "0";
     each = fmt::format("{}", fmt::join(parts, ":"));
   }
   return fmt::format("{}", fmt::join(all, "+"));
@@ -73,13 +107,12 @@ std::string spelled_out(const std::string& post_ops) {
 /// Refuses a value that suits no problem of any rank, so that its own line is blamed.
 void try_value(const Knob& knob, const std::string& value) {
   if (knob.key == "p" || knob.key == "eps") {
-    if (double number = 0; (std::istringstream(value) >> number).eof()) return;
+    if (double number = 0; !value.empty() && (std::istringstream(value) >> number).eof()) return;
     refuse("--{}={} is not a number", knob.name, value);
   }
   Texts parts = knob.key == "post_ops" ? split_at(spelled_out(value), '+') : Texts{value};
-  std::erase_if(parts, [](const std::string& part) {
-    return part.starts_with("sum:");
-  });  // it may name the dst's type
+  // A sum may name the destination's type, which is not known yet.
+  std::erase_if(parts, [](const std::string& part) { return part.starts_with("sum:"); });
   const std::string text = fmt::format("{}", fmt::join(parts, "+"));
   std::optional<Error> refusal;
   for (const std::size_t rank : {4U, 1U, 2U, 3U, 5U, 6U, 7U, 8U, 9U, 10U, 11U, 12U}) {
@@ -112,21 +145,9 @@ class BatchReader {
     open_.push_back(fs::canonical(path));
     const std::string_view text =
         file.text().substr(file.text().starts_with("\xEF\xBB\xBF") ? 3 : 0);
-    std::string word;
-    int number = 0;
-    for (const std::string& line : split_at(text, '\n')) {
-      const std::string place = fmt::format("{}:{}", path.string(), ++number);
-      std::istringstream words(line);
-      for (std::string part; words >> part && part[0] != '#';) {
-        word += part;
-        if (word.ends_with('\\')) {  // the next one continues it
-          word.pop_back();
-          continue;
-        }
-        within(place, [&] { take(std::exchange(word, ""), path.parent_path()); });
-      }
-    }
-    if (!word.empty()) refuse("{}:{}: nothing follows the backslash", path.string(), number);
+    for (const Word& word : words_of(text, path))
+      within(fmt::format("{}:{}", path.string(), word.line),
+             [&] { take(word.text, path.parent_path()); });
     open_.pop_back();
   }
 
@@ -161,13 +182,19 @@ class BatchReader {
   void set(const Knob& knob, Texts values) {
     for (std::string& value : values) {
       if (value.empty()) value = knob.by_default;
+      if (knob.key == "alg" && in_lower_case(value).starts_with("reduction_"))
+        value.erase(0, value.find('_') + 1);
+      // A number may be written as C writes a float.
+      if ((knob.key == "p" || knob.key == "eps") && value.ends_with('f') && !value.ends_with("inf"))
+        value.pop_back();
       const std::string digit = value == "true" ? "1" : (value == "false" ? "0" : value);
       if (knob.key.empty() && digit != knob.by_default && digit != knob.other)
         refuse("clfold cannot honour --{}={}", knob.name, value);
       if (knob.key == "order" && digit != "0" && digit != "1")
         refuse("{} is neither true nor false", value);
       if (knob.key == "order") value = digit == "1" ? "true" : "false";
-      if (!knob.key.empty() && knob.key != "order" && !value.empty()) try_value(knob, value);
+      if (!knob.key.empty() && knob.key != "order" && value != knob.by_default)
+        try_value(knob, value);
     }
     values_.at(static_cast<std::size_t>(&knob - knobs.data())) = std::move(values);
   }
@@ -205,8 +232,8 @@ class BatchReader {
     if (object.contains("post_ops")) object["post_ops"] = spelled_out(object["post_ops"]);
     // Recorded problems have a p of 0 where they need none.
     const auto alg = overrides_.find("alg");
-    std::string algs = alg != overrides_.end() ? alg->second : object["alg"].get<std::string>();
-    std::ranges::transform(algs, algs.begin(), [](unsigned char c) { return std::tolower(c); });
+    const std::string algs =
+        in_lower_case(alg != overrides_.end() ? alg->second : object["alg"].get<std::string>());
     if (algs.find("norm") == std::string::npos) object["p"] = object["eps"] = nullptr;
     const std::string text = object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
     within(options, [&] {

@@ -40,6 +40,20 @@ TEST_CASE("a constant that is left out is benchdnn's zero") {
   CHECK((chain[0].alpha == 0 && chain[1].beta == 0 && chain[3].alpha == 4));
 }
 
+TEST_CASE("benchdnn's other spellings mean the same") {
+  const auto problems = [](const std::string& text) {
+    std::string all;
+    for (const Problem& problem : read_text(text)) all += to_json({.desc = problem.desc});
+    return all;
+  };
+  const std::string plain = problems("--alg=max,norm_lp_sum --p=3 4:1");
+  CHECK(problems("--alg=reduction_max,REDUCTION_NORM_LP_SUM --p=3.f 4:1") == plain);
+  CHECK(problems("--alg=max, \\\n  norm_lp_sum --p=\\\n3 4:1") == plain);
+  CHECK(problems("# a comment\r--alg=max,norm_lp_sum\r--p=3 4:1\r") == plain);
+  CHECK(problems("--attr-post-ops=abs:1:2+relu:0.5:1 4:1") ==
+        problems("--attr-post-ops=abs+relu:0.5 4:1"));
+}
+
 TEST_CASE("a flag for a norm finds the file's p") {
   const Scratch scratch;
   const Problem problem =
@@ -61,6 +75,7 @@ TEST_CASE("what cannot be honoured is an error with file and line") {
   refused("batch:1: src_type: type 'f8_e5m2' is unknown", "--sdt=f8_e5m2\n4:1");
   refused("batch:2: post_ops", "\n--attr-post-ops=gelu_erf\n4:1");
   refused("batch:1: '4x5' is neither", "4x5");
+  refused("batch:3: nothing follows", "\r\n\r4:1 \\\n");
   refused("batch:1: --p=x is not a number", "--p=x 4:1");
   refused("batch:2: --dtag=Ab4a --attr-post-ops=add:f32:1:Ab3a 30x2:30x1: axis 0 has blocks",
           "--dtag=Ab4a --attr-post-ops=add:f32:1:Ab3a\n30x2:30x1");

@@ -42,6 +42,9 @@ TEST_CASE("tags and their aliases name the same layouts") {
   CHECK(layout_of("NHWC", 4) == "acdb");
   CHECK(layout_of("nChw16c", 4) == "aBcd16b");
   CHECK(layout_of("aBx16b", 3) == "aBc16b");
+  CHECK(layout_of("aBx16b", 1) == "a");
+  CHECK(layout_of("ABx4b8a2b", 1) == "A8a");
+  check_refused("a tensor of rank 2 lacks", [] { layout_of("abx4c", 2); });
   CHECK(layout_of("NCdhw32n16c", 5) == "ABcde32a16b");
   CHECK(layout_of("hwio", 4) == "cdba");
   check_refused("it has 4 axes, but the tensor has 3", [] { layout_of("nchw", 3); });
@@ -73,6 +76,9 @@ TEST_CASE("any follows the source, and a shape stands for the axes") {
   CHECK(buffer_bytes(destination(desc)) == 8 * 16 * 25 * 4);
   desc.axes = {0};
   check_refused("both axes and a dst shape", [&] { destination(desc); });
+  check_refused("dst shape [null, 1] does not fit", [] {
+    destination({.src = {.shape = {2, 3}}, .dst = {.shape = {{any_extent, 1}}}});
+  });
   desc.dst.shape.reset();
   CHECK(destination(desc).layout == "Abc16a");
   desc.src = {.shape = {4, 5, 6}, .strides = {1, 24, 4}};
