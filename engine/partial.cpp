@@ -1,6 +1,5 @@
 #include "partial.hpp"
 
-#include "boxes.hpp"
 #include "buffer.hpp"
 #include "descriptor.hpp"
 #include "host_call.hpp"
@@ -16,6 +15,7 @@ namespace {
 using detail::PartialState;
 
 constexpr std::string_view partial_magic = "clfold partial 1\n";
+constexpr std::size_t merge_batch_bytes = 16 << 20;
 
 detail::Tensor records_tensor(Type type, std::size_t bytes, bool is_dst) {
   return {{type, {static_cast<std::int64_t>(bytes / size_of(type))}},
@@ -41,7 +41,7 @@ void check_signature(std::string_view theirs, const Whole& whole) {
 
 std::string_view saved_records(std::span<const std::byte> saved, const Whole& whole) {
   const std::string_view text(reinterpret_cast<const char*>(saved.data()), saved.size());
-  if (!text.starts_with(partial_magic)) {
+  if (!text.starts_with(partial_magic) && !partial_magic.starts_with(text)) {
     refuse("{}", text.starts_with("clfold partial ")
                      ? "this partial result is from a later clfold; this one reads version 1"
                      : "these bytes are no partial result; give what Partial::save returned");
@@ -56,6 +56,14 @@ std::string_view saved_records(std::span<const std::byte> saved, const Whole& wh
 void check_no_params(const Arguments& arguments) {
   if (!arguments.params.empty())
     refuse("a partial result takes its params from the descriptor, not from a call");
+}
+
+/// The call's first input is the records, which the caller does not see.
+void check_finish_counts(const detail::ReductionState& state, std::size_t tensors,
+                         std::size_t outputs) {
+  if (tensors + 1 == state.input_count() && outputs == state.desc.output_count()) return;
+  refuse("finish has {} outputs and {} tensors of post-ops, but this reduction takes {} and {}",
+         outputs, tensors, state.desc.output_count(), state.input_count() - 1);
 }
 
 }  // namespace
@@ -112,18 +120,10 @@ void PartialState::enqueue(const ReductionState& state, Call call) {
   if (callers != nullptr) *callers = std::exchange(done(), nullptr);
 }
 
-void PartialState::add(const ReductionState& piece, Call call) {
+void PartialState::add(const ReductionState& piece, Call call, bool beside) {
   call.operands[piece.input_count()] = {levels_[0].records()};
   enqueue(piece, call);
-  const std::vector<std::int64_t> box = broadcast_shape(piece.desc);
-  bool completes_its_outputs = true;
-  for (std::size_t axis = 0; axis < box.size(); ++axis)
-    completes_its_outputs =
-        completes_its_outputs && (!whole.reduced[axis] || box[axis] == whole.shape[axis]);
-  // Until an element has come twice, such a piece is the only one that its outputs get.
-  elements_ += static_cast<double>(Box{{}, box}.volume());
-  if (!completes_its_outputs || elements_ > static_cast<double>(Box{{}, whole.shape}.volume()))
-    count_addition(0);
+  if (!beside) count_addition(0);
 }
 
 void PartialState::add_records(const cl::Buffer& records, std::int64_t rows,
@@ -154,7 +154,6 @@ void PartialState::empty(Level& level) {
 }
 
 void PartialState::clear() {
-  elements_ = 0;
   levels_.resize(1);
   empty(levels_[0]);
 }
@@ -179,6 +178,7 @@ void Partial::add(cl_command_queue queue, const Piece& piece, const Arguments& a
   check_no_params(arguments);
   if (!arguments.outputs.empty()) refuse("adding a piece takes no outputs; give them to finish");
   const detail::ReductionState state = state_->for_piece(piece);
+  check_piece_inputs(piece, arguments.inputs.size());
   Arguments all = arguments;
   all.outputs.assign(state.desc.output_count(), nullptr);
   state_->add(state, call_of(state, queue, all));
@@ -203,13 +203,23 @@ void Partial::merge(const Partial& other) {
 }
 
 void Partial::merge(const std::vector<std::span<const std::byte>>& saved) {
-  std::string rows;
-  rows.reserve(saved.size() * state_->whole.bytes);
-  for (const std::span<const std::byte> each : saved) rows += saved_records(each, state_->whole);
-  if (rows.empty()) return;
-  state_->merge(make_buffer(state_->engine->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
-                            rows.size(), rows.data(), "partial results"),
-                std::ssize(saved));
+  const Whole& whole = state_->whole;
+  std::vector<std::string_view> all;
+  all.reserve(saved.size());
+  for (const std::span<const std::byte> each : saved) all.push_back(saved_records(each, whole));
+  if (whole.bytes == 0) return;
+  // A batch fits the largest buffer of any device, and only one at a time is on it.
+  const std::size_t batch = std::max<std::size_t>(merge_batch_bytes / whole.bytes, 1);
+  for (std::size_t first = 0; first < all.size(); first += batch) {
+    const std::span rows = std::span(all).subspan(first, std::min(batch, all.size() - first));
+    std::string bytes;
+    bytes.reserve(rows.size() * whole.bytes);
+    for (const std::string_view row : rows) bytes += row;
+    if (first > 0) check(state_->last.wait(), "merging partial results");
+    state_->merge(make_buffer(state_->engine->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                              bytes.size(), bytes.data(), "partial results"),
+                  std::ssize(rows));
+  }
 }
 
 std::vector<std::byte> Partial::save() const {
@@ -231,16 +241,24 @@ void Partial::clear() { state_->clear(); }
 void Partial::finish(cl_command_queue queue, const Arguments& arguments) const {
   check_no_params(arguments);
   const detail::ReductionState state = state_->for_records(1, true);
+  check_finish_counts(state, arguments.inputs.size(), arguments.outputs.size());
   const cl::Buffer records = state_->total();
   Arguments all = arguments;
   all.inputs.insert(all.inputs.begin(), records());
   state_->enqueue(state, call_of(state, queue, all));
 }
 
+void check_piece_inputs(const Piece& piece, std::size_t inputs) {
+  if (inputs != piece.inputs.size())
+    refuse("the call has {} inputs, but the piece has {}", inputs, piece.inputs.size());
+}
+
 void finish_on_host(PartialState& partial, const std::vector<HostOutput>& outputs,
                     const std::vector<HostInput>& tensors) {
+  const detail::ReductionState state = partial.for_records(1, true);
+  check_finish_counts(state, tensors.size(), outputs.size());
   const cl::Buffer records = partial.total();
-  run_on_host(partial.for_records(1, true),
+  run_on_host(state,
               {.queue = partial.engine->queue(),
                .operands = {Operand{records()}},
                .wait_for = event_if_any(partial.last)},

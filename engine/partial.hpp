@@ -12,8 +12,10 @@ struct detail::PartialState {
 
   /// A reduction whose call adds the piece to records.
   [[nodiscard]] ReductionState for_piece(const Piece& piece) const;
-  /// Enqueues a call of it, which has no destinations yet, and leaves its event in `last`.
-  void add(const ReductionState& piece, Call call);
+  /// Enqueues a call of it, which has no destinations yet, and leaves its event in `last`. A piece
+  /// that goes `beside` the one before has outputs that no piece has reached since the last that
+  /// did not.
+  void add(const ReductionState& piece, Call call, bool beside = false);
   /// Adds the records of `rows` partial results.
   void merge(const cl::Buffer& records, std::int64_t rows);
   void clear();
@@ -42,8 +44,9 @@ struct detail::PartialState {
   void empty(Level& level);
 
   std::vector<Level> levels_;
-  double elements_ = 0;  ///< in the pieces so far
 };
+
+void check_piece_inputs(const Piece& piece, std::size_t inputs);
 
 void finish_on_host(detail::PartialState& partial, const std::vector<HostOutput>& outputs,
                     const std::vector<HostInput>& tensors);

@@ -9,6 +9,7 @@
 #include "host_call.hpp"
 #include "prepare.hpp"
 #include "refuse.hpp"
+#include "tags.hpp"
 #include "view.hpp"
 
 namespace clfold {
@@ -31,20 +32,33 @@ std::size_t element_bytes_of(const ReductionDesc& desc) {
   return bytes;
 }
 
-/// The input whose memory the chunks follow, with the shape of all.
-TensorDesc leading_view(const ReductionDesc& piece) {
+/// The input whose memory the chunks follow: a blocked one, or else the largest.
+std::size_t leading_input(const ReductionDesc& desc) {
+  const auto weight = [&](std::size_t i) {
+    return std::pair(is_blocked(desc.input(i)), buffer_bytes(desc.input(i)));
+  };
   std::size_t lead = 0;
-  for (std::size_t i = 1; i < piece.input_count(); ++i)
-    lead = buffer_bytes(piece.input(i)) > buffer_bytes(piece.input(lead)) ? i : lead;
-  const TensorDesc& input = piece.input(lead);
-  for (std::size_t i = 0; i < piece.input_count(); ++i) {
-    const TensorDesc& other = piece.input(i);
-    if (is_blocked(other) &&
-        (other.layout != input.layout || other.shape != broadcast_shape(piece)))
-      refuse(
-          "a blocked source goes in chunks only if it has the whole shape, and the layout of the "
-          "largest");
+  for (std::size_t i = 1; i < desc.input_count(); ++i) lead = weight(i) > weight(lead) ? i : lead;
+  return lead;
+}
+
+/// Empty if nothing stands in the way.
+std::string_view why_no_chunks(const ReductionDesc& desc) {
+  if (is_ragged(desc)) return "ragged data cannot go in chunks";
+  const TensorDesc& lead = desc.input(leading_input(desc));
+  for (std::size_t i = 0; i < desc.input_count(); ++i) {
+    const TensorDesc& input = desc.input(i);
+    if (is_blocked(input) &&
+        (input.shape != broadcast_shape(desc) || Tag::of(input).text() != Tag::of(lead).text()))
+      return "blocked sources go in chunks only if they all have the whole shape, and one layout";
   }
+  return "";
+}
+
+/// The leading input, with the shape of all.
+TensorDesc leading_view(const ReductionDesc& piece) {
+  const std::size_t lead = leading_input(piece);
+  const TensorDesc& input = piece.input(lead);
   if (is_blocked(input)) return input;
   const support::View view = support::broadcast(piece, lead);
   return {input.type, view.shape, view.strides};
@@ -84,7 +98,7 @@ class Pipeline {
     return std::exchange(slot.bytes, 0);
   }
 
-  void add(Piece chunk, std::size_t bytes) {
+  void add(Piece chunk, std::size_t bytes, bool beside) {
     Slot& slot = slots_.at(turn_ % slots_.size());
     std::array<std::span<const std::byte>, max_inputs> hosts;
     for (std::size_t i = 0; i < inputs_.size(); ++i)
@@ -103,7 +117,7 @@ class Pipeline {
       call.operands[i] = {slot.buffers[i](), -static_cast<std::int64_t>(range.begin)};
     }
     call.wait_for = std::span(&copied(), copied() != nullptr ? 1 : 0);
-    partial_.add(state, call);
+    partial_.add(state, call, beside);
     slot.done = partial_.last;
     slot.bytes = bytes;
   }
@@ -212,16 +226,20 @@ void stream_piece(detail::PartialState& partial, const Piece& piece,
                   const std::vector<HostInput>& inputs, const StreamOptions& options) {
   const ReductionDesc desc = partial.whole.piece_desc(piece);
   const std::vector<detail::Tensor> tensors = tensors_of(desc, {});
-  if (inputs.size() != tensors.size())
-    refuse("the call has {} inputs, but the piece has {}", inputs.size(), tensors.size());
+  check_piece_inputs(piece, inputs.size());
   for (std::size_t i = 0; i < inputs.size(); ++i)
     check_host_memory(inputs[i].type(), inputs[i].bytes().size(), tensors[i]);
   const Box all{.origin = {}, .shape = broadcast_shape(desc)};
   if (all.volume() == 0) return;
 
   const std::size_t size = element_bytes_of(desc);
+  const std::string_view obstacle = why_no_chunks(desc);
+  if (!obstacle.empty()) refuse("{}", obstacle);
   const Boxes boxes(leading_view(desc),
                     static_cast<std::int64_t>(chunk_bytes_of(options, *partial.engine) / size));
+  bool outputs_apart = true;  // no two chunks share one
+  for (std::size_t axis = 0; axis < all.shape.size(); ++axis)
+    outputs_apart &= !partial.whole.reduced[axis] || boxes.at(0).shape[axis] == all.shape[axis];
   Pipeline pipeline(partial, inputs);
   std::size_t done = 0;
   for (std::int64_t number = 0; number < boxes.count() + 2; ++number) {
@@ -234,7 +252,8 @@ void stream_piece(detail::PartialState& partial, const Piece& piece,
     for (std::size_t axis = 0; axis < piece.origin.size(); ++axis)
       chunk.origin[axis] += piece.origin[axis];
     for (const TensorDesc& input : piece.inputs) chunk.inputs.push_back(slice(input, box));
-    pipeline.add(std::move(chunk), static_cast<std::size_t>(box.volume()) * size);
+    pipeline.add(std::move(chunk), static_cast<std::size_t>(box.volume()) * size,
+                 outputs_apart && number > 0);
   }
 }
 
@@ -246,12 +265,24 @@ void stream(const std::shared_ptr<EngineState>& engine, const ReductionDesc& des
   const std::size_t chunk = chunk_bytes_of(options, *engine);
   std::size_t bytes = 0;
   for (std::size_t i = 0; i < desc.input_count(); ++i) bytes += all.tensors[i].range.size();
-  // Unless chunks are asked for, ragged data and a bundle's kernels take what the device can hold.
+  const std::size_t total =
+      static_cast<std::size_t>(Box{{}, broadcast_shape(desc)}.volume()) * element_bytes_of(desc);
+  const std::string_view obstacle = why_no_chunks(desc);
+  // Pins and bundles are made for the whole's kernels, and may not suit a chunk's.
   const bool whole_if_it_fits =
-      options.chunk_bytes == 0 && (is_ragged(desc) || !engine->binaries.jit());
-  if (bytes <= chunk || (whole_if_it_fits && fits_device(*engine, all.tensors)))
-    return run_on_host(*make_reduction(engine, desc, pins), {.queue = engine->queue()}, inputs,
-                       outputs);
+      options.chunk_bytes == 0 &&
+      (!obstacle.empty() || !pins.fields().empty() || !engine->binaries.jit());
+  if (bytes <= chunk || (whole_if_it_fits && fits_device(*engine, all.tensors))) {
+    run_on_host(*make_reduction(engine, desc, pins), {.queue = engine->queue()}, inputs, outputs);
+    if (options.progress) options.progress(total, total);
+    return;
+  }
+  if (!obstacle.empty() && options.chunk_bytes > 0) refuse("{}; give no chunk size", obstacle);
+  if (!obstacle.empty()) {
+    fail(ErrorCode::out_of_memory,
+         "{}, and the sources have {} bytes, but {} has {}, and {} in its largest buffer", obstacle,
+         bytes, engine->facts.name, engine->info.memory_bytes, engine->facts.max_buffer_bytes);
+  }
 
   // Where the states would take more memory than a few chunks, the outputs go a tile at a time.
   const Whole whole(desc, engine->target, pins);
@@ -259,8 +290,6 @@ void stream(const std::shared_ptr<EngineState>& engine, const ReductionDesc& des
     return stream_whole(engine, desc, inputs, outputs, options, pins);
   const Boxes tiles(whole.dsts.front(),
                     static_cast<std::int64_t>(2 * chunk) / record_bytes(whole.adding));
-  const std::size_t total =
-      static_cast<std::size_t>(Box{{}, whole.shape}.volume()) * element_bytes_of(desc);
   std::size_t before = 0;
   const auto progress = [&](std::size_t done, std::size_t of_tile) {
     if (options.progress) options.progress(before + done, total);

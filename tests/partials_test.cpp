@@ -59,6 +59,7 @@ void check_streamed(const Engine& engine, const ReductionDesc& desc, std::size_t
   engine.stream(
       desc, std::vector<HostInput>(inputs.begin(), inputs.begin() + std::ssize(call_inputs(desc))),
       std::vector<HostOutput>(results.begin(), results.end()), {chunk, progress});
+  CHECK(all > 0);
   CHECK(last == all);
   check_results(desc, inputs, results);
 }
@@ -118,6 +119,12 @@ TEST_CASE("what does not belong to a partial result is refused, and leaves it as
   Bytes bad = good;
   bad.back() ^= std::byte{1};
   check_refused("cut short or altered", [&] { partial.merge({bad}); });
+  check_refused("cut short or altered", [&] { partial.merge({std::span(good).first(16)}); });
+  check_refused("finish has 0 outputs and 0 tensors of post-ops, but this reduction takes 2 and 0",
+                [&] { partial.finish({}); });
+  check_refused("has 0 inputs, but the piece has 1", [&] {
+    partial.add(native().queue(), box({0, 0, 0}, {1, 1, 1}), {});
+  });
   bad[15] = std::byte{'2'};
   check_refused("a later clfold", [&] { partial.merge({bad}); });
   check_refused("ragged", [] {
@@ -137,6 +144,54 @@ TEST_CASE("a sum of thousands of chunks stays accurate") {
   Partial total = native().partial(batch);
   for (int i = 0; i < 1 << 12; ++i) total.add({.inputs = {batch.src}}, {inputs[0]});
   check_results(long_sum, inputs, finished(total, batch));
+
+  // And one of a single row of very many, again and again.
+  const ReductionDesc rows{.src = {Type::f32, {1 << 12, 32}}, .axes = {1}};
+  Partial repeated = native().partial(rows);
+  for (int i = 0; i < 1 << 12; ++i) repeated.add({.inputs = {{Type::f32, {1, 32}}}}, {inputs[0]});
+  Bytes first_row = finished(repeated, rows)[0];
+  first_row.resize(sizeof(float));
+  check_results(long_sum, inputs, {first_row});
+}
+
+TEST_CASE("saved results merge without a buffer for them all") {
+  const ReductionDesc wide{.src = {Type::f32, {1 << 19, 32}}, .axes = {1}};  // 8 MiB of records
+  Partial partial = native().partial(wide);
+  partial.add({.inputs = {{Type::f32, {1, 32}}}}, {encode(Values(32, 1), Type::f32)});
+  const Bytes saved = partial.save();
+  {
+    SpyDriver spy;
+    partial.merge({saved, saved, saved, saved, saved});
+    CHECK(spy.allocations.size() == 3);
+    for (const SpyDriver::Allocation& each : spy.allocations) CHECK(each.bytes <= 16 << 20);
+  }
+  CHECK(decode(finished(partial, wide)[0], {.shape = {2}}) == Values{6 * 32, 0});
+}
+
+TEST_CASE("what suits no chunks goes whole, unless they are asked for") {
+  const TensorDesc blocked{.shape = {3, 16, 40}, .layout = "aBc8b"};
+  ReductionDesc desc{.alg = Alg::dot, .src = {Type::f32, {3, 16, 40}}, .more_inputs = {blocked}};
+  check_streamed(native(), desc, 600);
+  desc.src.layout = "nCw8c";
+  check_streamed(native(), desc, 600);
+  desc.more_inputs[0].shape[0] = 1;
+  check_refused("one layout; give no chunk size", [&] { check_streamed(native(), desc, 600); });
+
+  // Each of these is more than one chunk of the usual size.
+  std::vector<float> data(17 << 20);
+  data[5] = data.back() = 3;
+  desc.src.shape = {17, 16, 1 << 16};
+  desc.more_inputs[0].shape = {1, 16, 1 << 16};
+  std::array<float, 1> dot{};
+  std::vector<std::size_t> reports;
+  native().stream(desc, {data, data}, {dot},
+                  {.progress = [&](std::size_t done, std::size_t) { reports.push_back(done); }});
+  CHECK(dot[0] == 9);
+  CHECK(reports == std::vector{8 * data.size()});
+  std::array<std::int64_t, 1> where{};
+  native().stream({.alg = Alg::argmax, .src = {.shape = {17 << 20}}}, {data}, {where}, {},
+                  {.index_bits = 32});
+  CHECK(where[0] == 5);
 }
 
 TEST_CASE("streaming gives the whole's results for any layout, and needs no buffer of its size") {

@@ -26,7 +26,7 @@ enum class Type { f16, bf16, f32, f64, s8, s16, s32, s64, u8, u16, u32, u64, boo
 
 enum class Order {
   any,            ///< float sums may differ in their last bits between runs
-  deterministic,  ///< the same bits for the same device, release and descriptor
+  deterministic,  ///< the same bits for the same device, release, descriptor and split
   reproducible,   ///< the same bits on every device, in any order and any split
 };
 
