@@ -10,10 +10,19 @@
 #include <clfold/mpi.hpp>
 #include <iomanip>
 #include <iostream>
+#include <sstream>
 
 namespace {
 
-/// The order of the elements does not matter here, so this needs only the header's length and type.
+/// The product of the extents in a header's "'shape': (2, 3)".
+std::size_t count_elements(std::string_view header) {
+  std::istringstream shape(std::string(header.substr(header.find('(') + 1)));
+  std::size_t count = 1;
+  for (std::size_t extent = 0; shape >> extent; shape.ignore()) count *= extent;
+  return count;
+}
+
+/// In any order, which does not matter here. None if the file is not a whole one of f32.
 std::span<const float> map_elements(const char* path) {
   const int file = open(path, O_RDONLY);
   const auto size = static_cast<std::size_t>(std::max<off_t>(lseek(file, 0, SEEK_END), 0));
@@ -23,8 +32,12 @@ std::span<const float> map_elements(const char* path) {
   if (text.size() < 10 || !text.starts_with("\x93NUMPY\x01")) return {};
   const std::size_t header =
       10U + static_cast<unsigned char>(text[8]) + 256U * static_cast<unsigned char>(text[9]);
-  if (header > size || text.substr(0, header).find("'<f4'") == std::string_view::npos) return {};
-  return {reinterpret_cast<const float*>(text.data() + header), (size - header) / sizeof(float)};
+  const std::string_view fields = text.substr(10, header - 10);
+  const std::size_t count = count_elements(fields);
+  if (fields.find("'descr': '<f4'") == std::string_view::npos || header > size ||
+      count > (size - header) / sizeof(float))
+    return {};
+  return {reinterpret_cast<const float*>(text.data() + header), count};
 }
 
 void print_moments(const char* path, int rank, int ranks) {
@@ -41,7 +54,7 @@ void print_moments(const char* path, int rank, int ranks) {
   std::array<float, 1> mean{};
   std::array<float, 1> variance{};
   const auto add_share = [&](clfold::Partial& partial) {
-    if (all.empty()) throw std::runtime_error(std::string(path) + " is no .npy file of f32");
+    if (all.empty()) throw std::runtime_error(std::string(path) + " holds no whole array of f32");
     partial.add(share, {all});
   };
   moments.fold(add_share).finish({mean, variance});
