@@ -98,6 +98,40 @@ TEST_CASE("a partial result saved in format 1 opens") {
   CHECK(decode(results[1], destination(fused, 1))[1] == 51);
 }
 
+TEST_CASE("so do the states of floats, of the reproducible order and of users' operators") {
+  const auto results = [](const std::string& name, const ReductionDesc& desc) {
+    const std::string path = "tests/golden/format_1_" + name + ".partial";
+    const std::string saved = read_text(path);
+    Partial partial = native().partial(desc);
+    partial.merge({std::as_bytes(std::span(saved))});
+    const std::vector<Bytes> all = finished(partial, desc);
+    Values second_row;
+    for (std::size_t i = 0; i < all.size(); ++i)
+      second_row.push_back(decode(all[i], destination(desc, i))[1]);
+    return second_row;
+  };
+  // Each was saved with 2, 4, 4, 4 in its second row.
+  const TensorDesc src{Type::f32, {2, 4}};
+  ReductionDesc desc{.src = src, .axes = {1}, .order = Order::reproducible};
+  desc.more_outputs = {{Alg::variance}, {Alg::norm_lp_power_p_sum}};
+  CHECK(results("binned", desc) == Values{14, 0.75, 52});
+
+  const std::string functions = R"(
+    own_state own_identity(void) { own_state s; s.mark = 0; s.total = 0; return s; }
+    own_state own_map(value_t x, long index) { own_state s = own_identity(); s.total = x; return s; }
+    own_state own_combine(own_state a, own_state b) { a.total += b.total; return a; }
+    result_t own_finish(own_state s, long count) { return s.total; })";
+  desc.order = Order::any;
+  desc.skip_nan = true;
+  desc.more_outputs.push_back({Alg::argmin});
+  desc.more_outputs.push_back({Alg::logsumexp, {Type::s32}});
+  desc.more_outputs.push_back({Operator(
+      "own", "typedef struct { char mark; short more; long total; } own_state;" + functions)});
+  CHECK(results("floats", desc) == Values{14, 0.75, 52, 0, 5, 14});
+  const Operator opaque("own", "typedef union { char mark; int total; } own_state;" + functions);
+  CHECK(results("union", {.alg = opaque, .src = src, .axes = {1}}) == Values{14});
+}
+
 TEST_CASE("what does not belong to a partial result is refused, and leaves it as it was") {
   Partial partial = native().partial(fused);
   const Bytes input(12000);
