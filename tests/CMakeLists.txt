@@ -12,7 +12,9 @@ target_link_libraries(clfold_tests
 target_compile_definitions(clfold_tests
   PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS WORKER_PATH="$<TARGET_FILE:clfold_worker>")
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_compile_options(clfold_tests PRIVATE -O0)  # the time goes in support/ and in the driver
+# The time goes in the driver and in the host reference, so that is optimised under sanitisers too.
+target_compile_options(clfold_tests PRIVATE -O0)
+target_compile_options(clfold_checks PRIVATE -O2)
 # Exports spy_driver.cpp's OpenCL functions to the library, and sits beside the tool that it runs.
 set_target_properties(clfold_tests PROPERTIES
   ENABLE_EXPORTS ON
