@@ -35,7 +35,7 @@ Tally attempt_all(const std::vector<Problem>& problems, std::ostream& log, Attem
       ++tally.passed;
     } catch (const std::runtime_error& error) {
       bar.wipe();
-      log << "FAILED  " << problem.name << ": " << error.what() << std::endl;
+      log << "FAILED  " << problem.name << ": " << error.what() << '\n' << std::flush;
       const auto* ours = dynamic_cast<const Error*>(&error);
       const bool bad_input = ours != nullptr && ours->code() == ErrorCode::invalid_argument;
       tally.status = std::max(tally.status, bad_input ? 2 : 1);

@@ -62,7 +62,8 @@ std::pair<std::string, std::string> find_clang(const Target& target, bool with_s
     std::erase_if(names, [](const std::string& name) { return find_program(name).empty(); });
   }
   for (const std::string& clang : names) {
-    const int version = std::atoi(run_program({clang, "-dumpversion"}).out.c_str());
+    const auto version = static_cast<int>(
+        std::strtol(run_program({clang, "-dumpversion"}).out.c_str(), nullptr, 10));
     fs::path spirv = find_program(fmt::format("llvm-spirv-{}", version));
     if (spirv.empty() && clang == names.back()) spirv = find_program("llvm-spirv");
     if (version >= 15 && (!with_spirv || !spirv.empty())) return {clang, spirv};

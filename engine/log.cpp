@@ -43,8 +43,7 @@ void Log::write(LogLevel level, std::string_view line) const {
   if (!shows(level)) return;
   try {
     sink_(level, line);
-  } catch (...) {
-    // A lost line is no reason to fail a reduction.
+  } catch (...) {  // NOLINT(bugprone-empty-catch): a lost line is no reason to fail a reduction
   }
 }
 

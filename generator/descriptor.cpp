@@ -221,6 +221,7 @@ TensorDesc destination(const ReductionDesc& desc, std::size_t output) {
 
 std::vector<NamedTensor> named_inputs(const ReductionDesc& desc) {
   std::vector<NamedTensor> all;
+  all.reserve(desc.input_count());
   for (std::size_t i = 0; i < desc.input_count(); ++i)
     all.push_back({role_of("src", i, desc.input_count()), desc.input(i)});
   if (is_ragged(desc))

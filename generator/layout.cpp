@@ -56,7 +56,8 @@ bool can_move(std::span<const Step> axes, __int128_t distance, bool moved, int& 
   for (__int128_t n = moved ? low : 0; n <= high; ++n) {
     const __int128_t left = distance - n * axis.stride;
     if (left < -axis.reach || left > axis.reach) continue;
-    if (--budget < 0 || can_move(axes.first(axes.size() - 1), left, moved || n != 0, budget)) {
+    --budget;
+    if (budget < 0 || can_move(axes.first(axes.size() - 1), left, moved || n != 0, budget)) {
       return true;
     }
   }
@@ -97,10 +98,11 @@ std::vector<LayoutAxis> layout_axes(const TensorDesc& tensor) {
     stride *= std::max<std::int64_t>(extent, 1);
     steps.at(axis) *= extent;
   };
-  std::for_each(tag.blocks.rbegin(), tag.blocks.rend(),
-                [&](Tag::Block block) { add(block.axis, block.size); });
-  std::for_each(tag.order.rbegin(), tag.order.rend(),
-                [&](std::size_t axis) { add(axis, ceil_div(tensor.shape[axis], steps.at(axis))); });
+  std::ranges::for_each(tag.blocks.rbegin(), tag.blocks.rend(),
+                        [&](Tag::Block block) { add(block.axis, block.size); });
+  std::ranges::for_each(tag.order.rbegin(), tag.order.rend(), [&](std::size_t axis) {
+    add(axis, ceil_div(tensor.shape[axis], steps.at(axis)));
+  });
   return axes;
 }
 

@@ -104,6 +104,16 @@ std::string spelled_out(const std::string& post_ops) {
   return fmt::format("{}", fmt::join(all, "+"));
 }
 
+/// An algorithm may have the prefix of oneDNN's enum, and a number the suffix of C's float.
+std::string plain_value(const Knob& knob, const std::string& value) {
+  if (value.empty()) return std::string(knob.by_default);
+  if (knob.key == "alg" && in_lower_case(value).starts_with("reduction_"))
+    return value.substr(value.find('_') + 1);
+  if ((knob.key == "p" || knob.key == "eps") && value.ends_with('f') && !value.ends_with("inf"))
+    return value.substr(0, value.size() - 1);
+  return value;
+}
+
 /// Refuses a value that suits no problem of any rank, so that its own line is blamed.
 void try_value(const Knob& knob, const std::string& value) {
   if (knob.key == "p" || knob.key == "eps") {
@@ -181,12 +191,7 @@ class BatchReader {
 
   void set(const Knob& knob, Texts values) {
     for (std::string& value : values) {
-      if (value.empty()) value = knob.by_default;
-      if (knob.key == "alg" && in_lower_case(value).starts_with("reduction_"))
-        value.erase(0, value.find('_') + 1);
-      // A number may be written as C writes a float.
-      if ((knob.key == "p" || knob.key == "eps") && value.ends_with('f') && !value.ends_with("inf"))
-        value.pop_back();
+      value = plain_value(knob, value);
       const std::string digit = value == "true" ? "1" : (value == "false" ? "0" : value);
       if (knob.key.empty() && digit != knob.by_default && digit != knob.other)
         refuse("clfold cannot honour --{}={}", knob.name, value);

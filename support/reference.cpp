@@ -302,6 +302,7 @@ std::string find_mismatch(const ReductionDesc& desc, const Buffers& inputs, cons
   const std::int64_t threads =
       inputs[0].size() < (1 << 20) ? 1 : std::max(std::thread::hardware_concurrency(), 1U);
   std::vector<std::future<std::string>> parts;
+  parts.reserve(static_cast<std::size_t>(threads));
   for (std::int64_t t = 0; t < threads; ++t) {
     parts.push_back(std::async(threads > 1 ? std::launch::async : std::launch::deferred, check,
                                outputs * t / threads, outputs * (t + 1) / threads));

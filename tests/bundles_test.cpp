@@ -208,7 +208,8 @@ TEST_CASE("version 1 of the format opens whole") {
 TEST_CASE("a mutated bundle is refused, whether or not its checksum is mended") {
   const std::string good = version_1_bundle();
   const auto open = [](const std::string& bytes) {
-    if (bytes.starts_with("clfold bundle ") && std::atoi(&bytes[std::strlen("clfold bundle ")]) > 1)
+    if (bytes.starts_with("clfold bundle ") &&
+        std::strtol(&bytes[std::strlen("clfold bundle ")], nullptr, 10) > 1)
       return;
     CHECK(from_text(bytes).problems().size() == 1);
   };

@@ -89,7 +89,7 @@ TEST_CASE("bad lists cause no access out of bounds" * doctest::test_suite("simul
 }
 
 TEST_CASE("a blocking call names the bad value") {
-  const auto run = [](ReductionDesc desc, const auto& add_lists, auto... lists) {
+  const auto run = [](ReductionDesc desc, const auto& add_lists, const auto&... lists) {
     desc.src.shape = {4};
     const RaggedCase ragged = add_lists(desc, lists...);
     return [ragged] { support::check_lists(native().create(ragged.desc), ragged.inputs()); };

@@ -48,7 +48,7 @@ double time_queued(Call call, Wait wait) {
   const int calls = 2 + 2 * static_cast<int>(5000 / round(2));
   std::array<double, 7> times{};
   for (double& time : times) time = round(calls);
-  std::sort(times.begin(), times.end());
+  std::sort(times.begin(), times.end());  // NOLINT(modernize-use-ranges): nvcc reads this as C++17
   return times[3];
 }
 
