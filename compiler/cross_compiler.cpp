@@ -51,14 +51,16 @@ std::string transform(const Words& command, const std::string& name, std::string
   return read_text(output);
 }
 
-/// The newest clang, and if asked the llvm-spirv of the same version, since that reads no other's.
+/// A clang, and if asked the llvm-spirv of the same version, since that reads no other's. Later
+/// ones come last: with Debian 12's libraries, clang 22 refuses AMD's, and gives up NVIDIA's
+/// read-only loads.
 std::pair<std::string, std::string> find_clang(const Target& target, bool with_spirv) {
   Words names{environment("CLFOLD_CLANG")};
   if (names.front().empty()) {
-    names = {"clang"};
-    for (int version = 15; version < 40; ++version) {
-      names.insert(names.begin(), fmt::format("clang-{}", version));
-    }
+    names = {"clang-17", "clang-16", "clang-15"};
+    for (int version = 18; version < 40; ++version)
+      names.push_back(fmt::format("clang-{}", version));
+    names.emplace_back("clang");
     std::erase_if(names, [](const std::string& name) { return find_program(name).empty(); });
   }
   for (const std::string& clang : names) {

@@ -1,5 +1,6 @@
 // Bundles that clang builds, with no device. One that the device here can take is run too.
 
+#include "environment.hpp"
 #include "launch.hpp"
 #include "process.hpp"
 
@@ -96,6 +97,15 @@ TEST_CASE("a missing compiler is named, and only cross-compiling needs one") {
   check_failure(emit, 1, "cannot run $(clang)", {"CLFOLD_CLANG=$(clang)"});
   check_failure(emit, 1, "install libclc", {"CLFOLD_LIBCLC=/nonexistent"});
   CHECK_FALSE(has(run_program({"ldd", built_file("clfold")}).out, "LLVM"));
+}
+
+TEST_CASE("a clang that is too new for the libraries is passed over") {
+  const Scratch scratch;
+  std::filesystem::permissions(scratch.write("clang-39", "#!/bin/sh\necho 39\nexit 1\n"),
+                               std::filesystem::perms::owner_all);
+  const Words emit{"source", "--emit", "asm", "--target", "nvidia:sm_90"};
+  CHECK(clfold(emit + variance, {"PATH=" + scratch.path().string() + ":" + environment("PATH")})
+            .status == 0);
 }
 
 TEST_CASE("libclang gives a mistake's file, line, column and caret") {
