@@ -104,7 +104,8 @@ void run_on_host(const detail::ReductionState& state, Call call,
     const HostOutput* output = tensor.is_dst ? &outputs[i - state.input_count()] : nullptr;
     const HostInput* input = tensor.is_dst ? nullptr : &inputs[i - on_device];
     const std::span<const std::byte> host = tensor.is_dst ? output->bytes() : input->bytes();
-    check_host_memory(tensor.is_dst ? output->type() : input->type(), host.size(), tensor);
+    check_host_memory(tensor.is_dst ? HostType::of(*output) : HostType::of(*input), host.size(),
+                      tensor);
     // Starting on a whole vector keeps a source's copy at the alignment that the plan assumed. A
     // destination is copied too, so that the bytes between its elements come back unchanged.
     const ByteRange range{tensor.is_dst ? tensor.range.begin : tensor.range.begin / 16 * 16,

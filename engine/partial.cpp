@@ -120,10 +120,10 @@ void PartialState::enqueue(const ReductionState& state, Call call) {
   if (callers != nullptr) *callers = std::exchange(done(), nullptr);
 }
 
-void PartialState::add(const ReductionState& piece, Call call, bool beside) {
+void PartialState::add(const ReductionState& piece, Call call, bool new_outputs) {
   call.operands[piece.input_count()] = {levels_[0].records()};
   enqueue(piece, call);
-  if (!beside) count_addition(0);
+  if (!new_outputs) count_addition(0);
 }
 
 void PartialState::add_records(const cl::Buffer& records, std::int64_t rows,

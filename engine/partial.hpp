@@ -12,10 +12,10 @@ struct detail::PartialState {
 
   /// A reduction whose call adds the piece to records.
   [[nodiscard]] ReductionState for_piece(const Piece& piece) const;
-  /// Enqueues a call of it, which has no destinations yet, and leaves its event in `last`. A piece
-  /// that goes `beside` the one before has outputs that no piece has reached since the last that
-  /// did not.
-  void add(const ReductionState& piece, Call call, bool beside = false);
+  /// Enqueues a call of it, which has no destinations yet, and leaves its event in `last`. A
+  /// chunk that shares no output with the earlier chunks of its piece has `new_outputs`, and so
+  /// lengthens no chain of roundings.
+  void add(const ReductionState& piece, Call call, bool new_outputs = false);
   /// Adds the records of `rows` partial results.
   void merge(const cl::Buffer& records, std::int64_t rows);
   void clear();

@@ -98,7 +98,7 @@ class Pipeline {
     return std::exchange(slot.bytes, 0);
   }
 
-  void add(Piece chunk, std::size_t bytes, bool beside) {
+  void add(Piece chunk, std::size_t bytes, bool new_outputs) {
     Slot& slot = slots_.at(turn_ % slots_.size());
     std::array<std::span<const std::byte>, max_inputs> hosts;
     for (std::size_t i = 0; i < inputs_.size(); ++i)
@@ -117,7 +117,7 @@ class Pipeline {
       call.operands[i] = {slot.buffers[i](), -static_cast<std::int64_t>(range.begin)};
     }
     call.wait_for = std::span(&copied(), copied() != nullptr ? 1 : 0);
-    partial_.add(state, call, beside);
+    partial_.add(state, call, new_outputs);
     slot.done = partial_.last;
     slot.bytes = bytes;
   }
@@ -203,7 +203,7 @@ void check_host_call(const detail::ReductionState& state, const std::vector<Host
   PerTensor<Placed> places;
   std::size_t i = 0;
   const auto place = [&](const auto& memory) {
-    check_host_memory(memory.type(), memory.bytes().size(), state.tensors[i]);
+    check_host_memory(detail::HostType::of(memory), memory.bytes().size(), state.tensors[i]);
     places[i++].origin = reinterpret_cast<std::uintptr_t>(memory.bytes().data());
   };
   std::ranges::for_each(inputs, place);
@@ -228,7 +228,7 @@ void stream_piece(detail::PartialState& partial, const Piece& piece,
   const std::vector<detail::Tensor> tensors = tensors_of(desc, {});
   check_piece_inputs(piece, inputs.size());
   for (std::size_t i = 0; i < inputs.size(); ++i)
-    check_host_memory(inputs[i].type(), inputs[i].bytes().size(), tensors[i]);
+    check_host_memory(detail::HostType::of(inputs[i]), inputs[i].bytes().size(), tensors[i]);
   const Box all{.origin = {}, .shape = broadcast_shape(desc)};
   if (all.volume() == 0) return;
 

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <algorithm>
-#include <cctype>
 #include <string>
 #include <vector>
 
+#include "lower_case.hpp"
 #include "refuse.hpp"
 
 namespace clfold {
@@ -19,12 +19,6 @@ const auto& row_of(const Table& table, Enum value, std::string_view what) {
   const auto index = static_cast<std::size_t>(value);
   if (index >= table.size()) refuse("{} {} is no value of its enum", what, static_cast<int>(value));
   return table[index];
-}
-
-inline std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
-  return lower;
 }
 
 /// Finds a row by its name, or by one of its `aliases` if rows have them, in any letter case.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <clfold/descriptor.hpp>
 
+#include "lower_case.hpp"
+
 namespace clfold {
 
 std::string shown(const json& value) {
@@ -15,11 +17,7 @@ std::string trimmed(const json& value) {
   return text.erase(text.find_last_not_of(" \t") + 1).erase(0, text.find_first_not_of(" \t"));
 }
 
-std::string word(const json& value) {
-  std::string text = trimmed(value);
-  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
-  return text;
-}
+std::string word(const json& value) { return lower_case(trimmed(value)); }
 
 bool boolean(const json& value) {
   const std::string text = value.is_string() ? word(value) : value.dump();

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "files.hpp"
+#include "lower_case.hpp"
 #include "refuse.hpp"
 
 namespace clfold::support {
@@ -49,11 +50,6 @@ Texts split_at(std::string_view text, char separator) {
   return parts;
 }
 
-std::string in_lower_case(std::string text) {
-  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
-  return text;
-}
-
 struct Word {
   std::string text;
   int line;  ///< where it ends
@@ -85,7 +81,7 @@ std::string spelled_out(const std::string& post_ops) {
   Texts all = split_at(post_ops, '+');
   for (std::string& each : all) {
     Texts parts = split_at(each, ':');
-    parts[0] = in_lower_case(parts[0]);
+    parts[0] = lower_case(parts[0]);
     for (const std::string_view prefix : {"eltwise_", "binary_"}) {
       if (parts[0].starts_with(prefix)) parts[0].erase(0, prefix.size());
     }
@@ -107,7 +103,7 @@ std::string spelled_out(const std::string& post_ops) {
 /// An algorithm may have the prefix of oneDNN's enum, and a number the suffix of C's float.
 std::string plain_value(const Knob& knob, const std::string& value) {
   if (value.empty()) return std::string(knob.by_default);
-  if (knob.key == "alg" && in_lower_case(value).starts_with("reduction_"))
+  if (knob.key == "alg" && lower_case(value).starts_with("reduction_"))
     return value.substr(value.find('_') + 1);
   if ((knob.key == "p" || knob.key == "eps") && value.ends_with('f') && !value.ends_with("inf"))
     return value.substr(0, value.size() - 1);
@@ -238,7 +234,7 @@ class BatchReader {
     // Recorded problems have a p of 0 where they need none.
     const auto alg = overrides_.find("alg");
     const std::string algs =
-        in_lower_case(alg != overrides_.end() ? alg->second : object["alg"].get<std::string>());
+        lower_case(alg != overrides_.end() ? alg->second : object["alg"].get<std::string>());
     if (algs.find("norm") == std::string::npos) object["p"] = object["eps"] = nullptr;
     const std::string text = object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
     within(options, [&] {

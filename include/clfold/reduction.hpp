@@ -89,6 +89,11 @@ struct HostType {
     if (!std::is_integral_v<Plain>) return {sizeof(T), opaque};
     return {sizeof(T), std::is_signed_v<Plain> ? signed_integer : unsigned_integer};
   }
+
+  template <class HostMemory>
+  static HostType of(const HostMemory& memory) {
+    return memory.type_;
+  }
 };
 
 }  // namespace detail
@@ -105,9 +110,10 @@ class HostMemory {
         type_(detail::HostType::of<std::ranges::range_value_t<Range>>()) {}
 
   [[nodiscard]] std::span<Byte> bytes() const { return bytes_; }
-  [[nodiscard]] detail::HostType type() const { return type_; }
 
  private:
+  friend struct detail::HostType;
+
   std::span<Byte> bytes_;
   detail::HostType type_;
 };
