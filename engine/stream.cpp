@@ -272,7 +272,8 @@ void stream(const std::shared_ptr<EngineState>& engine, const ReductionDesc& des
   const bool whole_if_it_fits =
       options.chunk_bytes == 0 &&
       (!obstacle.empty() || !pins.fields().empty() || !engine->binaries.jit());
-  if (bytes <= chunk || (whole_if_it_fits && fits_device(*engine, all.tensors))) {
+  const bool fits = fits_device(*engine, all.tensors);
+  if (bytes <= chunk ? fits || !obstacle.empty() : fits && whole_if_it_fits) {
     run_on_host(*make_reduction(engine, desc, pins), {.queue = engine->queue()}, inputs, outputs);
     if (options.progress) options.progress(total, total);
     return;

@@ -250,6 +250,14 @@ TEST_CASE("streaming gives the whole's results for any layout, and needs no buff
   check_streamed(native(), {.src = {.shape = {3, 21, 40}, .layout = "aBc8b"}, .axes = {1, 2}}, 600);
 }
 
+TEST_CASE("a small source streams if its destination fits no buffer") {
+  SpyDriver spy;
+  spy.largest_buffer = 1 << 14;
+  const Engine engine(native().context(), native().device().id);
+  check_streamed(engine, {.src = {Type::f32, {70, 300, 4}, {4, 0, 1}}, .axes = {2}}, 0);
+  for (const SpyDriver::Allocation& each : spy.allocations) CHECK(each.bytes <= 1 << 14);
+}
+
 TEST_CASE("the kernels to precompile serve every piece") {
   std::mt19937 random(7);
   for (int turn = 0; turn < 60; ++turn) {

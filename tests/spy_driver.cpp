@@ -40,6 +40,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, vo
   if (name == CL_DEVICE_MAX_WORK_GROUP_SIZE && spy->device_group_limit > 0) {
     *static_cast<size_t*>(value) = spy->device_group_limit;
   }
+  if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && spy->largest_buffer > 0) {
+    *static_cast<cl_ulong*>(value) = spy->largest_buffer;
+  }
   return status;
 }
 

@@ -25,6 +25,7 @@ struct SpyDriver {
   bool no_64_bit_features = false;  ///< neither f64 nor 64-bit atomics
   std::size_t device_group_limit = 0;
   std::size_t kernel_group_limit = 0;
+  cl_ulong largest_buffer = 0;
   int failing_allocation = -1;  ///< counted from 0
   int failing_launch = -1;
 
