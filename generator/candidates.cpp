@@ -41,6 +41,7 @@ struct Bounds {
   bool rows = true;  ///< whether the fastest axis can be a reduced one
   bool columns = true;
   bool single = true;  ///< whether each output can fold one element, which makes short rows
+  bool runs = true;    ///< whether columns can stack the runs of a reduced axis
 };
 
 Bounds bounds_of(const ReductionDesc& desc, bool mapped) {
@@ -72,7 +73,8 @@ Bounds bounds_of(const ReductionDesc& desc, bool mapped) {
           .reduced_rank = std::max<std::size_t>(ranks[1], can_run_backwards ? 2 : 1),
           .rows = !last_is_fastest || reduced[*last],
           .columns = ranks[0] > 0 && (!last_is_fastest || !reduced[*last] || can_be_empty),
-          .single = single};
+          .single = single,
+          .runs = ranks[0] > 0 && ranks[1] > 1 && desc.more_inputs.empty()};
 }
 
 class Lister {
@@ -131,7 +133,8 @@ class Lister {
         continue;
       }
       const bool suits = (info(schedule).columns ? bounds.columns : bounds.rows) ||
-                         (schedule == Schedule::short_rows && bounds.single);
+                         (schedule == Schedule::short_rows && bounds.single) ||
+                         (schedule == Schedule::columns && bounds.runs);
       if (problem_.pins.schedule ? problem_.pins.schedule == schedule : suits) {
         for (const std::uint64_t padding_bits : paddings())
           add_ranks(schedule, bounds, padding_bits);
@@ -209,7 +212,11 @@ class Lister {
     for (const int vect_size : {widest, schedule.splits ? 1 : widest}) {
       set_loads(config, {target_, pins}, vect_size);
       generalise_if_scalar(config);
-      add_merges(config, kept_rank);  // unaligned columns are among the twins
+      add_merges(config, kept_rank);
+      if (!has_all_column_forms(config) || config.vect_size == 1) continue;
+      KernelConfig unaligned = config;
+      load_unaligned(unaligned, {target_, pins});
+      add_merges(unaligned, kept_rank);
     }
   }
 

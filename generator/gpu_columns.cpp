@@ -7,6 +7,7 @@
 #include "operators.hpp"
 #include "refuse.hpp"
 #include "schedules.hpp"
+#include "stacked_runs.hpp"
 #include "states.hpp"
 
 namespace clfold {
@@ -17,6 +18,16 @@ constexpr std::int64_t longest_short_column = 128;
 
 bool has_large_state(const KernelConfig& config) { return state_bytes(config) >= 16; }
 
+/// How many kept axes a run of columns spans.
+std::size_t run_rank(const Phase& phase) {
+  const std::vector<NestAxis>& kept = phase.nest.kept;
+  const auto is_break = [](const NestAxis& inner, const NestAxis& outer) {
+    return !continues_in_inputs(inner, outer);
+  };
+  const auto last = std::ranges::adjacent_find(kept, is_break);
+  return last == kept.end() ? kept.size() : static_cast<std::size_t>(last - kept.begin()) + 1;
+}
+
 /// How many rows must be read as one for vectors to stay aligned, or 0 if no number will do.
 std::int64_t rows_to_stack(const Phase& phase, int vect_size) {
   const Nest& nest = phase.nest;
@@ -24,20 +35,21 @@ std::int64_t rows_to_stack(const Phase& phase, int vect_size) {
   const NestAxis& rows = nest.reduced.front();
   if (vect_size == 1) return 1;
   if (columns.src_stride != 1 || nest.src_offset() % vect_size != 0 ||
-      !keep_aligned(nest.kept, 1, vect_size) || !keep_aligned(nest.reduced, 1, vect_size)) {
+      !keep_aligned(nest.kept, run_rank(phase), vect_size) ||
+      !keep_aligned(nest.reduced, 1, vect_size)) {
     return 0;
   }
-  if (columns.extent % vect_size == 0) return rows.src_stride % vect_size == 0 ? 1 : 0;
+  if (column_run(phase) % vect_size == 0) return rows.src_stride % vect_size == 0 ? 1 : 0;
   const std::int64_t stack = vect_size / std::gcd<std::int64_t>(columns.extent, vect_size);
   const bool whole_stacks = nest.reduced.size() == 1 || rows.extent % stack == 0;
   const bool fits = columns.extent <= std::int64_t{phase.config.group_size} * vect_size / stack;
-  return can_stack_rows(phase) && whole_stacks && fits ? stack : 0;
+  return run_rank(phase) == 1 && can_stack_rows(phase) && whole_stacks && fits ? stack : 0;
 }
 
 bool can_read_unaligned(const Phase& phase, int vect_size) {
-  const NestAxis& columns = phase.nest.kept.front();
   return has_all_column_forms(phase.config) && phase.config.src_types.size() == 1 &&
-         vect_size > 1 && columns.src_stride == 1 && columns.extent >= vect_size &&
+         vect_size > 1 && phase.nest.kept.front().src_stride == 1 &&
+         column_run(phase) >= vect_size &&
          column_vectors(phase) * vect_size <= largest_32_bit_index;  // blocks count the padding too
 }
 
@@ -45,12 +57,15 @@ void choose_column_vectors(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
   set_loads(config, request, widest_column_vector(config, request.target));
   const std::int64_t stack = rows_to_stack(phase, config.vect_size);
-  // A stacked block holds one run of the columns, which must then be enough work for a group.
+  const bool unaligned = can_read_unaligned(phase, config.vect_size);
+  // A stacked block holds one run of the columns, which must then be enough work for a group. On an
+  // H100, the variance of batches of 200 by 59 u8 runs at 24% of the ceiling so, and 75% unaligned.
+  const std::int64_t least_loads = unaligned && phase.nest.kept.size() > 1 ? 32 : 4;
   const bool worthwhile =
       stack == 1 || volume(phase.nest.reduced) * phase.nest.kept.front().extent >=
-                        std::int64_t{4} * config.group_size * config.vect_size;
-  if ((stack == 0 || !worthwhile) && can_read_unaligned(phase, config.vect_size)) {
-    config.load = Load::unaligned;
+                        least_loads * config.group_size * config.vect_size;
+  if ((stack == 0 || !worthwhile) && unaligned) {
+    load_unaligned(config, request);
     phase.reasons.emplace_back("unaligned vectors: the rows start at all sorts of addresses");
     return;
   }
@@ -78,9 +93,12 @@ int line_width(const Phase& phase, const Target& target) {
   const std::int64_t run = ceil_div(kept[0].extent, config.vect_size);
   if (kept.size() > 1 && kept[0].extent < 128 / element_bytes(config) &&
       faster(phase.nest.reduced[0], kept[1])) {
-    // Blocks want several tiles a work-item: on an H100, the mean over 7 x 7 of an f16 nChw16c
-    // tensor takes 115 us with one line, and 137 us with four.
-    const std::int64_t least_tiles = config.result_rank > 0 ? 4 : 1;
+    // Folding across lines wants several tiles a work-item, unless it is very cheap. On an H100,
+    // over 200 rows of 24 f32, the variance runs at 82% of the ceiling with 4 and at 59% with 1,
+    // and the sum at 82% and 93%.
+    const bool cheap = config.load == Load::aligned && config.vect_size > 1 &&
+                       config.result_rank == 0 && state_bytes(config) <= element_bytes(config);
+    const std::int64_t least_tiles = cheap ? 1 : 4;
     while (can_halve(lanes, static_cast<int>(2 * run - 1)) &&
            least_tiles * 2 * config.group_size / lanes <= tiles)
       lanes /= 2;
@@ -107,16 +125,50 @@ int line_width(const Phase& phase, const Target& target) {
   return static_cast<int>(ceil_div(vectors, blocks));
 }
 
+void choose_lines(Phase& phase, const Request& request) {
+  KernelConfig& config = phase.config;
+  const int group_size = config.group_size;
+  if (phase.stacked_rows > 1) {
+    phase.reasons.emplace_back("stacked rows: several narrow rows make whole vectors");
+    phase.block_outputs = phase.nest.kept.front().extent;
+    const auto lanes =
+        static_cast<int>(phase.block_outputs * phase.stacked_rows / config.vect_size);
+    config.local_acc = request.pins.local_acc.value_or(group_size / lanes);
+    if (config.local_acc * lanes > group_size) {
+      refuse(
+          "local_acc {} is impossible for this problem: a line takes {} of the group's {} "
+          "work-items; use at most {}",
+          config.local_acc, lanes, group_size, group_size / lanes);
+    }
+  } else {
+    const int lanes = request.pins.local_acc ? group_size / *request.pins.local_acc
+                                             : line_width(phase, request.target);
+    config.local_acc = request.pins.local_acc.value_or(group_size / lanes);
+    phase.block_outputs = std::min<std::int64_t>(lanes, column_vectors(phase)) * config.vect_size;
+  }
+}
+
 }  // namespace
 
+std::int64_t column_run(const Phase& phase) {
+  std::int64_t run = 1;
+  for (const NestAxis& axis : std::span(phase.nest.kept).first(run_rank(phase))) run *= axis.extent;
+  return run;
+}
+
 std::int64_t column_vectors(const Phase& phase) {
-  const std::int64_t run = phase.nest.kept.front().extent;
+  const std::int64_t run = column_run(phase);
   return volume(phase.nest.kept) / run * ceil_div(run, phase.config.vect_size);
 }
 
 bool has_all_column_forms(const KernelConfig& config) {
   return config.schedule == Schedule::columns && config.load != Load::states &&
          config.index_bits == 32;
+}
+
+void load_unaligned(KernelConfig& config, const Request& request) {
+  config.load = Load::unaligned;
+  set_loads(config, request, config.vect_size);
 }
 
 int widest_column_vector(const KernelConfig& config, const Target& target) {
@@ -142,36 +194,23 @@ Unroll unroll_columns(const KernelConfig& config, const Target& target) {
   if (sources_of(config) > 1) return {config.vect_size > 1 ? 4 : 8, 2};
   const int loads =
       defaults_for(target).column_bytes_in_flight / (config.vect_size * element_bytes(config));
-  return {config.vect_size > 1 ? std::clamp(loads, 1, 16) : 8, 4};
+  // Narrow unaligned vectors take more registers. On an H100, the variance of 1,048,577 bf16
+  // columns runs at 84% of the ceiling with 12 in flight, and at 68% with 16.
+  const bool crowded =
+      config.load == Load::unaligned && element_bytes(config) < 4 && has_large_state(config);
+  return {config.vect_size > 1 ? std::clamp(loads, 1, crowded ? 12 : 16) : 8, 4};
 }
 
 std::int64_t lay_out_columns(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
-  choose_column_vectors(phase, request);
-  if (config.vect_size == 1 || sources_of(config) > 1)  // these have few loads in flight
-    config.threads_per_eu = request.pins.threads_per_eu.value_or(32);
-  const std::int64_t positions = walk_stacks(phase).positions();
-  const int group_size = config.group_size;
-
-  if (phase.stacked_rows > 1) {
-    phase.reasons.emplace_back("stacked rows: several narrow rows make whole vectors");
-    phase.block_outputs = phase.nest.kept.front().extent;
-    const auto lanes =
-        static_cast<int>(phase.block_outputs * phase.stacked_rows / config.vect_size);
-    config.local_acc = request.pins.local_acc.value_or(group_size / lanes);
-    if (config.local_acc * lanes > group_size) {
-      refuse(
-          "local_acc {} is impossible for this problem: a line takes {} of the group's {} "
-          "work-items; use at most {}",
-          config.local_acc, lanes, group_size, group_size / lanes);
-    }
-  } else {
-    const int lanes = request.pins.local_acc ? group_size / *request.pins.local_acc
-                                             : line_width(phase, request.target);
-    config.local_acc = request.pins.local_acc.value_or(group_size / lanes);
-    phase.block_outputs = std::min<std::int64_t>(lanes, column_vectors(phase)) * config.vect_size;
+  if (!stack_runs(phase, request)) {
+    choose_column_vectors(phase, request);
+    if (config.vect_size == 1 || sources_of(config) > 1)  // these have few loads in flight
+      config.threads_per_eu = request.pins.threads_per_eu.value_or(32);
+    choose_lines(phase, request);
   }
-  return ceil_div(positions, std::int64_t{config.local_acc} * config.full_unroll_factor);
+  return ceil_div(walk_stacks(phase).positions(),
+                  std::int64_t{config.local_acc} * config.full_unroll_factor);
 }
 
 int short_columns_at_once(const KernelConfig& config, const Target& target) {
@@ -190,9 +229,8 @@ bool suits_short_columns(const Phase& phase, const Target& target) {
     return false;
   const int widest = widest_gpu_vector(phase.config, target);
   // Unaligned vectors are faster, where there are several to a run.
-  const NestAxis& columns = phase.nest.kept.front();
   const bool vectors = phase.config.src_types.size() == 1 && phase.config.index_bits == 32 &&
-                       columns.src_stride == 1 && columns.extent / 4 >= widest;
+                       phase.nest.kept.front().src_stride == 1 && column_run(phase) / 4 >= widest;
   return phase.config.kept_rank <= info(Schedule::short_columns).most_kept_rank && !vectors &&
          rows_to_stack(phase, widest) != 1;
 }

@@ -53,6 +53,9 @@ class Writer : SectionList {
     if (config().result_rank > 0) add("results/map.cl");
     add("layers/nest.cl");
     if (target().cpu) add("backends/cpu/cascade.cl");
+    if (config().load == Load::unaligned && sources_of(config()) == 1 &&
+        reads_by_words(config().src_types[0], config().vect_size))
+      add("backends/nvidia/unaligned_packets.cl");
     add("layers/work_item.cl");
     add_all(subgroup_files(config(), lanes));
     add_all({"layers/group.cl", "layers/matrix.cl"});

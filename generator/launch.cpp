@@ -11,6 +11,7 @@
 #include "refuse.hpp"
 #include "result_map.hpp"
 #include "sort_launch.hpp"
+#include "stacked_runs.hpp"
 #include "states.hpp"
 #include "types.hpp"
 
@@ -32,8 +33,9 @@ std::int64_t tickets_of(const Phase& phase) {
   return phase.config.global_acc == GlobalAcc::two_pass ? 0 : ceil_div(blocks_of(phase), 2) * 2;
 }
 
-/// What the blocks of ragged data divide.
+/// What the blocks of ragged data divide, or the vectors of columns.
 std::int64_t columns_of(const Phase& phase) {
+  if (phase.config.schedule == Schedule::columns) return column_run(phase);
   if (phase.config.schedule == Schedule::sort) return 1;
   return phase.config.schedule == Schedule::bin_results ? volume(phase.nest.kept)
                                                         : width_of(phase.nest);
@@ -167,7 +169,7 @@ std::int64_t blocks_of(const Phase& phase) {
   if (phase.config.grouping != Grouping::axes)
     return ceil_div(columns_of(phase), phase.block_outputs);
   if (const std::int64_t run = phase.nest.kept.front().extent;
-      phase.config.schedule == Schedule::short_rows)
+      phase.config.schedule == Schedule::short_rows || stacks_runs(phase))
     return volume(phase.nest.kept) / run * ceil_div(run, phase.block_outputs);
   const bool padded = phase.config.schedule == Schedule::columns && phase.stacked_rows == 1;
   return ceil_div(padded ? column_vectors(phase) * phase.config.vect_size : volume(phase.nest.kept),
@@ -196,6 +198,7 @@ std::vector<std::byte> launch_values(const Parameters* parameters, const Plan& p
   positions.front().extent = std::max<std::int64_t>(walk.run_positions, 1);
   positions.front().index_stride *= walk.stride;
   for (std::int64_t& stride : positions.front().input_strides) stride *= walk.stride;
+  if (stacks_runs(phase)) positions.erase(positions.begin());
 
   LaunchPacker packer(config);
   packer.put(nest.count);

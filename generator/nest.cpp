@@ -11,14 +11,18 @@
 namespace clfold {
 namespace {
 
-/// Whether `outer` takes up, in every operand, where `inner` ends.
-bool continues(const NestAxis& inner, const NestAxis& outer) {
-  const auto follows = [&](std::int64_t stride, std::int64_t next) {
+/// Tests whether a stride of `inner` leads, over its extent, to the next.
+auto follows(const NestAxis& inner) {
+  return [&](std::int64_t stride, std::int64_t next) {
     return static_cast<__int128_t>(stride) * inner.extent == next;
   };
-  return std::ranges::equal(inner.input_strides, outer.input_strides, follows) &&
-         std::ranges::equal(inner.dst_strides, outer.dst_strides, follows) &&
-         follows(inner.index_stride, outer.index_stride);
+}
+
+/// Whether `outer` takes up, in every operand, where `inner` ends.
+bool continues(const NestAxis& inner, const NestAxis& outer) {
+  return continues_in_inputs(inner, outer) &&
+         std::ranges::equal(inner.dst_strides, outer.dst_strides, follows(inner)) &&
+         follows(inner)(inner.index_stride, outer.index_stride);
 }
 
 void flip(NestAxis& axis, Nest& nest) {
@@ -61,6 +65,10 @@ void add_ragged_axes(Nest& nest, NestAxis rows, const ReductionDesc& desc, std::
 
 bool faster(const NestAxis& a, const NestAxis& b) {
   return a.src_stride != 0 && (b.src_stride == 0 || a.src_stride < b.src_stride);
+}
+
+bool continues_in_inputs(const NestAxis& inner, const NestAxis& outer) {
+  return std::ranges::equal(inner.input_strides, outer.input_strides, follows(inner));
 }
 
 std::int64_t volume(const std::vector<NestAxis>& axes) {

@@ -15,6 +15,9 @@ bool faster(const NestAxis& a, const NestAxis& b);
 /// Whether every input moves along the axis as the leading one does.
 bool moves_together(const NestAxis& axis, std::size_t inputs);
 
+/// Whether `outer` takes up, in every input, where `inner` ends.
+bool continues_in_inputs(const NestAxis& inner, const NestAxis& outer);
+
 /// The product of the extents.
 std::int64_t volume(const std::vector<NestAxis>& axes);
 

@@ -6,6 +6,7 @@
 #include "key_names.hpp"
 #include "nest.hpp"
 #include "ragged_schedules.hpp"
+#include "stacked_runs.hpp"
 #include "states.hpp"
 #include "table.hpp"
 #include "types.hpp"
@@ -167,6 +168,8 @@ std::pair<Schedule, std::string_view> choose_schedule(const Phase& phase, const 
   if (target.cpu) return {Schedule::rows_cpu, "rows: the fastest axis is reduced"};
   if (stages)
     return {Schedule::short_rows, "short_rows: rows are too short or odd to read one by one"};
+  if (suits_stacked_runs(phase, target, pins))
+    return {Schedule::columns, "columns: the fastest axis is short, and the next is kept"};
   return {Schedule::rows, "rows: the fastest axis is reduced"};
 }
 

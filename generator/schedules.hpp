@@ -101,6 +101,8 @@ int widest_column_vector(const KernelConfig& config, const Target& target);
 /// Whether the planner may read by unaligned vectors, or merge by a second launch where one would
 /// do. Those are for the common kinds of columns only, which keeps the kernels few.
 bool has_all_column_forms(const KernelConfig& config);
+/// Makes columns read by unaligned vectors, with the unroll factors for those.
+void load_unaligned(KernelConfig& config, const Request& request);
 int short_columns_at_once(const KernelConfig& config, const Target& target);
 int widest_cpu_vector(const KernelConfig& config, const Target& target);
 Unroll unroll_rows(const KernelConfig& config, const Target& target);
@@ -119,7 +121,9 @@ Walk walk_vectors(const Phase& phase);
 Walk walk_stacks(const Phase& phase);
 /// Whether neighbouring rows of columns lie end to end in every input.
 bool can_stack_rows(const Phase& phase);
-/// The vectors in a row of all the outputs. A run of the fastest axis may end in part of one.
+/// The outputs whose columns follow each other in every input, though they span several axes.
+std::int64_t column_run(const Phase& phase);
+/// The vectors in a row of all the outputs. A run of columns may end in part of one.
 std::int64_t column_vectors(const Phase& phase);
 bool suits_short_columns(const Phase& phase, const Target& target);
 /// Whether the inputs are so many that fewer loads of each are best in flight.

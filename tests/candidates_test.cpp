@@ -104,6 +104,20 @@ TEST_CASE("every key that the planner chooses, on any device of a target, is lis
   CHECK(planned > 8000);
 }
 
+TEST_CASE("the columns that read a batch's short planes are listed") {
+  const Target target = parse_target("nvidia:sm_90");
+  Problem problem{.desc = {.alg = Alg::variance,
+                           .src = {Type::bf16, {any_extent, any_extent, 7, 7}},
+                           .axes = {0, 2, 3}}};
+  const Keys keys = listed(problem, target);
+  for (const std::int64_t channels : {3, 64, 2049}) {
+    problem.desc.src.shape = {256, channels, 7, 7};
+    CHECK(plan(problem.desc, target).phases[0].config.schedule == Schedule::columns);
+    CHECK(check_listed(keys, problem, target));
+    CHECK(check_listed(listed(problem, target), problem, target));
+  }
+}
+
 TEST_CASE("the list leaves out what a problem's known extents rule out") {
   const Target cpu = parse_target("generic-cpu");
   CHECK(listed({.desc = {.src = {Type::f32, {4096}}}}, cpu).size() == 2);

@@ -66,6 +66,56 @@ TEST_CASE("rows and columns from every misaligned start") {
   }
 }
 
+TEST_CASE("short runs between which other outputs lie, as in NCHW") {
+  std::mt19937 random(3);
+  const auto draw = [&](std::int64_t least, std::int64_t most) {
+    return std::uniform_int_distribution(least, most)(random);
+  };
+  const Engine gpu = native().target().cpu ? generic_gpu() : native();
+  int stacked = 0;
+  for (int i = 0; i < 120; ++i) {
+    // Whole or sliced, with one or two further axes of each kind, and sometimes backwards.
+    const std::int64_t run = draw(2, i % 4 == 0 ? 250 : 20);
+    const std::int64_t pitch = run + (i % 3 == 0 ? draw(0, run) : 0);
+    const std::int64_t outputs = draw(1, 2000 / pitch) * (i % 5 < 2 ? 16 : 1) + i % 5 / 4;
+    const std::int64_t rows = draw(16, 40);
+    const std::int64_t plane = rows * outputs * pitch;
+    const bool backwards = i % 7 == 0;
+    ReductionDesc desc{.alg = i % 2 == 0 ? Alg::sum : Alg::argmax,
+                       .src = {i % 2 == 0 ? Type::s32 : Type::u8,
+                               {draw(1, 2), draw(1, 2), rows, outputs, run},
+                               {2 * plane, plane, outputs * pitch, pitch, 1}},
+                       .axes = {0, 2, 4}};
+    if (backwards)
+      desc.src.offset = (rows - 1) * std::exchange(desc.src.strides[2], -outputs * pitch);
+    const Pins pins{.schedule = Schedule::columns};
+    stacked += plan(desc, gpu.target(), pins).phases[0].stacked_rows == run ? 1 : 0;
+    check_random(gpu, desc, pins);
+  }
+  CHECK(stacked > 100);
+}
+
+TEST_CASE("columns that follow each other in the source are read by vectors, in any order") {
+  for (const std::int64_t middle : {8, 9}) {
+    const ReductionDesc desc{.alg = Alg::argmax,
+                             .src = {Type::u8, {70, 6, middle, 2}, {12 * middle, 1, 6, 6 * middle}},
+                             .axes = {0}};
+    CHECK(plan(desc, generic_gpu().target()).phases[0].config.vect_size > 1);
+    for (const Engine& engine : engines()) check_random(engine, desc);
+  }
+}
+
+TEST_CASE("of equal bytes in one vector the first wins, whichever way the row runs") {
+  Values values(256, 1);
+  values[130] = values[133] = 2;
+  const ReductionDesc forwards{.alg = Alg::argmax, .src = {Type::u8, {2, 64}, {128, 1}}};
+  const ReductionDesc backwards{.alg = Alg::argmax, .src = {Type::u8, {2, 64}, {128, -1}, 63}};
+  for (const Engine& engine : engines()) {
+    check_values({engine}, forwards, encode(values, Type::u8), {66});
+    check_values({engine}, backwards, encode(values, Type::u8), {122});
+  }
+}
+
 TEST_CASE("f16, which has a vector load of its own, from an odd address") {
   for (const int axis : {0, 1}) {
     check_random(native(), {.src = {Type::f16, {67, 333}, {}, 1}, .axes = {axis}});

@@ -45,7 +45,7 @@ struct Phase {
   std::int64_t block_outputs = 1;           ///< outputs that a group takes at a time
   std::int64_t groups = 1;                  ///< groups that take the blocks in turn
   std::int64_t splits = 1;                  ///< groups that share each block
-  std::int64_t stacked_rows = 1;            ///< narrow rows that a columns schedule reads as one
+  std::int64_t stacked_rows = 1;            ///< steps along reduced[0] that are read as one row
   std::vector<std::string_view> reasons{};  ///< why, a line for each choice; static text
 };
 

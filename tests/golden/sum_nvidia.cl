@@ -238,7 +238,7 @@ typedef struct {
   axis_t kept[KEPT_RANK], reduced[REDUCED_RANK];
   index_t dst_strides[OUTPUTS][KEPT_RANK];  // read only where there are several destinations
   params_t params;
-  index_t segments, width, source_rows;  // of ragged data
+  index_t segments, width, source_rows;  // of ragged data; `width` is also a run of columns
   results_t results;
 } launch_t;
 
