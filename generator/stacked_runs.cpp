@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 
 #include "nest.hpp"
 #include "planner.hpp"
@@ -35,12 +36,18 @@ std::int64_t aligned_outputs(const Nest& nest, int vect_size) {
   return aligned ? outputs : 0;
 }
 
-/// Takes the block, a multiple of `unit` outputs, that leaves the fewest work-items idle.
-void choose_block(Phase& phase, const Pins& pins, std::int64_t unit) {
+struct Block {
+  std::int64_t outputs;
+  int lines;
+};
+
+/// The block, a multiple of `unit` outputs, that leaves the fewest work-items idle. It spans a
+/// vector at least, since a last vector reaches back over what comes before it.
+std::optional<Block> choose_block(const Nest& nest, const KernelConfig& config, const Pins& pins,
+                                  std::int64_t unit) {
   constexpr int most_lines_to_try = 8;
-  const Nest& nest = phase.nest;
-  KernelConfig& config = phase.config;
   const std::int64_t units = nest.kept[0].extent / unit;
+  std::optional<Block> block;
   double best = 0;
   for (int tried = pins.local_acc.value_or(1); tried <= pins.local_acc.value_or(most_lines_to_try);
        ++tried) {
@@ -49,14 +56,15 @@ void choose_block(Phase& phase, const Pins& pins, std::int64_t unit) {
     const std::int64_t most = ((room - span_of(nest, 1)) / nest.kept[0].src_stride + 1) / unit;
     const std::int64_t blocks = ceil_div(units, most);
     const std::int64_t outputs = ceil_div(units, blocks) * unit;
+    if (span_of(nest, outputs) < config.vect_size) break;
     const auto lanes = static_cast<int>(ceil_div(span_of(nest, outputs), config.vect_size));
     const int lines = pins.local_acc.value_or(config.group_size / lanes);
     const double busy = lines / static_cast<double>(blocks);
     if (busy <= 1.1 * best) continue;  // long lines read better
     best = busy;
-    phase.block_outputs = outputs;
-    config.local_acc = lines;
+    block = {.outputs = outputs, .lines = lines};
   }
+  return block;
 }
 
 }  // namespace
@@ -92,18 +100,20 @@ bool stack_runs(Phase& phase, const Request& request) {
   choose_ranks(config, nest.kept.size(),
                std::max<std::size_t>(nest.reduced.size() - 1, backwards ? 2 : 1), request.pins);
   set_loads(config, request, widest_column_vector(config, request.target));
-  const int room = config.group_size / request.pins.local_acc.value_or(1) * config.vect_size;
-  if (config.vect_size == 1 || span_of(nest, 1) > room ||
-      span_of(nest, nest.kept[0].extent) < config.vect_size)
-    return false;
+  if (config.vect_size == 1) return false;
 
+  const int room = config.group_size / request.pins.local_acc.value_or(1) * config.vect_size;
   const std::int64_t unit = aligned_outputs(nest, config.vect_size);
   const bool aligned = unit > 0 && span_of(nest, unit) <= room;
   if (!aligned) load_unaligned(config, request);
+  const std::optional<Block> block = choose_block(nest, config, request.pins, aligned ? unit : 1);
+  if (!block) return false;
+
   phase.config = config;
+  phase.config.local_acc = block->lines;
+  phase.block_outputs = block->outputs;
   phase.stacked_rows = nest.reduced[0].extent;
   phase.reasons.emplace_back("stacked runs: those of neighbouring outputs are read as one row");
-  choose_block(phase, request.pins, aligned ? unit : 1);
   return true;
 }
 

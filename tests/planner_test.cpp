@@ -153,6 +153,24 @@ TEST_CASE("1,000 random shapes need at most 48 kernels, and a small workspace") 
   }
 }
 
+TEST_CASE("a block of stacked runs spans a vector, however narrow its lines are pinned") {
+  const Target target = parse_target("generic-gpu");
+  int stacked = 0;
+  for (const std::int64_t run : {2, 3, 5, 11}) {
+    for (std::int64_t pitch = run; pitch <= 2 * run; ++pitch) {
+      for (const int lanes : {1, 2, 3, 16}) {
+        const Pins pins{.schedule = Schedule::columns, .group_size = 64, .local_acc = 64 / lanes};
+        const TensorDesc src{Type::u8, {64, 9, run}, {9 * pitch, pitch, 1}};
+        const Phase phase = plan({.src = src, .axes = {0, 2}}, target, pins).phases.front();
+        if (phase.stacked_rows == 1) continue;
+        ++stacked;
+        CHECK((phase.block_outputs - 1) * pitch + run >= phase.config.vect_size);
+      }
+    }
+  }
+  CHECK(stacked > 50);
+}
+
 TEST_CASE("names are read in any case, and in NumPy's spelling") {
   for (const Type type : all_types()) CHECK(parse_type(to_string(type)) == type);
   for (const Alg alg : all_algs()) CHECK(parse_alg(to_string(alg)) == alg);
