@@ -41,6 +41,9 @@ check --target generic-cpu --set global_acc=atomic --alg sum
 for target in generic-gpu generic-cpu; do
   simulate "$bin/clfold" verify tests/oclgrind_unpinned.json --target $target
 done
+# Lines so narrow that a block of stacked runs would be shorter than a vector.
+simulate "$bin/clfold" verify --target generic-gpu --alg max --src-type u8 --shape 8x9x2 --axes 0,2 \
+  --set schedule=columns --set group_size=8
 # Bad offsets may have two groups write one result, so this run looks only at bounds.
 races=()
 simulate "$bin/clfold_tests" --test-suite=simulated_lists
