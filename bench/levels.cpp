@@ -9,12 +9,12 @@
 #include <chrono>
 #include <map>
 
-#include "trial.hpp"
+#include "with_opencl.hpp"
 
 namespace clfold::bench {
 namespace {
 
-using support::require;
+using checking::require;
 
 constexpr int group_size = 256;
 constexpr int rounds = 128;  // few enough that f32 totals are exact
@@ -53,7 +53,7 @@ ProgramDesc program_for(const Case& c, const std::string& sum) {
 
 Timer timer_of(const Engine& engine, const cl::Program& program, const Case& c) {
   const std::size_t work_items = static_cast<std::size_t>(c.groups) * group_size;
-  const cl::Buffer out = support::upload(engine, support::Bytes(4 * work_items));
+  const cl::Buffer out = checking::cl_upload(engine, checking::Bytes(4 * work_items));
   cl::Kernel kernel(program, "sums");
   kernel.setArg(0, out);
   kernel.setArg(1, rounds);

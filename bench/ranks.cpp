@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <clfold/mpi.hpp>
 
-#include "trial.hpp"
+#include "with_opencl.hpp"
 
 namespace {
 
@@ -30,7 +30,7 @@ void time_outputs(std::int64_t outputs, int rank, int ranks) {
   mpi::Reduction sum(MPI_COMM_WORLD, desc);
   const Engine& engine = sum.engine();
   const std::vector<float> ones(1 << 20, 1);
-  const cl::Buffer source = support::upload(engine, std::as_bytes(std::span(ones)));
+  const cl::Buffer source = checking::cl_upload(engine, std::as_bytes(std::span(ones)));
   std::vector<float> totals(static_cast<std::size_t>(outputs));
   const auto add = [&](Partial& partial) {
     partial.add(engine.queue(), {{rows * rank, 0}, {{Type::f32, {rows, outputs}}}},

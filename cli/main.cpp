@@ -37,11 +37,19 @@ void add_key(CLI::App& command, Options& options, const std::string& key, const 
                                     : CLI::MultiOptionPolicy::Throw);
 }
 
+/// The names, in lines that fit beside the flags.
+std::string listed(const auto& values) {
+  std::string text;
+  for (const auto value : values) {
+    if (!text.empty()) text += text.size() - (text.rfind('\n') + 1) > 55 ? ",\n" : ", ";
+    text += to_string(value);
+  }
+  return text;
+}
+
 void add_computation(CLI::App& command, Options& options) {
   add_key(command, options, "alg", "NAME,...",
-          "sum, mul, mean, min, max, all, any, count_nonzero, absmax, argmin, argmax,\n"
-          "variance, stddev, logsumexp, dot, norm_lp_max, norm_lp_sum, norm_lp_power_p_max\n"
-          "or norm_lp_power_p_sum; several share one pass");
+          listed(clfold::all_algs()) + "; several share one pass");
   add_key(command, options, "operator", "NAME.cl...", "An operator of your own");
   add_key(command, options, "params", "NAME=X,...", "Its parameters");
   add_key(command, options, "axes", "A,B", "Axes to reduce; all by default, and [] for none");
@@ -57,8 +65,7 @@ void add_computation(CLI::App& command, Options& options) {
   add_key(command, options, "keys", "F.npy", "A bin for each row");
   add_key(command, options, "bins", "N", "How many bins there are");
   add_key(command, options, "keepdims", "", "Keep reduced axes, with extent 1");
-  add_key(command, options, "src_type", "TYPE,...",
-          "f16, bf16, f32, f64, s8 to s64, u8 to u64, or bool");
+  add_key(command, options, "src_type", "TYPE,...", listed(clfold::all_types()));
   add_key(command, options, "dst_type", "TYPE,...", "The result's type");
   add_key(command, options, "p", "X", "A norm's power; 2 by default");
   add_key(command, options, "eps", "X", "A norm's epsilon; 0 by default");

@@ -46,7 +46,7 @@ Tally attempt_all(const std::vector<Problem>& problems, std::ostream& log, Attem
 }
 
 /// Runs named checks on all cores, and reports those that fail.
-bool pass_all(const std::vector<std::pair<std::string, bench::Check>>& checks) {
+bool pass_all(const std::vector<std::pair<std::string, checking::Check>>& checks) {
   std::atomic<std::size_t> next = 0;
   std::atomic<bool> passed = true;
   std::vector<std::jthread> threads(std::max(std::thread::hardware_concurrency(), 1U));
@@ -71,9 +71,9 @@ int verify(const Options& options) {
   const Engine engine = announced_engine(options.engine);
   const Tally tally = attempt_all(problems, std::cout, [&](const Problem& problem) {
     const Reduction reduction = engine.create(problem.desc, problem.pins);
-    support::require_room(engine, reduction);
+    checking::require_room(engine, reduction);
     const std::string mismatch =
-        support::verify(engine, reduction, support::inputs_for(problem, 1));
+        checking::verify(engine, reduction, checking::inputs_for(problem, 1));
     if (!mismatch.empty()) throw std::runtime_error(mismatch);
     return fmt::format("ok      {}\n", problem.name);
   });
@@ -84,7 +84,7 @@ int verify(const Options& options) {
 int bench(const Options& options) {
   const std::vector<Problem> problems = options.problems();
   const Engine engine = announced_engine(options.engine);
-  bench::Benchmark benchmark(engine, options.quick);
+  checking::Benchmark benchmark(engine, options.quick);
   std::size_t width = 4;
   for (const Problem& problem : problems) width = std::max(width, problem.name.size());
   if (!options.json) {
@@ -92,7 +92,7 @@ int bench(const Options& options) {
                              "GB/s", "ceiling us", "of ceiling", "launch us");
   }
   auto list = nlohmann::ordered_json::array();
-  std::vector<std::pair<std::string, bench::Check>> waiting;
+  std::vector<std::pair<std::string, checking::Check>> waiting;
   const Tally tally = attempt_all(problems, std::cerr, [&](const Problem& problem) {
     auto [m, check] = benchmark.measure(problem);
     if (options.quick) {

@@ -22,7 +22,7 @@ std::vector<Problem> Options::pinned(std::vector<Problem> problems) const {
 }
 
 std::vector<Problem> Options::problems_and_programs() const {
-  if (!benchdnn.empty()) return pinned(support::read_benchdnn(benchdnn, flags));
+  if (!benchdnn.empty()) return pinned(formats::read_benchdnn(benchdnn, flags));
   if (!file.empty()) return pinned(read_problems(file, flags));
   if (flags.empty()) refuse("no problem given; name a JSON file, or use --alg and --shape");
   return pinned(parse_problems("{}", flags));

@@ -1,6 +1,6 @@
 #include <iostream>
 
-#include "post_reference.hpp"
+#include "host/post_reference.hpp"
 #include "progress.hpp"
 #include "refuse.hpp"
 #include "run_files.hpp"
@@ -11,7 +11,7 @@ namespace {
 /// Prints the elements from `at` as nested lists, a line for each innermost one, and moves `at`.
 void print(const TensorDesc& tensor, std::size_t axis, const std::byte*& at) {
   if (axis == tensor.shape.size()) {
-    std::cout << support::to_text(support::load(tensor.type, at), tensor.type);
+    std::cout << checking::to_text(checking::load(tensor.type, at), tensor.type);
     at += size_of(tensor.type);
     return;
   }
@@ -26,11 +26,11 @@ void print(const TensorDesc& tensor, std::size_t axis, const std::byte*& at) {
 }
 
 /// What a destination that accumulates starts from.
-support::Bytes earlier_result(const std::vector<std::string>& names, std::size_t output,
-                              const TensorDesc& dst) {
+checking::Bytes earlier_result(const std::vector<std::string>& names, std::size_t output,
+                               const TensorDesc& dst) {
   if (names.empty()) refuse("the post-op sum adds to an earlier result; name its file with -o");
-  const support::NpyFile file = within("the post-op sum", [&] {
-    return support::read_npy(names[output],
+  const formats::NpyFile file = within("the post-op sum", [&] {
+    return formats::read_npy(names[output],
                              dst.type == Type::bf16 ? std::optional(dst.type) : std::nullopt);
   });
   if (file.tensor.type != dst.type)
@@ -52,17 +52,17 @@ int run(const Options& options) {
 
   std::vector<HostInput> inputs;
   inputs.reserve(given.files.size());
-  for (const support::NpyFile& file : given.files) inputs.emplace_back(file.data);
+  for (const formats::NpyFile& file : given.files) inputs.emplace_back(file.data);
   std::vector<std::vector<std::byte>> results(count);
   for (std::size_t i = 0; i < count; ++i) {
-    if (support::accumulates(problem.desc.output(i).dst))
+    if (checking::accumulates(problem.desc.output(i).dst))
       results[i] = earlier_result(names, i, destination(problem.desc, i));
     results[i].resize(buffer_bytes(destination(problem.desc, i)));
   }
   ProgressBar bar("MiB");
   const auto progress = [&](std::size_t done, std::size_t total) {
     bar(done >> 20, total >> 20);
-    for (const support::NpyFile& file : given.files) {
+    for (const formats::NpyFile& file : given.files) {
       if (!file.swapped) file.file.release();
     }
   };
@@ -74,7 +74,7 @@ int run(const Options& options) {
     const TensorDesc dst{destination(problem.desc, i).type,
                          stored_shape(destination(problem.desc, i))};
     if (!names.empty()) {
-      support::write_npy(names[i], dst.type, dst.shape, results[i]);
+      formats::write_npy(names[i], dst.type, dst.shape, results[i]);
       continue;
     }
     if (count > 1)

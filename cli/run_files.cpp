@@ -4,7 +4,7 @@
 #include <set>
 #include <sstream>
 
-#include "host_lists.hpp"
+#include "host/host_lists.hpp"
 #include "refuse.hpp"
 
 namespace clfold::cli {
@@ -49,7 +49,7 @@ std::vector<std::int64_t> shape_behind(const std::vector<std::int64_t>& stored,
   return tensor.shape;
 }
 
-Problem problem_for(const Options& options, const std::vector<support::NpyFile>& files) {
+Problem problem_for(const Options& options, const std::vector<formats::NpyFile>& files) {
   const std::vector<std::string> layouts = for_each_file(options, "src_layout", "--src-layout");
   const bool has_shape = options.flags.contains("shape");
   if (has_shape && layouts.empty())
@@ -88,13 +88,13 @@ Problem problem_for(const Options& options, const std::vector<support::NpyFile>&
 
 RunInputs read_run_inputs(const Options& options) {
   const std::vector<std::string> types = for_each_file(options, "src_type", "--src-type");
-  std::vector<support::NpyFile> files;
+  std::vector<formats::NpyFile> files;
   files.reserve(options.inputs.size());
   for (const std::string& path : options.inputs)
-    files.push_back(support::read_npy(
+    files.push_back(formats::read_npy(
         path, types.empty() ? std::optional<Type>() : parse_type(types[files.size()])));
   Problem problem = problem_for(options, files);
-  const std::vector<std::string_view> lists = support::list_names(problem.desc);
+  const std::vector<std::string_view> lists = checking::list_names(problem.desc);
   for (std::size_t list = 0, count = call_inputs(problem.desc).size(); files.size() < count;
        ++list) {
     const auto file = problem.files.find(files.size());
@@ -102,7 +102,7 @@ RunInputs read_run_inputs(const Options& options) {
       refuse("--{} needs a .npy file of its values", lists[list]);
     if (file == problem.files.end())
       refuse("a post-op needs a file of its tensor, as in add:bias.npy");
-    files.push_back(support::read_npy(file->second));
+    files.push_back(formats::read_npy(file->second));
   }
   return {std::move(problem), std::move(files)};
 }

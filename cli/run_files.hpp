@@ -8,7 +8,7 @@ namespace clfold::cli {
 
 struct RunInputs {
   Problem problem;
-  std::vector<support::NpyFile> files;  ///< one for each of call_inputs()
+  std::vector<formats::NpyFile> files;  ///< one for each of call_inputs()
 };
 
 RunInputs read_run_inputs(const Options& options);

@@ -37,9 +37,9 @@ fs::path default_file(const CacheOptions& cache) {
   const CacheFolder folder(cache);
   if (folder.max_bytes() == 0)
     refuse("the disk cache is off, so no engine would read its tuning file; name one with -o");
-  std::error_code shows_in_the_check;
-  fs::create_directories(folder.path().parent_path(), shows_in_the_check);
-  if (fs::create_directory(folder.path(), shows_in_the_check))
+  std::error_code ignored;
+  fs::create_directories(folder.path().parent_path(), ignored);
+  if (fs::create_directory(folder.path(), ignored))
     fs::permissions(folder.path(), fs::perms::owner_all);
   return folder.tuning_file();
 }

@@ -7,8 +7,13 @@ target_compile_definitions(clfold_opencl INTERFACE
 
 # A folder's headers are on the include path only of the targets that link it, so a wrong
 # dependency fails to build.
+# With no files named, the target takes every .cpp file in and below the folder.
 function(clfold_part name kind)
-  add_library(${name} ${kind} ${ARGN})
+  set(sources ${ARGN})
+  if(NOT sources)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  endif()
+  add_library(${name} ${kind} ${sources})
   target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(${name} PUBLIC fmt::fmt)
 endfunction()

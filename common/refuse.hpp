@@ -23,6 +23,27 @@ template <class... Args>
   fail(ErrorCode::unsupported, format, std::forward<Args>(args)...);
 }
 
+/// Refuses a way to compute something, where another way may do.
+struct Impossible : Error {
+  explicit Impossible(const std::string& message) : Error(ErrorCode::invalid_argument, message) {}
+};
+
+template <class... Args>
+[[noreturn]] void impossible(fmt::format_string<Args...> format, Args&&... args) {
+  throw Impossible(fmt::format(format, std::forward<Args>(args)...));
+}
+
+/// Runs `action`, and returns false if it threw Impossible. Every other error passes through.
+template <class Action>
+bool if_possible(Action action) {
+  try {
+    action();
+    return true;
+  } catch (const Impossible&) {
+    return false;
+  }
+}
+
 /// Runs `action`, and puts `where` before the message of any Error that does not start so.
 template <class Action>
 auto within(std::string_view where, Action action) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clfold/key.hpp>
+#include <clfold/target.hpp>
 
 #include "files.hpp"
 #include "subprocess.hpp"
@@ -14,19 +14,23 @@ struct Binary {
   std::string bytes;
 };
 
-/// What clang calls the machine that the target's kernels are for.
-std::string_view clang_triple(const Target& target);
+/// What NVIDIA's assembler rations a kernel's registers by. Told nothing, it may save registers by
+/// waiting for each load.
+struct LaunchBounds {
+  std::string_view kernel{};  ///< its name; empty for a user's program
+  int group_size = 0;         ///< 0 to leave it unsaid
+  int resident_groups = 0;    ///< on one compute unit; likewise
+};
 
-/// Compiles a source by clang, with no device. `config` is its kernel's key, or null for a user's
-/// program. Threads may share one.
+/// Compiles a source by clang, with no device. Threads may share one.
 class CrossCompiler {
  public:
   /// Finds the programs and libraries that the target needs, or says which to install.
-  CrossCompiler(const Target& target, std::string_view language);
+  CrossCompiler(const Target& target);
 
   [[nodiscard]] std::vector<Binary> compile(std::string_view source,
-                                            const KernelConfig* config) const;
-  [[nodiscard]] std::string assembly(std::string_view source, const KernelConfig* config) const;
+                                            const LaunchBounds& bounds) const;
+  [[nodiscard]] std::string assembly(std::string_view source, const LaunchBounds& bounds) const;
 
   /// Why there will be no cubins, for a target that could have them.
   [[nodiscard]] const std::string& caveat() const { return caveat_; }
@@ -34,7 +38,7 @@ class CrossCompiler {
  private:
   void set_up_nvidia();
   void set_up_amd();
-  [[nodiscard]] std::string run_clang(std::string_view source, const KernelConfig* config,
+  [[nodiscard]] std::string run_clang(std::string_view source, const LaunchBounds& bounds,
                                       const Words& options) const;
 
   Target target_;

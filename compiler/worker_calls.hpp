@@ -1,4 +1,4 @@
-// What the library asks of clfold-worker, the program that is installed beside it. A driver builds
+// What the library asks of the two programs that are installed beside it. A driver builds
 // no faster on several threads than on one, and libclang is best kept out of an application.
 #pragma once
 
@@ -8,11 +8,8 @@
 
 namespace clfold {
 
-/// The worker's exit statuses.
-enum WorkerStatus { worker_done = 0, worker_failed = 1, worker_lacks_libclang = 3 };
-
 /// Each error in a source with its file, line, column and a caret; empty if there are none. Nothing
-/// if the machine has no libclang.
+/// if clfold was built without libclang.
 std::optional<std::string> find_mistakes(std::string_view source, std::string_view triple,
                                          std::string_view language);
 

@@ -2,9 +2,8 @@
 
 #include <limits>
 
-#include "buffer.hpp"
-#include "key_check.hpp"
-#include "launch.hpp"
+#include "plan/key_check.hpp"
+#include "plan/launch.hpp"
 #include "refuse.hpp"
 
 namespace clfold {
@@ -12,20 +11,20 @@ namespace {
 
 using detail::ReductionState;
 
-Placed place(const ReductionState& state, const detail::Tensor& tensor, Operand operand) {
+Placed place(const ReductionState& state, const CallTensor& tensor, Operand operand) {
   const std::string& role = tensor.role;
   const Type type = tensor.desc.type;
   if (tensor.range.size() == 0) return {};
   if (operand.buffer == nullptr) refuse("the {} buffer is null", role);
-  const BufferFacts facts = read_facts(operand.buffer);
+  const runtime::BufferFacts facts = state.device().inspect(operand.buffer);
   const auto offset = static_cast<std::size_t>(operand.byte_offset);
-  if (facts.context != state.engine->context()) {
+  if (facts.foreign) {
     refuse("the {} buffer belongs to another context than the engine's", role);
   }
-  if ((facts.flags & (tensor.is_dst ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY)) != 0) {
+  if (tensor.is_dst ? !facts.writable : !facts.readable) {
     refuse("the {} buffer is {}-only for kernels", role, tensor.is_dst ? "read" : "write");
   }
-  if (tensor.accumulates && (facts.flags & CL_MEM_WRITE_ONLY) != 0)
+  if (tensor.accumulates && !facts.readable)
     refuse("the {} buffer is write-only for kernels, but they read it too", role);
   if ((facts.start + offset) % size_of(type) != 0) {
     refuse("{} at byte offset {} is misaligned; {} needs a multiple of {}", role,
@@ -41,7 +40,7 @@ Placed place(const ReductionState& state, const detail::Tensor& tensor, Operand 
 /// A kernel's arguments, with no allocation. They point into this object.
 class ArgumentList {
  public:
-  void add(cl_mem buffer, std::int64_t offset) {
+  void add(Buffer buffer, std::int64_t offset) {
     auto& [its_buffer, its_offset] = values_.at(count_ / 2) = {buffer, offset};
     add_bytes(std::as_bytes(std::span(&its_buffer, 1)));
     add_bytes(std::as_bytes(std::span(&its_offset, 1)));
@@ -54,7 +53,7 @@ class ArgumentList {
 
  private:
   static constexpr std::size_t most = std::tuple_size_v<PerTensor<int>> + 2;
-  std::array<std::pair<cl_mem, std::int64_t>, most> values_{};
+  std::array<std::pair<Buffer, std::int64_t>, most> values_{};
   std::array<std::span<const std::byte>, 2 * most + 1> list_{};
   std::size_t count_ = 0;
 };
@@ -90,7 +89,7 @@ struct Prepared {
 };
 
 /// The buffer, and the offset in its elements.
-std::pair<cl_mem, std::int64_t> bound(const ReductionState& state, const Binding& binding,
+std::pair<Buffer, std::int64_t> bound(const ReductionState& state, const Binding& binding,
                                       const Call& call, const Prepared& prepared) {
   if (binding.kind == Binding::workspace)
     return {prepared.workspace.buffer,
@@ -99,17 +98,16 @@ std::pair<cl_mem, std::int64_t> bound(const ReductionState& state, const Binding
     return {call.status->buffer, call.status->byte_offset / binding.unit};
   if (binding.kind != Binding::input && binding.kind != Binding::output) return {};
   const std::size_t i =
-      binding.number + (binding.kind == Binding::output ? state.input_count() : 0);
-  const detail::Tensor& tensor = state.tensors[i];
+      binding.number + (binding.kind == Binding::output ? state.problem.input_count() : 0);
+  const CallTensor& tensor = state.problem.tensors[i];
   const Operand operand = tensor.range.size() > 0 ? call.operands[i] : Operand();
   return {
       operand.buffer,
       operand.byte_offset / static_cast<std::int64_t>(size_of(tensor.desc.type)) + binding.offset};
 }
 
-cl::Event enqueue_phase(const ReductionState& state, std::size_t index, const Call& call,
-                        const Prepared& prepared, std::span<const cl_event> wait_for,
-                        bool wants_event) {
+Shared<Event> enqueue_phase(const ReductionState& state, std::size_t index, const Call& call,
+                            const Prepared& prepared, const Events& wait_for, bool wants_event) {
   const Phase& phase = state.plan.phases[index];
   ArgumentList arguments;
   for (const Binding& binding : state.phases[index].bindings) {
@@ -118,17 +116,15 @@ cl::Event enqueue_phase(const ReductionState& state, std::size_t index, const Ca
   }
   arguments.add_bytes(prepared.launch_values.empty() ? state.phases[index].launch_values
                                                      : prepared.launch_values[index]);
-  cl::Event done;
-  kernel_for(state, index, state.tensors[0].range.size() > 0 ? call.operands[0] : Operand(),
-             prepared.src_origin)
-      ->enqueue(call.queue,
-                {.arguments = arguments.list(),
-                 .groups = {static_cast<std::size_t>(phase.groups),
-                            static_cast<std::size_t>(phase.splits)},
-                 .group_size = static_cast<std::size_t>(phase.config.group_size),
-                 .wait_for = wait_for},
-                wants_event ? &done() : nullptr);
-  return done;
+  return kernel_for(state, index,
+                    state.problem.tensors[0].range.size() > 0 ? call.operands[0] : Operand(),
+                    prepared.src_origin)
+      ->launch(call.queue, {.arguments = arguments.list(),
+                            .groups = {static_cast<std::size_t>(phase.groups),
+                                       static_cast<std::size_t>(phase.splits)},
+                            .group_size = static_cast<std::size_t>(phase.config.group_size),
+                            .wait_for = wait_for,
+                            .wants_event = wants_event});
 }
 
 /// For a call that has parameters of its own, or needs some.
@@ -136,7 +132,7 @@ std::vector<std::vector<std::byte>> own_launch_values(const ReductionState& stat
                                                       const Params* params) {
   if ((params == nullptr || params->empty()) && !state.phases.back().launch_values.empty())
     return {};
-  const Parameters parameters(state.desc, params);
+  const Parameters parameters(state.problem.desc, params);
   parameters.check();
   static_cast<void>(parameters.fit(state.plan.phases.back().config));
   std::vector<std::vector<std::byte>> all;
@@ -158,12 +154,12 @@ void check_extras(const ReductionState& state, const Call& call, const PerTensor
     if (operand.byte_offset % unit != 0)
       refuse("{} at byte offset {} is misaligned; it needs a multiple of {}", role,
              operand.byte_offset, unit);
-    const detail::Tensor tensor{
-        {Type::u8, {static_cast<std::int64_t>(size)}}, {0, size}, role, true, true};
+    const CallTensor tensor{
+        {Type::u8, {static_cast<std::int64_t>(size)}}, role, {0, size}, true, true};
     const Placed placed = place(state, tensor, operand);
-    for (std::size_t i = 0; i < state.tensors.size(); ++i) {
-      if (overlap(places[i], state.tensors[i].range, placed, tensor.range))
-        refuse("{} and {} overlap in memory", state.tensors[i].role, role);
+    for (std::size_t i = 0; i < state.problem.tensors.size(); ++i) {
+      if (overlap(places[i], state.problem.tensors[i].range, placed, tensor.range))
+        refuse("{} and {} overlap in memory", state.problem.tensors[i].role, role);
     }
     return placed;
   };
@@ -176,46 +172,44 @@ void check_extras(const ReductionState& state, const Call& call, const PerTensor
 
 /// Enqueues the phases in turn, and returns the last one's event if `chained` or the caller wants
 /// it.
-cl::Event enqueue_phases(const ReductionState& state, const Call& call, const Prepared& prepared,
-                         std::span<const cl_event> wait_for, bool chained) {
-  cl::Event done;
+Shared<Event> enqueue_phases(const ReductionState& state, const Call& call,
+                             const Prepared& prepared, const Events& wait_for, bool chained) {
+  Shared<Event> done;
   for (std::size_t index = 0; index < state.phases.size(); ++index) {
     const bool last = index + 1 == state.phases.size();
-    done = enqueue_phase(state, index, call, prepared, wait_for,
-                         chained || (last && call.done != nullptr));
-    wait_for = std::span(&done(), chained ? 1 : 0);
+    done = enqueue_phase(state, index, call, prepared, index == 0 ? wait_for : after(done),
+                         chained || (last && call.wants_event));
   }
   return done;
 }
 
-cl::Event enqueue_in_callers_workspace(const ReductionState& state, const Call& call,
-                                       Prepared prepared) {
+Shared<Event> enqueue_in_callers_workspace(const ReductionState& state, const Call& call,
+                                           Prepared prepared) {
   const std::size_t bytes = state.plan.workspace_bytes;
   const std::size_t dirty = call.dirty_bytes != nullptr ? *call.dirty_bytes : bytes;
   const bool zeros = needs_zeros(state.plan);
   prepared.workspace = *call.workspace;
   if (call.dirty_bytes != nullptr)
     *call.dirty_bytes = std::max(dirty, bytes);  // even if a launch fails
-  cl::Event cleared;
+  Shared<Event> cleared;
   if (zeros && dirty > 0) {
-    cleared =
-        enqueue_zeros(call.queue, call.workspace->buffer,
-                      static_cast<std::size_t>(call.workspace->byte_offset), dirty, call.wait_for);
+    cleared = state.device().zero(call.queue, call.workspace->buffer,
+                                  static_cast<std::size_t>(call.workspace->byte_offset), dirty,
+                                  call.wait_for);
   }
-  cl::Event done = enqueue_phases(
-      state, call, prepared,
-      cleared() != nullptr ? std::span<const cl_event>(&cleared(), 1) : call.wait_for,
-      is_out_of_order(call.queue));
+  Shared<Event> done =
+      enqueue_phases(state, call, prepared, cleared ? after(cleared) : call.wait_for,
+                     state.device().is_out_of_order(call.queue));
   if (zeros && call.dirty_bytes != nullptr) *call.dirty_bytes = 0;
   return done;
 }
 
-cl::Event enqueue_in_lent_workspace(const ReductionState& state, const Call& call,
-                                    Prepared prepared) {
-  const bool tracked = is_out_of_order(call.queue);
-  Loan loan = state.workspaces().take(call.queue, state.plan.workspace_bytes);
-  prepared.workspace = {loan.buffer()};
-  cl::Event done = enqueue_phases(state, call, prepared, call.wait_for, tracked);
+Shared<Event> enqueue_in_lent_workspace(const ReductionState& state, const Call& call,
+                                        Prepared prepared) {
+  const bool tracked = state.device().is_out_of_order(call.queue);
+  runtime::Loan loan = state.workspaces().take(call.queue, state.plan.workspace_bytes);
+  prepared.workspace = {loan.buffer.get()};
+  Shared<Event> done = enqueue_phases(state, call, prepared, call.wait_for, tracked);
   if (tracked) loan.done = done;
   state.workspaces().give_back(std::move(loan));
   return done;
@@ -227,25 +221,25 @@ Operand operand(Memory memory, std::string_view role) {
   if (memory.byte_offset() > std::numeric_limits<std::int64_t>::max()) {
     refuse("the {} byte offset {} overflows 63 bits", role, memory.byte_offset());
   }
-  return {memory.buffer(), static_cast<std::int64_t>(memory.byte_offset())};
+  return {unwrap(memory.buffer()), static_cast<std::int64_t>(memory.byte_offset())};
 }
 
-void check_counts(const detail::ReductionState& state, std::size_t inputs, std::size_t outputs) {
-  if (inputs == state.input_count() && outputs == state.desc.output_count()) return;
+void check_counts(const CheckedDesc& problem, std::size_t inputs, std::size_t outputs) {
+  if (inputs == problem.input_count() && outputs == problem.desc.output_count()) return;
   std::vector<std::string_view> roles;
-  roles.reserve(state.tensors.size());
-  for (const detail::Tensor& tensor : state.tensors) roles.emplace_back(tensor.role);
+  roles.reserve(problem.tensors.size());
+  for (const CallTensor& tensor : problem.tensors) roles.emplace_back(tensor.role);
   refuse("the call has {} inputs and {} outputs, but this reduction takes {} and {}: {}", inputs,
-         outputs, state.input_count(), state.desc.output_count(), fmt::join(roles, ", "));
+         outputs, problem.input_count(), problem.desc.output_count(), fmt::join(roles, ", "));
 }
 
 Call call_of(const ReductionState& state, cl_command_queue queue, const Arguments& arguments) {
   const std::size_t inputs = arguments.inputs.size();
-  check_counts(state, inputs, arguments.outputs.size());
-  Call call{.queue = queue,
+  check_counts(state.problem, inputs, arguments.outputs.size());
+  Call call{.queue = unwrap(queue),
             .params = &arguments.params,
-            .wait_for = arguments.wait_for,
-            .done = arguments.done};
+            .wants_event = arguments.done != nullptr};
+  for (cl_event event : arguments.wait_for) call.wait_for.push_back(unwrap(event));
   if (arguments.status) call.status = operand(*arguments.status, "status");
   if (const auto* memory = std::get_if<Memory>(&arguments.workspace))
     call.workspace = operand(*memory, "workspace");
@@ -253,21 +247,21 @@ Call call_of(const ReductionState& state, cl_command_queue queue, const Argument
     if (own->bytes() < state.plan.workspace_bytes)
       refuse("the workspace has {} bytes, but this reduction needs {}", own->bytes(),
              state.plan.workspace_bytes);
-    call.workspace = Operand{detail::WorkspaceState::of(*own).buffer()};
+    call.workspace = Operand{detail::WorkspaceState::of(*own).buffer.get()};
     call.dirty_bytes = &detail::WorkspaceState::of(*own).dirty_bytes;
   }
-  for (std::size_t i = 0; i < state.tensors.size(); ++i) {
+  for (std::size_t i = 0; i < state.problem.tensors.size(); ++i) {
     call.operands[i] = operand(i < inputs ? arguments.inputs[i] : arguments.outputs[i - inputs],
-                               state.tensors[i].role);
+                               state.problem.tensors[i].role);
   }
   return call;
 }
 
-void check_apart(const ReductionState& state, const PerTensor<Placed>& places) {
-  for (std::size_t d = state.input_count(); d < state.tensors.size(); ++d) {
-    const detail::Tensor& dst = state.tensors[d];
+void check_apart(const CheckedDesc& problem, const PerTensor<Placed>& places) {
+  for (std::size_t d = problem.input_count(); d < problem.tensors.size(); ++d) {
+    const CallTensor& dst = problem.tensors[d];
     for (std::size_t i = 0; i < d; ++i) {
-      const detail::Tensor& other = state.tensors[i];
+      const CallTensor& other = problem.tensors[i];
       if (overlap(places[i], other.range, places[d], dst.range)) {
         refuse(
             "{0} and {1} overlap in memory; the bytes from {1}'s first element to its last must "
@@ -278,30 +272,26 @@ void check_apart(const ReductionState& state, const PerTensor<Placed>& places) {
   }
 }
 
-void enqueue_call(const ReductionState& state, const Call& call) {
+Shared<Event> enqueue_call(const ReductionState& state, const Call& call) {
   if (call.queue == nullptr) refuse("the queue is null; pass one, such as Engine::queue()");
-  if (state.phases.empty()) {
-    check(clEnqueueMarkerWithWaitList(call.queue, static_cast<cl_uint>(call.wait_for.size()),
-                                      call.wait_for.empty() ? nullptr : call.wait_for.data(),
-                                      call.done),
-          "enqueuing a marker");
-    return;
-  }
+  if (state.phases.empty()) return state.device().record(call.queue, call.wait_for);
   PerTensor<Placed> places;
-  for (std::size_t i = 0; i < state.tensors.size(); ++i)
-    places[i] = place(state, state.tensors[i], call.operands[i]);
-  check_apart(state, places);
+  for (std::size_t i = 0; i < state.problem.tensors.size(); ++i)
+    places[i] = place(state, state.problem.tensors[i], call.operands[i]);
+  check_apart(state.problem, places);
   check_extras(state, call, places);
   Prepared prepared{.src_origin = places[0].origin,
                     .launch_values = own_launch_values(state, call.params)};
-  cl::Event done;
-  if (state.plan.workspace_bytes == 0) {
-    done = enqueue_phases(state, call, prepared, call.wait_for, false);
-  } else {
-    done = (call.workspace ? enqueue_in_callers_workspace : enqueue_in_lent_workspace)(
-        state, call, std::move(prepared));
-  }
-  if (call.done != nullptr) *call.done = std::exchange(done(), nullptr);
+  if (state.plan.workspace_bytes == 0)
+    return enqueue_phases(state, call, prepared, call.wait_for, false);
+  return (call.workspace ? enqueue_in_callers_workspace : enqueue_in_lent_workspace)(
+      state, call, std::move(prepared));
+}
+
+void hand_over(runtime::Device& device, const Shared<Event>& event, const Arguments& arguments) {
+  if (arguments.done == nullptr) return;
+  device.retain_for_caller(event.get());
+  *arguments.done = for_caller(event.get());
 }
 
 }  // namespace clfold

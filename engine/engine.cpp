@@ -1,24 +1,16 @@
 #include <algorithm>
 
-#include "buffer.hpp"
-#include "candidates.hpp"
 #include "environment.hpp"
-#include "header.hpp"
+#include "plan/candidates.hpp"
+#include "plan/planner.hpp"
 #include "prepare.hpp"
 #include "refuse.hpp"
 #include "selection.hpp"
 #include "state.hpp"
+#include "write/header.hpp"
 
 namespace clfold {
 namespace {
-
-std::shared_ptr<detail::EngineState> with_own_context(const EngineOptions& options) {
-  DeviceFacts facts = select_device(options.device);
-  cl_int status = CL_SUCCESS;
-  cl::Context context(facts.device, nullptr, nullptr, nullptr, &status);
-  check(status, "creating a context");
-  return std::make_shared<detail::EngineState>(std::move(facts), std::move(context), options);
-}
 
 /// Whether the bundle was made for targets of this kind, whatever the driver or architecture.
 bool is_meant_for(const Bundle& bundle, const Target& target) {
@@ -40,42 +32,38 @@ void preload_problem(detail::EngineState& engine, const Problem& problem, const 
 
 }  // namespace
 
-detail::EngineState::EngineState(DeviceFacts device, cl::Context its_context,
-                                 const EngineOptions& options)
-    : facts(building_for(std::move(device), options.target)),
-      info(describe(facts)),
+detail::EngineState::EngineState(DeviceFacts facts, void* context, const EngineOptions& options)
+    : info(describe(facts)),
       target(target_for(facts, options.target)),
-      context(std::move(its_context)),
-      log(options.log_level, options.log_sink),
-      binaries(context, facts, target, log, options),
+      device(runtime::open_device(building_for(std::move(facts), options.target), context)),
+      queue(device->make_queue()),
+      log(make_log(options.log_level, options.log_sink)),
+      binaries(*device, target, log, options),
       tuned(engine_tuning(options, binaries.bundles(), binaries.jit(), log), info, target),
       kernels(binaries, options.max_cached_kernels),
-      workspaces(context) {
-  cl_int status = CL_SUCCESS;
-  queue = cl::CommandQueue(context, facts.device, 0, &status);
-  check(status, "creating a queue");
+      workspaces(*device) {
+  log.debug("target {} has the policy {}", target.name, to_string(policy_for(target)));
   if (tuned.is_for_others() && (options.tuning || !environment("CLFOLD_TUNING").empty())) {
-    log.write(LogLevel::warning,
-              fmt::format("the tuning has no entry for the device '{}' with target {}", info.name,
-                          target.name));
+    log.warn("the tuning has no entry for the device '{}' with target {}", info.name, target.name);
   }
 }
 
 Engine::Engine() : Engine(EngineOptions()) {}
 
-Engine::Engine(const EngineOptions& options) : state_(with_own_context(options)) {}
+Engine::Engine(const EngineOptions& options)
+    : state_(
+          std::make_shared<detail::EngineState>(select_device(options.device), nullptr, options)) {}
 
 Engine::Engine(cl_context context, cl_device_id device, const EngineOptions& options) {
   if (context == nullptr || device == nullptr) {
     refuse("the {} is null; pass a context and one of its devices",
            context == nullptr ? "context" : "device");
   }
-  state_ = std::make_shared<detail::EngineState>(read_facts(cl::Device(device, true)),
-                                                 cl::Context(context, true), options);
+  state_ = std::make_shared<detail::EngineState>(runtime::facts_of(device), context, options);
 }
 
 Reduction Engine::create(const ReductionDesc& desc, const Pins& pins) const {
-  return Reduction(make_reduction(state_, desc, pins));
+  return Reduction(make_reduction(state_, check(desc), pins));
 }
 
 Workspace Engine::workspace(std::size_t bytes) const {
@@ -85,22 +73,23 @@ Workspace Engine::workspace(std::size_t bytes) const {
          device().name, device().max_buffer_bytes);
   }
   return Workspace(std::make_shared<detail::WorkspaceState>(detail::WorkspaceState{
-      bytes > 0 ? make_zeros(state_->context, bytes, "a workspace") : cl::Buffer(), bytes}));
+      bytes > 0 ? state_->device->allocate_zeros(bytes, "a workspace") : nullptr, bytes}));
 }
 
 std::size_t Workspace::bytes() const { return state_->bytes; }
 
 Plan Engine::plan(const ReductionDesc& desc, const Pins& pins) const {
-  const Pins used = state_->tuned.find(desc, pins, target());
-  Plan planned = clfold::plan(desc, target(), used);
+  const CheckedDesc problem = check(desc);
+  const Pins used = state_->tuned.find(problem, pins, target());
+  Plan planned = clfold::plan(problem, target(), used);
   note_tuning(planned, pins, used);
   return planned;
 }
 
 Program Engine::build(const ProgramDesc& desc) const {
   try {
-    const auto held = std::make_shared<const cl::Program>(state_->kernels.get(desc));
-    return {Program::Handle(held, held->get()),
+    const Shared<Module> module = state_->kernels.get(desc);
+    return {Program::Handle(module, for_caller(module.get())),
             header_target(state_->target, desc.header).subgroup_size};
   } catch (const Error& error) {
     if (error.code() != ErrorCode::not_precompiled) throw;
@@ -130,10 +119,12 @@ void Engine::preload() const {
 
 const DeviceInfo& Engine::device() const { return state_->info; }
 const Target& Engine::target() const { return state_->target; }
-cl_context Engine::context() const { return state_->context(); }
-cl_command_queue Engine::queue() const { return state_->queue(); }
+cl_context Engine::context() const { return static_cast<cl_context>(state_->device->context()); }
+cl_command_queue Engine::queue() const { return for_caller(state_->queue.get()); }
 
 EngineStats Engine::stats() const { return state_->kernels.stats(); }
+
+runtime::Device& device_of(const Engine& engine) { return *detail::EngineState::of(engine).device; }
 
 std::string_view version() { return CLFOLD_VERSION; }
 

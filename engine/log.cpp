@@ -1,6 +1,8 @@
 #include "log.hpp"
 
-#include <array>
+#include <spdlog/details/null_mutex.h>
+#include <spdlog/sinks/base_sink.h>
+
 #include <cstdio>
 
 #include "environment.hpp"
@@ -11,21 +13,42 @@ namespace {
 
 struct LevelRow {
   std::string_view name;
-  std::array<std::string_view, 2> aliases;
+  spdlog::level::level_enum level;
 };
 
-// With the aliases, every name of a spdlog level is accepted.
-constexpr std::array<LevelRow, 5> levels{{{"debug", {"trace"}},
-                                          {"info", {}},
-                                          {"warning", {"warn"}},
-                                          {"error", {"err", "critical"}},
-                                          {"off", {}}}};
+constexpr std::array<LevelRow, 5> levels{{{"debug", spdlog::level::debug},
+                                          {"info", spdlog::level::info},
+                                          {"warning", spdlog::level::warn},
+                                          {"error", spdlog::level::err},
+                                          {"off", spdlog::level::off}}};
 
-LogLevel chosen_level(std::optional<LogLevel> level, bool has_sink) {
-  if (level) return *level;
+/// It takes no lock, since a LogSink may be called by several threads at once.
+class CallersSink final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
+ public:
+  explicit CallersSink(LogSink callers) : sink_(std::move(callers)) {}
+
+ private:
+  void sink_it_(const spdlog::details::log_msg& message) override {
+    const auto row = std::ranges::find(levels, message.level, &LevelRow::level) - levels.begin();
+    try {
+      sink_(static_cast<LogLevel>(row), {message.payload.data(), message.payload.size()});
+    } catch (...) {  // NOLINT(bugprone-empty-catch): a lost line is no reason to fail a reduction
+    }
+  }
+  void flush_() override {}
+
+  LogSink sink_;
+};
+
+spdlog::level::level_enum chosen_level(std::optional<LogLevel> level, bool has_sink) {
+  if (level) return row_of(levels, *level, "log level").level;
   const std::string name = environment("CLFOLD_LOG");
-  if (!name.empty()) return parse_row<LogLevel>(levels, name, "CLFOLD_LOG");
-  return has_sink ? LogLevel::warning : LogLevel::off;
+  if (name.empty()) return has_sink ? spdlog::level::warn : spdlog::level::off;
+  const spdlog::level::level_enum named = spdlog::level::from_str(lower_case(name));
+  // spdlog takes an unknown name for off. The table refuses it.
+  return named != spdlog::level::off
+             ? named
+             : levels.at(parse_row<std::size_t>(levels, name, "CLFOLD_LOG")).level;
 }
 
 }  // namespace
@@ -36,15 +59,10 @@ void log_to_stderr(LogLevel level, std::string_view line) {
   std::fputs(fmt::format("clfold: {}: {}\n", to_string(level), line).c_str(), stderr);
 }
 
-Log::Log(std::optional<LogLevel> level, const LogSink& sink)
-    : level_(chosen_level(level, sink != nullptr)), sink_(sink ? sink : log_to_stderr) {}
-
-void Log::write(LogLevel level, std::string_view line) const {
-  if (!shows(level)) return;
-  try {
-    sink_(level, line);
-  } catch (...) {  // NOLINT(bugprone-empty-catch): a lost line is no reason to fail a reduction
-  }
+Log make_log(std::optional<LogLevel> level, const LogSink& sink) {
+  Log log("clfold", std::make_shared<CallersSink>(sink ? sink : log_to_stderr));
+  log.set_level(chosen_level(level, sink != nullptr));
+  return log;
 }
 
 }  // namespace clfold

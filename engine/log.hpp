@@ -1,21 +1,15 @@
 #pragma once
 
+#include <spdlog/logger.h>
+
 #include <clfold/log.hpp>
 #include <optional>
 
 namespace clfold {
 
-class Log {
- public:
-  /// The arguments are as in EngineOptions.
-  Log(std::optional<LogLevel> level, const LogSink& sink);
+using Log = spdlog::logger;
 
-  [[nodiscard]] bool shows(LogLevel level) const { return level >= level_; }
-  void write(LogLevel level, std::string_view line) const;
-
- private:
-  LogLevel level_;
-  LogSink sink_;
-};
+/// The arguments are as in EngineOptions.
+Log make_log(std::optional<LogLevel> level, const LogSink& sink);
 
 }  // namespace clfold

@@ -3,30 +3,12 @@
 #include <algorithm>
 #include <chrono>
 
-#include "descriptor.hpp"
-#include "lists.hpp"
-#include "partials.hpp"
-#include "planner.hpp"
+#include "families/keys.hpp"
+#include "plan/planner.hpp"
 #include "refuse.hpp"
+#include "tensors/lists.hpp"
 
 namespace clfold {
-
-std::vector<detail::Tensor> tensors_of(const ReductionDesc& desc,
-                                       const std::vector<TensorDesc>& dsts) {
-  std::vector<detail::Tensor> all;
-  all.reserve(desc.input_count() + dsts.size());
-  const auto add = [&](TensorDesc tensor, const std::string& role, bool is_dst) {
-    const ByteRange range = byte_range(tensor, role);
-    all.push_back({std::move(tensor), range, role, is_dst});
-  };
-  for (NamedTensor& input : named_inputs(desc)) add(std::move(input.tensor), input.role, false);
-  for (std::size_t i = 0; i < dsts.size(); ++i) {
-    add(dsts[i], role_of("dst", i, dsts.size()), true);
-    const OutputDesc& given = i == 0 ? desc.dst : desc.more_outputs[i - 1].dst;
-    all.back().accumulates = std::ranges::count(given.post_ops, PostAlg::sum, &PostOp::alg) > 0;
-  }
-  return all;
-}
 
 KernelStore::Found detail::ReductionState::kernel(const KernelConfig& config) const {
   try {
@@ -34,7 +16,7 @@ KernelStore::Found detail::ReductionState::kernel(const KernelConfig& config) co
   } catch (const Error& error) {
     if (error.code() != ErrorCode::not_precompiled) throw;
     fail(error.code(), "{}; precompile this problem for it: {}", error.what(),
-         to_json({.desc = desc, .pins = pins, .partial = has_records(config)}));
+         to_json({.desc = problem.desc, .pins = pins, .partial = has_records(config)}));
   }
 }
 
@@ -51,7 +33,7 @@ Origin prepare(detail::ReductionState& state, const std::function<Plan(const Tar
       smaller.max_group_size = found.kernel->max_group_size();
       return std::max(slowest, prepare(state, make_plan, smaller));
     }
-    const Parameters parameters(state.desc);
+    const Parameters parameters(state.problem.desc);
     state.phases.push_back({std::move(found.kernel), bindings(state.plan, phase),
                             parameters.fit(phase.config)
                                 ? launch_values(&parameters, state.plan, phase)
@@ -67,34 +49,29 @@ void note_tuning(Plan& planned, const Pins& given, const Pins& used) {
 }
 
 std::shared_ptr<const detail::ReductionState> make_reduction(
-    const std::shared_ptr<detail::EngineState>& engine, const ReductionDesc& desc,
-    const Pins& pins) {
+    const std::shared_ptr<detail::EngineState>& engine, CheckedDesc problem, const Pins& pins) {
   const auto start = std::chrono::steady_clock::now();
-  const std::vector<TensorDesc> dsts = destinations(desc);
-  auto state = std::make_shared<detail::ReductionState>(
-      detail::ReductionState{engine, desc, pins, tensors_of(desc, dsts)});
+  auto state =
+      std::make_shared<detail::ReductionState>(detail::ReductionState{engine, std::move(problem)});
+  const ReductionDesc& desc = state->problem.desc;
   const auto make_plan = [&](const Target& target) {
-    state->pins = engine->tuned.find(desc, pins, target);
-    return plan(desc, dsts, target, state->pins);
+    state->pins = engine->tuned.find(state->problem, pins, target);
+    return plan(state->problem, target, state->pins);
   };
   const Origin origin = prepare(*state, make_plan, engine->target);
   state->callers_pins = pins;
   note_tuning(state->plan, pins, state->pins);
   if (is_ragged(desc) && state->plan.workspace_bytes > 0) {
-    state->own_workspaces = std::make_unique<WorkspacePool>(
-        engine->context, state->plan.workspace_bytes, needs_zeros(state->plan));
+    state->own_workspaces = std::make_unique<runtime::WorkspacePool>(
+        *engine->device, state->plan.workspace_bytes, needs_zeros(state->plan));
   }
-  if (engine->log.shows(LogLevel::info)) {
-    constexpr std::array origins{"memory", "bundle", "disk", "compiled"};
-    const std::chrono::duration<double, std::milli> elapsed =
-        std::chrono::steady_clock::now() - start;
-    engine->log.write(
-        LogLevel::info,
-        fmt::format(
-            "{} of {} {}: {}, {:.3f} ms", desc.alg.name(), to_string(desc.src.type), desc.src.shape,
-            state->phases.empty() ? "no kernel" : origins.at(static_cast<std::size_t>(origin)),
-            elapsed.count()));
-  }
+  constexpr std::array origins{"memory", "bundle", "disk", "compiled"};
+  const std::chrono::duration<double, std::milli> elapsed =
+      std::chrono::steady_clock::now() - start;
+  engine->log.info(
+      "{} of {} {}: {}, {:.3f} ms", desc.alg.name(), to_string(desc.src.type), desc.src.shape,
+      state->phases.empty() ? "no kernel" : origins.at(static_cast<std::size_t>(origin)),
+      elapsed.count());
   return state;
 }
 

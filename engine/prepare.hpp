@@ -5,10 +5,6 @@
 
 namespace clfold {
 
-/// What a call of the descriptor reads, and then its destinations.
-std::vector<detail::Tensor> tensors_of(const ReductionDesc& desc,
-                                       const std::vector<TensorDesc>& dsts);
-
 /// Sets the plan and gets its kernels, and plans again for smaller groups if one turns out to allow
 /// no others. Returns the slowest place that a kernel came from.
 Origin prepare(detail::ReductionState& state, const std::function<Plan(const Target&)>& make_plan,
@@ -18,7 +14,6 @@ Origin prepare(detail::ReductionState& state, const std::function<Plan(const Tar
 void note_tuning(Plan& planned, const Pins& given, const Pins& used);
 
 std::shared_ptr<const detail::ReductionState> make_reduction(
-    const std::shared_ptr<detail::EngineState>& engine, const ReductionDesc& desc,
-    const Pins& pins);
+    const std::shared_ptr<detail::EngineState>& engine, CheckedDesc problem, const Pins& pins);
 
 }  // namespace clfold

@@ -2,19 +2,14 @@
 
 #include <algorithm>
 
-#include "back_ends.hpp"
 #include "environment.hpp"
 #include "table.hpp"
+#include "targets/back_ends.hpp"
 
 namespace clfold {
 namespace {
 
 constexpr int oldest_nvidia_architecture = 70;
-
-std::string_view kind_of(const DeviceFacts& facts) {
-  if ((facts.type & CL_DEVICE_TYPE_GPU) != 0) return "gpu";
-  return (facts.type & CL_DEVICE_TYPE_CPU) != 0 ? "cpu" : "accelerator";
-}
 
 std::string own_target(const DeviceFacts& facts) {
   if (facts.nvidia_architecture >= oldest_nvidia_architecture) {
@@ -23,8 +18,8 @@ std::string own_target(const DeviceFacts& facts) {
   // Before gfx800 there is no DPP.
   if (const std::string& gfx = facts.amd_architecture; gfx.size() > 6 || gfx >= "gfx8")
     return "amd:" + gfx;
-  if (facts.intel && facts.intel_subgroups && kind_of(facts) == "gpu") return "intel";
-  return kind_of(facts) == "cpu" ? "generic-cpu" : "generic-gpu";
+  if (facts.intel && facts.intel_subgroups && facts.kind == "gpu") return "intel";
+  return facts.kind == "cpu" ? "generic-cpu" : "generic-gpu";
 }
 
 bool runs_on(const Target& target, const DeviceFacts& facts) {
@@ -41,13 +36,13 @@ bool runs_on(const Target& target, const DeviceFacts& facts) {
     case BackEnd::intel: return facts.intel_subgroups && has_size;
     case BackEnd::portable: break;
   }
-  return !target.cpu || (facts.type & CL_DEVICE_TYPE_CPU) != 0;
+  return !target.cpu || facts.kind == "cpu";
 }
 
 std::vector<DeviceFacts> ranked_devices() {
-  std::vector<DeviceFacts> all = find_devices();
+  std::vector<DeviceFacts> all = runtime::list_devices();
   std::ranges::stable_sort(all, {}, [](const DeviceFacts& facts) {
-    return std::tuple(kind_of(facts) != "gpu", kind_of(facts) == "cpu", facts.shares_host_memory);
+    return std::tuple(facts.kind != "gpu", facts.kind == "cpu", facts.shares_host_memory);
   });
   return all;
 }
@@ -56,8 +51,7 @@ bool matches(const DeviceFacts& facts, std::size_t index, const std::string& wan
   if (wanted.find_first_not_of("0123456789") == std::string::npos) {
     return wanted == std::to_string(index);
   }
-  if (wanted == "gpu" || wanted == "cpu" || wanted == "accelerator")
-    return wanted == kind_of(facts);
+  if (wanted == "gpu" || wanted == "cpu" || wanted == "accelerator") return wanted == facts.kind;
   // PoCL's platform has its full name only.
   const std::string part = wanted == "pocl" ? "portable computing language" : wanted;
   return lower_case(facts.name + '\n' + facts.platform).find(part) != std::string::npos;
@@ -75,8 +69,8 @@ Target target_for(const DeviceFacts& facts, std::string_view name) {
   target.max_group_size = std::min(target.max_group_size, facts.max_group_size);
   target.local_memory_bytes = std::min(target.local_memory_bytes, facts.local_memory_bytes);
   target.f64 = facts.f64;
-  target.atomics64 = facts.atomics64 || target.back_end == BackEnd::nvidia;
-  if (has_driver_subgroups(target)) {
+  target.atomics64 = facts.atomics64 || back_end_of(target).full_featured;
+  if (back_end_of(target).driver_subgroups) {
     target.required_subgroup_size = !facts.subgroup_sizes.empty();
     target.independent_subgroups = !facts.compiles_at_launch;  // PoCL's shuffles are barriers
     target.f32_atomics = facts.f32_atomics;
@@ -91,11 +85,11 @@ DeviceFacts building_for(DeviceFacts facts, std::string_view target_name) {
 }
 
 DeviceInfo describe(const DeviceFacts& facts) {
-  return {.id = facts.device(),
+  return {.id = static_cast<cl_device_id>(facts.id),
           .name = facts.name,
           .platform = facts.platform,
           .driver = facts.driver,
-          .kind = std::string(kind_of(facts)),
+          .kind = facts.kind,
           .memory_bytes = facts.memory_bytes,
           .max_buffer_bytes = facts.max_buffer_bytes,
           .target = target_for(facts, "")};
@@ -118,7 +112,7 @@ DeviceFacts select_device(std::string wanted) {
   std::vector<std::string> names;
   for (const DeviceFacts& facts : all) {
     if (wanted.empty() || matches(facts, names.size(), lower_case(wanted))) return facts;
-    names.push_back(fmt::format("{} ({}, {})", names.size(), kind_of(facts), facts.name));
+    names.push_back(fmt::format("{} ({}, {})", names.size(), facts.kind, facts.name));
   }
   throw Error(ErrorCode::no_device,
               fmt::format("no device matches '{}'; there are: {}", wanted, fmt::join(names, ", ")));

@@ -3,7 +3,7 @@
 
 #include <clfold/engine.hpp>
 
-#include "device.hpp"
+#include "handles.hpp"
 
 namespace clfold {
 

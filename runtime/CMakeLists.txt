@@ -1,3 +1,2 @@
-clfold_part(clfold_runtime OBJECT
-  buffer.cpp device.cpp kernel.cpp program.cpp status.cpp workspace_pool.cpp)
-target_link_libraries(clfold_runtime PUBLIC clfold_common clfold_opencl)
+clfold_part(clfold_runtime OBJECT)
+target_link_libraries(clfold_runtime PUBLIC clfold_common PRIVATE clfold_opencl)

@@ -1,45 +1,124 @@
+// The one interface to a device: code, memory and order. It makes no choice of strategy, and any
+// number of threads may use it. Every failure is an Error.
 #pragma once
 
-#include <string>
-#include <vector>
+#include <array>
+#include <memory>
+#include <span>
 
-#include "status.hpp"
+#include "facts.hpp"
 
-namespace clfold {
+namespace clfold::runtime {
 
-/// What a driver says of a device.
-struct DeviceFacts {
-  cl::Device device;
-  std::string name;
-  std::string platform;
-  std::string platform_version;
-  std::string driver;
-  cl_device_type type = 0;
-  int compute_units = 0;
-  int max_group_size = 0;
-  int nvidia_architecture = 0;     ///< 90 for sm_90; 0 unless the driver is NVIDIA's own
-  std::string amd_architecture{};  ///< such as "gfx90a"; empty unless the driver is AMD's own
-  std::int64_t local_memory_bytes = 0;
-  std::uint64_t memory_bytes = 0;
-  std::uint64_t max_buffer_bytes = 0;
-  bool intel = false;
-  bool spirv = false;
-  bool f64 = false;
-  bool atomics64 = false;
-  bool shares_host_memory = false;
-  bool exact_divide = false;        ///< can round f32 division and square roots correctly
-  bool compiles_at_launch = false;  ///< a program's binary is complete only after a launch
-  bool khronos_subgroups = false;   ///< with shuffles, and OpenCL C 3.0
-  bool intel_subgroups = false;     ///< likewise
-  std::vector<std::size_t> subgroup_sizes{};  ///< that a kernel can require
-  bool f32_atomics = false;
-  bool f64_atomics = false;
-  std::string language = "CL1.2";  ///< what programs are built as; the device's user may set it
+// A driver's handles. A bare handle is borrowed, and a Shared one keeps its object alive.
+using Buffer = struct OpaqueBuffer*;
+using Queue = struct OpaqueQueue*;
+using Event = struct OpaqueEvent*;
+using Module = struct OpaqueModule*;
+
+template <class Handle>
+using Shared = std::shared_ptr<std::remove_pointer_t<Handle>>;
+
+/// What must complete before an operation starts.
+using Events = std::vector<Event>;
+inline Events after(const Shared<Event>& event) { return event ? Events{event.get()} : Events(); }
+
+/// Where a buffer's bytes are, in terms that can be compared between buffers.
+struct BufferFacts {
+  bool foreign = false;  ///< it belongs to another context
+  bool readable = true;  ///< by kernels
+  bool writable = true;
+  std::size_t size = 0;
+  Buffer allocation = nullptr;  ///< the buffer or its parent; null if it wraps host memory
+  std::uintptr_t start = 0;     ///< within the allocation, or the host's address
 };
 
-DeviceFacts read_facts(const cl::Device& device);
+/// How a buffer comes by the host's bytes.
+struct Wrapping {
+  bool writable = false;
+  bool in_place = false;  ///< it uses the bytes themselves, and not a copy
+};
 
-/// The available devices of every platform, in the loader's order.
-std::vector<DeviceFacts> find_devices();
+struct Launch {
+  std::span<const std::span<const std::byte>> arguments;
+  std::array<std::size_t, 2> groups;
+  std::size_t group_size;
+  std::span<const Event> wait_for{};
+  bool wants_event = false;
+};
 
-}  // namespace clfold
+class Kernel {
+ public:
+  virtual ~Kernel() = default;
+
+  /// May be below the device's limit, if the kernel needs many registers.
+  [[nodiscard]] virtual int max_group_size() const = 0;
+
+  /// Does any compiling that the driver would leave to the first launch. It may launch the kernel
+  /// with arguments of zeros, with which the kernel must touch no memory.
+  virtual void finish_compiling(int group_size,
+                                std::span<const std::size_t> argument_sizes) const = 0;
+
+  /// Returns null unless the launch wants an event.
+  virtual Shared<Event> launch(Queue queue, const Launch& launch) const = 0;
+};
+
+class Device {
+ public:
+  explicit Device(DeviceFacts its_facts) : facts(std::move(its_facts)) {}
+  virtual ~Device() = default;
+
+  const DeviceFacts facts;
+  [[nodiscard]] virtual void* context() const = 0;  ///< the driver's own handle
+
+  // Code.
+  virtual Shared<Module> compile(const std::string& source) = 0;
+  /// `format` is as in a BundleBinary.
+  virtual Shared<Module> load(std::string_view format, std::string_view binary) = 0;
+  /// In the format "driver".
+  virtual std::string binary_of(Module module) = 0;
+  /// What the driver chose for each of the module's kernels.
+  virtual std::vector<std::size_t> subgroup_sizes(Module module) = 0;
+  virtual std::shared_ptr<const Kernel> kernel(Module module, const char* name) = 0;
+
+  // Memory. A `purpose` is for messages.
+  virtual Shared<Buffer> allocate(std::size_t bytes, std::string_view purpose) = 0;
+  virtual Shared<Buffer> allocate_zeros(std::size_t bytes, std::string_view purpose) = 0;
+  virtual Shared<Buffer> wrap(std::span<const std::byte> host, Wrapping how,
+                              std::string_view purpose) = 0;
+  virtual BufferFacts inspect(Buffer buffer) = 0;
+  /// The host's bytes must stay until the event is complete.
+  virtual Shared<Event> write(Queue queue, Buffer buffer, std::span<const std::byte> host) = 0;
+  /// Waits for the bytes.
+  virtual void read(Queue queue, Buffer buffer, std::size_t offset, std::span<std::byte> host,
+                    const Events& wait_for) = 0;
+  virtual void copy(Queue queue, Buffer from, Buffer to, std::size_t to_offset,
+                    std::size_t bytes) = 0;
+  /// Both `offset` and `bytes` are multiples of 4.
+  virtual Shared<Event> zero(Queue queue, Buffer buffer, std::size_t offset, std::size_t bytes,
+                             const Events& wait_for) = 0;
+
+  // Order.
+  virtual Shared<Queue> make_queue() = 0;  ///< an in-order one
+  virtual Shared<Queue> retain(Queue queue) = 0;
+  /// Adds a reference that the library's caller must release.
+  virtual void retain_for_caller(Event event) = 0;
+  virtual bool is_out_of_order(Queue queue) = 0;
+  /// An event that completes after these, or after all that is queued if there are none.
+  virtual Shared<Event> record(Queue queue, const Events& wait_for) = 0;
+  virtual bool is_complete(Event event) = 0;
+  virtual void wait(Event event) = 0;
+  /// Starts the queue's work, so that another queue can wait for it.
+  virtual void flush(Queue queue) = 0;
+  virtual void finish(Queue queue) = 0;
+  /// Finishes, and ignores any failure, for a caller that is already giving up.
+  virtual void drain(Queue queue) noexcept = 0;
+};
+
+/// Opens a device in the caller's `context`, which it retains, or in a new one if that is null.
+std::unique_ptr<Device> open_device(DeviceFacts facts, void* context = nullptr);
+
+/// For a device that the caller names by the driver's own handle.
+DeviceFacts facts_of(void* id);
+
+}  // namespace clfold::runtime

@@ -8,13 +8,14 @@ set(suites benchdnn blocks bundles cache candidates cli conformance cross_compil
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
 add_executable(clfold_tests main.cpp fixture.cpp header_cases.cpp ragged_cases.cpp spy_driver.cpp huge_test.cpp ${sources})
 target_link_libraries(clfold_tests
-  PRIVATE clfold_support clfold_cache clfold_generator doctest::doctest nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+  PRIVATE clfold_support clfold_opencl clfold_cache clfold_generator doctest::doctest nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_compile_definitions(clfold_tests
-  PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS WORKER_PATH="$<TARGET_FILE:clfold_worker>")
+  PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS WORKERS_PATH="$<TARGET_FILE_DIR:clfold-worker>"
+          SONAME="$<TARGET_SONAME_FILE_NAME:clfold>")
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The time goes in the driver and in the host reference, so that is optimised under sanitisers too.
 target_compile_options(clfold_tests PRIVATE -O0)
-target_compile_options(clfold_checks PRIVATE -O2)
+target_compile_options(clfold_checking PRIVATE -O2)
 # Exports spy_driver.cpp's OpenCL functions to the library, and sits beside the tool that it runs.
 set_target_properties(clfold_tests PROPERTIES
   ENABLE_EXPORTS ON
@@ -37,7 +38,7 @@ set_tests_properties(huge PROPERTIES LABELS full)
 find_library(CLFOLD_DNNL dnnl)
 if(CLFOLD_DNNL)
   add_executable(clfold_onednn_differential onednn_differential.cpp)
-  target_link_libraries(clfold_onednn_differential PRIVATE clfold_support ${CLFOLD_DNNL})
+  target_link_libraries(clfold_onednn_differential PRIVATE clfold_support clfold_opencl ${CLFOLD_DNNL})
   target_compile_options(clfold_onednn_differential PRIVATE -O0)
   add_test(NAME onednn COMMAND clfold_onednn_differential)
   set_tests_properties(onednn PROPERTIES LABELS external)
@@ -45,7 +46,7 @@ endif()
 
 if(TARGET clfold_mpi)
   add_executable(clfold_mpi_ranks mpi_ranks.cpp)
-  target_link_libraries(clfold_mpi_ranks PRIVATE clfold_support clfold::mpi)
+  target_link_libraries(clfold_mpi_ranks PRIVATE clfold_support clfold_opencl clfold::mpi)
   set_target_properties(clfold_mpi_ranks PROPERTIES ENABLE_EXPORTS ON)
   add_test(NAME mpi COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/mpi.sh ${MPIEXEC_EXECUTABLE}
                             $<TARGET_FILE:clfold_mpi_ranks> $<TARGET_FILE:example_mpi_npy>)

@@ -10,11 +10,11 @@ TEST_SUITE_BEGIN("benchdnn");
 
 std::vector<Problem> read_text(const std::string& text) {
   const Scratch scratch;
-  return support::read_benchdnn(scratch.write("batch", text));
+  return formats::read_benchdnn(scratch.write("batch", text));
 }
 
 TEST_CASE("lists make cross products, and options carry on through nested files") {
-  const std::vector<Problem> all = support::read_benchdnn("tests/benchdnn/main");
+  const std::vector<Problem> all = formats::read_benchdnn("tests/benchdnn/main");
   REQUIRE(all.size() == 8 + 2 + 1);
   CHECK(all[0].name == "--alg=mean --p=0 3x20x4:1x20x1");
   CHECK(all[0].desc.dst.layout == "any");
@@ -57,7 +57,7 @@ TEST_CASE("benchdnn's other spellings mean the same") {
 TEST_CASE("a flag for a norm finds the file's p") {
   const Scratch scratch;
   const Problem problem =
-      support::read_benchdnn(scratch.write("batch", "--p=3 4:1"), {{"alg", "norm_lp_sum"}})[0];
+      formats::read_benchdnn(scratch.write("batch", "--p=3 4:1"), {{"alg", "norm_lp_sum"}})[0];
   CHECK((problem.desc.p == 3 && problem.name.ends_with("with alg norm_lp_sum")));
 }
 

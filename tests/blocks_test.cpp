@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "candidates.hpp"
-#include "key_check.hpp"
+#include "host/view.hpp"
+#include "plan/candidates.hpp"
+#include "plan/key_check.hpp"
 #include "process.hpp"
 #include "ragged_cases.hpp"
-#include "view.hpp"
 
 namespace clfold::test::blocks_test {
 namespace {
@@ -64,8 +64,8 @@ TEST_CASE("a blocked tensor has oneDNN's size and addresses") {
   const TensorDesc tensor{.shape = {2, 17, 3, 5}, .layout = "nChw16c"};
   CHECK(buffer_bytes(tensor) == 2 * 32 * 15 * 4);
   // Element (1, 16, 2, 4) is the first of the last block.
-  CHECK(support::View::of(tensor).offset(2 * 17 * 15 - 1) == 2 * 32 * 15 - 16);
-  CHECK(support::View::of({.shape = {3, 9}, .layout = "AB2b4a2b"}).offset(2 * 9 + 7) ==
+  CHECK(checking::View::of(tensor).offset(2 * 17 * 15 - 1) == 2 * 32 * 15 - 16);
+  CHECK(checking::View::of({.shape = {3, 9}, .layout = "AB2b4a2b"}).offset(2 * 9 + 7) ==
         16 + 8 + 4 + 1);
 }
 
@@ -164,7 +164,7 @@ TEST_CASE("the kernels to precompile serve every size of a blocked problem") {
 TEST_CASE("run reads and writes files as they lie in memory") {
   const Scratch scratch;
   const std::string x = scratch.path() / "x.npy";
-  support::write_npy(x, Type::f32, {1, 2, 2, 2}, encode({1, 2, 3, 4, 5, NAN, 7, NAN}, Type::f32));
+  formats::write_npy(x, Type::f32, {1, 2, 2, 2}, encode({1, 2, 3, 4, 5, NAN, 7, NAN}, Type::f32));
   const Words run{"run", x, "--alg", "mean", "--src-layout", "aBc2b"};
   CHECK(
       clfold(run + Words{"--shape", "1x3x2", "--dst-shape", "1x3x1", "--dst-layout", "any"}).out ==

@@ -4,9 +4,9 @@
 #include <cstring>
 
 #include "bundle_file.hpp"
+#include "host/reference.hpp"
 #include "process.hpp"
 #include "record.hpp"
-#include "reference.hpp"
 #include "spy_driver.hpp"
 
 namespace clfold::test::bundles_test {
@@ -63,16 +63,16 @@ TEST_CASE(
     std::ranges::shuffle(desc.src.shape, random);
     desc.src.offset = static_cast<std::int64_t>(random() % 8);
     const Reduction reduction = engine.create(desc);
-    const Bytes src = support::random_inputs(desc, 1)[0];
+    const Bytes src = checking::random_inputs(desc, 1)[0];
     Bytes shifted(4 * (random() % 4));
     const std::size_t byte_offset = shifted.size();
     shifted.insert(shifted.end(), src.begin(), src.end());
-    const cl::Buffer buffer = support::upload(engine, shifted);
-    const support::GuardedDestination dst(engine, reduction.dst());
+    const cl::Buffer buffer = checking::cl_upload(engine, shifted);
+    const checking::GuardedDestination dst(engine, reduction.dst());
     reduction.enqueue(engine.queue(), {buffer(), byte_offset}, dst.memory());
     const Bytes result = dst.read(engine.queue());
     INFO(to_json({.desc = desc}));
-    CHECK(support::find_mismatch(desc, {src}, {result}) == "");
+    CHECK(checking::find_mismatch(desc, {src}, {result}) == "");
   }
   CHECK(engine.stats().compiled == 0);
   CHECK(engine.stats().bundle_hits >= 4);

@@ -1,10 +1,10 @@
 // The list of kernels to precompile, held against what the planner does choose.
-#include "candidates.hpp"
+#include "plan/candidates.hpp"
 
 #include <unordered_set>
 
 #include "fixture.hpp"
-#include "key_check.hpp"
+#include "plan/key_check.hpp"
 
 namespace clfold::test::candidates_test {
 namespace {

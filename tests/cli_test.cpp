@@ -22,14 +22,14 @@ TEST_CASE("run prints a result, or writes it") {
   const Scratch scratch;
   const std::string input = scratch.path() / "it's $(a) file.npy";
   const std::string output = scratch.path() / "out.npy";
-  support::write_npy(input, Type::s32, {2, 3}, encode(ramp(6), Type::s32));
+  formats::write_npy(input, Type::s32, {2, 3}, encode(ramp(6), Type::s32));
   const Outcome total = clfold({"run", input, "--alg", "sum"});
   CHECK(total.out == "15\n");
   CHECK(total.err == "");
   CHECK(clfold({"run", input, "--alg", "SUM", "--axes", "-1", "--keepdims"}).out ==
         "[[3],\n [12]]\n");
   CHECK(clfold({"run", input, "--alg", "sum", "--axes", "0", "-o", output}).out == "");
-  const support::NpyFile written = support::read_npy(output);
+  const formats::NpyFile written = formats::read_npy(output);
   CHECK(decode({written.data.begin(), written.data.end()}, written.tensor) == Values{3, 5, 7});
 
   const std::string before = read_text(output);
@@ -38,7 +38,7 @@ TEST_CASE("run prints a result, or writes it") {
                 "no device matches");
   CHECK(read_text(output) == before);
 
-  support::write_npy(input, Type::s32, {0, 3}, {});
+  formats::write_npy(input, Type::s32, {0, 3}, {});
   CHECK(clfold({"run", input, "--alg", "sum", "--axes", "0"}).out == "[0, 0, 0]\n");
   CHECK(clfold({"run", input, "--alg", "sum", "--axes", "1"}).out == "[]\n");
 }
@@ -47,8 +47,8 @@ TEST_CASE("run takes several files, several operators and one of the user's own"
   const Scratch scratch;
   const std::string x = scratch.path() / "x.npy";
   const std::string y = scratch.path() / "y.npy";
-  support::write_npy(x, Type::f32, {2, 2}, encode({1, 3, 0, 8}, Type::f32));
-  support::write_npy(y, Type::u8, {2}, encode({1, 4}, Type::u8));
+  formats::write_npy(x, Type::f32, {2, 2}, encode({1, 3, 0, 8}, Type::f32));
+  formats::write_npy(y, Type::u8, {2}, encode({1, 4}, Type::u8));
   const Words words{"run",    x,  y, "--alg", "dot,max", "--operator", "examples/bounding_box.cl",
                     "--axes", "1"};
   CHECK(clfold(words + Words{"--param", "margin=0.5"}).out ==
@@ -56,7 +56,7 @@ TEST_CASE("run takes several files, several operators and one of the user's own"
   const std::string out = scratch.path() / "out";
   CHECK(clfold(words + Words{"--param", "margin=0", "-o", out + "0," + out + "1," + out + "2"})
             .status == 0);
-  const support::NpyFile area = support::read_npy(out + "2");
+  const formats::NpyFile area = formats::read_npy(out + "2");
   CHECK(decode({area.data.begin(), area.data.end()}, area.tensor) == Values{6, 24});
   check_failure(words, 2, "needs a value for its parameter 'margin'");
   check_failure(words + Words{"-o", out}, 2, "must name 3 different files");

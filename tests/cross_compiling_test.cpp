@@ -1,7 +1,6 @@
 // Bundles that clang builds, with no device. One that the device here can take is run too.
 
-#include "environment.hpp"
-#include "launch.hpp"
+#include "plan/launch.hpp"
 #include "process.hpp"
 
 namespace clfold::test::cross_compiling_test {
@@ -20,7 +19,7 @@ TEST_CASE("the host packs as many bytes as a kernel's launch_t has") {
     const Problem problem = parse_problems(R"({"shape": [9, 20], )" + keys + "}").front();
     const KernelConfig key = plan(problem.desc, target, problem.pins).phases.front().config;
     const std::string source = generate(key, target) + "typedef char same[sizeof(launch_t) == " +
-                               std::to_string(argument_sizes(key).back()) + " ? 1 : -1];\n";
+                               std::to_string(Signature(key).sizes.back()) + " ? 1 : -1];\n";
     const Outcome outcome = run_program(
         {"clang-15", "-target", "spir64", "-fsyntax-only", scratch.write("kernel.cl", source)});
     CHECK_MESSAGE(outcome.status == 0, outcome.err);
@@ -51,7 +50,7 @@ TEST_CASE("one bundle holds PTX, AMD code objects and SPIR-V") {
 
   const std::vector<BundleBinary>& nvidia = bundle.kernels()[0].binaries;
   CHECK(has(nvidia.at(0).bytes, ".target " + std::string(nvidia.at(0).built_for)));
-  CHECK(has(nvidia.at(0).bytes, "ntid 128"));
+  CHECK(has(nvidia.at(0).bytes, ".reqntid 128, 1, 1"));
   CHECK(nvidia.size() == (has(outcome.err, "no ptxas") ? 1 : 2));
   for (const std::size_t amd : {1U, 2U}) {
     const BundleBinary& binary = bundle.kernels()[amd].binaries.at(0);
@@ -81,7 +80,9 @@ TEST_CASE("--emit asm prints assembly that keeps every state in registers") {
   };
   const std::string ptx = emit("nvidia:sm_90");
   const Words sum{"source", "--emit", "asm", "--target", "nvidia:sm_90", "--alg", "sum"};
-  CHECK(has(clfold(sum + Words{"--shape", "40000"}, no_device).out, "ld.global.nc.v4"));
+  const std::string plain = clfold(sum + Words{"--shape", "40000"}, no_device).out;
+  CHECK(has(plain, "ld.global.nc.v4"));
+  CHECK(has(plain, ".minnctapersm 6"));
   // clang reads 16 bytes of f16 as two halves, which costs no time; it must go no narrower.
   CHECK((has(ptx, "ld.global.nc.v4") || has(ptx, "ld.global.nc.u64")));
   CHECK_FALSE(has(ptx, ".local"));
@@ -91,28 +92,18 @@ TEST_CASE("--emit asm prints assembly that keeps every state in registers") {
 
 TEST_CASE("a missing compiler is named, and only cross-compiling needs one") {
   const Words words = Words{"source", "--target", "nvidia:sm_90"} + variance;
-  CHECK(clfold(words, {"PATH=/nonexistent"}).status == 0);
+  CHECK(clfold(words, {"CLFOLD_CLANG=/nonexistent"}).status == 0);
   const Words emit = words + Words{"--emit", "asm"};
-  check_failure(emit, 1, "needs clang 15 or later", {"PATH=/nonexistent"});
-  check_failure(emit, 1, "cannot run $(clang)", {"CLFOLD_CLANG=$(clang)"});
+  check_failure(emit, 1, "needs $(clang); install it", {"CLFOLD_CLANG=$(clang)"});
   check_failure(emit, 1, "install libclc", {"CLFOLD_LIBCLC=/nonexistent"});
   CHECK_FALSE(has(run_program({"ldd", built_file("clfold")}).out, "LLVM"));
-}
-
-TEST_CASE("a clang that is too new for the libraries is passed over") {
-  const Scratch scratch;
-  std::filesystem::permissions(scratch.write("clang-39", "#!/bin/sh\necho 39\nexit 1\n"),
-                               std::filesystem::perms::owner_all);
-  const Words emit{"source", "--emit", "asm", "--target", "nvidia:sm_90"};
-  CHECK(clfold(emit + variance, {"PATH=" + scratch.path().string() + ":" + environment("PATH")})
-            .status == 0);
 }
 
 TEST_CASE("libclang gives a mistake's file, line, column and caret") {
   const Scratch scratch;
   const std::string source =
       scratch.write("a.cl", "#line 7 \"mine.cl\"\nint f(void) {\n\treturn nothing;\n}");
-  const Outcome outcome = run_program({WORKER_PATH, "check", source, "spir64", "CL1.2"});
+  const Outcome outcome = run_program({WORKERS_PATH "/clfold-checker", source, "spir64", "CL1.2"});
   CHECK(outcome.status == 0);
   CHECK(outcome.out ==
         "mine.cl:8:9: error: use of undeclared identifier 'nothing'\n\treturn nothing;\n\t       "

@@ -110,8 +110,8 @@ TEST_CASE("worker: eight threads ask for two kernels" * doctest::skip()) {
   threads.reserve(8);
   for (int i = 0; i < 8; ++i) {
     threads.push_back(std::async(std::launch::async, [&engine, i] {
-      return support::verify(engine, engine.create({.src = {Type::s32, {4, 200}}, .axes = {i % 2}}),
-                             1);
+      return checking::verify(engine,
+                              engine.create({.src = {Type::s32, {4, 200}}, .axes = {i % 2}}), 1);
     }));
   }
   for (auto& thread : threads) CHECK(thread.get() == "");

@@ -2,7 +2,7 @@
 #include <future>
 
 #include "fixture.hpp"
-#include "reference.hpp"
+#include "host/reference.hpp"
 #include "spy_driver.hpp"
 
 namespace clfold::test::engine_test {
@@ -18,7 +18,7 @@ cl::CommandQueue make_queue(cl_command_queue_properties properties) {
 }
 
 cl::Buffer filled(Real value) {
-  return support::upload(native(), encode(Values(100000, value), Type::s32));
+  return checking::cl_upload(native(), encode(Values(100000, value), Type::s32));
 }
 
 TEST_CASE("an index, a name or a kind selects a device") {
@@ -41,12 +41,12 @@ TEST_CASE("new shapes reuse a kernel, and a reduction outlives its engine and it
   CHECK(engine->stats().memory_hits == 1);
   static_cast<void>(engine->create({.src = {Type::s32, {4, 200}}, .axes = {0}}));
   engine.reset();
-  CHECK(support::verify(native(), first, 1) == "");
+  CHECK(checking::verify(native(), first, 1) == "");
 }
 
 TEST_CASE("atomic and ordered merges are one launch, with no allocation once warm") {
   const cl::Buffer src = filled(1);
-  const support::GuardedDestination dst(native(), destination(long_sum));
+  const checking::GuardedDestination dst(native(), destination(long_sum));
   for (const GlobalAcc merge : {GlobalAcc::atomic, GlobalAcc::ordered, GlobalAcc::two_pass}) {
     const Reduction sum = native().create(long_sum, {.global_acc = merge});
     sum.enqueue(native().queue(), src(), dst.memory());
@@ -64,7 +64,7 @@ TEST_CASE("a call waits for its events, and gives one") {
   for (const GlobalAcc merge : {GlobalAcc::none, GlobalAcc::two_pass}) {
     const Reduction sum = native().create(long_sum, {.global_acc = merge});
     const cl::Buffer src = filled(1);
-    const support::GuardedDestination dst(native(), sum.dst());
+    const checking::GuardedDestination dst(native(), sum.dst());
     cl::UserEvent gate(cl::Context(native().context(), true));
     const std::vector<cl::Event> gates{gate};
     cl::Event written;
@@ -91,7 +91,7 @@ TEST_CASE("an empty destination launches nothing, but still gives an event") {
 /// Enqueues many calls at once, and returns how many were wrong.
 int wrong_results(const Reduction& sum, const cl::CommandQueue& queue, int value) {
   const cl::Buffer src = filled(value);
-  std::vector<support::GuardedDestination> dsts;
+  std::vector<checking::GuardedDestination> dsts;
   dsts.reserve(40);
   for (int i = 0; i < 40; ++i) dsts.emplace_back(native(), sum.dst());
   for (const auto& dst : dsts) sum.enqueue(queue(), src(), dst.memory());
@@ -147,14 +147,14 @@ TEST_CASE("read brings one scalar back") {
 TEST_CASE("run takes host views at any address, and leaves the gaps in dst alone") {
   const ReductionDesc desc{
       .src = {Type::s32, {3, 500}, {}, 5}, .axes = {1}, .dst = {.strides = {-2}, .offset = 5}};
-  const Bytes src = support::random_inputs(desc, 1)[0];
+  const Bytes src = checking::random_inputs(desc, 1)[0];
   for (const Engine& engine : engines()) {
     for (const std::size_t shift : {0U, 1U, 4U}) {
       Bytes shifted(shift);
       shifted.insert(shifted.end(), src.begin(), src.end());
       std::vector<std::int64_t> dst(7, -1);
       engine.create(desc).run(std::span(shifted).subspan(shift), std::span(dst));
-      CHECK(support::find_mismatch(desc, {src}, {std::as_bytes(std::span(dst))}) == "");
+      CHECK(checking::find_mismatch(desc, {src}, {std::as_bytes(std::span(dst))}) == "");
       CHECK((dst[0] & dst[2] & dst[4] & dst[6]) == -1);
     }
   }
@@ -174,11 +174,11 @@ TEST_CASE("run does not copy the input on a CPU") {
 
 TEST_CASE("order deterministic gives the same bits every time") {
   const ReductionDesc desc{.src = {Type::f64, {1 << 20}}, .order = Order::deterministic};
-  const Bytes src = support::random_inputs(desc, 1)[0];
+  const Bytes src = checking::random_inputs(desc, 1)[0];
   const Reduction sum = native().create(desc);
   REQUIRE(sum.plan().phases[0].config.global_acc == GlobalAcc::ordered);
-  const Bytes first = support::run_guarded(native(), sum, {src})[0];
-  for (int i = 0; i < 20; ++i) CHECK(support::run_guarded(native(), sum, {src})[0] == first);
+  const Bytes first = checking::run_guarded(native(), sum, {src})[0];
+  for (int i = 0; i < 20; ++i) CHECK(checking::run_guarded(native(), sum, {src})[0] == first);
 }
 
 TEST_SUITE_END();

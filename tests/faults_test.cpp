@@ -13,8 +13,8 @@ const ReductionDesc long_sum{.src = {Type::s32, {100000}}};
 struct Bench {
   Engine engine{native().context(), native().device().id};
   Reduction sum = engine.create(long_sum, {.global_acc = GlobalAcc::two_pass});
-  cl::Buffer src = support::upload(engine, encode(Values(100000, 1), Type::s32));
-  support::GuardedDestination dst{engine, sum.dst()};
+  cl::Buffer src = checking::cl_upload(engine, encode(Values(100000, 1), Type::s32));
+  checking::GuardedDestination dst{engine, sum.dst()};
   Bytes poison = dst.read(engine.queue());
 
   void call(Memory from) const { sum.enqueue(engine.queue(), from, dst.memory()); }
@@ -35,7 +35,7 @@ TEST_CASE("no device") {
 }
 
 TEST_CASE_FIXTURE(Bench, "a buffer that does not fit its descriptor") {
-  const cl::Buffer small = support::upload(engine, Bytes(399999));
+  const cl::Buffer small = checking::cl_upload(engine, Bytes(399999));
   check_refused("src buffer has 399999 bytes, but s32 [100000] at byte offset 0 needs 400000",
                 [&] { call(small()); });
   check_refused("needs 400004", [&] { call({src(), 4}); });
@@ -49,7 +49,7 @@ TEST_CASE_FIXTURE(Bench, "a buffer that does not fit its descriptor") {
   check_refused("0 outputs", [&] { sum.enqueue(engine.queue(), {.inputs = {src()}}); });
   const cl::Buffer read_only(cl::Context(engine.context(), true), CL_MEM_READ_ONLY, 8);
   check_refused("read-only", [&] { sum.enqueue(engine.queue(), src(), read_only()); });
-  const cl::Buffer foreign = support::upload(Engine(), Bytes(400000));
+  const cl::Buffer foreign = checking::cl_upload(Engine(), Bytes(400000));
   check_refused("another context", [&] { call(foreign()); });
   check_unharmed();
 }
@@ -75,7 +75,7 @@ TEST_CASE_FIXTURE(Bench, "source and destination overlap") {
   check_refused("overlap", [&] { sum.enqueue(engine.queue(), src(), part()); });
   check_unharmed();
 
-  const cl::Buffer both = support::upload(engine, encode(Values(100002, 1), Type::s32));
+  const cl::Buffer both = checking::cl_upload(engine, encode(Values(100002, 1), Type::s32));
   sum.enqueue(engine.queue(), both(), {both(), 400000});
   std::int64_t total = 0;
   clEnqueueReadBuffer(engine.queue(), both(), CL_TRUE, 400000, 8, &total, 0, nullptr, nullptr);

@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "environment.hpp"
-#include "view.hpp"
+#include "host/view.hpp"
 
 namespace clfold::test {
 namespace {
@@ -47,9 +47,6 @@ void random_layout(std::mt19937& random, const std::vector<std::int64_t>& shape,
 }
 
 }  // namespace
-
-std::vector<Alg> all_algs() { return up_to(Alg::norm_lp_power_p_sum); }
-std::vector<Type> all_types() { return up_to(Type::boolean); }
 
 bool full() { return std::getenv("CLFOLD_TEST_FULL") != nullptr; }
 
@@ -95,21 +92,21 @@ std::string context(const Reduction& reduction) {
 void check_random(const Engine& engine, const ReductionDesc& desc, const Pins& pins) {
   const Reduction reduction = engine.create(desc, pins);
   INFO(engine.target().name, ": ", context(reduction));
-  CHECK(support::verify(engine, reduction, 7) == "");
+  CHECK(checking::verify(engine, reduction, 7) == "");
 }
 
 Bytes encode(const Values& values, Type type) {
   Bytes bytes(values.size() * size_of(type));
   for (std::size_t i = 0; i < values.size(); ++i)
-    support::store(values[i], type, &bytes[i * size_of(type)]);
+    checking::store(values[i], type, &bytes[i * size_of(type)]);
   return bytes;
 }
 
 Values decode(const Bytes& bytes, const TensorDesc& tensor) {
   Values values;
-  support::View::of(tensor).for_each([&](std::int64_t offset) {
+  checking::View::of(tensor).for_each([&](std::int64_t offset) {
     const auto element = static_cast<std::size_t>(tensor.offset + offset);
-    values.push_back(support::load(tensor.type, &bytes.at(element * size_of(tensor.type))));
+    values.push_back(checking::load(tensor.type, &bytes.at(element * size_of(tensor.type))));
   });
   return values;
 }
@@ -125,7 +122,7 @@ void check_values(const Way& way, const ReductionDesc& desc, const Bytes& src,
   const Reduction reduction = way.engine.create(desc, way.pins);
   INFO(way.engine.target().name, ": ", context(reduction));
   const Values actual =
-      decode(support::run_guarded(way.engine, reduction, {src})[0], reduction.dst());
+      decode(checking::run_guarded(way.engine, reduction, {src})[0], reduction.dst());
   REQUIRE(actual.size() == expected.size());
   const auto same = [&](Real a, Real e) {
     if (std::isnan(e)) return std::isnan(a);
@@ -134,8 +131,8 @@ void check_values(const Way& way, const ReductionDesc& desc, const Bytes& src,
   };
   std::size_t i = 0;
   while (i + 1 < actual.size() && same(actual[i], expected[i])) ++i;
-  INFO("output ", i, " is ", support::to_text(actual.at(i), Type::f64), ", expected ",
-       support::to_text(expected.at(i), Type::f64));
+  INFO("output ", i, " is ", checking::to_text(actual.at(i), Type::f64), ", expected ",
+       checking::to_text(expected.at(i), Type::f64));
   CHECK(same(actual[i], expected[i]));
 }
 

@@ -7,19 +7,17 @@
 #include <random>
 
 #include "files.hpp"
-#include "scalar.hpp"
-#include "trial.hpp"
+#include "host/scalar.hpp"
+#include "npy.hpp"
+#include "with_opencl.hpp"
 
 namespace clfold::test {
 
-using support::Bytes;
-using support::Real;
+using checking::Bytes;
+using checking::Real;
 using Values = std::vector<Real>;
 
 inline constexpr Real inf = std::numeric_limits<Real>::infinity();
-
-std::vector<Alg> all_algs();
-std::vector<Type> all_types();
 
 /// Whether CLFOLD_TEST_FULL asks for cross products in place of pairwise choices.
 bool full();

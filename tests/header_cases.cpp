@@ -183,7 +183,7 @@ std::vector<Lanes> modelled_amd_lanes() {
 }
 
 cl::Buffer to_device(const Values& values, Type type) {
-  return support::upload(native(), encode(values, type));
+  return checking::cl_upload(native(), encode(values, type));
 }
 
 Values to_host(const cl::Buffer& buffer, Type type) {

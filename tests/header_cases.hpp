@@ -45,7 +45,7 @@ void launch(const cl::Program& program, const std::string& name, const cl::NDRan
   cl::Kernel kernel(program, name.c_str(), &status);
   REQUIRE(status == CL_SUCCESS);
   cl_uint index = 0;
-  (support::require(kernel.setArg(index++, arguments), "setting an argument"), ...);
+  (checking::require(kernel.setArg(index++, arguments), "setting an argument"), ...);
   const cl::CommandQueue queue(native().queue(), true);
   REQUIRE(queue.enqueueNDRangeKernel(kernel, cl::NullRange, global, group) == CL_SUCCESS);
   REQUIRE(queue.finish() == CL_SUCCESS);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "fixture.hpp"
-#include "reference.hpp"
+#include "host/reference.hpp"
 
 namespace clfold::test::layouts_test {
 namespace {
@@ -132,17 +132,17 @@ TEST_CASE("overlapping windows") {
 TEST_CASE("a misaligned byte offset gives the same bits") {
   const ReductionDesc desc{
       .src = {Type::f32, {3, 100000}}, .axes = {1}, .order = Order::deterministic};
-  const Bytes src = support::random_inputs(desc, 3)[0];
+  const Bytes src = checking::random_inputs(desc, 3)[0];
   Bytes shifted(4);
   shifted.insert(shifted.end(), src.begin(), src.end());
   for (const Engine& engine : engines()) {
     const Reduction sum = engine.create(desc);
-    const cl::Buffer buffer = support::upload(engine, shifted);
-    const support::GuardedDestination dst(engine, sum.dst());
+    const cl::Buffer buffer = checking::cl_upload(engine, shifted);
+    const checking::GuardedDestination dst(engine, sum.dst());
     sum.enqueue(engine.queue(), {buffer(), 4}, dst.memory());
     const Bytes result = dst.read(engine.queue());
-    CHECK(result == support::run_guarded(engine, sum, {src})[0]);
-    CHECK(support::find_mismatch(desc, {src}, {result}) == "");
+    CHECK(result == checking::run_guarded(engine, sum, {src})[0]);
+    CHECK(checking::find_mismatch(desc, {src}, {result}) == "");
   }
 }
 

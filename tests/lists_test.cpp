@@ -1,8 +1,8 @@
 // Bad offsets, indices and keys; and lists in problems, bundles and the tool.
 #include <algorithm>
 
-#include "candidates.hpp"
-#include "key_check.hpp"
+#include "plan/candidates.hpp"
+#include "plan/key_check.hpp"
 #include "process.hpp"
 #include "ragged_cases.hpp"
 
@@ -18,15 +18,15 @@ const ReductionDesc sorted{.alg = Alg::argmax, .src = mean.src, .more_outputs = 
 
 /// Enqueues with guarded destinations and a status.
 std::string fault_of(const Engine& engine, const Reduction& reduction, const RaggedCase& ragged) {
-  const support::DeviceInputs inputs = support::upload_all(engine, ragged.inputs());
-  const cl::Buffer status = support::upload(engine, Bytes(8 + sizeof(Status)));
+  const checking::DeviceInputs inputs = checking::upload_all(engine, ragged.inputs());
+  const cl::Buffer status = checking::cl_upload(engine, Bytes(8 + sizeof(Status)));
   Arguments arguments{.status = Memory(status(), 8)};
-  for (const cl::Buffer& input : inputs) arguments.inputs.emplace_back(input());
-  std::vector<support::GuardedDestination> outputs;
+  for (const checking::DeviceBuffer& input : inputs) arguments.inputs.push_back(input.memory);
+  std::vector<checking::GuardedDestination> outputs;
   for (std::size_t i = 0; i < ragged.desc.output_count(); ++i)
     arguments.outputs.push_back(outputs.emplace_back(engine, reduction.dst(i)).memory());
   reduction.enqueue(engine.queue(), arguments);
-  for (const support::GuardedDestination& output : outputs)
+  for (const checking::GuardedDestination& output : outputs)
     CHECK(!output.read(engine.queue()).empty());
   Status read;
   REQUIRE(cl::CommandQueue(engine.queue(), true)
@@ -57,7 +57,7 @@ void check_spoiled(const Way& way, const RaggedCase& good, std::size_t list,
           (first < values.size() ? name + " " + std::to_string(first) : "none"));
   }
   CHECK(fault_of(way.engine, reduction, good) == "none");
-  CHECK(support::verify(way.engine, reduction, good.inputs()) == "");
+  CHECK(checking::verify(way.engine, reduction, good.inputs()) == "");
 }
 
 /// Small enough for a simulator that checks every access.
@@ -92,7 +92,7 @@ TEST_CASE("a blocking call names the bad value") {
   const auto run = [](ReductionDesc desc, const auto& add_lists, const auto&... lists) {
     desc.src.shape = {4};
     const RaggedCase ragged = add_lists(desc, lists...);
-    return [ragged] { support::check_lists(native().create(ragged.desc), ragged.inputs()); };
+    return [ragged] { checking::check_lists(native().create(ragged.desc), ragged.inputs()); };
   };
   check_refused("segments[2] is 1; use 3 to 4: offsets may not fall, nor pass the number of rows",
                 run(sum, with_segments, Integers{0, 3, 1, 9}));
@@ -176,7 +176,7 @@ TEST_CASE("the tool takes lists from files, with and without a bundle") {
   const Scratch scratch;
   const auto save = [&](const char* name, Type type, const Values& values) {
     std::string path = scratch.path() / name;
-    support::write_npy(path, type, {std::ssize(values)}, encode(values, type));
+    formats::write_npy(path, type, {std::ssize(values)}, encode(values, type));
     return path;
   };
   const std::string x = save("x.npy", Type::f32, {1, 2, 3, 4});

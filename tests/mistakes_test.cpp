@@ -1,6 +1,7 @@
 // Users' operators as people save them, and with the mistakes that they make.
 #include <regex>
 
+#include "environment.hpp"
 #include "process.hpp"
 
 namespace clfold::test::mistakes_test {
@@ -134,7 +135,11 @@ TEST_CASE("a compiler's error names the user's own file and line") {
   CHECK(outcome.out.find(caret) != std::string::npos);
   check_failure(Words{"precompile", "-o", scratch.path() / "b"} + problem, 2, caret);
 
-  const Outcome by_driver = clfold(Words{"verify"} + problem, trouble("no_libclang"));
+  // A copy of the library has no checker beside it, as where clfold was built without libclang.
+  fs::copy_file(WORKERS_PATH "/../" SONAME, scratch.path() / SONAME);
+  const Outcome by_driver =
+      clfold(Words{"verify"} + problem,
+             {"LD_LIBRARY_PATH=" + scratch.path().string() + ":" + environment("LD_LIBRARY_PATH")});
   INFO(by_driver.out);
   CHECK(by_driver.status == 2);
   CHECK(by_driver.out.find(path + ":14:") != std::string::npos);

@@ -19,7 +19,7 @@ std::string npy(const std::string& descr, const std::string& shape, const std::s
 
 Values values_of(const std::string& file, std::optional<Type> as = {}) {
   const Scratch scratch;
-  const support::NpyFile read = support::read_npy(scratch.write("a.npy", file), as);
+  const formats::NpyFile read = formats::read_npy(scratch.write("a.npy", file), as);
   return decode({read.data.begin(), read.data.end()}, read.tensor);
 }
 
@@ -59,15 +59,15 @@ TEST_CASE("anything else gets a message that names the cause") {
   };
   for (const auto& each : cases) check_refused(each.second, [&] { values_of(each.first); });
   check_refused("holds s16, not f32", [&] { values_of(good, Type::f32); });
-  check_refused("No such file", [] { support::read_npy("no such.npy"); });
-  check_refused("a folder", [] { support::read_npy("."); });
+  check_refused("No such file", [] { formats::read_npy("no such.npy"); });
+  check_refused("a folder", [] { formats::read_npy("."); });
 }
 
 TEST_CASE("a mutated header is read or refused") {
   const Scratch scratch;
   check_mutations(npy("'>i2'", "(2, 3)", std::string(64, 'x'), 1, "True"),
                   [&](const std::string& file) {
-                    const support::NpyFile read = support::read_npy(scratch.write("a.npy", file));
+                    const formats::NpyFile read = formats::read_npy(scratch.write("a.npy", file));
                     CHECK(read.data.size() == buffer_bytes(read.tensor));
                   });
 }
@@ -76,7 +76,7 @@ TEST_CASE("what it writes has NumPy's header, and reads back") {
   const Scratch scratch;
   const auto path = scratch.path() / "out.npy";
   for (const Type type : all_types()) {
-    support::write_npy(path, type, {2}, encode({1, 0}, type));
+    formats::write_npy(path, type, {2}, encode({1, 0}, type));
     CHECK(values_of(read_text(path), type) == Values{1, 0});
   }
   const std::string text = read_text(path);
@@ -85,7 +85,7 @@ TEST_CASE("what it writes has NumPy's header, and reads back") {
   CHECK(text.substr(127) == "\n\1\0"s);
   CHECK(std::distance(std::filesystem::directory_iterator(scratch.path()), {}) == 1);
   check_refused("not a regular file",
-                [&] { support::write_npy(scratch.path(), Type::u8, {0}, {}); });
+                [&] { formats::write_npy(scratch.path(), Type::u8, {0}, {}); });
 }
 
 TEST_SUITE_END();

@@ -7,17 +7,17 @@
 #include <iostream>
 #include <random>
 
-#include "scalar.hpp"
-#include "trial.hpp"
-#include "view.hpp"
+#include "host/scalar.hpp"
+#include "host/view.hpp"
+#include "with_opencl.hpp"
 
 namespace clfold::test {
 namespace {
 
+using checking::Bytes;
+using checking::Real;
 using dnnl::algorithm;
 using dnnl::memory;
-using support::Bytes;
-using support::Real;
 using Tag = memory::format_tag;
 
 template <class Ours, class Theirs>
@@ -81,7 +81,7 @@ class Case {
     const bool floats = seed % algs.size() > 4 || desc_.alg == Alg::mul;
     desc_.src = {.type = types[below(floats ? 2 : 4)].first,
                  .layout = tags[below(tags.size() - 1)].first};
-    const bool whole = !support::is_float(desc_.src.type);
+    const bool whole = !checking::is_float(desc_.src.type);
     desc_.dst = {
         .type = below(2) == 0 ? Type::f32 : (whole && below(2) == 0 ? Type::s32 : desc_.src.type),
         .layout = tags[below(tags.size())].first,
@@ -176,13 +176,13 @@ class Case {
   Bytes random_bytes(const TensorDesc& tensor, bool positive) {
     Bytes bytes(buffer_bytes(tensor));
     const bool is_signed = !positive && tensor.type != Type::u8;
-    const Real unit = support::is_float(tensor.type) ? 0.25L : 1;
-    support::View::of(tensor).for_each([&](std::int64_t offset) {
+    const Real unit = checking::is_float(tensor.type) ? 0.25L : 1;
+    checking::View::of(tensor).for_each([&](std::int64_t offset) {
       Real value = unit * static_cast<Real>(1 + below(9));
       if (!positive && desc_.alg == Alg::mul)
         value = below(200) > 0 ? 1 : std::exp2(below(2) == 0 ? 1 : -1);
-      support::store(is_signed && below(2) == 0 ? -value : value, tensor.type,
-                     &bytes[static_cast<std::size_t>(offset) * size_of(tensor.type)]);
+      checking::store(is_signed && below(2) == 0 ? -value : value, tensor.type,
+                      &bytes[static_cast<std::size_t>(offset) * size_of(tensor.type)]);
     });
     return bytes;
   }
@@ -191,13 +191,13 @@ class Case {
   static std::string difference(Type type, const Bytes& ours, const Bytes& other) {
     std::size_t rounded_apart = 0;
     for (std::size_t at = 0; at < ours.size(); at += size_of(type)) {
-      const Real a = support::load(type, &ours[at]);
-      const Real b = support::load(type, &other[at]);
+      const Real a = checking::load(type, &ours[at]);
+      const Real b = checking::load(type, &other[at]);
       if (std::abs(a - b) <= 2e-5L * (std::abs(b) + 0.1L)) continue;
       const Real step = type == Type::bf16 ? std::abs(b) / 127 : (type == Type::f32 ? 0 : 1);
       if (std::abs(a - b) <= step && ++rounded_apart <= 1 + ours.size() / 100) continue;
-      return "element " + std::to_string(at / size_of(type)) + " is " + support::to_text(a, type) +
-             ", but in oneDNN " + support::to_text(b, type);
+      return "element " + std::to_string(at / size_of(type)) + " is " + checking::to_text(a, type) +
+             ", but in oneDNN " + checking::to_text(b, type);
     }
     return "";
   }

@@ -74,7 +74,7 @@ void check_conversion(Type from, Type to, const Values& values) {
   const ReductionDesc desc{
       .alg = Alg::max, .src = {from, {std::ssize(values)}}, .axes = Axes::none(), .dst = {to}};
   Values expected = decode(src, desc.src);
-  for (Real& value : expected) value = support::narrow(value, to);
+  for (Real& value : expected) value = checking::narrow(value, to);
   check_values({native(), {.vect_size = 1}}, desc, src, expected);
 }
 
@@ -108,7 +108,7 @@ TEST_CASE("absmax of the lowest integer fits its unsigned type, and NaN is not z
                                           .axes = {1},
                                           .more_outputs = {{Alg::count_nonzero}}});
   const std::vector<Bytes> results =
-      support::run_guarded(native(), both, {encode({-0.0L, -0.0L, 1, -inf, 0, NAN}, Type::f32)});
+      checking::run_guarded(native(), both, {encode({-0.0L, -0.0L, 1, -inf, 0, NAN}, Type::f32)});
   const Values largest = decode(results[0], both.dst(0));
   CHECK((largest[0] == 0 && !std::signbit(largest[0]) && largest[1] == inf &&
          std::isnan(largest[2])));

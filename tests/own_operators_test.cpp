@@ -3,7 +3,7 @@
 #include <regex>
 
 #include "fixture.hpp"
-#include "reference.hpp"
+#include "host/reference.hpp"
 
 namespace clfold::test::own_operators_test {
 namespace {
@@ -33,10 +33,10 @@ TEST_CASE("a built-in operator's text is a user's too, with its hooks, on every 
     desc.dst.type = Type::s64;
     const Reduction reduction = way.engine.create(desc, way.pins);
     INFO(context(reduction));
-    const std::vector<Bytes> inputs = support::random_inputs(desc, 1);
-    const Bytes result = support::run_guarded(way.engine, reduction, inputs).at(0);
+    const std::vector<Bytes> inputs = checking::random_inputs(desc, 1);
+    const Bytes result = checking::run_guarded(way.engine, reduction, inputs).at(0);
     desc.alg = Alg::argmax;
-    CHECK(support::find_mismatch(desc, {inputs[0]}, {result}) == "");
+    CHECK(checking::find_mismatch(desc, {inputs[0]}, {result}) == "");
   }
 }
 
@@ -174,7 +174,7 @@ TEST_CASE("verify finds an operator that depends on the order") {
   const ReductionDesc desc{
       .alg = Operator("plain_sum", text.replace(text.find("a + b"), 5, "a / 2 + b")),
       .src = {Type::f32, {999}}};
-  CHECK(support::verify(native(), native().create(desc), 1).find("must be associative") !=
+  CHECK(checking::verify(native(), native().create(desc), 1).find("must be associative") !=
         std::string::npos);
 }
 

@@ -37,7 +37,7 @@ unpacked/usr/bin/clfold --version
 
 echo '== FetchContent from a git URL'
 git init --quiet --initial-branch main repository
-cp -r "$root"/{CMakeLists.txt,cmake,include,templates,common,generator,problems,cache,runtime,compiler,support,engine,mpi} repository
+cp -r "$root"/{CMakeLists.txt,cmake,include,templates,common,generator,formats,cache,runtime,compiler,checking,engine,mpi} repository
 git -C repository add --all
 git -C repository -c user.name=test -c user.email=test@example.invalid commit --quiet --message copy
 consume fetched -DCLFOLD_URL="file://$work/repository"

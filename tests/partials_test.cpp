@@ -1,12 +1,11 @@
 // Partial results, and streaming.
-#include "partials.hpp"
-
 #include <algorithm>
 
-#include "candidates.hpp"
-#include "key_check.hpp"
+#include "families/records/partial_problem.hpp"
+#include "host/reference.hpp"
+#include "plan/candidates.hpp"
+#include "plan/key_check.hpp"
 #include "process.hpp"
-#include "reference.hpp"
 #include "spy_driver.hpp"
 
 namespace clfold::test::partials_test {
@@ -31,7 +30,7 @@ void check_results(const ReductionDesc& desc, const std::vector<Bytes>& inputs,
                    const std::vector<Bytes>& results) {
   INFO(to_json({.desc = desc}));
   for (std::size_t i = 0; i < results.size(); ++i)
-    CHECK(support::find_mismatch(desc, {inputs.begin(), inputs.end()}, {results[i]}, i) == "");
+    CHECK(checking::find_mismatch(desc, {inputs.begin(), inputs.end()}, {results[i]}, i) == "");
 }
 
 std::vector<Bytes> finished(const Partial& partial, const ReductionDesc& desc) {
@@ -47,9 +46,9 @@ Piece box(std::vector<std::int64_t> origin, std::vector<std::int64_t> shape) {
 }
 
 void check_streamed(const Engine& engine, const ReductionDesc& desc, std::size_t chunk) {
-  const std::vector<Bytes> inputs = support::random_inputs(desc, 5);
+  const std::vector<Bytes> inputs = checking::random_inputs(desc, 5);
   std::vector<Bytes> results = room_for(desc);
-  if (support::accumulates(desc.dst)) results[0] = inputs.back();
+  if (checking::accumulates(desc.dst)) results[0] = inputs.back();
   std::size_t last = 0;
   std::size_t all = 0;
   const auto progress = [&](std::size_t done, std::size_t total) {
@@ -65,8 +64,8 @@ void check_streamed(const Engine& engine, const ReductionDesc& desc, std::size_t
 }
 
 TEST_CASE("pieces in any order, on two targets, merge and finish as the whole would") {
-  const std::vector<Bytes> inputs = support::random_inputs(fused, 1);
-  const cl::Buffer source = support::upload(native(), inputs[0]);
+  const std::vector<Bytes> inputs = checking::random_inputs(fused, 1);
+  const cl::Buffer source = checking::cl_upload(native(), inputs[0]);
   Partial first = native().partial(fused);
   first.add(native().queue(), box({30, 0, 0}, {10, 6, 50}), {.inputs = {source()}});
   first.add(generic_gpu().queue(), box({0, 0, 0}, {30, 4, 7}), {.inputs = {source()}});
@@ -82,8 +81,8 @@ TEST_CASE("pieces in any order, on two targets, merge and finish as the whole wo
 
   second.clear();
   second.merge({other.save(), saved});
-  const support::GuardedDestination where(native(), destination(fused, 0));
-  const support::GuardedDestination mean(native(), destination(fused, 1));
+  const checking::GuardedDestination where(native(), destination(fused, 0));
+  const checking::GuardedDestination mean(native(), destination(fused, 1));
   second.finish(native().queue(), {.outputs = {where.memory(), mean.memory()}});
   check_results(fused, inputs, {where.read(native().queue()), mean.read(native().queue())});
   CHECK(saved.size() == other.save().size());
@@ -265,13 +264,13 @@ TEST_CASE("the kernels to precompile serve every piece") {
     const ReductionDesc desc =
         random_view(random, turn % 3 == 0 ? Alg::argmax : Alg::sum, Type::f16, 5, 1e8);
     const std::vector<KernelConfig> listed = candidates({.desc = desc, .partial = true}, target);
-    const Whole whole(desc, target, {});
+    const PartialProblem whole(check(desc), target, {});
     Piece piece{.inputs = {desc.src}};
     for (std::int64_t& extent : piece.inputs[0].shape)
       extent = random() % 2 == 0 ? extent : 1 + extent / 9;
     for (const Plan& planned :
-         {whole.plan_piece(whole.piece_desc(piece), {}, target),
-          whole.plan_records(9, false, target), whole.plan_records(1, true, target)}) {
+         {whole.plan_piece(whole.piece(piece), {}, target), whole.plan_records(9, false, target),
+          whole.plan_records(1, true, target)}) {
       for (const Phase& phase : planned.phases) {
         if (std::ranges::count(listed, source_key(phase.config)) == 0)
           FAIL(to_json({.desc = desc}), " needs ", phase.config);
@@ -283,7 +282,7 @@ TEST_CASE("the kernels to precompile serve every piece") {
 TEST_CASE("run streams a file in chunks of the size given") {
   const Scratch scratch;
   const std::string x = scratch.path() / "x.npy";
-  support::write_npy(x, Type::f32, {4096}, encode(ramp(4096), Type::f32));
+  formats::write_npy(x, Type::f32, {4096}, encode(ramp(4096), Type::f32));
   const Words run{"run", x, "--alg", "sum", "--chunk-size"};
   CHECK(clfold(run + Words{"1K"}).out == "8386560\n");
   CHECK(clfold(run + Words{"4000"}).out == "8386560\n");

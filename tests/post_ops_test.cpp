@@ -17,7 +17,7 @@ ReductionDesc parsed(const std::string& keys) {
 Values run_on(const Engine& engine, const ReductionDesc& desc, const std::vector<Bytes>& inputs,
               std::size_t output = 0) {
   const Reduction reduction = engine.create(desc);
-  return decode(support::run_guarded(engine, reduction, inputs)[output], reduction.dst(output));
+  return decode(checking::run_guarded(engine, reduction, inputs)[output], reduction.dst(output));
 }
 
 bool same(const Values& a, const Values& b) {
@@ -119,18 +119,18 @@ TEST_CASE("run takes a post-op's tensor from a file, and adds to its output's") 
   const Scratch scratch;
   const std::string x = scratch.path() / "x.npy";
   const std::string out = scratch.path() / "out.npy";
-  support::write_npy(x, Type::f32, {2}, encode({1, 2}, Type::f32));
+  formats::write_npy(x, Type::f32, {2}, encode({1, 2}, Type::f32));
   const Words run{"run", x, "--alg", "sum", "--axes", "[]", "--post-ops", "sum+mul:" + x};
   check_failure(run, 2, "name its file with -o");
   check_refused("does not go with file", [&] {
     parsed(R"("alg": "sum", "shape": [2], "post_ops": {"alg": "add", "layout": "a", "file": ")" +
            x + "\"}");
   });
-  support::write_npy(out, Type::f64, {2}, encode({10, 20}, Type::f64));
+  formats::write_npy(out, Type::f64, {2}, encode({10, 20}, Type::f64));
   check_failure(run + Words{"-o", out}, 2, "say --dst-type f64");
-  support::write_npy(out, Type::f32, {2}, encode({10, 20}, Type::f32));
+  formats::write_npy(out, Type::f32, {2}, encode({10, 20}, Type::f32));
   REQUIRE(clfold(run + Words{"-o", out}).status == 0);
-  const support::NpyFile result = support::read_npy(out);
+  const formats::NpyFile result = formats::read_npy(out);
   CHECK(decode({result.data.begin(), result.data.end()}, result.tensor) == Values{11, 44});
 }
 
@@ -141,20 +141,21 @@ TEST_CASE("with the caller's workspace a call allocates nothing, and a Workspace
   const Reduction segments = engine.create(ragged.desc);
   REQUIRE(dense.workspace_bytes() > 0);
   REQUIRE(segments.workspace_bytes() > 0);
-  const support::DeviceInputs inputs =
-      support::upload_all(engine, ragged.inputs({encode(Values(1 << 20, 1), Type::f32)}));
-  const support::GuardedDestination dst(engine, dense.dst());
+  const checking::DeviceInputs inputs =
+      checking::upload_all(engine, ragged.inputs({encode(Values(1 << 20, 1), Type::f32)}));
+  const checking::GuardedDestination dst(engine, dense.dst());
   const cl::Buffer dirt =
-      support::upload(engine, Bytes(8 + dense.workspace_bytes(), std::byte{0x77}));
+      checking::cl_upload(engine, Bytes(8 + dense.workspace_bytes(), std::byte{0x77}));
   const Workspace clean = engine.workspace(dense.workspace_bytes() + segments.workspace_bytes());
   const auto clearings = [&](const Reduction& reduction,
                              const decltype(Arguments::workspace)& workspace) {
-    Arguments arguments{.inputs = {inputs[0]()}, .outputs = {dst.memory()}, .workspace = workspace};
-    if (reduction.desc().segments) arguments.inputs.emplace_back(inputs[1]());
+    Arguments arguments{
+        .inputs = {inputs[0].memory}, .outputs = {dst.memory()}, .workspace = workspace};
+    if (reduction.desc().segments) arguments.inputs.push_back(inputs[1].memory);
     SpyDriver spy;
     reduction.enqueue(engine.queue(), arguments);
     CHECK(spy.allocations.empty());
-    CHECK(dst.element(engine.queue(), 0) == 1 << 20);
+    CHECK(dst.element(0) == 1 << 20);
     return spy.fills;
   };
   CHECK(clearings(dense, Memory(dirt(), 8)) == 1);
@@ -166,7 +167,7 @@ TEST_CASE("with the caller's workspace a call allocates nothing, and a Workspace
   check_refused("the workspace has 4 bytes", [&] { clearings(dense, engine.workspace(4)); });
   check_refused("the workspace buffer has", [&] { clearings(dense, Memory(dirt(), 16)); });
   check_refused("a multiple of 8", [&] { clearings(dense, Memory(dirt(), 4)); });
-  check_refused("src and workspace overlap", [&] { clearings(dense, Memory(inputs[0]())); });
+  check_refused("src and workspace overlap", [&] { clearings(dense, Memory(inputs[0].memory)); });
 }
 
 }  // namespace

@@ -6,11 +6,11 @@
 namespace clfold::test {
 
 std::vector<Bytes> RaggedCase::inputs(std::vector<Bytes> sources) const {
-  if (sources.empty()) sources = support::random_inputs(desc, 3);
+  if (sources.empty()) sources = checking::random_inputs(desc, 3);
   sources.resize(desc.input_count());
   const std::vector<TensorDesc> tensors = call_inputs(desc);
   for (const Integers& list : lists)
-    sources.push_back(support::encode_list(list, tensors.at(sources.size()).type));
+    sources.push_back(checking::encode_list(list, tensors.at(sources.size()).type));
   return sources;
 }
 
@@ -74,7 +74,7 @@ RaggedCase with_keys(ReductionDesc desc, Integers keys, std::int64_t bins) {
 void check_case(const Way& way, const RaggedCase& ragged, std::vector<Bytes> sources) {
   const Reduction reduction = way.engine.create(ragged.desc, way.pins);
   INFO(way.engine.target().name, ": ", context(reduction));
-  CHECK(support::verify(way.engine, reduction, ragged.inputs(std::move(sources))) == "");
+  CHECK(checking::verify(way.engine, reduction, ragged.inputs(std::move(sources))) == "");
 }
 
 }  // namespace clfold::test

@@ -5,7 +5,7 @@
 
 namespace clfold::test {
 
-using support::Integers;
+using checking::Integers;
 
 struct RaggedCase {
   ReductionDesc desc;

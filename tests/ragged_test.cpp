@@ -33,7 +33,7 @@ Values results_of(const Engine& engine, const RaggedCase& ragged, const Values& 
                   std::size_t output = 0) {
   const Reduction reduction = engine.create(ragged.desc);
   const std::vector<Bytes> inputs = ragged.inputs({encode(src, ragged.desc.src.type)});
-  return decode(support::run_guarded(engine, reduction, inputs)[output], reduction.dst(output));
+  return decode(checking::run_guarded(engine, reduction, inputs)[output], reduction.dst(output));
 }
 
 void check_segment_patterns(const Way& way, const ReductionDesc& desc) {

@@ -1,5 +1,5 @@
 // The checker itself: it must accept known answers, and notice wrong ones.
-#include "reference.hpp"
+#include "host/reference.hpp"
 
 #include <cmath>
 
@@ -13,7 +13,7 @@ TEST_SUITE_BEGIN("reference");
 bool accepts(const ReductionDesc& desc, const Values& src, Real result) {
   const Bytes dst = encode({result}, destination(desc).type);
   const Bytes input = encode(src, desc.src.type);
-  return support::find_mismatch(desc, {input, input}, {dst}).empty();
+  return checking::find_mismatch(desc, {input, input}, {dst}).empty();
 }
 
 TEST_CASE("it accepts each operator's known answer, and no other") {
@@ -42,9 +42,9 @@ TEST_CASE("it accepts each operator's known answer, and no other") {
     const Real answer = answers.at(static_cast<std::size_t>(alg));
     CHECK(accepts(desc, {-3, 4, 2}, answer));
     CHECK_FALSE(accepts(desc, {-3, 4, 2},
-                        support::is_float(destination(desc).type) ? answer * 1.001L
-                        : answer == 0                             ? 1
-                                                                  : 0));
+                        checking::is_float(destination(desc).type) ? answer * 1.001L
+                        : answer == 0                              ? 1
+                                                                   : 0));
   }
   CHECK_FALSE(accepts({.alg = Alg::max, .src = {Type::f32, {2}}}, {0, -0.0L}, -0.0L));
   CHECK_FALSE(accepts({.src = {Type::f32, {2}}}, {1, NAN}, 1));
@@ -57,21 +57,21 @@ TEST_CASE("16-bit floats survive a round trip, and round to even") {
     int changed = 0;
     for (unsigned bits = 0; bits < 65536; ++bits) {
       const Bytes bytes{static_cast<std::byte>(bits & 255), static_cast<std::byte>(bits >> 8)};
-      const Real value = support::load(type, bytes.data());
+      const Real value = checking::load(type, bytes.data());
       changed += std::isnan(value) || encode({value}, type) == bytes ? 0 : 1;
     }
     CHECK(changed == 0);
   }
   CHECK(encode({-1.5}, Type::f16) == Bytes{std::byte{0}, std::byte{0xbe}});
-  CHECK(support::narrow(2049, Type::f16) == 2048);
-  CHECK(support::narrow(2051, Type::f16) == 2052);
-  CHECK(support::narrow(65520, Type::f16) == INFINITY);
-  CHECK(support::narrow(257, Type::bf16) == 256);
-  CHECK(support::narrow(-200, Type::s8) == -128);
+  CHECK(checking::narrow(2049, Type::f16) == 2048);
+  CHECK(checking::narrow(2051, Type::f16) == 2052);
+  CHECK(checking::narrow(65520, Type::f16) == INFINITY);
+  CHECK(checking::narrow(257, Type::bf16) == 256);
+  CHECK(checking::narrow(-200, Type::s8) == -128);
 }
 
 TEST_CASE("a write between a destination's elements is noticed") {
-  const support::GuardedDestination dst(native(), {Type::u8, {2}, {2}});
+  const checking::GuardedDestination dst(native(), {Type::u8, {2}, {2}});
   const char byte = 0;
   clEnqueueWriteBuffer(native().queue(), dst.memory().buffer(), CL_TRUE,
                        dst.memory().byte_offset() + 1, 1, &byte, 0, nullptr, nullptr);

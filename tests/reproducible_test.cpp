@@ -44,7 +44,7 @@ void check_stored_in(const Way& way, Type type) {
   const Reduction reduction = way.engine.create(stored_problem(type), way.pins);
   INFO(way.engine.target().name, ": ", context(reduction));
   check_stored(type, [&](const Bytes& input) {
-    return support::run_guarded(way.engine, reduction, {input});
+    return checking::run_guarded(way.engine, reduction, {input});
   });
 }
 
@@ -71,7 +71,7 @@ TEST_CASE("and with any chunk size, and from a segment") {
   for (const Engine& engine : full() ? engines() : std::vector{native()}) {
     const Reduction reduction = engine.create(ragged.desc);
     check_stored(Type::f32, [&](const Bytes& input) {
-      return support::run_guarded(engine, reduction, ragged.inputs({input}));
+      return checking::run_guarded(engine, reduction, ragged.inputs({input}));
     });
   }
 }
@@ -82,7 +82,7 @@ TEST_CASE("the ends of the range, infinities and NaN have their own results") {
   const Reduction reduction = native().create(stored_problem(Type::f32));
   const auto results_for = [&](Values values) {
     values.resize(stored_count);
-    return bits_of(support::run_guarded(native(), reduction, {encode(values, Type::f32)}));
+    return bits_of(checking::run_guarded(native(), reduction, {encode(values, Type::f32)}));
   };
   constexpr std::uint64_t nan = 0x7fc00000;
   constexpr std::uint64_t endless = 0x7f800000;
@@ -104,7 +104,7 @@ TEST_CASE("a dot has its products unrounded") {
   const Values y{1 - 0x1p-23L, 1, 0x1p100L, -0x1p100L, -2, 1, inf, 1};
   const Reduction reduction = native().create(desc);
   const Values dots = decode(
-      support::run_guarded(native(), reduction, {encode(x, Type::f32), encode(y, Type::f32)})[0],
+      checking::run_guarded(native(), reduction, {encode(x, Type::f32), encode(y, Type::f32)})[0],
       reduction.dst());
   CHECK((dots[0] == -0x1p-46L && dots[1] == 0 && dots[2] == -inf && std::isnan(dots[3])));
 }

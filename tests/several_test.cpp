@@ -106,7 +106,7 @@ TEST_CASE("each output has its own type and layout, and all come from one launch
       .more_outputs = {{Alg::stddev, {Type::f64, {1, 5}}}, {Alg::any, {Type::s16, {-12, 2}, 50}}}};
   const Reduction reduction = native().create(desc, {.global_acc = GlobalAcc::ordered});
   const SpyDriver spy;
-  CHECK(support::verify(native(), reduction, 1) == "");
+  CHECK(checking::verify(native(), reduction, 1) == "");
   CHECK(spy.launches == 3);  // verify calls three times
 }
 

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <random>
 
-#include "host_lists.hpp"
-#include "scalar.hpp"
+#include "host/host_lists.hpp"
+#include "host/scalar.hpp"
 
 namespace clfold::test {
 
@@ -16,13 +16,13 @@ inline constexpr std::int64_t stored_count = 30011;
 /// subnormals.
 inline constexpr std::size_t stored_kinds = 5;
 
-inline support::Bytes stored_input(Type type, std::size_t kind) {
-  const support::ScalarType& scalar = support::scalar_type(type);
+inline checking::Bytes stored_input(Type type, std::size_t kind) {
+  const checking::ScalarType& scalar = checking::scalar_type(type);
   std::mt19937_64 random(kind);  // the standard fixes its numbers, but not those of a distribution
-  support::Bytes bytes(stored_count * size_of(type));
-  support::Real last = 0;
+  checking::Bytes bytes(stored_count * size_of(type));
+  checking::Real last = 0;
   for (std::size_t i = 0; i < stored_count; ++i) {
-    const support::Real unit = static_cast<support::Real>(random()) * 0x1p-63L - 1;
+    const checking::Real unit = static_cast<checking::Real>(random()) * 0x1p-63L - 1;
     const auto exponent =
         static_cast<int>(random() % static_cast<unsigned>(2 * scalar.max_exponent - 20));
     const std::array values{
@@ -30,7 +30,7 @@ inline support::Bytes stored_input(Type type, std::size_t kind) {
         i % 3 == 0 ? std::ldexp(unit, 12) : (i % 3 == 1 ? -last : std::ldexp(unit, -14)),
         1 + std::ldexp(unit, 4 - scalar.digits), std::ldexp(unit, -scalar.max_exponent)};
     last = values.at(kind);
-    support::store(last, type, &bytes[i * size_of(type)]);
+    checking::store(last, type, &bytes[i * size_of(type)]);
   }
   return bytes;
 }

@@ -1,7 +1,6 @@
 // Preloaded into the tool, to cause the trouble that CLFOLD_TEST_TROUBLE names: "full" fails each
 // write of a cache entry, "killed" ends the process half-way through one, "upgraded" changes the
-// driver's version, "broken" gives the compiler a source with a mistake, and "no_libclang" hides
-// that.
+// driver's version, and "broken" gives the compiler a source with a mistake.
 #include <dlfcn.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -46,12 +45,6 @@ ssize_t writev(int file, const iovec* parts, int count) {
     raise(SIGKILL);
   }
   return real(writev, "writev")(file, parts, count);
-}
-
-void* dlopen(const char* name, int flags) noexcept {
-  const bool hidden =
-      trouble("no_libclang") && name != nullptr && std::string_view(name).starts_with("libclang");
-  return hidden ? nullptr : real(dlopen, "dlopen")(name, flags);
 }
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, void* value,

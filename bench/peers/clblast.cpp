@@ -2,13 +2,13 @@
 #include <clblast.h>
 
 #include "peer.hpp"
-#include "trial.hpp"
+#include "with_opencl.hpp"
 
 namespace {
 
 template <class Real>
 double time_blas(PeerCase& problem) {
-  using clfold::support::upload;
+  using clfold::checking::cl_upload;
   const clfold::Engine engine;
   cl_command_queue queue = engine.queue();
   const std::span bytes(static_cast<const std::byte*>(problem.src),
@@ -16,9 +16,9 @@ double time_blas(PeerCase& problem) {
   const std::size_t elements = bytes.size() / sizeof(Real);
   std::vector<Real> results(static_cast<std::size_t>(problem.result_count));
   const std::vector<Real> ones(results.size() > 1 ? elements / results.size() : 1, 1);
-  const std::array sources{upload(engine, bytes), upload(engine, bytes)};
-  const cl::Buffer vector = upload(engine, std::as_bytes(std::span(ones)));
-  const cl::Buffer dst = upload(engine, std::as_bytes(std::span(results)));
+  const std::array sources{cl_upload(engine, bytes), cl_upload(engine, bytes)};
+  const cl::Buffer vector = cl_upload(engine, std::as_bytes(std::span(ones)));
+  const cl::Buffer dst = cl_upload(engine, std::as_bytes(std::span(results)));
 
   const auto call = [&](cl_mem src) {
     using namespace clblast;
@@ -31,7 +31,7 @@ double time_blas(PeerCase& problem) {
   };
   const double time = time_queued(
       [&](int turn) {
-        clfold::support::require(
+        clfold::checking::require(
             static_cast<cl_int>(call(sources.at(static_cast<std::size_t>(turn))())),
             "calling CLBlast");
       },

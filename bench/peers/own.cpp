@@ -10,22 +10,22 @@ double time_peer(PeerCase& problem) {
   const Problem parsed = parse_problems(problem.json).front();
   const Reduction reduction = engine.create(parsed.desc, parsed.pins);
   const auto* src = static_cast<const std::byte*>(problem.src);
-  std::vector<support::Bytes> inputs;
+  std::vector<checking::Bytes> inputs;
   inputs.emplace_back(src, src + problem.src_bytes);
-  support::Rotation rotation(engine, std::move(inputs));
+  checking::Rotation rotation(engine, std::move(inputs));
   rotation.copies.resize(2);  // as for the peers
-  const std::vector<support::Trial> trials = rotation.trials(engine, reduction);
-  const bench::Measurement measured =
-      bench::Benchmark(engine, false).time(reduction, rotation, trials);
+  const std::vector<checking::Trial> trials = rotation.trials(engine, reduction);
+  const checking::Measurement measured =
+      checking::Benchmark(engine, false).time(reduction, rotation, trials);
 
-  support::SpotCheck spots(parsed.desc, 64);
+  checking::SpotCheck spots(parsed.desc, 64);
   spots.expect(*rotation.data, {});
   if (const std::string wrong = spots.mismatch(spots.read(trials[0])); !wrong.empty())
     throw std::runtime_error(wrong);
-  const support::Bytes dst = trials[0].results()[0];
+  const checking::Bytes dst = trials[0].results()[0];
   const Type type = reduction.dst().type;
   for (std::size_t i = 0; i < dst.size() / size_of(type); ++i)
-    problem.results[i] = static_cast<double>(support::load(type, &dst[i * size_of(type)]));
+    problem.results[i] = static_cast<double>(checking::load(type, &dst[i * size_of(type)]));
   problem.ceiling_microseconds = measured.ceiling_microseconds;
   return measured.microseconds;
 }

@@ -177,6 +177,7 @@ struct LayoutAxis {
 /// blocked axis has several.
 CLFOLD_API std::vector<LayoutAxis> layout_axes(const TensorDesc& tensor);
 
+CLFOLD_API std::vector<Type> all_types();
 CLFOLD_API std::size_t size_of(Type type);
 
 CLFOLD_API std::string_view to_string(Type type);

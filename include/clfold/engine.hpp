@@ -101,6 +101,8 @@ class CLFOLD_API Engine {
   [[nodiscard]] EngineStats stats() const;
 
  private:
+  friend struct detail::EngineState;
+
   std::shared_ptr<detail::EngineState> state_;
 };
 

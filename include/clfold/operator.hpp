@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 namespace clfold {
 
@@ -73,6 +74,9 @@ using Scalar = std::variant<std::int64_t, std::uint64_t, double>;
 
 /// Values for the fields of operators' NAME_params, by name: {{"threshold", 0.5}}.
 using Params = std::map<std::string, Scalar, std::less<>>;
+
+/// Every built-in operator.
+CLFOLD_API std::vector<Alg> all_algs();
 
 CLFOLD_API std::string_view to_string(Alg alg);
 /// Reads any letter case, and NumPy's spellings such as "prod" and "var".

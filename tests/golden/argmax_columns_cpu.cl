@@ -152,7 +152,7 @@ UNPACKED dst_t encode(result_t x) { return acc_isnan(x) ? 0 : convert_dst(x); }
 typedef input_t item_t;
 UNPACKED state_t item_state(item_t x, long index, params_t params) { return op_map(x, index, params); }
 
-#line 1 "backends/cpu/f16.cl"
+#line 1 "backends/cpu/decode_f16.cl"
 // vload_half of one element does not become vector code. A subnormal is decoded as if it had a
 // leading one, which is then subtracted.
 UNPACKED value_t decode(ushort bits) {
@@ -277,7 +277,7 @@ UNPACKED state_t fold_item(state_t s, item_t x, long index, params_t params) {
   return op_combine(s, item_state(x, index, params), params);
 }
 
-#line 1 "layers/emit.cl"
+#line 1 "results/emit.cl"
 // Where states go.
 
 typedef struct {
@@ -289,14 +289,14 @@ UNPACKED void emit_result(sink_t sink, const launch_t *launch, index_t output, s
   sink.dst[locate_output(launch, output).out] = encode(op_finish(state, count, launch->params));
 }
 
-#line 1 "merges/none.cl"
+#line 1 "dense/merges/none.cl"
 // One group folds all of an output, and writes it.
 
 UNPACKED void deposit(sink_t sink, const launch_t *launch, index_t output, state_t state) {
   emit_result(sink, launch, output, state, launch->count);
 }
 
-#line 1 "merges/no_last_group.cl"
+#line 1 "dense/merges/no_last_group.cl"
 typedef char merge_scratch_t;
 
 // No group waits for another within this launch.
@@ -368,7 +368,7 @@ UNPACKED void lanes_halve(state_t *states, int width, params_t params) {
   for (int v = 0; v < width; ++v) states[v] = op_combine(states[v], states[width + v], params);
 }
 
-#line 1 "schedules/columns_cpu.cl"
+#line 1 "dense/columns_cpu.cl"
 // Columns on a CPU: the fastest axis is kept. The states of a strip of columns stay in cache while
 // FULL_UNROLL rows at a time stream past them. Narrow rows are read stacked_rows at a time as one.
 
@@ -417,7 +417,7 @@ UNPACKED void fold_block(source_t src, sink_t sink, const launch_t *launch, inde
   }
 }
 
-#line 1 "layers/blocks.cl"
+#line 1 "dense/blocks.cl"
 UNPACKED index_t block_start(const launch_t *launch, index_t block) { return block * launch->block_outputs; }
 
 // The groups take the blocks of outputs in turn.
@@ -437,7 +437,8 @@ kernel __attribute__((vec_type_hint(float8)))
 __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void clfold_reduce(
     source_t restrict src, long src_offset,
     global dst_t *restrict dst, long dst_offset,
-    global uint *workspace, long workspace_offset, const launch_t launch) {
+    global uint *workspace, long workspace_offset,
+    const launch_t launch) {
   local scratch_t scratch;
   local merge_scratch_t merge_scratch;
   const sink_t sink = {dst + dst_offset, workspace + workspace_offset};

@@ -429,7 +429,7 @@ void fold_matrix(local state_t *matrix, uint rows, uint width, params_t params) 
   }
 }
 
-#line 1 "layers/emit.cl"
+#line 1 "results/emit.cl"
 // Where states go.
 
 typedef struct {
@@ -445,7 +445,7 @@ void emit_result(sink_t sink, const launch_t *launch, index_t output, state_t st
 void cell_update(global ulong *cell, acc_t x) { atomic_add_wide(cell, x); }
 acc_t cell_value(ulong bits) { return as_wide(bits); }
 
-#line 1 "merges/atomic.cl"
+#line 1 "dense/merges/atomic.cl"
 // Groups accumulate into 64-bit cells, one for each field of the state. Where a cell is no more
 // precise than the state, they spread over several slots, which keeps chains of roundings short.
 
@@ -474,7 +474,7 @@ state_t collect(sink_t sink, const launch_t *launch, index_t slot, index_t outpu
   return total.state;
 }
 
-#line 1 "merges/last_group.cl"
+#line 1 "dense/merges/last_group.cl"
 // The groups that share a block each take a ticket once they have deposited. The last of them folds
 // the slots and writes the results, so a call is one launch.
 
@@ -521,7 +521,7 @@ void merge_block(sink_t sink, const launch_t *launch, index_t block, index_t fir
   }
 }
 
-#line 1 "schedules/rows.cl"
+#line 1 "dense/rows.cl"
 // Rows: the fastest axis is reduced. A team of local_acc neighbouring work-items shares an output,
 // with the teams of other groups if rows are few. Each run of the fastest axis is a body of aligned
 // vectors, which are the nest's positions, and an edge of single elements before and after it.
@@ -637,7 +637,7 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t block
   if (lane == 0 && team < count) deposit(sink, launch, first + team, state);
 }
 
-#line 1 "layers/blocks.cl"
+#line 1 "dense/blocks.cl"
 index_t block_start(const launch_t *launch, index_t block) { return block * launch->block_outputs; }
 
 // The groups take the blocks of outputs in turn.
@@ -656,7 +656,8 @@ void fold_blocks(source_t src, sink_t sink, const launch_t *launch, local scratc
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void clfold_reduce(
     source_t restrict src, long src_offset,
     global dst_t *restrict dst, long dst_offset,
-    global uint *workspace, long workspace_offset, const launch_t launch) {
+    global uint *workspace, long workspace_offset,
+    const launch_t launch) {
   local scratch_t scratch;
   local merge_scratch_t merge_scratch;
   const sink_t sink = {dst + dst_offset, workspace + workspace_offset};

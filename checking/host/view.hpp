@@ -1,0 +1,120 @@
+// Walks tensors in logical C order, the slow and obvious way.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <clfold/descriptor.hpp>
+
+namespace clfold::checking {
+
+struct View {
+  std::vector<std::int64_t> shape{};
+  std::vector<std::int64_t> strides{};
+  /// For each axis, the offset of every element along it if it has blocks; or else nothing.
+  std::vector<std::vector<std::int64_t>> tables =
+      std::vector<std::vector<std::int64_t>>(shape.size());
+
+  static View of(const TensorDesc& tensor) {
+    View view{tensor.shape, std::vector<std::int64_t>(tensor.shape.size())};
+    const std::vector<LayoutAxis> parts = layout_axes(tensor);
+    for (const LayoutAxis& part : parts) {
+      view.strides[part.axis] = part.stride;
+      if (std::ranges::count(parts, part.axis, &LayoutAxis::axis) == 1) continue;
+      std::vector<std::int64_t>& table = view.tables[part.axis];
+      table.resize(static_cast<std::size_t>(view.shape[part.axis]));
+      std::int64_t i = 0;
+      for (std::int64_t& offset : table) offset += i++ / part.step % part.extent * part.stride;
+    }
+    return view;
+  }
+
+  [[nodiscard]] std::int64_t along(std::size_t axis, std::int64_t i) const {
+    return tables[axis].empty() ? i * strides[axis] : tables[axis][static_cast<std::size_t>(i)];
+  }
+
+  /// As NumPy would broadcast it to that shape, or to one of a higher rank.
+  void stretch(const std::vector<std::int64_t>& wanted) {
+    while (shape.size() < wanted.size()) {
+      shape.insert(shape.begin(), 1);
+      strides.insert(strides.begin(), 0);
+      tables.emplace(tables.begin());
+    }
+    for (std::size_t axis = shape.size() - wanted.size(), k = 0; k < wanted.size(); ++axis, ++k) {
+      if (shape[axis] != 1) continue;
+      shape[axis] = wanted[k];
+      strides[axis] = 0;
+      tables[axis].clear();
+    }
+  }
+
+  [[nodiscard]] std::int64_t count() const {
+    std::int64_t product = 1;
+    for (const std::int64_t extent : shape) product *= extent;
+    return product;
+  }
+
+  /// The offset of the element at a C-order position.
+  [[nodiscard]] std::int64_t offset(std::int64_t position) const {
+    std::int64_t total = 0;
+    for (std::size_t axis = shape.size(); axis-- > 0; position /= shape[axis]) {
+      total += along(axis, position % shape[axis]);
+    }
+    return total;
+  }
+
+  /// Calls visit(offset) for each element.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    std::array<std::int64_t, max_rank> index{};
+    std::int64_t at = 0;
+    for (std::int64_t left = count(); left > 0; --left) {
+      visit(at);
+      for (std::size_t axis = shape.size(); axis-- > 0;) {
+        at -= along(axis, index[axis]);
+        if (++index[axis] < shape[axis]) {
+          at += along(axis, index[axis]);
+          break;
+        }
+        index[axis] = 0;
+      }
+    }
+  }
+};
+
+/// An input, stretched to the shape of all.
+inline View broadcast(const ReductionDesc& desc, std::size_t input) {
+  View view = View::of(desc.input(input));
+  for (std::size_t i = 0; i < desc.input_count(); ++i) view.stretch(desc.input(i).shape);
+  return view;
+}
+
+/// An input's kept axes, and its reduced axes. Ragged data reduces the first.
+inline std::pair<View, View> split_axes(const ReductionDesc& desc, std::size_t input = 0) {
+  const View all = broadcast(desc, input);
+  const auto rank = static_cast<int>(all.shape.size());
+  const bool ragged = desc.segments || desc.keys;
+  std::vector<bool> reduced(all.shape.size(), !desc.axes.list() && !ragged);
+  for (std::size_t axis = 0; desc.dst.shape && axis < reduced.size(); ++axis)
+    reduced[axis] = (*desc.dst.shape)[axis] != all.shape[axis];
+  if (ragged) reduced[0] = true;
+  for (const int axis : desc.axes.list().value_or(std::vector<int>())) {
+    reduced.at(static_cast<std::size_t>((axis + rank) % rank)) = true;
+  }
+  std::pair<View, View> parts;
+  for (std::size_t axis = 0; axis < all.shape.size(); ++axis) {
+    View& part = reduced[axis] ? parts.second : parts.first;
+    part.shape.push_back(all.shape[axis]);
+    part.strides.push_back(all.strides[axis]);
+    part.tables.push_back(all.tables[axis]);
+  }
+  return parts;
+}
+
+/// The elements that an output folds; for ragged data, on average.
+inline std::int64_t usual_count(const ReductionDesc& desc) {
+  const std::int64_t rows = desc.indices ? desc.indices->count : split_axes(desc).second.count();
+  if (!desc.segments && !desc.keys) return rows;
+  return rows / std::max<std::int64_t>(desc.keys ? desc.keys->bins : desc.segments->count, 1);
+}
+
+}  // namespace clfold::checking

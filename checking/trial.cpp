@@ -1,0 +1,239 @@
+#include "trial.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "handles.hpp"
+#include "host/reference.hpp"
+#include "host/view.hpp"
+#include "plan/launch.hpp"
+
+namespace clfold::checking {
+namespace {
+
+constexpr std::size_t guard_bytes = 128;
+
+Buffer handle_of(const DeviceBuffer& buffer) { return unwrap(buffer.memory.buffer()); }
+
+std::vector<Real> elements(const TensorDesc& tensor, const Bytes& bytes) {
+  std::vector<Real> values;
+  View::of(tensor).for_each([&](std::int64_t offset) {
+    values.push_back(
+        load(tensor.type,
+             &bytes[static_cast<std::size_t>(tensor.offset + offset) * size_of(tensor.type)]));
+  });
+  return values;
+}
+
+std::string find_difference(const Reduction& reduction, std::size_t output, const Bytes& other,
+                            const Buffers& results) {
+  const TensorDesc& dst = reduction.dst(output);
+  const std::vector<Real> expected = elements(dst, other);
+  const KeyOutput& key = reduction.plan().phases.back().config.outputs[output];
+  const bool rounds = is_float(key.acc_type) || !key.post_ops.empty();
+  const Real tolerance = rounds ? tolerance_between_orders(expected) : 0;
+  for (const std::span<const std::byte> result : results) {
+    const std::vector<Real> actual = elements(dst, {result.begin(), result.end()});
+    for (std::size_t n = 0; n < actual.size(); ++n) {
+      if (actual[n] == expected[n] || std::abs(actual[n] - expected[n]) <= tolerance ||
+          (std::isnan(actual[n]) && std::isnan(expected[n]))) {
+        continue;
+      }
+      return fmt::format(
+          "{} {} is {}, but {} in another order; combine must be associative and commutative",
+          reduction.desc().output(output).alg.name(), n, to_text(actual[n], dst.type),
+          to_text(expected[n], dst.type));
+    }
+  }
+  return "";
+}
+
+/// The same reduction by a kernel that folds in another order; or in the same order, if the engine
+/// may not compile another kernel.
+Reduction in_another_order(const Engine& engine, const Reduction& reduction) {
+  const Grouping grouping = main_phase(reduction.plan()).config.grouping;
+  const Schedule schedule = pinnable(grouping, &engine.target()).front();
+  try {
+    return engine.create(reduction.desc(),
+                         {.schedule = schedule, .vect_size = 1, .full_unroll_factor = 3});
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::not_precompiled) throw;
+    return reduction;
+  }
+}
+
+}  // namespace
+
+Real tolerance_between_orders(std::span<const Real> results) {
+  Real largest = 0;
+  for (const Real value : results)
+    largest = std::max(largest, std::isfinite(value) ? std::abs(value) : 0);
+  return largest / 100;
+}
+
+void require_room(const Engine& engine, const Reduction& reduction) {
+  std::size_t bytes = 0;
+  for (const TensorDesc& input : call_inputs(reduction.desc()))
+    bytes = std::max(bytes, buffer_bytes(input));
+  for (std::size_t i = 0; i < reduction.desc().output_count(); ++i)
+    bytes = std::max(bytes, buffer_bytes(reduction.dst(i)) + 2 * guard_bytes);
+  if (bytes <= engine.device().max_buffer_bytes) return;
+  throw Error(ErrorCode::out_of_memory,
+              fmt::format("it needs a buffer of {} bytes, but the largest on {} has {}", bytes,
+                          engine.device().name, engine.device().max_buffer_bytes));
+}
+
+DeviceBuffer allocate(const Engine& engine, std::size_t bytes) {
+  const Shared<Buffer> buffer = device_of(engine).allocate(bytes, "a check");
+  return {buffer, for_caller(buffer.get()), bytes};
+}
+
+DeviceBuffer upload(const Engine& engine, std::span<const std::byte> bytes) {
+  if (bytes.empty()) return {};
+  DeviceBuffer buffer = allocate(engine, bytes.size());
+  device_of(engine).write(unwrap(engine.queue()), handle_of(buffer), bytes);
+  device_of(engine).finish(unwrap(engine.queue()));
+  return buffer;
+}
+
+DeviceBuffer repeated(const Engine& engine, const DeviceBuffer& piece, std::size_t bytes) {
+  DeviceBuffer buffer = allocate(engine, bytes);
+  for (std::size_t filled = 0, size = piece.bytes; size > 0 && filled < bytes;
+       size = filled += size) {
+    device_of(engine).copy(unwrap(engine.queue()), handle_of(filled == 0 ? piece : buffer),
+                           handle_of(buffer), filled, std::min(size, bytes - filled));
+  }
+  device_of(engine).finish(unwrap(engine.queue()));
+  return buffer;
+}
+
+DeviceInputs upload_all(const Engine& engine, const std::vector<Bytes>& inputs) {
+  DeviceInputs buffers;
+  for (const Bytes& input : inputs) buffers.push_back(upload(engine, input));
+  return buffers;
+}
+
+GuardedDestination::GuardedDestination(const Engine& engine, TensorDesc dst)
+    : engine_(engine), dst_(std::move(dst)) {
+  const std::size_t bytes = buffer_bytes(dst_) + 2 * guard_bytes;
+  const Bytes piece(std::min<std::size_t>(bytes, 1 << 20), poison);
+  buffer_ = repeated(engine, upload(engine, piece), bytes);
+}
+
+Real GuardedDestination::element(std::int64_t number) const {
+  const std::size_t size = size_of(dst_.type);
+  const auto at = static_cast<std::size_t>(dst_.offset + View::of(dst_).offset(number));
+  Bytes bytes(size);
+  device_of(engine_).read(unwrap(engine_.queue()), handle_of(buffer_), guard_bytes + at * size,
+                          bytes, {});
+  return load(dst_.type, bytes.data());
+}
+
+void GuardedDestination::fill(const DeviceBuffer& values) const {
+  if (values.bytes > 0)
+    device_of(engine_).copy(unwrap(engine_.queue()), handle_of(values), handle_of(buffer_),
+                            guard_bytes, buffer_bytes(dst_));
+}
+
+Memory GuardedDestination::memory() const { return {buffer_.memory.buffer(), guard_bytes}; }
+
+Bytes GuardedDestination::read(cl_command_queue queue) const {
+  Bytes all(buffer_bytes(dst_) + 2 * guard_bytes);
+  device_of(engine_).finish(unwrap(queue));
+  device_of(engine_).read(unwrap(queue), handle_of(buffer_), 0, all, {});
+  Bytes result(all.begin() + guard_bytes, all.end() - guard_bytes);
+  const auto size = static_cast<std::int64_t>(size_of(dst_.type));
+  const bool dense = !dst_.layout.empty() && !result.empty();
+  View::of(dst_).for_each([&](std::int64_t offset) {
+    std::fill_n(all.begin() + guard_bytes + (dst_.offset + offset) * size, size,
+                dense ? std::byte{0} : poison);
+  });
+  for (auto at = all.begin() + guard_bytes + dst_.offset * size;
+       dense && at < all.end() - guard_bytes; ++at) {
+    if (std::exchange(*at, poison) != std::byte{0})
+      throw std::runtime_error("the destination's padding is not all zeros");
+  }
+  if (!std::ranges::all_of(all, [](std::byte byte) { return byte == poison; })) {
+    throw std::runtime_error("a byte outside the destination's elements was written");
+  }
+  return result;
+}
+
+Trial::Trial(const Engine& engine, Reduction reduction, DeviceInputs inputs)
+    : reduction_(std::move(reduction)), queue_(engine.queue()), inputs_(std::move(inputs)) {
+  const ReductionDesc& desc = reduction_.desc();
+  std::size_t next = call_inputs(desc).size();
+  for (std::size_t i = 0; i < next; ++i) arguments_.inputs.emplace_back(inputs_.at(i).memory);
+  for (std::size_t i = 0; i < desc.output_count(); ++i) {
+    arguments_.outputs.push_back(outputs_.emplace_back(engine, reduction_.dst(i)).memory());
+    if (accumulates(desc.output(i).dst)) outputs_.back().fill(inputs_.at(next++));
+  }
+}
+
+std::vector<Bytes> Trial::results() const {
+  std::vector<Bytes> all;
+  all.reserve(outputs_.size());
+  for (const GuardedDestination& output : outputs_) all.push_back(output.read(queue_));
+  return all;
+}
+
+std::vector<Bytes> run_guarded(const Engine& engine, const Reduction& reduction,
+                               const std::vector<Bytes>& inputs) {
+  const Trial trial(engine, reduction, upload_all(engine, inputs));
+  trial.enqueue();
+  return trial.results();
+}
+
+std::string judge(const Engine& engine, const Reduction& reduction,
+                  const std::vector<Bytes>& inputs, const std::vector<std::vector<Bytes>>& runs) {
+  const ReductionDesc& desc = reduction.desc();
+  if (desc.order != Order::any && std::ranges::count(runs, runs.front()) < std::ssize(runs))
+    return "two runs gave different bits";
+  std::vector<Bytes> other;
+  for (std::size_t i = 0; i < desc.output_count() && !reduction.plan().phases.empty(); ++i) {
+    Buffers results;
+    for (const std::vector<Bytes>& run : runs) results.emplace_back(run[i]);
+    const bool built_in = desc.output(i).alg.built_in().has_value();
+    if (!built_in && other.empty())
+      other = run_guarded(engine, in_another_order(engine, reduction), inputs);
+    std::string mismatch = built_in
+                               ? find_mismatch(desc, {inputs.begin(), inputs.end()}, results, i)
+                               : find_difference(reduction, i, other[i], results);
+    if (!mismatch.empty()) return mismatch;
+  }
+  return "";
+}
+
+void check_lists(const Reduction& reduction, const std::vector<Bytes>& inputs) {
+  const ReductionDesc& desc = reduction.desc();
+  if (list_names(desc).empty()) return;
+  std::vector<Bytes> results(desc.output_count());
+  for (std::size_t i = 0; i < results.size(); ++i)
+    results[i].resize(buffer_bytes(reduction.dst(i)));
+  reduction.run(
+      std::vector<HostInput>(inputs.begin(), inputs.begin() + std::ssize(call_inputs(desc))),
+      std::vector<HostOutput>(results.begin(), results.end()));
+}
+
+std::string verify(const Engine& engine, const Reduction& reduction,
+                   const std::vector<Bytes>& inputs) {
+  check_lists(reduction, inputs);
+  Trial in_dirt(engine, reduction, upload_all(engine, inputs));
+  const GuardedDestination workspace(
+      engine, {Type::u8, {static_cast<std::int64_t>(reduction.workspace_bytes())}});
+  in_dirt.use(workspace.memory());
+  in_dirt.enqueue();
+  static_cast<void>(workspace.read(engine.queue()));
+  return judge(engine, reduction, inputs,
+               {run_guarded(engine, reduction, inputs), in_dirt.results(),
+                run_guarded(engine, reduction, inputs)});
+}
+
+std::string verify(const Engine& engine, const Reduction& reduction, std::uint64_t seed) {
+  require_room(engine, reduction);
+  return verify(engine, reduction, random_inputs(reduction.desc(), seed));
+}
+
+}  // namespace clfold::checking

@@ -1,0 +1,243 @@
+#include "host/partial.hpp"
+
+#include "host/host_call.hpp"
+#include "host/stream.hpp"
+#include "operators/states.hpp"
+#include "prepare.hpp"
+#include "record.hpp"
+#include "refuse.hpp"
+#include "tensors/descriptor.hpp"
+
+namespace clfold {
+namespace {
+
+using detail::PartialState;
+
+constexpr std::string_view partial_magic = "clfold partial 1\n";
+constexpr std::size_t merge_batch_bytes = 16 << 20;
+
+void check_signature(std::string_view theirs, const PartialProblem& whole) {
+  if (theirs == whole.signature) return;
+  refuse("a partial result of '{}' cannot merge into one of '{}'", theirs, whole.signature);
+}
+
+std::string_view saved_records(std::span<const std::byte> saved, const PartialProblem& whole) {
+  const std::string_view text(reinterpret_cast<const char*>(saved.data()), saved.size());
+  if (!text.starts_with(partial_magic) && !partial_magic.starts_with(text)) {
+    refuse("{}", text.starts_with("clfold partial ")
+                     ? "this partial result is from a later clfold; this one reads version 1"
+                     : "these bytes are no partial result; give what Partial::save returned");
+  }
+  const auto parts = unpack_record(partial_magic, text);
+  if (parts && parts->size() == 2) check_signature(parts->front(), whole);
+  if (!parts || parts->size() != 2 || parts->back().size() != whole.bytes)
+    refuse("this partial result is cut short or altered");
+  return parts->back();
+}
+
+void check_no_params(const Arguments& arguments) {
+  if (!arguments.params.empty())
+    refuse("a partial result takes its params from the descriptor, not from a call");
+}
+
+/// The call's first input is the records, which the caller does not see.
+void check_finish_counts(const detail::ReductionState& state, std::size_t tensors,
+                         std::size_t outputs) {
+  if (tensors + 1 == state.problem.input_count() && outputs == state.problem.desc.output_count())
+    return;
+  refuse("finish has {} outputs and {} tensors of post-ops, but this reduction takes {} and {}",
+         outputs, tensors, state.problem.desc.output_count(), state.problem.input_count() - 1);
+}
+
+}  // namespace
+
+PartialState::PartialState(std::shared_ptr<EngineState> its_engine, const CheckedDesc& problem,
+                           const Pins& pins)
+    : engine(std::move(its_engine)),
+      whole(problem, engine->target, pins),
+      levels_{{no_records()}} {}
+
+Shared<Buffer> PartialState::no_records() const {
+  if (whole.bytes > engine->device->facts.max_buffer_bytes) {
+    fail(ErrorCode::out_of_memory,
+         "the states of {} outputs take {} bytes, but the largest buffer on {} has {}",
+         whole.outputs, whole.bytes, engine->device->facts.name,
+         engine->device->facts.max_buffer_bytes);
+  }
+  return engine->device->allocate_zeros(std::max<std::size_t>(whole.bytes, 8), "a partial result");
+}
+
+detail::ReductionState PartialState::for_piece(const Piece& piece) const {
+  ReductionState state{engine, whole.piece(piece), whole.pins};
+  prepare(
+      state,
+      [&](const Target& target) { return whole.plan_piece(state.problem, piece.origin, target); },
+      engine->target);
+  return state;
+}
+
+detail::ReductionState PartialState::for_records(std::int64_t rows, bool finishes) const {
+  ReductionState state{engine, whole.records(rows, finishes)};
+  prepare(
+      state, [&](const Target& target) { return whole.plan_records(rows, finishes, target); },
+      engine->target);
+  return state;
+}
+
+void PartialState::enqueue(const ReductionState& state, Call call) {
+  if (last) call.wait_for.push_back(last.get());
+  call.wants_event = true;
+  last = enqueue_call(state, call);
+  engine->device->flush(call.queue);  // or another queue might wait for it for ever
+}
+
+void PartialState::add(const ReductionState& piece, Call call, bool new_outputs) {
+  call.operands[piece.problem.input_count()] = {levels_[0].records.get()};
+  enqueue(piece, call);
+  if (!new_outputs) count_addition(0);
+}
+
+void PartialState::add_records(const Shared<Buffer>& records, std::int64_t rows,
+                               const Shared<Buffer>& into, Events ready) {
+  enqueue(for_records(rows, false), {.queue = engine->queue.get(),
+                                     .operands = {Operand{records.get()}, Operand{into.get()}},
+                                     .wait_for = std::move(ready)});
+}
+
+void PartialState::merge(const Shared<Buffer>& records, std::int64_t rows, Events ready) {
+  add_records(records, rows, levels_[0].records, std::move(ready));
+  count_addition(0);
+}
+
+void PartialState::count_addition(std::size_t level) {
+  constexpr int additions_a_level = 16;
+  if (!rounds(whole.adding) || ++levels_[level].additions < additions_a_level) return;
+  if (level + 1 == levels_.size()) levels_.push_back({no_records()});
+  add_records(levels_[level].records, 1, levels_[level + 1].records);
+  empty(levels_[level]);
+  count_addition(level + 1);
+}
+
+void PartialState::empty(Level& level) {
+  last = engine->device->zero(engine->queue.get(), level.records.get(), 0,
+                              std::max<std::size_t>(whole.bytes, 8), after(last));
+  engine->device->flush(engine->queue.get());
+  level.additions = 0;
+}
+
+void PartialState::clear() {
+  levels_.resize(1);
+  empty(levels_[0]);
+}
+
+Shared<Buffer> PartialState::total() {
+  if (levels_.size() == 1) return levels_[0].records;
+  Shared<Buffer> all = no_records();
+  for (const Level& level : levels_) add_records(level.records, 1, all);
+  return all;
+}
+
+Partial::Partial(std::unique_ptr<PartialState> state) : state_(std::move(state)) {}
+Partial::Partial(Partial&& other) noexcept = default;
+Partial& Partial::operator=(Partial&& other) noexcept = default;
+Partial::~Partial() = default;
+
+Partial Engine::partial(const ReductionDesc& desc, const Pins& pins) const {
+  return Partial(std::make_unique<PartialState>(state_, check(desc), pins));
+}
+
+void Partial::add(cl_command_queue queue, const Piece& piece, const Arguments& arguments) {
+  check_no_params(arguments);
+  if (!arguments.outputs.empty()) refuse("adding a piece takes no outputs; give them to finish");
+  const detail::ReductionState state = state_->for_piece(piece);
+  check_piece_inputs(piece, arguments.inputs.size());
+  Arguments all = arguments;
+  all.outputs.assign(state.problem.desc.output_count(), nullptr);
+  state_->add(state, call_of(state, queue, all));
+  hand_over(state.device(), state_->last, arguments);
+}
+
+void Partial::add(const Piece& piece, const std::vector<HostInput>& inputs,
+                  const StreamOptions& options) {
+  stream_piece(*state_, piece, inputs, options);
+}
+
+void Partial::merge(const Partial& other) {
+  if (&other == this) refuse("a partial result cannot merge into itself");
+  check_signature(other.signature(), state_->whole);
+  if (other.state_->engine != state_->engine) return merge({other.save()});
+  const Shared<Buffer> records = other.state_->total();
+  state_->merge(records, 1, after(other.state_->last));
+  other.state_->last = state_->last;  // it must not change until it has been read
+}
+
+void Partial::merge(const std::vector<std::span<const std::byte>>& saved) {
+  const PartialProblem& whole = state_->whole;
+  std::vector<std::string_view> all;
+  all.reserve(saved.size());
+  for (const std::span<const std::byte> each : saved) all.push_back(saved_records(each, whole));
+  if (whole.bytes == 0) return;
+  // A batch fits the largest buffer of any device, and only one at a time is on it.
+  const std::size_t batch = std::max<std::size_t>(merge_batch_bytes / whole.bytes, 1);
+  for (std::size_t first = 0; first < all.size(); first += batch) {
+    const std::span rows = std::span(all).subspan(first, std::min(batch, all.size() - first));
+    std::string bytes;
+    bytes.reserve(rows.size() * whole.bytes);
+    for (const std::string_view row : rows) bytes += row;
+    if (first > 0) state_->engine->device->wait(state_->last.get());
+    state_->merge(
+        state_->engine->device->wrap(std::as_bytes(std::span(bytes)), {}, "partial results"),
+        std::ssize(rows));
+  }
+}
+
+std::vector<std::byte> Partial::save() const {
+  const Shared<Buffer> records = state_->total();
+  std::string bytes(state_->whole.bytes, '\0');
+  if (!bytes.empty()) {
+    state_->engine->device->read(state_->engine->queue.get(), records.get(), 0,
+                                 std::as_writable_bytes(std::span(bytes)), after(state_->last));
+  }
+  const std::string packed = pack_record(partial_magic, {signature(), bytes});
+  const std::span<const std::byte> view = std::as_bytes(std::span(packed));
+  return {view.begin(), view.end()};
+}
+
+void Partial::clear() { state_->clear(); }
+
+void Partial::finish(cl_command_queue queue, const Arguments& arguments) const {
+  check_no_params(arguments);
+  const detail::ReductionState state = state_->for_records(1, true);
+  check_finish_counts(state, arguments.inputs.size(), arguments.outputs.size());
+  const Shared<Buffer> records = state_->total();
+  Arguments all = arguments;
+  all.inputs.insert(all.inputs.begin(), for_caller(records.get()));
+  state_->enqueue(state, call_of(state, queue, all));
+  hand_over(state.device(), state_->last, arguments);
+}
+
+void check_piece_inputs(const Piece& piece, std::size_t inputs) {
+  if (inputs != piece.inputs.size())
+    refuse("the call has {} inputs, but the piece has {}", inputs, piece.inputs.size());
+}
+
+void finish_on_host(PartialState& partial, const std::vector<HostOutput>& outputs,
+                    const std::vector<HostInput>& tensors) {
+  const detail::ReductionState state = partial.for_records(1, true);
+  check_finish_counts(state, tensors.size(), outputs.size());
+  const Shared<Buffer> records = partial.total();
+  run_on_host(state,
+              {.queue = partial.engine->queue.get(),
+               .operands = {Operand{records.get()}},
+               .wait_for = after(partial.last)},
+              tensors, outputs, 1);
+}
+
+void Partial::finish(const std::vector<HostOutput>& outputs,
+                     const std::vector<HostInput>& tensors) const {
+  finish_on_host(*state_, outputs, tensors);
+}
+
+const std::string& Partial::signature() const { return state_->whole.signature; }
+
+}  // namespace clfold

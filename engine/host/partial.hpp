@@ -1,0 +1,55 @@
+// What stands behind a Partial.
+#pragma once
+
+#include "call.hpp"
+#include "families/records/partial_problem.hpp"
+
+namespace clfold {
+
+struct detail::PartialState {
+  PartialState(std::shared_ptr<EngineState> its_engine, const CheckedDesc& problem,
+               const Pins& pins);
+
+  /// A reduction whose call adds the piece to records.
+  [[nodiscard]] ReductionState for_piece(const Piece& piece) const;
+  /// Enqueues a call of it, which has no destinations yet, and leaves its event in `last`. A
+  /// chunk that shares no output with the earlier chunks of its piece has `new_outputs`, and so
+  /// lengthens no chain of roundings.
+  void add(const ReductionState& piece, Call call, bool new_outputs = false);
+  /// Adds the records of `rows` partial results, once they are `ready`.
+  void merge(const Shared<Buffer>& records, std::int64_t rows, Events ready = {});
+  void clear();
+
+  /// Records of all that was added, once `last` is complete.
+  Shared<Buffer> total();
+  [[nodiscard]] ReductionState for_records(std::int64_t rows, bool finishes) const;
+  /// Enqueues after `last`, and replaces that.
+  void enqueue(const ReductionState& state, Call call);
+
+  std::shared_ptr<EngineState> engine;
+  PartialProblem whole;
+  Shared<Event> last;
+
+ private:
+  /// Pieces go into the first, and each moves up after a few additions, so that no chain of
+  /// roundings grows with the number of pieces.
+  struct Level {
+    Shared<Buffer> records;
+    int additions = 0;
+  };
+
+  [[nodiscard]] Shared<Buffer> no_records() const;
+  void add_records(const Shared<Buffer>& records, std::int64_t rows, const Shared<Buffer>& into,
+                   Events ready = {});
+  void count_addition(std::size_t level);
+  void empty(Level& level);
+
+  std::vector<Level> levels_;
+};
+
+void check_piece_inputs(const Piece& piece, std::size_t inputs);
+
+void finish_on_host(detail::PartialState& partial, const std::vector<HostOutput>& outputs,
+                    const std::vector<HostInput>& tensors);
+
+}  // namespace clfold

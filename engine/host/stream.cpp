@@ -1,0 +1,312 @@
+#include "host/stream.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "host/boxes.hpp"
+#include "host/host_call.hpp"
+#include "host/view.hpp"
+#include "operators/states.hpp"
+#include "prepare.hpp"
+#include "refuse.hpp"
+#include "tensors/descriptor.hpp"
+#include "tensors/tags.hpp"
+
+namespace clfold {
+namespace {
+
+using detail::EngineState;
+
+constexpr std::size_t usual_chunk_bytes = 64 << 20;
+
+std::size_t chunk_bytes_of(const StreamOptions& options, const EngineState& engine) {
+  // A chunk's view may span twice its bytes.
+  return std::min<std::size_t>(options.chunk_bytes > 0 ? options.chunk_bytes : usual_chunk_bytes,
+                               engine.device->facts.max_buffer_bytes / 4);
+}
+
+/// Of one element of each source.
+std::size_t element_bytes_of(const ReductionDesc& desc) {
+  std::size_t bytes = 0;
+  for (const Type type : source_types(desc)) bytes += size_of(type);
+  return bytes;
+}
+
+/// The input whose memory the chunks follow: a blocked one, or else the largest.
+std::size_t leading_input(const ReductionDesc& desc) {
+  const auto weight = [&](std::size_t i) {
+    return std::pair(is_blocked(desc.input(i)), buffer_bytes(desc.input(i)));
+  };
+  std::size_t lead = 0;
+  for (std::size_t i = 1; i < desc.input_count(); ++i) lead = weight(i) > weight(lead) ? i : lead;
+  return lead;
+}
+
+/// Empty if nothing stands in the way.
+std::string_view why_no_chunks(const ReductionDesc& desc) {
+  if (is_ragged(desc)) return "ragged data cannot go in chunks";
+  const TensorDesc& lead = desc.input(leading_input(desc));
+  for (std::size_t i = 0; i < desc.input_count(); ++i) {
+    const TensorDesc& input = desc.input(i);
+    if (is_blocked(input) &&
+        (input.shape != broadcast_shape(desc) || Tag::of(input).text() != Tag::of(lead).text()))
+      return "blocked sources go in chunks only if they all have the whole shape, and one layout";
+  }
+  return "";
+}
+
+/// The leading input, with the shape of all.
+TensorDesc leading_view(const ReductionDesc& piece) {
+  const std::size_t lead = leading_input(piece);
+  const TensorDesc& input = piece.input(lead);
+  if (is_blocked(input)) return input;
+  const checking::View view = checking::broadcast(piece, lead);
+  return {input.type, view.shape, view.strides};
+}
+
+/// The memory of one chunk, which is in use until its kernel is `done`.
+struct Slot {
+  std::array<Shared<Buffer>, max_inputs> buffers{};
+  std::array<std::vector<std::byte>, max_inputs> packed{};
+  Shared<Event> done{};
+  std::size_t bytes = 0;
+};
+
+/// Copies chunks on a queue of its own, while the engine's folds the one before.
+class Pipeline {
+ public:
+  Pipeline(detail::PartialState& partial, const std::vector<HostInput>& inputs)
+      : partial_(partial),
+        engine_(*partial.engine),
+        inputs_(inputs),
+        copies_(device_.facts.shares_host_memory ? nullptr : device_.make_queue()) {}
+  Pipeline(const Pipeline&) = delete;
+  Pipeline& operator=(const Pipeline&) = delete;
+
+  ~Pipeline() {  // the device may still be reading the caller's memory
+    if (copies_) device_.drain(copies_.get());
+    device_.drain(engine_.queue.get());
+  }
+
+  /// Waits until the next chunk can be added, and returns the bytes of the one that it replaces.
+  std::size_t make_room() {
+    Slot& slot = slots_.at(++turn_ % slots_.size());
+    if (slot.done) device_.wait(slot.done.get());
+    return std::exchange(slot.bytes, 0);
+  }
+
+  void add(Piece chunk, std::size_t bytes, bool new_outputs) {
+    Slot& slot = slots_.at(turn_ % slots_.size());
+    std::array<std::span<const std::byte>, max_inputs> hosts;
+    for (std::size_t i = 0; i < inputs_.size(); ++i)
+      hosts[i] = compact(chunk.inputs[i], inputs_[i].bytes(), slot.packed[i]);
+    const detail::ReductionState state = partial_.for_piece(chunk);
+    Call call{.queue = engine_.queue.get()};
+    Shared<Event> copied;
+    for (std::size_t i = 0; i < inputs_.size(); ++i) {
+      // Starting on a whole vector keeps the alignment that the plan assumed.
+      const ByteRange range{state.problem.tensors[i].range.begin / 16 * 16,
+                            state.problem.tensors[i].range.end};
+      if (!copies_) {
+        slot.buffers[i] = wrap(engine_, hosts[i], state.problem.tensors[i], range);
+      } else {
+        copied = copy(hosts[i].subspan(range.begin, range.size()), slot.buffers[i]);
+      }
+      call.operands[i] = {slot.buffers[i].get(), -static_cast<std::int64_t>(range.begin)};
+    }
+    call.wait_for = after(copied);
+    partial_.add(state, call, new_outputs);
+    slot.done = partial_.last;
+    slot.bytes = bytes;
+  }
+
+ private:
+  /// Gathers a view whose elements are far apart, and changes it to match.
+  static std::span<const std::byte> compact(TensorDesc& view, std::span<const std::byte> host,
+                                            std::vector<std::byte>& packed) {
+    const std::size_t size = size_of(view.type);
+    const std::size_t dense = buffer_bytes({view.type, view.shape});
+    if (is_blocked(view) || byte_range(view, "src").size() <= 2 * dense) return host;
+    packed.resize(dense);
+    std::byte* next = packed.data();
+    checking::View::of(view).for_each([&](std::int64_t offset) {
+      std::memcpy(std::exchange(next, next + size),
+                  &host[static_cast<std::size_t>(view.offset + offset) * size], size);
+    });
+    view = {view.type, view.shape};
+    return packed;
+  }
+
+  Shared<Event> copy(std::span<const std::byte> bytes, Shared<Buffer>& buffer) {
+    if (!buffer || device_.inspect(buffer.get()).size < bytes.size())
+      buffer = device_.allocate(bytes.size() + 16, "a chunk");
+    Shared<Event> copied = device_.write(copies_.get(), buffer.get(), bytes);
+    device_.flush(copies_.get());
+    return copied;
+  }
+
+  detail::PartialState& partial_;
+  EngineState& engine_;
+  runtime::Device& device_ = *engine_.device;
+  const std::vector<HostInput>& inputs_;
+  Shared<Queue> copies_;  ///< null if the device reads the host's memory
+  std::array<Slot, 2> slots_;
+  std::size_t turn_ = 0;
+};
+
+bool has_blocks(const std::vector<CallTensor>& tensors) {
+  return std::ranges::any_of(tensors, is_blocked, &CallTensor::desc);
+}
+
+/// The problem of a box of the destinations, which has no blocks.
+ReductionDesc tile_of(const ReductionDesc& given, const CheckedDesc& whole, const Box& results) {
+  Box sources{std::vector<std::int64_t>(whole.shape.size()), whole.shape};
+  for (std::size_t axis = 0, dst_axis = 0; axis < whole.shape.size(); ++axis) {
+    if (!whole.reduced[axis]) {
+      sources.origin[axis] = results.origin[dst_axis];
+      sources.shape[axis] = results.shape[dst_axis];
+    }
+    dst_axis += !whole.reduced[axis] || whole.desc.keepdims ? 1 : 0;
+  }
+  ReductionDesc tile = whole.desc;
+  for (std::size_t i = 0; i < given.input_count(); ++i)
+    input_of(tile, i) = slice(given.input(i), sources);
+  for (std::size_t i = 0; i < whole.dsts.size(); ++i) {
+    OutputDesc& dst = dst_of(tile, i);
+    const TensorDesc part = slice(whole.dsts[i], results);
+    dst = {part.type, part.strides, part.offset, "", {}, dst.post_ops};
+    for (PostOp& post_op : dst.post_ops) {
+      if (post_op.tensor) post_op.tensor = slice(*post_op.tensor, results);
+    }
+  }
+  return tile;
+}
+
+void stream_by_one_partial(const std::shared_ptr<EngineState>& engine, const CheckedDesc& problem,
+                           const std::vector<HostInput>& inputs,
+                           const std::vector<HostOutput>& outputs, const StreamOptions& options,
+                           const Pins& pins) {
+  detail::PartialState partial(engine, problem, pins);
+  Piece all;
+  for (std::size_t i = 0; i < problem.desc.input_count(); ++i)
+    all.inputs.push_back(problem.desc.input(i));
+  const auto tensors = inputs.begin() + std::ssize(all.inputs);
+  stream_piece(partial, all, {inputs.begin(), tensors}, options);
+  finish_on_host(partial, outputs, {tensors, inputs.end()});
+}
+
+/// Before any chunk, since a mistake found at the end would waste them all.
+void check_host_call(const CheckedDesc& problem, const std::vector<HostInput>& inputs,
+                     const std::vector<HostOutput>& outputs) {
+  check_counts(problem, inputs.size(), outputs.size());
+  PerTensor<Placed> places;
+  std::size_t i = 0;
+  const auto place = [&](const auto& memory) {
+    check_host_memory(detail::HostType::of(memory), memory.bytes().size(), problem.tensors[i]);
+    places[i++].origin = reinterpret_cast<std::uintptr_t>(memory.bytes().data());
+  };
+  std::ranges::for_each(inputs, place);
+  std::ranges::for_each(outputs, place);
+  check_apart(problem, places);
+}
+
+}  // namespace
+
+bool fits_device(const EngineState& engine, const std::vector<CallTensor>& tensors) {
+  std::size_t left = engine.info.memory_bytes;
+  return std::ranges::all_of(tensors, [&](const CallTensor& tensor) {
+    const std::size_t bytes = tensor.range.size();
+    return bytes + 16 <= engine.device->facts.max_buffer_bytes &&
+           std::exchange(left, left - bytes) >= bytes;
+  });
+}
+
+void stream_piece(detail::PartialState& partial, const Piece& piece,
+                  const std::vector<HostInput>& inputs, const StreamOptions& options) {
+  const CheckedDesc problem = partial.whole.piece(piece);
+  const ReductionDesc& desc = problem.desc;
+  check_piece_inputs(piece, inputs.size());
+  for (std::size_t i = 0; i < inputs.size(); ++i)
+    check_host_memory(detail::HostType::of(inputs[i]), inputs[i].bytes().size(),
+                      problem.tensors[i]);
+  const Box all{.origin = {}, .shape = problem.shape};
+  if (all.volume() == 0) return;
+
+  const std::size_t size = element_bytes_of(desc);
+  const std::string_view obstacle = why_no_chunks(desc);
+  if (!obstacle.empty()) refuse("{}", obstacle);
+  const Boxes boxes(leading_view(desc),
+                    static_cast<std::int64_t>(chunk_bytes_of(options, *partial.engine) / size));
+  bool outputs_apart = true;  // no two chunks share one
+  for (std::size_t axis = 0; axis < all.shape.size(); ++axis)
+    outputs_apart &= !problem.reduced[axis] || boxes.at(0).shape[axis] == all.shape[axis];
+  Pipeline pipeline(partial, inputs);
+  std::size_t done = 0;
+  for (std::int64_t number = 0; number < boxes.count() + 2; ++number) {
+    const std::size_t folded = pipeline.make_room();
+    if (options.progress && (folded > 0 || number == 0))
+      options.progress(done += folded, static_cast<std::size_t>(all.volume()) * size);
+    if (number >= boxes.count()) continue;
+    const Box box = boxes.at(number);
+    Piece chunk{box.origin};
+    for (std::size_t axis = 0; axis < piece.origin.size(); ++axis)
+      chunk.origin[axis] += piece.origin[axis];
+    for (const TensorDesc& input : piece.inputs) chunk.inputs.push_back(slice(input, box));
+    pipeline.add(std::move(chunk), static_cast<std::size_t>(box.volume()) * size,
+                 outputs_apart && number > 0);
+  }
+}
+
+void stream(const std::shared_ptr<EngineState>& engine, const CheckedDesc& problem,
+            const std::vector<HostInput>& inputs, const std::vector<HostOutput>& outputs,
+            const StreamOptions& options, const Pins& pins) {
+  const ReductionDesc& desc = problem.desc;
+  check_host_call(problem, inputs, outputs);
+  const std::size_t chunk = chunk_bytes_of(options, *engine);
+  std::size_t bytes = 0;
+  for (std::size_t i = 0; i < desc.input_count(); ++i) bytes += problem.tensors[i].range.size();
+  const std::size_t total =
+      static_cast<std::size_t>(Box{{}, problem.shape}.volume()) * element_bytes_of(desc);
+  const std::string_view obstacle = why_no_chunks(desc);
+  // Pins and bundles are made for the whole's kernels, and may not suit a chunk's.
+  const bool whole_if_it_fits =
+      options.chunk_bytes == 0 &&
+      (!obstacle.empty() || !pins.fields().empty() || !engine->binaries.jit());
+  const bool fits = fits_device(*engine, problem.tensors);
+  if (bytes <= chunk ? fits || !obstacle.empty() : fits && whole_if_it_fits) {
+    run_on_host(*make_reduction(engine, problem, pins), {.queue = engine->queue.get()}, inputs,
+                outputs);
+    if (options.progress) options.progress(total, total);
+    return;
+  }
+  if (!obstacle.empty() && options.chunk_bytes > 0) refuse("{}; give no chunk size", obstacle);
+  if (!obstacle.empty()) {
+    fail(ErrorCode::out_of_memory,
+         "{}, and the sources have {} bytes, but {} has {}, and {} in its largest buffer", obstacle,
+         bytes, engine->device->facts.name, engine->info.memory_bytes,
+         engine->device->facts.max_buffer_bytes);
+  }
+
+  // Where the states would take more memory than a few chunks, the outputs go a tile at a time.
+  const PartialProblem whole(problem, engine->target, pins);
+  if (whole.bytes <= 2 * chunk || has_blocks(problem.tensors))
+    return stream_by_one_partial(engine, problem, inputs, outputs, options, pins);
+  const Boxes tiles(whole.checked.dsts.front(),
+                    static_cast<std::int64_t>(2 * chunk) / record_bytes(whole.adding));
+  std::size_t before = 0;
+  const auto progress = [&](std::size_t done, std::size_t of_tile) {
+    if (options.progress) options.progress(before + done, total);
+    before += done == of_tile ? done : 0;
+  };
+  for (std::int64_t number = 0; number < tiles.count(); ++number)
+    stream_by_one_partial(engine, check(tile_of(desc, whole.checked, tiles.at(number))), inputs,
+                          outputs, {chunk, progress}, pins);
+}
+
+void Engine::stream(const ReductionDesc& desc, const std::vector<HostInput>& inputs,
+                    const std::vector<HostOutput>& outputs, const StreamOptions& options,
+                    const Pins& pins) const {
+  clfold::stream(state_, check(desc), inputs, outputs, options, pins);
+}
+
+}  // namespace clfold

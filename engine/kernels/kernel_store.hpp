@@ -1,0 +1,51 @@
+#pragma once
+
+#include "kernels/binary_store.hpp"
+#include "memory_cache.hpp"
+
+template <>
+struct std::hash<clfold::ProgramDesc> {
+  std::size_t operator()(const clfold::ProgramDesc& desc) const noexcept {
+    return std::hash<std::string>()(desc.source);
+  }
+};
+
+namespace clfold {
+
+/// What the names of the files that hold a kernel, or a user's program, start with.
+std::string short_name(const KernelConfig& config);
+std::string short_name(const ProgramDesc& desc);
+
+/// Keeps keys' kernels and users' programs in memory, and gets the others from a BinaryStore.
+/// Thread-safe.
+class KernelStore {
+ public:
+  struct Found {
+    std::shared_ptr<const Kernel> kernel;
+    Origin origin;
+  };
+
+  /// `binaries` must outlive this.
+  KernelStore(BinaryStore& binaries, std::size_t capacity)
+      : binaries_(binaries), kernels_(capacity), programs_(capacity) {}
+
+  Found get(const KernelConfig& config);
+  Shared<Module> get(const ProgramDesc& desc);
+  /// These also keep it for good, and ready a kernel for its first launch.
+  std::shared_ptr<const Kernel> preload(const KernelConfig& config);
+  void preload(const ProgramDesc& desc);
+
+  [[nodiscard]] EngineStats stats() const;
+
+ private:
+  Found make(const KernelConfig& config);
+  Shared<Module> make(const ProgramDesc& desc);
+  /// Where kernels cannot ask for a size, the target's name is only the user's word for it.
+  void check_subgroup_size(Module module) const;
+
+  BinaryStore& binaries_;
+  MemoryCache<KernelConfig, std::shared_ptr<const Kernel>> kernels_;
+  MemoryCache<ProgramDesc, Shared<Module>> programs_;
+};
+
+}  // namespace clfold

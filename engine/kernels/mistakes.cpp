@@ -1,0 +1,112 @@
+#include "kernels/mistakes.hpp"
+
+#include <iomanip>
+#include <sstream>
+
+#include "operators/operators.hpp"
+#include "operators/states.hpp"
+#include "refuse.hpp"
+#include "targets/back_ends.hpp"
+#include "worker_calls.hpp"
+#include "write/program_source.hpp"
+
+namespace clfold {
+namespace {
+
+/// A kernel with just this output, in which the operator's text stands as it was written.
+KernelConfig alone(KernelConfig config, const KeyOutput& output) {
+  config.outputs = {output};
+  config.secondary_alg = plain_merge(config);
+  config.power = Power::none;
+  return config;
+}
+
+/// NVIDIA's log ignores #line, and counts the lines of all of "<kernel>".
+std::string follow_line_directives(std::string_view log, const std::string& source) {
+  std::vector<std::string> places{""};
+  std::string file = "<kernel>";
+  int next = 1;
+  std::istringstream code(source);
+  for (std::string line; std::getline(code, line);) {
+    places.push_back(fmt::format("{}:{}", file, next++));
+    if (line.starts_with("#line ")) std::istringstream(line.substr(6)) >> next >> std::quoted(file);
+  }
+  std::string text(log);
+  constexpr std::string_view mark = "<kernel>:";
+  for (std::size_t at = text.find(mark); at != std::string::npos; at = text.find(mark, at + 1)) {
+    char* end = nullptr;
+    const std::size_t line = std::strtoul(&text[at + mark.size()], &end, 10);
+    if (line > 0 && line < places.size())
+      text.replace(at, static_cast<std::size_t>(end - &text[at]), places[line]);
+  }
+  return text;
+}
+
+/// Sources know a user's file by its name alone.
+std::string with_real_path(std::string_view log, const std::string& name, const std::string& path) {
+  const std::string place = name + ':';
+  std::istringstream lines{std::string(log)};
+  std::string text;
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t at = line.find(place);
+    if (at == 0 || (at != std::string::npos && line[at - 1] == ' '))
+      line.replace(at, name.size(), path);
+    text += '\n' + line;
+  }
+  return text;
+}
+
+/// Drops the errors that follow from the operator's own. Each has three lines.
+std::string_view leading_errors(std::string_view errors, const OperatorFile& file) {
+  std::size_t end = 0;
+  while (errors.substr(end).starts_with(file.name + ".cl:")) {
+    for (int line = 0; line < 3; ++line)
+      end = std::min(errors.find('\n', end), errors.size() - 1) + 1;
+  }
+  return end > 0 ? errors.substr(0, end) : errors;
+}
+
+[[noreturn]] void blame(const OperatorFile& file, std::string_view log) {
+  std::string message = fmt::format("{} does not compile:{}", file.file,
+                                    with_real_path(log, file.name + ".cl", file.file));
+  if (log.find(file.name + ".cl:") == std::string_view::npos) {
+    message += fmt::format("\nIt must define a {}_state of at most {} bytes, and:", file.name,
+                           most_own_state_bytes);
+    for (const char* function : {"identity", "map", "combine", "finish"}) {
+      message += "\n  " + file.signature(function, file.inputs);
+    }
+    if (file.absorbs) message += "\n  " + file.signature("absorb", file.inputs);
+  }
+  refuse("{}", message);
+}
+
+}  // namespace
+
+void blame_operators(const KernelConfig& config, const Target& target, std::string_view log) {
+  for (const KeyOutput& output : config.outputs) {
+    if (output.alg.built_in()) continue;
+    const OperatorFile& file = OperatorFile::of(output.alg);
+    const std::string errors = find_mistakes(generate(alone(config, output), target),
+                                             back_end_of(target).triple, language_of(target))
+                                   .value_or("");
+    if (!errors.empty()) blame(file, leading_errors(errors, file));
+  }
+  const std::string placed = follow_line_directives(log, generate(config, target));
+  for (const KeyOutput& output : config.outputs) {
+    const OperatorFile& file = OperatorFile::of(output.alg);
+    if (output.alg.built_in() || placed.find(file.name + ".cl:") == std::string::npos) continue;
+    blame(file, config.outputs.size() == 1
+                    ? placed
+                    : fmt::format("{}\nIn a fused kernel its file-scope names get a prefix, so "
+                                  "write each out in full, starting with {}_",
+                                  placed, file.name));
+  }
+}
+
+void blame_program(const ProgramDesc& desc, const Target& target, std::string_view log) {
+  refuse("{} does not compile:{}", desc.file,
+         with_real_path(follow_line_directives(log, generate(desc, target)), shown_name(desc),
+                        desc.file));
+}
+
+}  // namespace clfold

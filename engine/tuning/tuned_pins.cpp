@@ -1,0 +1,105 @@
+#include "tuning/tuned_pins.hpp"
+
+#include <algorithm>
+
+#include "environment.hpp"
+#include "plan/candidates.hpp"
+#include "plan/planner.hpp"
+#include "refuse.hpp"
+#include "tuning/shape_class.hpp"
+
+namespace clfold {
+namespace {
+
+/// Nobody asked for it, so it may neither change deterministic bits nor fail a call.
+Tuning default_tuning(const CacheOptions& cache, Log& log) {
+  std::filesystem::path file;
+  try {
+    const CacheFolder folder(cache);
+    if (folder.max_bytes() > 0) file = folder.tuning_file();
+    if (std::error_code absent; !std::filesystem::exists(file, absent)) return {};
+    Tuning tuning = Tuning::from_file(file);
+    std::erase_if(tuning.entries,
+                  [](const TuningEntry& entry) { return entry.problem.desc.order != Order::any; });
+    return tuning;
+  } catch (const Error& error) {
+    // That there is no folder at all has been reported.
+    if (!file.empty()) log.warn("the tuning is not used: {}", error.what());
+    return {};
+  }
+}
+
+}  // namespace
+
+void Tuning::merge(const Tuning& newer) {
+  const auto slot = [](const TuningEntry& entry) {
+    return std::tuple(entry.device, entry.target, shape_class(check(entry.problem.desc)));
+  };
+  std::vector<TuningEntry> all = entries;
+  all.insert(all.end(), newer.entries.begin(), newer.entries.end());
+  std::map<decltype(slot({})), std::size_t> places;
+  std::vector<TuningEntry> merged;
+  for (TuningEntry& entry : all) {
+    const std::size_t place = places.emplace(slot(entry), merged.size()).first->second;
+    merged.resize(places.size());
+    merged[place] = std::move(entry);
+  }
+  entries = std::move(merged);
+}
+
+std::optional<Tuning> chosen_tuning(const std::optional<Tuning>& given) {
+  const std::string named = environment("CLFOLD_TUNING");
+  if (given || named.empty()) return given;
+  if (named == "none") return Tuning();
+  return within("CLFOLD_TUNING", [&] { return Tuning::from_file(named); });
+}
+
+Tuning engine_tuning(const EngineOptions& options, const std::vector<Bundle>& bundles, bool jit,
+                     Log& log) {
+  if (std::optional<Tuning> chosen = chosen_tuning(options.tuning)) return std::move(*chosen);
+  // The default file could ask for a kernel that is not precompiled.
+  if (bundles.empty() && jit) return default_tuning(options.cache, log);
+  Tuning all;
+  for (const Bundle& bundle : bundles) all.merge(bundle.tuning());
+  return all;
+}
+
+std::vector<TuningEntry> entries_for(const Tuning& tuning, const Problem& problem,
+                                     const Target& target) {
+  if (tuning.entries.empty() || problem.program || !problem.pins.fields().empty()) return {};
+  const auto class_of = has_any_extent(problem.desc) ? computation_class : shape_class;
+  const std::string wanted = class_of(check(at_smallest_size(problem.desc)));
+  std::vector<TuningEntry> found;
+  for (const TuningEntry& entry : tuning.entries) {
+    if (entry.target == target.name && class_of(check(entry.problem.desc)) == wanted &&
+        if_possible(
+            [&] { candidates({.desc = problem.desc, .pins = entry.problem.pins}, target); })) {
+      found.push_back(entry);
+    }
+  }
+  return found;
+}
+
+TunedPins::TunedPins(Tuning tuning, const DeviceInfo& device, const Target& target)
+    : tuning_(std::move(tuning)) {
+  // Some drivers pad a device's name with spaces, which a file drops.
+  const auto bare = [](std::string name) {
+    std::erase(name, ' ');
+    return name;
+  };
+  std::erase_if(tuning_.entries, [&](const TuningEntry& entry) {
+    return bare(entry.device) != bare(device.name) || entry.target != target.name;
+  });
+  for (const TuningEntry& entry : tuning_.entries)
+    by_class_[shape_class(check(entry.problem.desc))] = entry.problem.pins;
+}
+
+Pins TunedPins::find(const CheckedDesc& problem, const Pins& pins, const Target& target) const {
+  if (by_class_.empty() || !pins.fields().empty()) return pins;
+  const auto found = by_class_.find(shape_class(problem));
+  return found != by_class_.end() && if_possible([&] { plan(problem, target, found->second); })
+             ? found->second
+             : pins;
+}
+
+}  // namespace clfold

@@ -1,0 +1,44 @@
+// Which entries of a tuning apply to which problems.
+#pragma once
+
+#include <clfold/engine.hpp>
+#include <map>
+
+#include "log.hpp"
+#include "tensors/descriptor.hpp"
+
+namespace clfold {
+
+/// As given, or else from the file that CLFOLD_TUNING names.
+std::optional<Tuning> chosen_tuning(const std::optional<Tuning>& given);
+
+/// An engine's tuning, from wherever EngineOptions says. Trouble with the default file costs a
+/// warning.
+Tuning engine_tuning(const EngineOptions& options, const std::vector<Bundle>& bundles, bool jit,
+                     Log& log);
+
+/// The entries whose pins calls of the problem can get, on some device.
+std::vector<TuningEntry> entries_for(const Tuning& tuning, const Problem& problem,
+                                     const Target& target);
+
+/// The entries for one device and target.
+class TunedPins {
+ public:
+  TunedPins(Tuning tuning, const DeviceInfo& device, const Target& target);
+
+  /// The caller's `pins` if there are any, or else those of the descriptor's class if they are
+  /// possible.
+  [[nodiscard]] Pins find(const CheckedDesc& problem, const Pins& pins, const Target& target) const;
+
+  [[nodiscard]] const Tuning& tuning() const { return tuning_; }
+
+  /// Whether there were entries, but none for this device and target.
+  [[nodiscard]] bool is_for_others() const { return had_entries_ && tuning_.entries.empty(); }
+
+ private:
+  Tuning tuning_;
+  bool had_entries_ = !tuning_.entries.empty();
+  std::map<std::string, Pins> by_class_;
+};
+
+}  // namespace clfold

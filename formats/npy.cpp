@@ -1,0 +1,209 @@
+#include "npy.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+
+#include "refuse.hpp"
+#include "tensors/types.hpp"
+
+namespace clfold::formats {
+namespace {
+
+constexpr std::string_view magic = "\x93NUMPY";
+constexpr std::size_t most_header_bytes = 1 << 20;
+constexpr char host_order = std::endian::native == std::endian::little ? '<' : '>';
+
+struct Header {
+  std::optional<std::string_view> descr{};
+  std::optional<bool> fortran_order{};
+  std::optional<std::vector<std::int64_t>> shape{};
+};
+
+/// Reads the Python dictionary that a header holds.
+class HeaderParser {
+ public:
+  explicit HeaderParser(std::string_view text) : rest_(text) {}
+
+  Header parse() {
+    Header header;
+    expect("{");
+    while (!accept("}")) {
+      const std::string_view key = quoted();
+      expect(":");
+      if (key == "descr") {
+        if (accept("[")) refuse("it holds a structured array; save one numeric field of it");
+        header.descr = quoted();
+      } else if (key == "fortran_order") {
+        header.fortran_order = accept("True");
+        if (!*header.fortran_order) expect("False");
+      } else if (key == "shape") {
+        header.shape = tuple();
+      } else {
+        refuse("its header is damaged: it has a key other than descr, fortran_order and shape");
+      }
+      accept(",");
+    }
+    if (!header.descr || !header.fortran_order || !header.shape) {
+      refuse("its header is damaged: it lacks descr, fortran_order or shape");
+    }
+    return header;
+  }
+
+ private:
+  bool accept(std::string_view token) {
+    rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
+    if (!rest_.starts_with(token)) return false;
+    rest_.remove_prefix(token.size());
+    return true;
+  }
+
+  void expect(std::string_view token) {
+    if (!accept(token)) refuse("its header is damaged: expected {}", token);
+  }
+
+  std::string_view quoted() {
+    const char quote = accept("\"") ? '"' : '\'';
+    if (quote == '\'') expect("'");
+    const std::string_view text = rest_.substr(0, rest_.find(quote));
+    rest_.remove_prefix(text.size());
+    expect({&quote, 1});
+    return text;
+  }
+
+  std::vector<std::int64_t> tuple() {
+    std::vector<std::int64_t> values;
+    expect("(");
+    while (!accept(")")) {
+      const auto [end, error] =
+          std::from_chars(rest_.data(), rest_.data() + rest_.size(), values.emplace_back());
+      if (error != std::errc()) refuse("its header is damaged: an extent is no 63-bit number");
+      rest_.remove_prefix(static_cast<std::size_t>(end - rest_.data()));
+      accept("L");  // Python 2's long integers
+      accept(",");
+    }
+    return values;
+  }
+
+  std::string_view rest_;
+};
+
+/// The descr without its byte order.
+std::string type_code(Type type) {
+  if (type == Type::boolean || type == Type::bf16) return type == Type::bf16 ? "V2" : "b1";
+  return fmt::format("{}{}", "fiu"[info(type).kind], size_of(type));
+}
+
+std::string_view kind_name(char kind) {
+  switch (kind) {
+    case 'O': return "Python objects";
+    case 'c': return "complex numbers";
+    case 'S':
+    case 'U': return "strings";
+    case 'M':
+    case 'm': return "dates or durations";
+    case 'V': return "raw records";
+    case 'f': return "extended-precision floats";
+    default: return "elements of an unknown type";
+  }
+}
+
+Type element_type(std::string_view code, std::optional<Type> as) {
+  for (const Type type : all_types()) {
+    if (code != type_code(type)) continue;
+    if (as == Type::bf16 && size_of(type) == 2) return Type::bf16;
+    if (type == Type::bf16) {
+      refuse(
+          "it holds two-byte records of no stated type; for a source of bf16, say --src-type bf16");
+    }
+    if (as.value_or(type) == type) return type;
+    refuse(
+        "it holds {}, not {}; the source type comes from the file, except that bf16 can be "
+        "read from any two-byte type",
+        to_string(type), to_string(*as));
+  }
+  refuse("it holds {}; clfold reads bools, integers, and floats of up to 64 bits",
+         kind_name(code.empty() ? '?' : code.front()));
+}
+
+/// The header's text, which the data follows.
+std::string_view find_header(std::string_view file) {
+  if (file.empty()) refuse("the file is empty");
+  if (file.starts_with("PK")) {
+    refuse("this is a .npz (zip) archive; unzip it, and give one of the .npy files in it");
+  }
+  if (!file.starts_with(magic.substr(0, file.size()))) {
+    refuse("this is not a .npy file: it does not start as those of numpy.save do");
+  }
+  if (file.size() < 12) refuse("it is cut short, within its header");
+  const auto byte = [&](std::size_t at) -> std::size_t {
+    return static_cast<std::uint8_t>(file[at]);
+  };
+  if (byte(6) < 1 || byte(6) > 3) {
+    refuse("it is .npy version {}.{}; clfold reads versions 1 to 3", byte(6), byte(7));
+  }
+  const std::size_t start = byte(6) == 1 ? 10 : 12;
+  std::size_t length = 0;
+  for (std::size_t at = start; at-- > 8;) length = length << 8 | byte(at);
+  if (length > most_header_bytes) refuse("its header has {} bytes; the limit is 1 MiB", length);
+  if (file.size() < start + length) refuse("it is cut short, within its header");
+  return file.substr(start, length);
+}
+
+NpyFile parse_npy(const MappedFile& file, std::optional<Type> as) {
+  const std::string_view all(reinterpret_cast<const char*>(file.bytes().data()),
+                             file.bytes().size());
+  const std::string_view text = find_header(all);
+  const Header header = HeaderParser(text).parse();
+  const std::string_view descr = *header.descr;
+  const bool has_order = descr.find_first_of("<>|=") == 0;
+  TensorDesc tensor{element_type(descr.substr(has_order ? 1 : 0), as), *header.shape};
+
+  const std::size_t bytes = buffer_bytes(tensor);
+  std::span<std::byte> data =
+      file.bytes().subspan(static_cast<std::size_t>(text.end() - all.begin()));
+  if (data.size() < bytes) {
+    refuse("it is cut short: {} {} needs {} bytes of data, but it has {}", to_string(tensor.type),
+           tensor.shape, bytes, data.size());
+  }
+  data = data.first(bytes);
+  const std::size_t size = size_of(tensor.type);
+  const bool swapped = descr.starts_with(host_order == '<' ? '>' : '<');
+  if (swapped) {
+    for (std::size_t at = 0; at < bytes; at += size) std::ranges::reverse(data.subspan(at, size));
+  }
+  if (*header.fortran_order) {
+    std::int64_t stride = 1;
+    for (const std::int64_t extent : tensor.shape) {
+      tensor.strides.push_back(std::exchange(stride, stride * extent));
+    }
+  }
+  return {file, std::move(tensor), data, swapped};
+}
+
+}  // namespace
+
+NpyFile read_npy(const std::filesystem::path& path, std::optional<Type> as) {
+  return within(path.string(), [&] { return parse_npy(MappedFile(path), as); });
+}
+
+NpyFile read_list(const std::filesystem::path& path) {
+  NpyFile file = read_npy(path);
+  if (file.tensor.shape.size() != 1)
+    refuse("{} has shape {}; a list has one axis", path.string(), file.tensor.shape);
+  return file;
+}
+
+void write_npy(const std::filesystem::path& path, Type type, const std::vector<std::int64_t>& shape,
+               std::span<const std::byte> data) {
+  std::string text = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                                 size_of(type) == 1 ? '|' : host_order, type_code(type),
+                                 fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+  text.append(63 - (10 + text.size()) % 64, ' ').push_back('\n');
+  std::string header(magic);
+  header += {1, 0, static_cast<char>(text.size() % 256), static_cast<char>(text.size() / 256)};
+  header += text;
+  write_whole(path, {std::as_bytes(std::span(header)), data});
+}
+
+}  // namespace clfold::formats

@@ -1,0 +1,78 @@
+#include "problems/operator_keys.hpp"
+
+#include <algorithm>
+#include <clfold/descriptor.hpp>
+
+#include "files.hpp"
+
+namespace clfold {
+namespace {
+
+Operator read_own(const json& value, const std::filesystem::path& folder) {
+  if (value.is_string()) return Operator::from_file(folder / value.get<std::string>());
+  if (!value.is_object() || value.size() != 2 || !value.value("source", json()).is_string()) {
+    refuse(R"({} is neither a file's name nor an object with "name" and "source")", shown(value));
+  }
+  return {trimmed(value.value("name", json())), value["source"].get<std::string>()};
+}
+
+Scalar scalar(const json& value) {
+  const std::string text = value.is_string() ? word(value) : value.dump();
+  if (text == "true" || text == "false") return std::int64_t{text == "true" ? 1 : 0};
+  const bool whole =
+      text.find_first_not_of("-0123456789") == std::string::npos && text.size() <= 20;
+  if (!whole) return number<double>(value);
+  return text.starts_with('-') ? Scalar(number<std::int64_t>(value))
+                               : Scalar(number<std::uint64_t>(value));
+}
+
+}  // namespace
+
+Operator Operator::from_file(const std::filesystem::path& path) {
+  const MappedFile file = within(path.string(), [&] { return MappedFile(path); });
+  return {path.stem().string(), file.text(), path.string()};
+}
+
+std::vector<Operator> read_operators(const json& alg, const json& own,
+                                     const std::filesystem::path& folder) {
+  std::vector<Operator> defined;
+  for (const json& each : own.is_array() || own.is_null() ? own : json::array({own})) {
+    if (defined.size() == max_outputs)
+      refuse("there are too many operators; the limit is {}", max_outputs);
+    const Operator op = read_own(each, folder);
+    if (std::ranges::count(defined, op.name(), &Operator::name) > 0)
+      refuse("two operators are named {}", op.name());
+    defined.push_back(op);
+  }
+  std::vector<Operator> all;
+  for (const json& name : alg.is_null() ? alg : within("alg", [&] { return all_items(alg); })) {
+    within("alg", [&] {
+      const auto found = std::ranges::find(defined, trimmed(name), &Operator::name);
+      all.push_back(found != defined.end() ? *found : parse_alg(word(name)));
+    });
+  }
+  for (const Operator& op : defined) {
+    if (std::ranges::count(all, op) == 0) all.push_back(op);
+  }
+  if (all.empty()) refuse("alg is missing");
+  return all;
+}
+
+Params read_params(const json& value) {
+  Params params;
+  if (value.is_object()) {
+    for (const auto& item : value.items()) {
+      params[item.key()] = within(item.key(), [&] { return scalar(item.value()); });
+    }
+    return params;
+  }
+  for (const json& item : all_items(value)) {
+    const std::string text = trimmed(item);
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos) refuse("{} has no value; write NAME=VALUE", shown(item));
+    params[trimmed(text.substr(0, equals))] = scalar(text.substr(equals + 1));
+  }
+  return params;
+}
+
+}  // namespace clfold

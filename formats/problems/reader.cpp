@@ -1,0 +1,284 @@
+#include <algorithm>
+#include <array>
+#include <clfold/problem.hpp>
+#include <numeric>
+#include <span>
+
+#include "files.hpp"
+#include "json_text.hpp"
+#include "problems/list_keys.hpp"
+#include "problems/operator_keys.hpp"
+#include "problems/post_op_keys.hpp"
+#include "problems/program_keys.hpp"
+#include "tensors/descriptor.hpp"
+
+namespace clfold {
+namespace {
+
+constexpr int format_version = 1;
+
+void set_pins(Pins& pins, const json& value) {
+  if (!value.is_object())
+    refuse(R"({} is not an object, such as {{"vect_size": 4}})", shown(value));
+  for (const auto& [field, pin] : value.items()) {
+    if (pin.is_null()) continue;
+    pins.set(field, pin.is_string()
+                        ? word(pin)
+                        : (pin.is_boolean() ? pin.dump() : std::to_string(number<int>(pin))));
+  }
+}
+
+Axes axes(const json& value) {
+  if (value.is_string() && word(value) == "all") return Axes::all();
+  if (value.is_string() && word(value) == "none") {
+    refuse("none could mean either; write all for NumPy's None, or [] to reduce nothing");
+  }
+  return Axes(numbers<int>(value));
+}
+
+void check_version(const json& value) {
+  if (number<int>(value) == format_version) return;
+  refuse("{} is not one that this clfold reads; it reads {}", shown(value), format_version);
+}
+
+/// The values of a key that has one for each input or output, or one for all.
+json each_of(const json& value, bool is_list) {
+  if (!is_list) return items(value);
+  return value.is_array() && !value.empty() && value[0].is_array() ? value : json::array({value});
+}
+
+struct OperandKey {
+  std::string_view name;
+  bool of_output;
+  bool is_list;  ///< even for one operand
+  void (*set)(ReductionDesc&, std::size_t, const json&);
+};
+
+constexpr std::array<OperandKey, 10> operand_keys{{
+    {"src_type", false, false,
+     [](ReductionDesc& d, std::size_t i, const json& v) {
+       input_of(d, i).type = parse_type(word(v));
+     }},
+    {"shape", false, true,
+     [](ReductionDesc& d, std::size_t i, const json& v) {
+       input_of(d, i).shape = numbers(v, extent);
+     }},
+    {"strides", false, true,
+     [](ReductionDesc& d, std::size_t i, const json& v) {
+       input_of(d, i).strides = numbers<std::int64_t>(v);
+     }},
+    {"offset", false, false,
+     [](ReductionDesc& d, std::size_t i, const json& v) {
+       input_of(d, i).offset = number<std::int64_t>(v);
+     }},
+    {"src_layout", false, false,
+     [](ReductionDesc& d, std::size_t i, const json& v) { input_of(d, i).layout = trimmed(v); }},
+    {"dst_layout", true, false,
+     [](ReductionDesc& d, std::size_t i, const json& v) { dst_of(d, i).layout = trimmed(v); }},
+    {"dst_shape", true, true,
+     [](ReductionDesc& d, std::size_t i, const json& v) {
+       dst_of(d, i).shape = numbers(v, extent);
+     }},
+    {"dst_type", true, false,
+     [](ReductionDesc& d, std::size_t i, const json& v) {
+       dst_of(d, i).type = parse_type(word(v));
+     }},
+    {"dst_strides", true, true,
+     [](ReductionDesc& d, std::size_t i, const json& v) {
+       dst_of(d, i).strides = numbers<std::int64_t>(v);
+     }},
+    {"dst_offset", true, false,
+     [](ReductionDesc& d, std::size_t i, const json& v) {
+       dst_of(d, i).offset = number<std::int64_t>(v);
+     }},
+}};
+
+struct KeyRow {
+  std::string_view name;
+  void (*set)(Problem&, const json&);
+};
+
+constexpr std::array<KeyRow, 11> keys{{
+    {"name",
+     [](Problem& p, const json& v) { p.name = v.is_string() ? v.get<std::string>() : v.dump(); }},
+    {"axes", [](Problem& p, const json& v) { p.desc.axes = axes(v); }},
+    {"keepdims", [](Problem& p, const json& v) { p.desc.keepdims = boolean(v); }},
+    {"p", [](Problem& p, const json& v) { p.desc.p = number<double>(v); }},
+    {"eps", [](Problem& p, const json& v) { p.desc.eps = number<double>(v); }},
+    {"correction", [](Problem& p, const json& v) { p.desc.correction = number<double>(v); }},
+    {"params", [](Problem& p, const json& v) { p.desc.params = read_params(v); }},
+    {"skip_nan", [](Problem& p, const json& v) { p.desc.skip_nan = boolean(v); }},
+    {"order", [](Problem& p, const json& v) { p.desc.order = parse_order(word(v)); }},
+    {"partial", [](Problem& p, const json& v) { p.partial = boolean(v); }},
+    {"set", [](Problem& p, const json& v) { set_pins(p.pins, v); }},
+}};
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char c : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replaced = std::exchange(diagonal, row[j]) + (c == b[j - 1] ? 0 : 1);
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+void check_keys(const json& object) {
+  std::vector<std::string_view> known{"version", "alg", "operator", "post_ops"};
+  known.insert(known.end(), own_program_keys.begin(), own_program_keys.end());
+  known.insert(known.end(), list_keys.begin(), list_keys.end());
+  for (const OperandKey& key : operand_keys) known.push_back(key.name);
+  for (const KeyRow& key : keys) known.push_back(key.name);
+  for (const auto& item : object.items()) {
+    if (std::ranges::count(known, item.key()) > 0) continue;
+    const std::string typed = word(item.key().substr(0, 80));
+    refuse("the key {} is unknown; did you mean \"{}\"?", shown(item.key()),
+           std::ranges::min(known, {},
+                            [&](std::string_view key) { return edit_distance(typed, key); }));
+  }
+}
+
+/// There are as many inputs as the operators take, or as a key has values for.
+void set_operands(ReductionDesc& desc, const json& object, const std::vector<Operator>& operators) {
+  desc.alg = operators.front();
+  for (const Operator& op : std::span(operators).subspan(1)) desc.more_outputs.push_back({op});
+  std::size_t inputs = std::ranges::max(operators, {}, &Operator::input_count).input_count();
+  std::map<std::string_view, json> lists;
+  for (const OperandKey& key : operand_keys) {
+    const json value = object.value(std::string(key.name), json());
+    if (value.is_null()) continue;
+    lists[key.name] = within(key.name, [&] { return each_of(value, key.is_list); });
+    if (!key.of_output) inputs = std::max(inputs, lists[key.name].size());
+  }
+  if (inputs > max_inputs) refuse("there are {} inputs; the limit is {}", inputs, max_inputs);
+  desc.more_inputs.resize(inputs - 1);
+  for (const OperandKey& key : operand_keys) {
+    if (!lists.contains(key.name)) continue;
+    const json& list = lists[key.name];
+    const std::size_t count = key.of_output ? operators.size() : inputs;
+    if (list.size() != 1 && list.size() != count) {
+      refuse("{} has {} values for {} {}; give one for each, or one for all", key.name, list.size(),
+             count, key.of_output ? "outputs" : "inputs");
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      const json& value = list[i % list.size()];
+      if (!value.is_null()) within(key.name, [&] { key.set(desc, i, value); });
+    }
+  }
+}
+
+std::string describe(const TensorDesc& input) {
+  std::vector<std::string> extents;
+  extents.reserve(input.shape.size());
+  for (const std::int64_t size : input.shape)
+    extents.push_back(size == any_extent ? "null" : std::to_string(size));
+  std::string text = fmt::format("{} [{}]", to_string(input.type), fmt::join(extents, ", "));
+  if (!input.strides.empty()) text += fmt::format(" with strides {}", input.strides);
+  if (!input.layout.empty()) text += " as " + input.layout;
+  if (input.offset != 0) text += fmt::format(" at offset {}", input.offset);
+  return text;
+}
+
+std::string describe(const ReductionDesc& desc) {
+  std::string text(desc.alg.name());
+  for (const Output& more : desc.more_outputs) text += fmt::format(", {}", more.alg.name());
+  text += " of " + describe(desc.src);
+  for (const TensorDesc& more : desc.more_inputs) text += " and " + describe(more);
+  const auto count = [](std::int64_t n) { return n == any_extent ? "any" : std::to_string(n); };
+  if (desc.segments) text += fmt::format(" in {} segments", count(desc.segments->count));
+  if (desc.indices) text += fmt::format(" of {} indices", count(desc.indices->count));
+  if (desc.keys) text += fmt::format(" in {} bins", count(desc.keys->bins));
+  if (desc.axes.list()) text += fmt::format(" over axes {}", *desc.axes.list());
+  if (desc.dst.shape) text += " into" + describe({.shape = *desc.dst.shape}).substr(3);
+  for (const PostOp& post_op : desc.dst.post_ops)
+    text += fmt::format(" + {}", to_string(post_op.alg));
+  if (desc.dst.type && desc.more_outputs.empty())
+    text += fmt::format(" to {}", to_string(*desc.dst.type));
+  return text;
+}
+
+void apply_overrides(json& object, const ProblemKeys& overrides) {
+  for (const auto& each : overrides) object[each.first] = json::array();
+  for (const auto& [name, text] : overrides) {
+    const auto* key = std::ranges::find(operand_keys, name, &OperandKey::name);
+    if (overrides.count(name) == 1) {
+      object[name] = text;
+    } else {
+      object[name].push_back(key != operand_keys.end() && key->is_list ? json::array({text})
+                                                                       : json(text));
+    }
+  }
+}
+
+/// Null leaves a key at its default.
+void set_keys(Problem& problem, const json& object) {
+  for (const KeyRow& key : keys) {
+    const json value = object.value(std::string(key.name), json());
+    if (!value.is_null()) within(key.name, [&] { key.set(problem, value); });
+  }
+}
+
+Problem parse_problem(json object, const ProblemKeys& overrides,
+                      const std::filesystem::path& folder) {
+  if (!object.is_object()) refuse("{} is not an object", shown(object));
+  apply_overrides(object, overrides);
+  if (object.contains("entries")) refuse("this is a tuning file, which goes after --tuning or -o");
+  // A later version may have keys that this one lacks, so its number is the first thing to report.
+  if (!object["version"].is_null()) within("version", [&] { check_version(object["version"]); });
+  check_keys(object);
+  const auto folder_of = [&](const char* key) { return overrides.contains(key) ? "" : folder; };
+  if (!object["program"].is_null()) {
+    Problem problem{.program = read_program(object, folder_of("program"), folder_of("operator"))};
+    set_keys(problem, object);
+    if (problem.name.empty())
+      problem.name = "program " + std::filesystem::path(problem.program->file).filename().string();
+    return problem;
+  }
+  for (const std::string_view key : own_program_keys) {
+    if (!object[std::string(key)].is_null()) refuse("{} applies only to a program", key);
+  }
+  const std::vector<Operator> operators = read_operators(
+      object.value("alg", json()), object.value("operator", json()), folder_of("operator"));
+  if (object["shape"].is_null()) refuse("shape is missing");
+  Problem problem;
+  set_operands(problem.desc, object, operators);
+  set_keys(problem, object);
+  read_lists(problem, object, overrides, folder);
+  check(at_smallest_size(problem.desc));
+  if (!object["post_ops"].is_null()) {
+    within("post_ops", [&] { read_post_ops(problem, object["post_ops"], folder_of("post_ops")); });
+    check(at_smallest_size(problem.desc));
+  }
+  if (problem.name.empty()) problem.name = describe(problem.desc);
+  return problem;
+}
+
+std::vector<Problem> parse(std::string_view text, const ProblemKeys& overrides,
+                           const std::filesystem::path& folder) {
+  const json list = parse_json(text);
+  if (!list.is_array()) return {parse_problem(list, overrides, folder)};
+  if (list.empty()) refuse("it lists no problem");
+  std::vector<Problem> problems;
+  for (const json& object : list) {
+    problems.push_back(within(fmt::format("problem {}", problems.size() + 1),
+                              [&] { return parse_problem(object, overrides, folder); }));
+  }
+  return problems;
+}
+
+}  // namespace
+
+std::vector<Problem> parse_problems(std::string_view text, const ProblemKeys& overrides) {
+  return parse(text, overrides, "");
+}
+
+std::vector<Problem> read_problems(const std::filesystem::path& path,
+                                   const ProblemKeys& overrides) {
+  return within(path.string(),
+                [&] { return parse(MappedFile(path).text(), overrides, path.parent_path()); });
+}
+
+}  // namespace clfold

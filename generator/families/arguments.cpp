@@ -1,0 +1,213 @@
+#include "families/arguments.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+
+#include "families/keys.hpp"
+#include "operators/parameters.hpp"
+#include "operators/post_ops.hpp"
+#include "operators/states.hpp"
+#include "plan/nest.hpp"
+#include "tensors/result_map.hpp"
+#include "write/glue.hpp"
+
+namespace clfold {
+namespace {
+
+void put_scalar(Struct& into, long double value, Type type) {
+  if (type == Type::f64) return into.put(static_cast<double>(value));
+  if (type == Type::f32) return into.put(static_cast<float>(value));
+  const auto bits = value < 0 ? static_cast<std::uint64_t>(static_cast<std::int64_t>(value))
+                              : static_cast<std::uint64_t>(value);
+  switch (size_of(type)) {
+    case 1: return into.put(static_cast<std::uint8_t>(bits));
+    case 2: return into.put(static_cast<std::uint16_t>(bits));
+    case 4: return into.put(static_cast<std::uint32_t>(bits));
+    default: return into.put(bits);
+  }
+}
+
+/// With s = ceil(log2(d)), n / d = (mul_hi(n, reciprocal) + n) >> s. The slowest axis needs none.
+void add_reciprocal(Struct& axis, std::int64_t extent, bool slowest, const KernelConfig& config) {
+  const auto d = static_cast<std::uint64_t>(extent);
+  const __uint128_t excess = std::bit_ceil(d) - d;
+  const auto reciprocal =
+      slowest ? 0 : static_cast<std::int64_t>((excess << config.index_bits) / d + 1);
+  axis.array("uindex_t reciprocal", {&reciprocal, 1}, "of the extent; 0 marks the slowest axis");
+}
+
+void add_result_axes(Struct& results, const KernelConfig& config, const ResultMap* map) {
+  const std::size_t count = map != nullptr ? map->axes.size() : 0;
+  const ResultMap::Axis unused{.strides = std::vector<std::int64_t>(
+                                   config.outputs.size() + post_tensor_types(config).size())};
+  const auto fill = [&](Struct& fields, std::size_t i) {
+    const ResultMap::Axis& axis = i < count ? map->axes[i] : unused;
+    fields.indices({{"extent", axis.extent}});
+    add_reciprocal(fields, axis.extent, i + 1 >= count, config);
+    fields.indices({{"weight", axis.weight}}, "one step here, in steps along a padded dimension");
+    fields.indices({{"limit", axis.limit}}, "that dimension's extent, on the last of its axes");
+    fields.array("index_t padded[OUTPUTS]", std::span(axis.padded).first(config.outputs.size()),
+                 "its extent with each destination's padding");
+    fields.array("index_t strides[PLACES]", axis.strides);
+  };
+  results.structs("result_axis_t", "axes[RESULT_RANK]",
+                  static_cast<std::size_t>(config.result_rank), fill);
+}
+
+}  // namespace
+
+std::vector<Argument> tensor_arguments(const Phase& phase, bool with_sources,
+                                       std::size_t first_tensor) {
+  const KernelConfig& config = phase.config;
+  std::vector<Argument> all;
+  for (std::size_t i = 0, count = with_sources ? sources_of(config) : 0; i < count; ++i) {
+    all.push_back(
+        {count > 1 ? fmt::format("const global in{}_src_t *restrict ", i) : "source_t restrict ",
+         count > 1 ? fmt::format("src{}", i) : "src",
+         {Binding::input, i, phase.nest.input_offsets[i]}});
+  }
+  const ResultMap* map = phase.nest.results.get();
+  const std::size_t outputs = config.outputs.size();
+  for (std::size_t i = 0; i < outputs; ++i) {
+    std::int64_t offset = map != nullptr ? map->offsets[i] : phase.nest.dst_offsets[i];
+    if (config.partial && i == 0)  // the first destination's buffer holds the records
+      offset *=
+          record_bytes(config) / static_cast<std::int64_t>(size_of(config.outputs[0].dst_type));
+    all.push_back(
+        {outputs > 1 ? fmt::format("global out{}_dst_t *restrict ", i) : "global dst_t *restrict ",
+         outputs > 1 ? fmt::format("dst{}", i) : "dst",
+         {Binding::output, i, offset}});
+  }
+  for (std::size_t i = 0, count = post_tensor_types(config).size(); i < count; ++i) {
+    all.push_back(
+        {fmt::format("const global tensor{}_src_t *restrict ", i),
+         fmt::format("tensor{}", i),
+         {Binding::input, first_tensor + i, map != nullptr ? map->offsets[outputs + i] : 0}});
+  }
+  return all;
+}
+
+Argument workspace_argument() { return {"global uint *", "workspace", {Binding::workspace}}; }
+
+std::string sink_and_source(const KernelConfig& config, bool with_sources) {
+  const std::size_t outputs = config.outputs.size();
+  std::string source = with_sources ? "src + src_offset" : "(source_t)sink.workspace";
+  if (sources_of(config) > 1) {
+    source =
+        fmt::format("{{{}{}}}", repeat(sources_of(config), "src@ + src@_offset, "),
+                    info(config.schedule).columns ? "launch.kept[0].src_stride" : "launch.step");
+  }
+  return fmt::format(
+      "  const sink_t sink = {{{}{}workspace + workspace_offset}};\n"
+      "  const source_t source = {};\n{}",
+      outputs > 1 ? repeat(outputs, "dst@ + dst@_offset, ") : "dst + dst_offset, ",
+      repeat(post_tensor_types(config).size(), "tensor@ + tensor@_offset, "), source,
+      config.blocked_dst ? "  clear_padding(sink, &launch);\n" : "");
+}
+
+Struct::Values source_strides(const NestAxis& axis, const KernelConfig& config) {
+  return std::span(axis.input_strides).first(sources_of(config));
+}
+
+void add_axes(Struct& launch, std::string_view name, const std::vector<NestAxis>& axes, int rank,
+              const KernelConfig& config) {
+  launch.structs(
+      "axis_t", name, static_cast<std::size_t>(rank), [&](Struct& fields, std::size_t i) {
+        const NestAxis axis = i < axes.size() ? axes[i] : NestAxis();
+        fields.indices({{"extent", axis.extent}});
+        fields.array("offset_t src_stride", source_strides(axis, config));
+        fields.indices({{"out_stride", axis.dst_strides[0] + axis.index_stride}},
+                       "in the destination if the axis is kept, and in the index if it is reduced");
+        add_reciprocal(fields, axis.extent, i + 1 >= axes.size(), config);
+      });
+}
+
+void add_dst_strides(Struct& launch, const Phase& phase) {
+  std::vector<NestAxis> axes = phase.nest.kept;
+  axes.resize(static_cast<std::size_t>(phase.config.kept_rank));
+  std::vector<std::int64_t> strides;
+  for (std::size_t output = 0; output < phase.config.outputs.size(); ++output) {
+    for (const NestAxis& axis : axes) strides.push_back(axis.dst_strides[output]);
+  }
+  launch.array("index_t dst_strides[OUTPUTS][KEPT_RANK]", strides);
+}
+
+/// params_t is a struct of each operator's own struct, or of a char in its place.
+void add_params(Struct& launch, const KernelConfig& config, const Parameters* values) {
+  Struct all = launch.inner();
+  for (const KeyOutput& output : config.outputs) {
+    const OperatorFile& file = OperatorFile::of(output.alg);
+    Struct own = launch.inner();
+    if (!file.params) own.put('\0');
+    for (const Field& field : file.params.value_or(Fields()))
+      put_scalar(own, values != nullptr ? values->value(field, file) : 0,
+                 resolve(field.type, output, config));
+    all.append(own);
+  }
+  launch.opaque("params_t params", all);
+}
+
+/// results_t, for results/map.cl. Only a plan's last phase clears the padding.
+void add_results(Struct& launch, const Plan& plan, const Phase& phase, const Parameters* values) {
+  const KernelConfig& config = phase.config;
+  if (config.result_rank == 0) return launch.put('\0');
+  const ResultMap* map = phase.nest.results.get();
+  Struct constants = launch.inner();
+  for (const PostOp& post_op : values != nullptr
+                                   ? all_post_ops(values->desc())
+                                   : std::vector<PostOp>(all_post_ops(config).size())) {
+    for (const double constant : constants_of(post_op))
+      put_scalar(constants, constant, config.post_type);
+  }
+  put_scalar(constants, 0, config.post_type);
+  const bool clears = map != nullptr && map->has_more_padding && &phase == &plan.phases.back();
+  launch.structs("results_t", "results", 1, [&](Struct& results, std::size_t) {
+    results.opaque("post_t constants[2 * POST_OPS + 1]", constants,
+                   "alpha and beta of each post-op");
+    results.indices({{"origin", phase.nest.dst_offsets[0]}},
+                    "the number of the nest's first result");
+    results.indices({{"numbers", clears ? map->numbers : 0}}, "how many to search for padding");
+    results.indices({{"run", map != nullptr ? map->run : 1}},
+                    "a result and the zeros just after it");
+    add_result_axes(results, config, map);
+  });
+}
+
+Walk walk_stacks(const Phase& phase) {
+  const std::int64_t extent = phase.nest.reduced.front().extent;
+  if (extent == 0) return {};
+  return {.stride = phase.stacked_rows,
+          .run_positions = extent / phase.stacked_rows,
+          .runs = volume(phase.nest.reduced) / extent,
+          .edge = extent % phase.stacked_rows * phase.nest.kept.front().extent};
+}
+
+void add_shared_launch(Struct& launch, const Plan& plan, const Phase& phase,
+                       const Parameters* parameters, const Walk& walk, bool planes,
+                       std::int64_t slots, std::int64_t tickets, std::int64_t width) {
+  const KernelConfig& config = phase.config;
+  const Nest& nest = phase.nest;
+  const NestAxis& run = nest.reduced.front();
+  std::vector<NestAxis> positions = nest.reduced;
+  positions.front().extent = std::max<std::int64_t>(walk.run_positions, 1);
+  positions.front().index_stride *= walk.stride;
+  for (std::int64_t& stride : positions.front().input_strides) stride *= walk.stride;
+  if (planes) positions.erase(positions.begin());
+  launch.put(nest.count);
+  launch.array("", std::array{volume(nest.kept), phase.block_outputs,
+                              family_of(config.schedule).blocks(phase), walk.positions()});
+  launch.array("", source_strides(run, config));
+  launch.array("", std::array<std::int64_t, 10>{
+                       run.index_stride, nest.index_offset, walk.runs, walk.edge,
+                       static_cast<std::int64_t>(nest.lead), nest.src_offset() % config.vect_size,
+                       config.local_acc, phase.stacked_rows, slots, tickets});
+  add_axes(launch, "", nest.kept, config.kept_rank, config);
+  add_axes(launch, "", positions, config.reduced_rank, config);
+  add_dst_strides(launch, phase);
+  add_params(launch, config, parameters);
+  launch.array("", std::array{nest.kept.back().extent, width, nest.source_rows});
+  add_results(launch, plan, phase, parameters);
+}
+
+}  // namespace clfold

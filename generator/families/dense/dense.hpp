@@ -1,0 +1,110 @@
+// The dense family reduces whole axes. Each of its schedules is one file here, one template under
+// templates/dense/, and one row in family.cpp.
+#pragma once
+
+#include "families/arguments.hpp"
+#include "families/keys.hpp"
+#include "operators/states.hpp"
+#include "plan/nest.hpp"
+#include "refuse.hpp"
+#include "write/kernel_writer.hpp"
+
+namespace clfold::dense {
+
+Walk walk_vectors(const Phase& phase);
+
+std::int64_t even_blocks(const Phase& phase);
+
+/// For blocks that stay within one run of kept[0].
+std::int64_t blocks_within_runs(const Phase& phase);
+
+struct DenseSchedule {
+  ScheduleRow row;
+  bool splits = false;            ///< whether several groups can share an output
+  int most_kept_rank = max_rank;  ///< for which the planner chooses it, which keeps the kernels few
+  /// Why the planner chooses the schedule for the phase; empty if it does not.
+  std::string_view (*suits)(const Phase&, const Request&);
+  /// Whether it can suit a nest within the bounds.
+  bool (*can_suit)(const Bounds&);
+  /// Chooses a Reading, and sets local_acc, block_outputs and stacked_rows, around the pins.
+  /// Returns the steps that one work-item would take on an output if no other group helped.
+  std::int64_t (*lay_out)(Phase&, const Request&);
+  Walk (*walk)(const Phase&) = walk_stacks;
+  std::int64_t (*blocks)(const Phase&) = even_blocks;
+};
+
+/// In the order in which the planner asks whether each suits a nest.
+std::span<const DenseSchedule* const> table();
+const DenseSchedule& schedule_of(const KernelConfig& config);
+
+// The keys. The planner and the list for precompiling both take them from these functions.
+
+enum class Reading { vectors, elements, unaligned_vectors };
+
+/// Whether a key that has its group may read so.
+bool can_read(const KernelConfig& config, Reading reading, const Request& request);
+void read_by(KernelConfig& config, Reading reading, const Request& request);
+
+/// Reads by vectors if that is `possible` and `worthwhile`, and otherwise by elements. Refuses a
+/// pin above 1 unless vectors are `possible`, with what they `need`.
+void choose_reading(Phase& phase, const Request& request, bool worthwhile, bool possible,
+                    std::string_view need);
+
+/// Reading single elements is slow on a GPU anyway, so one kernel serves the lower ranks too.
+void generalise_if_scalar(KernelConfig& config);
+
+struct Merge {
+  GlobalAcc how;
+  std::string_view reason;
+};
+
+/// How groups that share outputs may merge. A second entry is for more states than one group should
+/// fold.
+std::vector<Merge> merges_of(const KernelConfig& config, const Request& request);
+
+KernelConfig second_pass_key(KernelConfig first, std::size_t kept_rank, const Request& request);
+
+Plan plan(const Nest& nest, const KernelConfig& what, const Request& request);
+void list_keys(const Bounds& bounds, const KernelConfig& what, const Request& request,
+               KeyList& keys);
+void list_like(const KernelConfig& main, std::size_t kept_rank, const Request& request,
+               KeyList& keys);
+
+// What several schedules share.
+
+std::size_t workspace_bytes(const Phase& phase);
+
+/// Whether the nest's fastest axis is a kept one.
+bool keeps_fastest(const Nest& nest);
+
+/// Whether the pins let one work-item fold all of an output.
+bool allow_one_item(const Pins& pins);
+
+/// The share of the grid that so many groups keep busy, as they run in waves.
+double occupancy(std::int64_t groups, std::int64_t grid);
+inline constexpr double enough_occupancy = 0.7;
+
+/// Whether neighbouring rows of columns lie end to end in every input.
+bool can_stack_rows(const Phase& phase);
+
+/// How many rows must be read as one for vectors to stay aligned, or 0 if no number will do.
+std::int64_t rows_to_stack(const Phase& phase, int vect_size);
+
+/// The columns that follow each other in every input, though they may span several kept axes.
+std::int64_t row_columns(const Phase& phase);
+
+/// Whether a key of columns may read by unaligned vectors, or merge by a second launch where one
+/// would do. Only the common kinds of columns may, which keeps the kernels few.
+bool has_all_column_forms(const KernelConfig& config);
+
+/// The outputs for one work-item of a CPU.
+std::int64_t share_of_outputs(const Phase& phase, const Request& request);
+
+// The planes of a batch, which planes.cpp describes.
+
+bool suits_planes(const Phase& phase, const Request& request);
+/// Returns false, and changes nothing, if the columns schedule cannot read the phase as planes.
+bool lay_out_planes(Phase& phase, const Request& request);
+bool reads_planes(const Phase& phase);
+
+}  // namespace clfold::dense

@@ -1,0 +1,128 @@
+// The dense family's table of schedules, its workspace, and its kernels' arguments.
+#include <algorithm>
+
+#include "families/dense/dense.hpp"
+#include "plan/key_names.hpp"
+
+namespace clfold::dense {
+
+extern const DenseSchedule short_rows_schedule, short_columns_schedule, columns_schedule,
+    rows_schedule, columns_cpu_schedule, short_rows_cpu_schedule, rows_cpu_schedule;
+
+namespace {
+
+constexpr std::array dense_table{
+    &short_rows_schedule,  &short_columns_schedule,  &columns_schedule, &rows_schedule,
+    &columns_cpu_schedule, &short_rows_cpu_schedule, &rows_cpu_schedule};
+
+std::vector<const ScheduleRow*> schedule_rows() {
+  std::vector<const ScheduleRow*> all(dense_table.size());
+  std::ranges::transform(dense_table, all.begin(),
+                         [](const DenseSchedule* each) { return &each->row; });
+  return all;
+}
+
+void check_dense(const KernelConfig& config) {
+  const DenseSchedule& schedule = schedule_of(config);
+  if (config.load == Load::states && !(schedule.row.columns && schedule.splits))
+    impossible("load states is impossible with schedule {}; use columns or columns_cpu",
+               schedule.row.name);
+  if (!schedule.splits && config.global_acc != GlobalAcc::none) {
+    impossible(
+        "global_acc {} is impossible with schedule {}, whose groups share no output; use none",
+        to_string(config.global_acc), schedule.row.name);
+  }
+}
+
+std::int64_t blocks_of(const Phase& phase) { return schedule_of(phase.config).blocks(phase); }
+
+/// Whether the groups add to cells that are no more precise than their states.
+bool cells_round(const KernelConfig& config) {
+  return rounds(config) && field_type(config) == Type::f64;
+}
+
+/// The states that each output has in the workspace.
+std::int64_t slots_of(const Phase& phase) {
+  constexpr std::int64_t additions_a_cell = 32;
+  if (phase.config.global_acc != GlobalAcc::atomic) return phase.splits;
+  return cells_round(phase.config) ? ceil_div(phase.splits, additions_a_cell) : 1;
+}
+
+/// The words at the start of the workspace: a ticket for each block, and padding to align the
+/// cells.
+std::int64_t tickets_of(const Phase& phase) {
+  return phase.config.global_acc == GlobalAcc::two_pass ? 0 : round_up(blocks_of(phase), 2);
+}
+
+std::vector<Argument> arguments(const Plan& /*plan*/, const Phase& phase) {
+  std::vector<Argument> all =
+      tensor_arguments(phase, phase.config.load != Load::states, phase.config.src_types.size());
+  all.push_back(workspace_argument());
+  return all;
+}
+
+void launch_fields(const Plan& plan, const Phase& phase, const Parameters* parameters,
+                   Struct& launch) {
+  add_shared_launch(launch, plan, phase, parameters, schedule_of(phase.config).walk(phase),
+                    reads_planes(phase), slots_of(phase), tickets_of(phase),
+                    phase.config.schedule == Schedule::columns
+                        ? row_columns(phase)
+                        : volume(phase.nest.kept) / phase.nest.kept.back().extent);
+}
+
+void add_merge(KernelWriter& writer) {
+  const KernelConfig& config = writer.config();
+  const std::string file = fmt::format("dense/merges/{}.cl", to_string(config.global_acc));
+  const bool atomic = config.global_acc == GlobalAcc::atomic;
+  atomic ? writer.add_with_cells({file}, {"deposit", "collect"}) : writer.add(file);
+  const bool tickets = atomic || config.global_acc == GlobalAcc::ordered;
+  writer.add(tickets ? "dense/merges/last_group.cl" : "dense/merges/no_last_group.cl");
+}
+
+std::string write(KernelWriter& writer) {
+  const KernelConfig& config = writer.config();
+  writer.add_reducer(
+      Prelude().define("RAGGED_RUNS", config.load == Load::unaligned && config.vect_size > 1));
+  add_merge(writer);
+  info(config.schedule).write(writer);
+  writer.add("dense/blocks.cl");
+  return "  local merge_scratch_t merge_scratch;\n" +
+         sink_and_source(config, config.load != Load::states) +
+         "  fold_blocks(source, sink, &launch, &scratch, &merge_scratch);\n";
+}
+
+}  // namespace
+
+std::span<const DenseSchedule* const> table() { return dense_table; }
+
+const DenseSchedule& schedule_of(const KernelConfig& config) {
+  return **std::ranges::find(dense_table, config.schedule,
+                             [](const DenseSchedule* each) { return each->row.id; });
+}
+
+std::size_t workspace_bytes(const Phase& phase) {
+  const KernelConfig& config = phase.config;
+  if (config.global_acc == GlobalAcc::none) return 0;
+  const std::int64_t slot_bytes =
+      config.global_acc == GlobalAcc::atomic ? 8 * field_count(config) : state_bytes(config);
+  return static_cast<std::size_t>(4 * tickets_of(phase) +
+                                  slots_of(phase) * volume(phase.nest.kept) * slot_bytes);
+}
+
+extern const Family family{.schedules = schedule_rows,
+                           .takes =
+                               [](const Nest&, const KernelConfig& what, const Request&) {
+                                 return what.grouping == Grouping::axes &&
+                                        what.load != Load::states;
+                               },
+                           .plan = plan,
+                           .list_keys = list_keys,
+                           .list_like = list_like,
+                           .check = check_dense,
+                           .needs_zeros = true,
+                           .blocks = blocks_of,
+                           .arguments = arguments,
+                           .launch = launch_fields,
+                           .write = write};
+
+}  // namespace clfold::dense

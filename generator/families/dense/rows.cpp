@@ -1,0 +1,109 @@
+// Rows on a GPU: the fastest axis is reduced, and a team of work-items shares each output.
+#include <algorithm>
+
+#include "families/dense/dense.hpp"
+
+namespace clfold::dense {
+
+Walk walk_vectors(const Phase& phase) {
+  const Nest& nest = phase.nest;
+  const int vect_size = phase.config.vect_size;
+  const std::int64_t extent = nest.reduced.front().extent;
+  if (extent == 0) return {};
+  const bool aligned = nest.src_offset() % vect_size == 0 &&
+                       keep_aligned(nest.kept, 0, vect_size) &&
+                       keep_aligned(nest.reduced, 1, vect_size);
+  // Every run has the same body: as many vectors as fit after the longest possible head.
+  const std::int64_t body = (aligned ? extent : extent - (vect_size - 1)) / vect_size;
+  return {.stride = vect_size,
+          .run_positions = body,
+          .runs = volume(nest.reduced) / extent,
+          .edge = extent - body * vect_size};
+}
+
+namespace {
+
+int team_size(const Phase& phase, const Request& request, const Walk& walk) {
+  const Policy& policy = request.policy;
+  const KernelConfig& config = phase.config;
+  const Nest& nest = phase.nest;
+  const std::int64_t outputs = volume(nest.kept);
+  // Where runs are short and other outputs lie between them, neighbouring teams fill the gaps.
+  if (walk.runs > 1 && nest.reduced[0].extent * element_bytes(config) < 128 &&
+      faster(nest.kept[0], nest.reduced[1])) {
+    int team = power_of_two(walk.run_positions, config.group_size);
+    // A result that needs a map costs more, so each lane should fold more before one.
+    if (config.result_rank > 0 && policy.mapped_row_vectors_a_lane > 0)
+      team = power_of_two(walk.positions() / policy.mapped_row_vectors_a_lane,
+                          std::min(2 * team, config.group_size));
+    return std::max(team, config.group_size / power_of_two(outputs, config.group_size));
+  }
+  // Folding across lanes is costly, so while the device stays full each lane gets more than one
+  // round. Short rows want enough lanes to share a sector.
+  const std::int64_t vectors = walk.positions() + walk.runs * ceil_div(walk.edge, config.vect_size);
+  const std::int64_t resident = grid_size(config, request.target) * config.group_size;
+  const bool narrow = element_bytes(config) < 4;
+  const int few =
+      power_of_two(narrow ? vectors / 3 : vectors / 5 * 2, std::min(4, config.group_size));
+  int team = std::max(few, power_of_two(vectors / config.full_unroll_factor, config.group_size));
+  while (team > (narrow ? policy.narrow_row_lanes : 16) &&
+         vectors / team < policy.row_vectors_a_lane && outputs >= 4 * resident / team)
+    team /= 2;
+  return team;
+}
+
+Unroll unroll_rows(const KernelConfig& config, const Policy& policy) {
+  if (has_many_loads(config, policy)) return config.vect_size > 1 ? Unroll{2, 1} : Unroll{4, 2};
+  return config.vect_size > 1 ? Unroll{4, 4} : Unroll{8, 4};
+}
+
+std::int64_t lay_out_rows(Phase& phase, const Request& request) {
+  KernelConfig& config = phase.config;
+  const NestAxis& run = phase.nest.reduced.front();
+  config.vect_size = widest_gpu_vector(config, request);
+  const bool mostly_vectors = walk_vectors(phase).edge <= run.extent / 2;
+  choose_reading(phase, request, mostly_vectors, run.src_stride == 1, "a reduced axis of stride 1");
+
+  const Walk walk = walk_vectors(phase);
+  config.local_acc = request.pins.local_acc.value_or(team_size(phase, request, walk));
+  phase.block_outputs = config.group_size / config.local_acc;
+  return ceil_div(walk.positions(), std::int64_t{config.local_acc} * config.full_unroll_factor) +
+         walk.runs * walk.edge / config.local_acc;
+}
+
+std::int64_t rows_bytes(const KernelConfig& config) {
+  return config.group_size / config.subgroup_size * state_bytes(config) +
+         std::int64_t{4} * config.group_size + matrix_bytes(config, config.group_size);
+}
+
+/// A lane folds the totals of several sub-groups in one chain of roundings.
+void check_rows(const KernelConfig& config) { check_lanes(config, 64 * config.subgroup_size); }
+
+std::optional<int> resident_for_rows(const KernelConfig& config, const Policy& policy) {
+  if (config.secondary_alg == SecondaryAlg::none) return 0;
+  const bool light =
+      config.vect_size <= 4 && config.src_types.size() == 1 && config.group_size <= 256;
+  return light ? policy.light_resident_items : policy.resident_items;
+}
+
+}  // namespace
+
+extern const DenseSchedule rows_schedule{
+    .row = {.id = Schedule::rows,
+            .name = "rows",
+            .local_acc = ScheduleRow::power_of_two,
+            .tile = "VECT_SIZE",
+            .widest_vector = widest_gpu_vector,
+            .unroll = unroll_rows,
+            .local_bytes = rows_bytes,
+            .check = check_rows,
+            .resident_items = resident_for_rows,
+            .write = [](KernelWriter& writer) { writer.add("dense/rows.cl"); }},
+    .splits = true,
+    .suits = [](const Phase&,
+                const Request&) { return std::string_view("rows: the fastest axis is reduced"); },
+    .can_suit = [](const Bounds& bounds) { return bounds.rows; },
+    .lay_out = lay_out_rows,
+    .walk = walk_vectors};
+
+}  // namespace clfold::dense

@@ -1,0 +1,152 @@
+// A family is one way to divide reductions among work-items. It owns its schedules, its keys and
+// their checks, its workspace, its kernels' arguments and its sections of source. The rest of the
+// generator knows a family only by this interface.
+#pragma once
+
+#include <clfold/plan.hpp>
+#include <span>
+
+#include "targets/policy.hpp"
+
+namespace clfold {
+
+class KernelWriter;
+class KeyList;
+class Parameters;
+class Struct;
+
+/// What the planner is given besides the problem.
+struct Request {
+  const Target& target;
+  Pins pins{};
+  Order order = Order::any;
+  Policy policy = policy_for(target);
+
+  /// For the launches before and after the one that reads the sources, which take no pins.
+  [[nodiscard]] Request unpinned() const { return {target, {}, Order::any, policy}; }
+};
+
+struct Unroll {
+  int full;
+  int tail;
+};
+
+constexpr unsigned by(auto... groupings) { return ((1U << static_cast<int>(groupings)) | ...); }
+
+/// What every family says of each of its schedules.
+struct ScheduleRow {
+  enum Role {
+    prepares,
+    folds,
+    finishes
+  };  ///< `folds` reads the sources, and only it can be pinned
+  enum Devices { gpus, cpus, all };
+  enum LocalAcc { one, any_number, power_of_two };
+
+  Schedule id;
+  std::string_view name;
+  Role role = folds;
+  unsigned groupings = by(Grouping::axes);
+  Devices devices = gpus;
+  bool columns = false;         ///< whether it suits a fastest axis that is kept
+  LocalAcc local_acc = one;     ///< what that field of the key may be
+  bool loads_vectors = true;    ///< if not, its vect_size counts elements that are loaded apart
+  bool leaves_states = false;   ///< for a later launch to finish, however its groups merge
+  bool reads_records = false;   ///< those of partial results
+  bool preloads = false;        ///< whether it can copy indices to local memory
+  std::string_view tile = "1";  ///< the elements that an operator absorbs at once, in OpenCL C
+  int Policy::*group_size = &Policy::group_size;
+  int Policy::*threads_per_eu = &Policy::threads_per_eu;
+  /// Unless it is pinned, vect_size is this or 1.
+  int (*widest_vector)(const KernelConfig&, const Request&) = [](const KernelConfig&,
+                                                                 const Request&) { return 1; };
+  Unroll (*unroll)(const KernelConfig&, const Policy&) = [](const KernelConfig&, const Policy&) {
+    return Unroll{8, 4};
+  };
+  std::int64_t (*local_bytes)(const KernelConfig&) = [](const KernelConfig&) {
+    return std::int64_t{0};
+  };
+  /// Refuses sizes that the schedule's kernel cannot take.
+  void (*check)(const KernelConfig&) = [](const KernelConfig&) {};
+  /// The work-items that should share a compute unit: 0 for any number, and nothing to leave even
+  /// the size of a group unsaid. Only cross-compiling uses it.
+  std::optional<int> (*resident_items)(const KernelConfig&, const Policy&) = usual_resident_items;
+  /// Adds the schedule's sections of source.
+  void (*write)(KernelWriter&);
+
+  static std::optional<int> usual_resident_items(const KernelConfig& config, const Policy& policy);
+
+  [[nodiscard]] bool runs_on(const Target& target) const {
+    return devices != (target.cpu ? gpus : cpus);
+  }
+  [[nodiscard]] bool takes(Grouping grouping) const { return (groupings & by(grouping)) != 0; }
+};
+
+/// What holds for every nest of a problem that has extents of any size.
+struct Bounds {
+  std::size_t kept_rank = 1;
+  std::size_t reduced_rank = 1;
+  bool rows = true;                            ///< the fastest axis can be a reduced one
+  bool columns = true;                         ///< it can be a kept one
+  bool single = true;                          ///< each output can fold just one element
+  bool planes = true;                          ///< a kept axis can lie between two reduced ones
+  std::vector<std::uint64_t> padding_bits{0};  ///< all that a key can have
+};
+
+/// Which of a call's buffers a kernel's argument is, and where in it the argument starts.
+struct Binding {
+  enum { none, input, output, workspace, status } kind = none;
+  std::size_t number = 0;   ///< of one of call_inputs(), or of an output
+  std::int64_t offset = 0;  ///< in elements
+  int unit = 4;             ///< the bytes of an element of the workspace or the status
+};
+
+/// A buffer that a kernel takes. A `long` follows it, with its offset.
+struct Argument {
+  std::string type;  ///< in OpenCL C, up to the name
+  std::string name;
+  Binding binding;
+};
+
+/// In these, `what` is a key that says what is computed, and not yet how.
+struct Family {
+  std::vector<const ScheduleRow*> (*schedules)();
+
+  /// Whether the problem is this family's. The planner asks the families in the table's order.
+  bool (*takes)(const Nest& nest, const KernelConfig& what, const Request& request);
+  Plan (*plan)(const Nest& nest, const KernelConfig& what, const Request& request);
+
+  /// Lists every key that `plan` can choose for a nest within the bounds.
+  void (*list_keys)(const Bounds& bounds, const KernelConfig& what, const Request& request,
+                    KeyList& keys);
+  /// Lists every key that `plan` can choose, on any device of the target, for a nest of that kept
+  /// rank whose sources are read as by `main`.
+  void (*list_like)(const KernelConfig& main, std::size_t kept_rank, const Request& request,
+                    KeyList& keys);
+  void (*check)(const KernelConfig& config);
+
+  /// Whether the workspace must hold zeros before a call. It then does after the call too.
+  bool needs_zeros;
+  /// How many blocks of outputs the groups take in turn.
+  std::int64_t (*blocks)(const Phase& phase);
+  std::vector<Argument> (*arguments)(const Plan& plan, const Phase& phase);
+  /// Lists the fields of launch_t. With no `parameters`, their fields are zero.
+  void (*launch)(const Plan& plan, const Phase& phase, const Parameters* parameters,
+                 Struct& launch);
+
+  /// Adds the kernel's sections of source, and returns the statements of the kernel itself.
+  std::string (*write)(KernelWriter& writer);
+};
+
+std::span<const Family* const> families();
+
+const Family& family_of(Schedule schedule);
+const ScheduleRow& info(Schedule schedule);
+
+/// Of all families, in the order of the enum.
+const std::vector<ScheduleRow>& schedules();
+
+/// Those that can read the sources of such a problem; on any target, if that is null.
+std::vector<Schedule> pinnable(Grouping grouping, const Target* target);
+
+}  // namespace clfold

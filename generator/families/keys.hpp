@@ -1,0 +1,76 @@
+// The steps by which any family makes a key. None needs a size, so planning and precompiling share
+// them.
+#pragma once
+
+#include "arithmetic.hpp"
+#include "families/family.hpp"
+
+namespace clfold {
+
+/// The planner takes the first that the target allows. They are few, since a bundle holds kernels
+/// for each.
+inline constexpr std::array group_sizes{256, 128, 64, 16, 1};
+
+inline constexpr std::int64_t most_splits = 65535;  ///< the second dimension of an NVIDIA grid
+
+/// Leaves room for a position to overshoot by unroll factor x splits x group size.
+inline constexpr std::int64_t largest_32_bit_index = 3 << 29;
+
+/// Of the widest input.
+int element_bytes(const KernelConfig& config);
+
+/// How many buffers the kernel reads: its inputs, or the one buffer of states.
+std::size_t sources_of(const KernelConfig& config);
+
+/// Whether the kernel reads or writes a partial result's records, whose states must not depend on
+/// the device.
+bool has_records(const KernelConfig& config);
+
+/// All the local memory of a kernel.
+std::int64_t local_bytes(const KernelConfig& config);
+
+/// Of so many states in the matrix of layers/matrix.cl.
+std::int64_t matrix_bytes(const KernelConfig& config, int states);
+
+/// The groups that fill the device, by threads_per_eu.
+std::int64_t grid_size(const KernelConfig& config, const Target& target);
+
+/// Wide enough for the nest's offsets and outputs, and for counting to `count`.
+int choose_index_bits(const Nest& nest, const Pins& pins, std::int64_t count);
+
+/// Rounds the ranks of a nest up to one of a few, so that few kernels serve all shapes.
+void choose_ranks(KernelConfig& config, std::size_t kept, std::size_t reduced, const Pins& pins);
+
+int usual_group_size(const ScheduleRow& schedule, const Request& request);
+
+/// Sets the group and the pins of a key that has its schedule, and gives the loads their smallest
+/// sizes. It checks the pins, before anything divides by one.
+void choose_group(KernelConfig& config, const Request& request);
+
+/// Sets vect_size and the unroll factors that go with it, around the pins.
+void set_loads(KernelConfig& config, const Request& request, int vect_size);
+
+void set_merge(KernelConfig& config, GlobalAcc merge);
+
+/// Completes the key of a launch that finishes the states which another launch stored. The key has
+/// its schedule and ranks, and takes no pins.
+KernelConfig key_for_states(KernelConfig config, const Request& request);
+
+// What many schedules have in common.
+
+int widest_gpu_vector(const KernelConfig& config, const Request& request);
+
+/// Refuses a group of more sub-groups than `most`, which the kernel could not fold accurately.
+void check_lanes(const KernelConfig& config, int most);
+
+/// Whether the inputs are so many that each should have fewer loads in flight.
+bool has_many_loads(const KernelConfig& config, const Policy& policy);
+
+inline constexpr int cpu_lanes = 16;
+int widest_cpu_vector(const KernelConfig& config, const Request& request);
+Unroll unroll_cpu(const KernelConfig& config, const Policy& policy);
+
+/// The columns whose states a CPU's work-item holds at once.
+std::int64_t strip_columns(const KernelConfig& config);
+
+}  // namespace clfold

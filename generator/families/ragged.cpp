@@ -1,0 +1,169 @@
+#include "families/ragged.hpp"
+
+#include <algorithm>
+
+#include "operators/operators.hpp"
+#include "plan/key_check.hpp"
+#include "plan/key_names.hpp"
+#include "tensors/lists.hpp"
+#include "tensors/types.hpp"
+
+namespace clfold {
+
+std::int64_t columns_of(const Nest& nest) { return volume(nest.kept) / nest.kept.back().extent; }
+
+KernelConfig sized_key(KernelConfig what, Nest nest, const Pins& pins) {
+  const std::int64_t steps = nest.reduced.front().extent + nest.kept.back().extent;
+  nest.reduced.front().extent = nest.source_rows;
+  what.index_bits = choose_index_bits(nest, pins, steps);
+  choose_ranks(what, nest.kept.size(), 1, pins);
+  return what;
+}
+
+std::vector<KernelConfig> sized_keys(const KernelConfig& what, const Bounds& bounds,
+                                     const Pins& pins) {
+  std::vector<KernelConfig> all;
+  for (std::size_t kept = 1; kept <= bounds.kept_rank; ++kept) {
+    for (const int index_bits : {32, 64}) {
+      all.emplace_back(what).index_bits = pins.index_bits.value_or(index_bits);
+      choose_ranks(all.back(), kept, 1, pins);
+    }
+  }
+  return all;
+}
+
+KernelConfig ragged_key(KernelConfig config, bool vectors, const Request& request) {
+  config.reduced_rank = 1;
+  choose_group(config, request);
+  set_loads(config, request, vectors ? info(config.schedule).widest_vector(config, request) : 1);
+  while (!request.pins.full_unroll_factor && config.full_unroll_factor > 1 &&
+         local_bytes(config) > request.target.local_memory_bytes)
+    config.full_unroll_factor /= 2;
+  check_choices(config, request.target);
+  return config;
+}
+
+KernelConfig finishing_key(KernelConfig main, Schedule schedule, const Request& request) {
+  // It reads no list, so one kernel serves all kinds and types of them.
+  main.schedule = schedule;
+  main.grouping = info(schedule).takes(Grouping::keys) ? Grouping::keys : Grouping::segments;
+  main.segments_type = main.entries_type = Type::s32;
+  return key_for_states(main, request);
+}
+
+bool uses_atomic_bins(const KernelConfig& what, const Request& request) {
+  const Pins& pins = request.pins;
+  if (what.grouping != Grouping::keys) return false;
+  const bool timing_shows = request.order == Order::deterministic && rounds(what);
+  if (!pins.schedule && !pins.global_acc)
+    return !timing_shows && atomic_obstacle(what, request.target).empty();
+  const bool pinned =
+      pins.schedule ? info(*pins.schedule).leaves_states : pins.global_acc == GlobalAcc::atomic;
+  if (pinned && timing_shows)
+    impossible(
+        "atomics are impossible with order deterministic; leave schedule and global_acc out");
+  return pinned;
+}
+
+Unroll unroll_ragged(const KernelConfig& config, const Policy& /*policy*/) {
+  return {sources_of(config) > 1 || config.vect_size > 1 ? 4 : 8, 4};
+}
+
+void check_ragged(const KernelConfig& config, GlobalAcc merge) {
+  const ScheduleRow& schedule = info(config.schedule);
+  check_list_type("segments", config.segments_type);
+  check_list_type("indices or keys", config.entries_type);
+  if (schedule.role != ScheduleRow::folds) merge = GlobalAcc::none;
+  if (config.global_acc != merge) {
+    impossible("global_acc {} is impossible with schedule {}; use {}", to_string(config.global_acc),
+               schedule.name, to_string(merge));
+  }
+  if ((config.load == Load::states) != (schedule.role == ScheduleRow::finishes))
+    impossible("load {} is impossible with schedule {}", to_string(config.load), schedule.name);
+  check_range("reduced_rank", config.reduced_rank, 1, false, " for ragged data");
+  if (merge != GlobalAcc::two_pass)
+    check_range("vect_size", config.vect_size, 1, false, " for keys");
+}
+
+void lay_out_lines(Phase& phase, const Request& request) {
+  KernelConfig& config = phase.config;
+  const std::int64_t vectors = columns_of(phase.nest) / config.vect_size;
+  const int lanes = power_of_two(2 * vectors - 1, config.subgroup_size);
+  config.local_acc = request.pins.local_acc.value_or(config.group_size / lanes);
+  if (config.local_acc * config.subgroup_size < config.group_size) {
+    impossible("local_acc {} is impossible: a line has a sub-group's lanes at most; use {} or more",
+               config.local_acc, config.group_size / config.subgroup_size);
+  }
+  phase.block_outputs = std::int64_t{config.group_size} / config.local_acc * config.vect_size;
+}
+
+void fill_device(Phase& phase, const Request& request, std::int64_t steps,
+                 std::int64_t worthwhile) {
+  const KernelConfig& key = phase.config;
+  phase.groups = std::min<std::int64_t>(family_of(key.schedule).blocks(phase), 1 << 20);
+  // Kernels count a split's steps in 32 bits, and a work-item's steps must suit its cascade.
+  const std::int64_t needed =
+      std::max(worthwhile / (rounds(key) ? 16384 : 1 << 20), steps >> 30) + 1;
+  const std::int64_t wanted = std::min(worthwhile, grid_size(key, request.target) / phase.groups);
+  phase.splits = std::min(std::max(wanted, needed), most_splits);
+}
+
+std::size_t workspace_part(const Nest& nest, std::int64_t count, std::int64_t bytes_each) {
+  if (count > (std::int64_t{1} << 62) / bytes_each)
+    refuse("{} outputs are too many: the workspace's size overflows 63 bits", volume(nest.kept));
+  return static_cast<std::size_t>(count * bytes_each);
+}
+
+Lists callers_lists(const KernelConfig& main) {
+  std::size_t input = main.src_types.size();
+  Lists lists{{{}, {}, {Binding::status}}};
+  if (main.grouping != Grouping::keys) lists[0] = {Binding::input, input++};
+  if (main.grouping != Grouping::segments) lists[1] = {Binding::input, input};
+  return lists;
+}
+
+std::vector<Argument> list_arguments(const Lists& lists) {
+  return {{"const global segment_t *", "offsets", lists[0]},
+          {"const global entry_t *", "entries", lists[1]},
+          {"global uint *", "status", lists[2]}};
+}
+
+std::vector<Argument> ragged_arguments(const Phase& phase, const KernelConfig& main,
+                                       const Lists& lists) {
+  const std::size_t inputs = main.src_types.size() + (main.grouping == Grouping::gathers ? 2 : 1);
+  std::vector<Argument> all = tensor_arguments(phase, phase.config.load != Load::states, inputs);
+  std::ranges::move(list_arguments(lists), std::back_inserter(all));
+  all.push_back(workspace_argument());
+  return all;
+}
+
+Prelude list_constants(const KernelConfig& config) {
+  // Wide enough to compare with an index, so that a negative value is a large one.
+  const auto as_unsigned = [&](Type list) {
+    return size_of(list) == 8 || config.index_bits == 64 ? "ulong" : "uint";
+  };
+  return Prelude()
+      .type("segment_t", info(config.segments_type).storage)
+      .type("usegment_t", as_unsigned(config.segments_type))
+      .type("entry_t", info(config.entries_type).storage)
+      .type("uentry_t", as_unsigned(config.entries_type))
+      .define("ENTRY_LIST", config.grouping == Grouping::keys ? 2 : 1)
+      .flag("BY_KEYS", config.grouping == Grouping::keys)
+      .flag("ABSORBS", any_operator(config, &OperatorFile::absorbs))
+      .flag("USES_INDEX", any_operator(config, &OperatorFile::uses_index))
+      .flag("USES_COUNT", any_operator(config, &OperatorFile::uses_count));
+}
+
+std::string write_ragged(KernelWriter& writer, const Prelude& constants) {
+  const KernelConfig& config = writer.config();
+  writer.add_reducer(constants);
+  writer.add_all({"ragged/status.cl", "ragged/lists.cl"});
+  info(config.schedule).write(writer);
+  writer.add("ragged/blocks.cl");
+  return sink_and_source(config, config.load != Load::states) +
+         "  const lists_t lists = {offsets + offsets_offset, entries + entries_offset,\n"
+         "                         status + status_offset};\n"
+         "  fold_blocks(source, sink, &launch, lists, &scratch);\n";
+}
+
+}  // namespace clfold

@@ -1,0 +1,198 @@
+#include "families/records/partial_problem.hpp"
+
+#include <algorithm>
+
+#include "operators/parameters.hpp"
+#include "operators/states.hpp"
+#include "plan/key_check.hpp"
+#include "plan/nest.hpp"
+#include "plan/planner.hpp"
+#include "refuse.hpp"
+#include "tensors/lists.hpp"
+#include "tensors/result_map.hpp"
+
+namespace clfold {
+namespace {
+
+/// FNV-1a. Saved partials hold it, so it must never change.
+std::uint64_t text_hash(std::string_view text) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+  return hash;
+}
+
+std::string describe_output(const KeyOutput& output, const Parameters& parameters) {
+  const OperatorFile& file = OperatorFile::of(output.alg);
+  std::string text = file.name;
+  if (!output.alg.built_in()) text += fmt::format("#{:016x}", text_hash(file.text));
+  for (const Field& field : file.params.value_or(Fields())) {
+    const long double value = parameters.value(field, file);
+    text += fmt::format(" {}={:.20g}", field.name, value);  // every digit of an integer or a double
+  }
+  return fmt::format("{} in {} to {}", text, to_string(output.acc_type),
+                     to_string(output.dst_type));
+}
+
+std::string signature_of(const PartialProblem& whole) {
+  std::vector<std::string> outputs;
+  outputs.reserve(whole.checked.dsts.size());
+  for (const KeyOutput& output : whole.adding.outputs)
+    outputs.push_back(describe_output(output, Parameters(whole.checked.desc)));
+  std::vector<std::string_view> types;
+  types.reserve(max_inputs);
+  for (const Type type : whole.adding.src_types) types.push_back(to_string(type));
+  std::array<std::vector<std::int64_t>, 2> extents;
+  std::vector<std::size_t> kept;
+  for (std::size_t axis = 0; axis < whole.checked.shape.size(); ++axis) {
+    extents.at(whole.checked.reduced[axis] ? 1 : 0).push_back(whole.checked.shape[axis]);
+    if (!whole.checked.reduced[axis]) kept.push_back(axis);
+  }
+  std::string text =
+      fmt::format("{} of {}{}, order {}, keeping axes {} of extents {}", fmt::join(outputs, ", "),
+                  fmt::join(types, ", "), whole.adding.skip_nan ? " but NaN" : "",
+                  to_string(whole.checked.desc.order), kept, extents[0]);
+  // An index does not depend on the slowest extent.
+  if (any_operator(whole.adding, &OperatorFile::uses_index) && extents[1].size() > 1)
+    text += fmt::format(", with indices over {}", std::span(extents[1]).subspan(1));
+  return text;
+}
+
+CheckedDesc with_dense_inputs(const CheckedDesc& given) {
+  if (is_ragged(given.desc)) refuse("ragged data cannot be reduced in pieces or chunks");
+  ReductionDesc desc = given.desc;
+  std::vector<int> axes;
+  for (std::size_t axis = 0; axis < given.shape.size(); ++axis) {
+    if (given.reduced[axis]) axes.push_back(static_cast<int>(axis));
+  }
+  desc.axes = Axes(axes);
+  desc.keepdims = keeps_rank(given.desc);
+  for (std::size_t i = 0; i < desc.input_count(); ++i)
+    input_of(desc, i) = {desc.input(i).type, desc.input(i).shape};
+  for (std::size_t i = 0; i < given.dsts.size(); ++i) {
+    const TensorDesc& dst = given.dsts[i];
+    dst_of(desc, i) = {dst.type, dst.strides, dst.offset, dst.layout, {}, dst_of(desc, i).post_ops};
+  }
+  return check(desc);
+}
+
+CheckedDesc with_bare_destinations(const CheckedDesc& checked) {
+  ReductionDesc desc = checked.desc;
+  desc.keepdims = true;
+  for (std::size_t i = 0; i < checked.dsts.size(); ++i) dst_of(desc, i) = {checked.dsts[i].type};
+  return check(desc);
+}
+
+CallTensor records_tensor(Type type, std::size_t bytes, bool is_dst) {
+  return {{type, {static_cast<std::int64_t>(bytes / size_of(type))}},
+          "partial result",
+          {0, bytes},
+          is_dst};
+}
+
+}  // namespace
+
+PartialProblem::PartialProblem(const CheckedDesc& given, const Target& target, const Pins& its_pins)
+    : checked(with_dense_inputs(given)), bare(with_bare_destinations(checked)), pins(its_pins) {
+  Target any_device = target;
+  any_device.cpu = false;
+  finishing_ = computation(checked, any_device);
+  adding = computation(bare, any_device);
+  adding.partial = true;
+  adding.load = target.cpu ? Load::unaligned : Load::aligned;
+  adding.result_rank = result_rank_of(bare);
+  // A state may hold an index, which must have one width in all pieces.
+  if (any_operator(adding, &OperatorFile::uses_index) ||
+      std::ranges::any_of(adding.outputs,
+                          [](const KeyOutput& output) { return !output.alg.built_in(); })) {
+    if (pins.index_bits == 32)
+      impossible("index_bits 32 is impossible for the pieces of this operator; use 64");
+    pins.index_bits = adding.index_bits = 64;
+  }
+  for (const std::int64_t extent : checked.dsts.front().shape) outputs *= extent;
+  if (outputs > INT64_MAX / record_bytes(adding))
+    refuse("{} outputs are too many: their states overflow 63 bits", outputs);
+  bytes = static_cast<std::size_t>(outputs * record_bytes(adding));
+  signature = signature_of(*this);
+  check_computation(reading_records(true), target);
+}
+
+KernelConfig PartialProblem::reading_records(bool finishes) const {
+  KernelConfig what = finishes ? finishing_ : adding;
+  what.schedule = Schedule::records;
+  what.load = Load::states;
+  return what;
+}
+
+void PartialProblem::write_to_records(CheckedDesc& problem,
+                                      const std::vector<std::int64_t>& origin) const {
+  TensorDesc view{.shape = problem.shape, .strides = bare.dsts.front().strides};
+  for (std::size_t axis = 0; axis < view.shape.size(); ++axis) {
+    if (bare.reduced[axis]) view.shape[axis] = 1;
+    if (!bare.reduced[axis] && !origin.empty()) view.offset += origin[axis] * view.strides[axis];
+  }
+  problem.dsts.assign(bare.dsts.size(), view);
+  // The first destination's buffer holds all the records, and the others hold nothing.
+  for (std::size_t i = 0; i < bare.dsts.size(); ++i)
+    problem.tensors.push_back(records_tensor(bare.dsts[i].type, i == 0 ? bytes : 0, true));
+}
+
+CheckedDesc PartialProblem::piece(const Piece& piece) const {
+  const ReductionDesc& desc = bare.desc;
+  if (piece.inputs.size() != desc.input_count())
+    refuse("the piece has {} inputs, but this reduction takes {}", piece.inputs.size(),
+           desc.input_count());
+  CheckedDesc part{.desc = desc, .reduced = bare.reduced};
+  for (std::size_t i = 0; i < piece.inputs.size(); ++i) {
+    part.tensors.push_back({input_of(part.desc, i) = piece.inputs[i], bare.tensors[i].role});
+    if (piece.inputs[i].type == desc.input(i).type) continue;
+    refuse("the piece's {} is {}, but the whole's is {}", bare.tensors[i].role,
+           to_string(piece.inputs[i].type), to_string(desc.input(i).type));
+  }
+  part.shape = broadcast_shape(part.desc);
+  const std::size_t rank = bare.shape.size();
+  bool inside = part.shape.size() == rank && (piece.origin.empty() || piece.origin.size() == rank);
+  for (std::size_t axis = 0; inside && axis < rank; ++axis) {
+    const std::int64_t start = piece.origin.empty() ? 0 : piece.origin[axis];
+    inside = start >= 0 && start <= bare.shape[axis] - part.shape[axis];
+  }
+  if (!inside)
+    refuse("a piece of shape {} at origin {} does not lie within the whole, {}", part.shape,
+           piece.origin, bare.shape);
+  write_to_records(part, piece.origin);
+  return part;
+}
+
+CheckedDesc PartialProblem::records(std::int64_t rows, bool finishes) const {
+  CheckedDesc problem = finishes ? checked : bare;
+  std::vector<CallTensor>& tensors = problem.tensors;
+  tensors.erase(tensors.begin(), finishes
+                                     ? tensors.begin() + 1 + std::ssize(problem.desc.more_inputs)
+                                     : tensors.end());
+  tensors.insert(tensors.begin(),
+                 records_tensor(Type::u8, bytes * static_cast<std::size_t>(rows), false));
+  if (!finishes) write_to_records(problem, {});
+  return problem;
+}
+
+Plan PartialProblem::plan_piece(const CheckedDesc& piece, std::vector<std::int64_t> origin,
+                                const Target& target) const {
+  if (std::ranges::count(piece.shape, 0) > 0) return {};
+  origin.resize(bare.shape.size());
+  const Window window{bare.shape, origin};
+  return plan_nest(make_nest(piece, &window), adding, {target, pins, bare.desc.order});
+}
+
+Plan PartialProblem::plan_records(std::int64_t rows, bool finishes, const Target& target) const {
+  if (outputs == 0) return {};
+  // One partial result is a dense tensor with a record for each output.
+  CheckedDesc one = records(rows, finishes);
+  one.shape = bare.dsts.front().shape;
+  one.desc.src = {.shape = one.shape};
+  one.desc.more_inputs.clear();
+  const Window window{one.shape, std::vector<std::int64_t>(one.shape.size())};
+  Nest nest = make_nest(one, finishes ? nullptr : &window);
+  nest.reduced = {{.extent = rows, .src_stride = outputs, .input_strides = {outputs}}};
+  return plan_nest(nest, reading_records(finishes), {target, {.index_bits = pins.index_bits}});
+}
+
+}  // namespace clfold

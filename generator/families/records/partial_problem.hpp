@@ -1,0 +1,48 @@
+// Plans for a Partial: folding a piece into its records, merging records, and finishing them.
+#pragma once
+
+#include <clfold/partial.hpp>
+#include <clfold/plan.hpp>
+
+#include "tensors/descriptor.hpp"
+
+namespace clfold {
+
+/// The reduction of a whole tensor that comes in pieces, for one target.
+class PartialProblem {
+ public:
+  PartialProblem(const CheckedDesc& given, const Target& target, const Pins& its_pins);
+
+  /// Checks a piece, and gives it as a problem of its own, whose destination is the records.
+  [[nodiscard]] CheckedDesc piece(const Piece& piece) const;
+
+  /// The problem that reads the records of `rows` partial results. It finishes them, or else adds
+  /// them to the records of another.
+  [[nodiscard]] CheckedDesc records(std::int64_t rows, bool finishes) const;
+
+  // These plan those two problems. The target may allow smaller groups than the first one did.
+  [[nodiscard]] Plan plan_piece(const CheckedDesc& piece, std::vector<std::int64_t> origin,
+                                const Target& target) const;
+  [[nodiscard]] Plan plan_records(std::int64_t rows, bool finishes, const Target& target) const;
+
+  /// What the kernel that reads records computes.
+  [[nodiscard]] KernelConfig reading_records(bool finishes) const;
+
+  /// With dense inputs, with its axes listed, and with no layout that follows another.
+  CheckedDesc checked;
+  /// The same with `keepdims`, and with neither layouts nor post-ops for the destinations.
+  CheckedDesc bare;
+  Pins pins;
+  KernelConfig adding;  ///< what the kernels that write records compute
+  std::int64_t outputs = 1;
+  std::size_t bytes = 0;  ///< of all the records
+  std::string signature;
+
+ private:
+  /// Makes the records of the outputs in a box the destination of a problem that has its inputs.
+  void write_to_records(CheckedDesc& problem, const std::vector<std::int64_t>& origin) const;
+
+  KernelConfig finishing_;
+};
+
+}  // namespace clfold

@@ -1,0 +1,52 @@
+// Segments on a CPU. A work-item walks its piece of the path, for one column or for a strip of
+// them.
+#include <algorithm>
+
+#include "families/segments/segments.hpp"
+
+namespace clfold::segments {
+namespace {
+
+std::int64_t lay_out_segments_cpu(Phase& phase, const Request& /*request*/) {
+  const bool strips = info(phase.config.schedule).columns;
+  phase.block_outputs = strips ? std::min(columns_of(phase.nest), strip_columns(phase.config)) : 1;
+  return path_steps(phase.nest) / ceil_div(least_cpu_elements, phase.block_outputs);
+}
+
+void write_for_cpu(KernelWriter& writer) {
+  add_path(writer);
+  writer.add_for_cpu({});
+  if (writer.config().schedule == Schedule::segment_rows_cpu)
+    writer.add("dense/rows_cpu.cl", {"fold_block"});
+  writer.add_all(
+      {fmt::format("segments/{}.cl", to_string(writer.config().schedule)), "segments/walk_cpu.cl"});
+}
+
+}  // namespace
+
+extern const SegmentSchedule segment_rows_cpu_schedule{
+    .row = {.id = Schedule::segment_rows_cpu,
+            .name = "segment_rows_cpu",
+            .groupings = by(Grouping::segments),
+            .devices = ScheduleRow::cpus,
+            .tile = "FULL_UNROLL",
+            .widest_vector = widest_cpu_vector,
+            .unroll = unroll_cpu,
+            .write = write_for_cpu},
+    .suits_vectors = [](const Phase& phase) { return phase.nest.reduced.front().src_stride == 1; },
+    .lay_out = lay_out_segments_cpu};
+
+extern const SegmentSchedule segment_columns_cpu_schedule{
+    .row = {.id = Schedule::segment_columns_cpu,
+            .name = "segment_columns_cpu",
+            .groupings = by(Grouping::segments, Grouping::gathers, Grouping::keys),
+            .devices = ScheduleRow::cpus,
+            .columns = true,
+            .tile = "FULL_UNROLL",
+            .widest_vector = widest_cpu_vector,
+            .unroll = unroll_cpu,
+            .write = write_for_cpu},
+    .suits_vectors = [](const Phase& phase) { return phase.nest.kept.front().src_stride == 1; },
+    .lay_out = lay_out_segments_cpu};
+
+}  // namespace clfold::segments

@@ -1,0 +1,117 @@
+// The launches of segments/sort.cl, and what they keep in the workspace.
+#include <algorithm>
+#include <bit>
+
+#include "families/segments/segments.hpp"
+#include "plan/launch.hpp"
+
+namespace clfold::segments {
+namespace {
+
+enum class SortStep { count, add_up, move, find_offsets };
+
+constexpr int launches_a_pass = 3;
+
+/// The bits that a pass sorts by.
+int digit_bits(const KernelConfig& config) { return config.group_size == 1 ? 8 : 4; }
+
+/// The keys that a work-item takes at a time. An odd number keeps work-items in different banks.
+int item_keys(const KernelConfig& config) { return config.group_size == 1 ? 4096 : 15; }
+
+std::int64_t sort_bytes(const KernelConfig& config) {
+  const std::int64_t digits = 1 << digit_bits(config);
+  return config.group_size * (digits * 17 / 4 + 8 + std::int64_t{3} * item_keys(config)) +
+         8 * digits;
+}
+
+int passes_of(const Phase& phase) {
+  const auto bins = static_cast<std::uint64_t>(phase.nest.kept.back().extent);
+  const auto bits = static_cast<int>(std::bit_width(bins - 1));
+  return std::max(static_cast<int>(ceil_div(bits, digit_bits(phase.config))), 1);
+}
+
+int sort_launches(const Phase& phase) { return launches_a_pass * passes_of(phase) + 1; }
+
+SortStep sort_step(const Phase& phase, int launch) {
+  return launch + 1 == sort_launches(phase) ? SortStep::find_offsets
+                                            : static_cast<SortStep>(launch % launches_a_pass);
+}
+
+void write_sort(KernelWriter& writer) {
+  const KernelConfig& config = writer.config();
+  writer.add_prelude(list_constants(config)
+                         .add_kernel(config)
+                         .define("DIGIT_BITS", digit_bits(config))
+                         .define("ITEM_KEYS", item_keys(config)));
+  writer.add_all({"layers/matrix.cl", "ragged/status.cl", "segments/sort.cl"});
+}
+
+}  // namespace
+
+const ScheduleRow sort_row{.id = Schedule::sort,
+                           .name = "sort",
+                           .role = ScheduleRow::prepares,
+                           .groupings = by(Grouping::keys),
+                           .devices = ScheduleRow::all,
+                           .columns = true,
+                           .local_bytes = sort_bytes,
+                           .write = write_sort};
+
+KernelConfig sorting_key(const KernelConfig& config, const Request& request) {
+  return ragged_key({.schedule = Schedule::sort,
+                     .index_bits = config.index_bits,
+                     .grouping = Grouping::keys,
+                     .entries_type = config.entries_type},
+                    false, request.unpinned());
+}
+
+std::vector<Phase> plan_sort(const Nest& nest, const KernelConfig& sized, const Request& request) {
+  constexpr std::array reasons{"sort: groups count their keys' digits", "sort: the counts add up",
+                               "sort: the rows move by their digit",
+                               "sort: each bin's rows are a segment"};
+  Phase first{.nest = nest, .config = sorting_key(sized, request)};
+  const std::int64_t rows = nest.reduced.front().extent;
+  fill_device(first, request, rows,
+              std::max(rows, nest.kept.back().extent) /
+                  (std::int64_t{first.config.group_size} * item_keys(first.config)));
+  std::vector<Phase> phases;
+  for (int launch = 0; launch < sort_launches(first); ++launch) {
+    const SortStep step = sort_step(first, launch);
+    phases.emplace_back(first).reasons = {reasons.at(static_cast<std::size_t>(step))};
+    if (step == SortStep::add_up) phases.back().splits = 1;
+  }
+  return phases;
+}
+
+SortLayout sort_layout(const Plan& plan) {
+  const Phase& sort = plan.phases.front();
+  const std::int64_t unit = sort.config.index_bits / 8;
+  const std::int64_t rows = sort.nest.source_rows;
+  const std::int64_t start = static_cast<std::int64_t>(loose_ends_bytes(main_phase(plan))) / unit;
+  const int passes = passes_of(sort);
+  SortLayout layout{.pairs = {start, start + (passes > 1 ? 2 * rows : 0)}};
+  layout.counts = layout.pairs[1] + 2 * rows;
+  layout.offsets = layout.counts + (sort.splits << digit_bits(sort.config));
+  layout.indices = layout.pairs.at(static_cast<std::size_t>(passes - 1) % 2) + rows;
+  layout.bytes =
+      static_cast<std::size_t>((layout.offsets + sort.nest.kept.back().extent + 1 - start) * unit);
+  return layout;
+}
+
+void sort_fields(const Plan& plan, const Phase& phase, Struct& launch) {
+  const auto number = static_cast<int>(&phase - plan.phases.data());
+  const int pass = std::min(number / launches_a_pass, passes_of(phase) - 1);
+  const SortLayout layout = sort_layout(plan);
+  launch.longs({{"from", layout.pairs.at(pass % 2 == 0 ? 1 : 0)},
+                {"to", layout.pairs.at(pass % 2 == 0 ? 0 : 1)}},
+               "in the workspace; each holds the keys, and then the rows' numbers");
+  launch.longs({{"counts", layout.counts}, {"offsets", layout.offsets}}, "in the workspace");
+  launch.indices({{"rows", phase.nest.source_rows},
+                  {"bins", phase.nest.kept.back().extent},
+                  {"splits", plan.phases.front().splits}});
+  launch.indices({{"shift", pass * digit_bits(phase.config)}},
+                 "of the digit; the first is read from the caller's keys");
+  launch.indices({{"step", static_cast<int>(sort_step(phase, number)) + 1}}, "1 to 4");
+}
+
+}  // namespace clfold::segments

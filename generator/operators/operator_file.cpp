@@ -1,0 +1,180 @@
+#include "operators/operator_file.hpp"
+
+#include <algorithm>
+
+#include "plan/key_names.hpp"
+#include "refuse.hpp"
+#include "text/outline.hpp"
+#include "text/templates.hpp"
+
+namespace clfold {
+namespace {
+
+using Tokens = std::vector<Token>;
+
+/// Refuses what would break the code that follows the operator, and be reported there.
+void check_self_contained(const Tokens& tokens, std::string_view file) {
+  std::vector<int> open_braces;
+  bool conditional = false;
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    const Token& token = tokens[i];
+    const std::string_view directive = i > 0 && tokens[i - 1].text == "#" ? token.text : "";
+    if (token.text == "/*") refuse("{}:{}: this comment has no end", file, token.line);
+    if (directive == "include") {
+      refuse("{}:{}: an operator is one file, and cannot #include another", file, token.line);
+    }
+    conditional = conditional || directive.starts_with("if");
+    if (token.in_directive) continue;
+    if (token.text == "{") open_braces.push_back(token.line);
+    if (token.text == "}" && !open_braces.empty()) open_braces.pop_back();
+  }
+  if (!open_braces.empty() && !conditional) {
+    refuse("{}:{}: this {{ is never closed", file, open_braces.back());
+  }
+}
+
+void check_names(const Outline& outline, std::string_view file) {
+  for (const std::string_view given : {"value_t", "value0_t", "value1_t", "value2_t", "value3_t",
+                                       "acc_t", "result_t", "index_t", "uindex_t", "TILE"}) {
+    if (!outline.names.contains(given)) continue;
+    refuse("{}:{}: clfold defines {}; remove this definition, or choose another name", file,
+           outline.names.at(given), given);
+  }
+}
+
+const Declarations& library_types() {
+  static const Declarations types = [] {
+    Declarations all;
+    for (const char* name : {"moments", "norms", "positions"})
+      all = read_typedefs(tokenize(template_text(fmt::format("arithmetic/{}.cl", name))), all);
+    return all;
+  }();
+  return types;
+}
+
+void read_types(OperatorFile& op, const Tokens& tokens) {
+  const Declarations types = read_typedefs(tokens, library_types());
+  if (const auto state = types.find(op.name + "_state"); state != types.end())
+    op.state = state->second;
+  const auto named = std::ranges::find(tokens, op.name + "_params", &Token::text);
+  if (named == tokens.end()) return;
+  const auto params = types.find(named->text);
+  const auto is_scalar = [](const Field& field) {
+    return field.name.size() > (field.name == "." ? 1 : 0) && field.lanes * field.elements == 1;
+  };
+  if (params == types.end() || params->second.empty() || params->second.size() > 16 ||
+      !std::ranges::all_of(params->second, is_scalar)) {
+    refuse(
+        "{}:{}: {} must be a typedef of a struct of 1 to 16 integers and floats, with no bool, "
+        "array, vector or #if",
+        op.file, named->line, named->text);
+  }
+  op.params = params->second;
+}
+
+/// Finds a function, and checks the number of its parameters.
+const Function& contract_function(const OperatorFile& op, const Outline& outline,
+                                  std::string_view suffix, std::size_t parameters) {
+  const std::string name = fmt::format("{}_{}", op.name, suffix);
+  const auto found = outline.functions.find(name);
+  if (found == outline.functions.end()) {
+    refuse("{}: {} is missing; define {}", op.file, name, op.signature(suffix, op.inputs));
+  }
+  if (found->second.parameters.size() != parameters) {
+    refuse("{}:{}: {} has {} parameters; it must be {}", op.file, found->second.name.line, name,
+           found->second.parameters.size(), op.signature(suffix, op.inputs));
+  }
+  const std::span<const Token> body = found->second.body;
+  if (!body.empty() && std::ranges::none_of(body, [&](const Token& token) {
+        return token.text == "return" || outline.macros.contains(token.text);
+      })) {
+    refuse("{}:{}: {} returns nothing", op.file, found->second.name.line, name);
+  }
+  return found->second;
+}
+
+bool uses(const Function& function, std::size_t parameter) {
+  return function.body.empty() ||
+         std::ranges::count(function.body, function.parameters[parameter], &Token::text) > 0;
+}
+
+void read_functions(OperatorFile& op, const Outline& outline) {
+  const std::size_t params = op.params ? 1 : 0;
+  if (const auto map = outline.functions.find(op.name + "_map"); map != outline.functions.end()) {
+    op.inputs =
+        std::clamp(map->second.parameters.size(), 2 + params, max_inputs + 1 + params) - 1 - params;
+  }
+  contract_function(op, outline, "identity", 0);
+  op.uses_index = uses(contract_function(op, outline, "map", op.inputs + 1 + params), op.inputs);
+  contract_function(op, outline, "combine", 2 + params);
+  op.uses_count = uses(contract_function(op, outline, "finish", 2 + params), 1);
+  const auto absorb = outline.functions.find(op.name + "_absorb");
+  op.absorbs = absorb != outline.functions.end() && !absorb->second.name.conditional;
+  if (op.absorbs &&
+      uses(contract_function(op, outline, "absorb", op.inputs + 2 + params), op.inputs + 1)) {
+    op.uses_index = true;
+  }
+}
+
+}  // namespace
+
+OperatorFile::OperatorFile(std::string_view its_name, std::string_view source,
+                           std::string_view its_file)
+    : name(its_name),
+      file(its_file.empty() ? name + ".cl" : its_file),
+      text(plain_text(source, file, 1)),
+      hash(std::hash<std::string>()(text)) {
+  if (name.size() > 64 || identifiers(name) != std::vector{its_name} || name[0] <= '9') {
+    refuse(
+        "{}: an operator cannot be named '{}'; use at most 64 letters, digits and _, with no digit "
+        "first",
+        file, name);
+  }
+  const Tokens tokens = within(file, [&] { return live_tokens(text); });
+  check_self_contained(tokens, file);
+  const Outline outline = outline_of(tokens);
+  check_names(outline, file);
+  if (std::ranges::count(tokens, name + "_state", &Token::text) == 0) {
+    refuse(
+        "{}: {}_state is missing; define it as in typedef struct {{ float low, high; }} {}_state; "
+        "(names start with the operator's, which is its file's)",
+        file, name, name);
+  }
+  read_types(*this, tokens);
+  read_functions(*this, outline);
+  // A macro can reach a parameter without naming it, and an #if can hide the function that counts.
+  const std::string merge_macro = name + "_MERGE";
+  if (outline.macros.size() > outline.macros.count(merge_macro) ||
+      std::ranges::any_of(tokens, &Token::conditional)) {
+    uses_index = uses_count = true;
+  }
+  if (const auto macro = outline.macros.find(merge_macro);
+      outline.macros.count(merge_macro) == 1 && !macro->second.conditional) {
+    merge = within(fmt::format("{}:{}: {}_MERGE", file, macro->second.line, name),
+                   [&] { return parse_secondary_alg(macro->second.text); });
+  }
+  for (const auto& each : outline.names) names.emplace(each.first);
+  for (const auto& each : outline.macros) macros.emplace(each.first);
+}
+
+std::string OperatorFile::signature(std::string_view function, std::size_t input_count) const {
+  const bool tile = function == "absorb";
+  std::string values;
+  for (std::size_t i = 0; i < input_count; ++i) {
+    const std::string number = input_count > 1 ? std::to_string(i) : "";
+    values +=
+        fmt::format("{0}value{1}_t x{1}{2}, ", tile ? "const " : "", number, tile ? "[TILE]" : "");
+  }
+  const std::string s = name + "_state";
+  const std::map<std::string_view, std::string> parameters{
+      {"identity", "void"},
+      {"map", values + "long index"},
+      {"combine", fmt::format("{0} a, {0} b", s)},
+      {"finish", s + " s, long count"},
+      {"absorb", fmt::format("{} s, {}const long index[TILE]", s, values)}};
+  return fmt::format("{} {}_{}({}{})", function == "finish" ? "result_t" : s, name, function,
+                     parameters.at(function),
+                     params && function != "identity" ? ", " + name + "_params params" : "");
+}
+
+}  // namespace clfold

@@ -1,0 +1,37 @@
+// An operator's text, held against the contract. Built-in operators are read as users' are.
+#pragma once
+
+#include <clfold/key.hpp>
+#include <set>
+
+#include "operators/declarations.hpp"
+
+namespace clfold {
+
+struct detail::OperatorFile {
+  /// Refuses, with the file and line, what is plainly no operator. The rest is for a compiler.
+  OperatorFile(std::string_view its_name, std::string_view source, std::string_view its_file);
+
+  static const OperatorFile& of(const Operator& op);
+
+  /// What the contract asks of one of its functions, such as "map".
+  [[nodiscard]] std::string signature(std::string_view function, std::size_t input_count) const;
+
+  std::string name;
+  std::string file;  ///< for messages
+  std::string text;  ///< with plain line breaks, and one at the end
+  std::size_t hash = 0;
+  std::set<std::string, std::less<>> names;   ///< that it defines at file scope
+  std::set<std::string, std::less<>> macros;  ///< those of them that are macros
+  std::size_t inputs = 1;
+  bool absorbs = false;
+  bool uses_index = false;
+  bool uses_count = false;
+  SecondaryAlg merge = SecondaryAlg::none;
+  std::optional<Fields> state;   ///< unless its typedef is beyond read_typedefs
+  std::optional<Fields> params;  ///< if it has any; each is a scalar
+};
+
+using detail::OperatorFile;
+
+}  // namespace clfold

@@ -1,0 +1,162 @@
+#include "operators/operators.hpp"
+
+#include "table.hpp"
+#include "tensors/types.hpp"
+#include "text/templates.hpp"
+
+namespace clfold {
+namespace {
+
+/// The rest is in templates/operators/NAME.cl.
+struct OperatorRow {
+  std::string_view name;
+  std::array<std::string_view, 2> aliases;
+  OperatorKind kind;
+};
+
+constexpr auto operators = std::to_array<OperatorRow>({
+    {"sum", {}, OperatorKind::arithmetic},
+    {"mul", {"prod", "product"}, OperatorKind::arithmetic},
+    {"mean", {"average"}, OperatorKind::statistic},
+    {"min", {"amin"}, OperatorKind::selection},
+    {"max", {"amax"}, OperatorKind::selection},
+    {"all", {}, OperatorKind::logical},
+    {"any", {}, OperatorKind::logical},
+    {"count_nonzero", {}, OperatorKind::counting},
+    {"absmax", {}, OperatorKind::magnitude},
+    {"argmin", {}, OperatorKind::position},
+    {"argmax", {}, OperatorKind::position},
+    {"variance", {"var"}, OperatorKind::statistic},
+    {"stddev", {"std"}, OperatorKind::statistic},
+    {"logsumexp", {}, OperatorKind::statistic},
+    {"dot", {}, OperatorKind::arithmetic},
+    {"norm_lp_max", {}, OperatorKind::norm},
+    {"norm_lp_sum", {}, OperatorKind::norm},
+    {"norm_lp_power_p_max", {}, OperatorKind::norm},
+    {"norm_lp_power_p_sum", {}, OperatorKind::norm},
+});
+
+Type common_type(const Operator& op, std::span<const Type> sources) {
+  Type common = sources.front();
+  for (std::size_t i = 1; i < std::min(op.input_count(), sources.size()); ++i) {
+    common = promote(common, sources[i]);
+  }
+  return common;
+}
+
+Type widest_integer(Type type) {
+  return info(type).kind == TypeRow::signed_integer || type == Type::boolean ? Type::s64
+                                                                             : Type::u64;
+}
+
+}  // namespace
+
+std::vector<Alg> all_algs() { return values_of<Alg>(operators); }
+std::string_view to_string(Alg alg) { return row_of(operators, alg, "alg").name; }
+Alg parse_alg(std::string_view text) { return parse_row<Alg>(operators, text, "alg"); }
+
+const OperatorFile& OperatorFile::of(const Operator& op) {
+  if (op.own_) return *op.own_;
+  static const std::vector<OperatorFile> files = [] {
+    std::vector<OperatorFile> all;
+    for (const OperatorRow& row : operators) {
+      const std::string path = fmt::format("operators/{}.cl", row.name);
+      all.emplace_back(row.name, template_text(path), path);
+    }
+    return all;
+  }();
+  return row_of(files, op.alg_, "alg");
+}
+
+Operator::Operator(std::string_view name, std::string_view source, std::string_view file)
+    : own_(std::make_shared<const OperatorFile>(name, source, file)) {}
+
+std::string_view Operator::name() const { return OperatorFile::of(*this).name; }
+std::string_view Operator::source() const { return OperatorFile::of(*this).text; }
+std::size_t Operator::input_count() const { return OperatorFile::of(*this).inputs; }
+
+bool operator==(const Operator& a, const Operator& b) {
+  if (a.own_ == b.own_) return a.alg_ == b.alg_;
+  return a.own_ && b.own_ && a.name() == b.name() && a.source() == b.source();
+}
+
+OperatorKind kind_of(const Operator& op) {
+  return op.built_in() ? row_of(operators, *op.built_in(), "alg").kind : OperatorKind::own;
+}
+
+bool needs_an_element(const Operator& op) {
+  const OperatorKind kind = kind_of(op);
+  return kind == OperatorKind::selection || kind == OperatorKind::magnitude ||
+         kind == OperatorKind::position;
+}
+
+bool takes_power(const KernelConfig& config) {
+  return std::ranges::any_of(config.outputs, [](const KeyOutput& output) {
+    return kind_of(output.alg) == OperatorKind::norm;
+  });
+}
+
+bool any_operator(const KernelConfig& config, bool OperatorFile::*trait) {
+  return std::ranges::any_of(
+      config.outputs, [&](const KeyOutput& output) { return OperatorFile::of(output.alg).*trait; });
+}
+
+Type default_dst_type(const Operator& op, std::span<const Type> sources) {
+  const Type src = common_type(op, sources);
+  switch (kind_of(op)) {
+    case OperatorKind::arithmetic: return is_float(src) ? src : widest_integer(src);
+    case OperatorKind::statistic:
+    case OperatorKind::norm: return is_float(src) ? src : Type::f64;
+    case OperatorKind::magnitude: return unsigned_type(src);
+    case OperatorKind::position:
+    case OperatorKind::counting: return Type::s64;
+    case OperatorKind::logical: return Type::boolean;
+    case OperatorKind::selection:
+    case OperatorKind::own: break;
+  }
+  return src;
+}
+
+Type accumulator_type(const Operator& op, std::span<const Type> sources, Type dst,
+                      const Target& target) {
+  const Type src = common_type(op, sources);
+  sources = sources.first(std::min(op.input_count(), sources.size()));
+  const Type real =
+      dst == Type::f64 || std::ranges::count(sources, Type::f64) > 0 ? Type::f64 : Type::f32;
+  const Type for_statistics = !is_float(src) && target.f64 ? Type::f64 : real;
+  switch (kind_of(op)) {
+    case OperatorKind::arithmetic: return is_float(src) ? real : widest_integer(src);
+    case OperatorKind::statistic:
+    case OperatorKind::norm: return for_statistics;
+    case OperatorKind::own:
+      return is_float(src) || is_float(dst) ? for_statistics : widest_integer(src);
+    case OperatorKind::logical: return Type::u8;
+    case OperatorKind::counting: return Type::s64;
+    case OperatorKind::magnitude:
+    case OperatorKind::selection:
+    case OperatorKind::position: break;
+  }
+  // A GPU would extend a narrow integer again after every comparison.
+  if (!target.cpu && !is_float(src) && info(src).size < 4) return Type::s32;
+  return info(kind_of(op) == OperatorKind::magnitude ? unsigned_type(src) : src).value_type;
+}
+
+Type result_type(const KeyOutput& output) {
+  const OperatorKind kind = kind_of(output.alg);
+  if (kind == OperatorKind::own) return info(output.dst_type).value_type;
+  return kind == OperatorKind::position ? Type::s64 : output.acc_type;
+}
+
+Type resolve(FieldType field, const KeyOutput& output, const KernelConfig& config) {
+  switch (field.kind) {
+    case FieldType::acc: return output.acc_type;
+    case FieldType::result: return result_type(output);
+    case FieldType::index: return config.index_bits == 32 ? Type::s32 : Type::s64;
+    case FieldType::value:  // for an input that is not there, the compiler has the message
+      return info(config.src_types[std::min(field.input, config.src_types.size() - 1)]).value_type;
+    case FieldType::fixed: break;
+  }
+  return field.type;
+}
+
+}  // namespace clfold

@@ -1,0 +1,40 @@
+// The built-in operators' table, and the types that any operator works in.
+#pragma once
+
+#include "operators/operator_file.hpp"
+
+namespace clfold {
+
+/// Decides the accumulator and the default destination type.
+enum class OperatorKind {
+  arithmetic,  ///< integers stay exact integers
+  statistic,   ///< always in floating point
+  norm,        ///< a statistic that takes p
+  selection,   ///< returns one of the elements
+  magnitude,   ///< returns the magnitude of one
+  position,    ///< returns an element's index
+  logical,
+  counting,
+  own,  ///< a user's, whose destination says what it returns
+};
+
+OperatorKind kind_of(const Operator& op);
+
+/// Whether there is no result for nothing to fold.
+bool needs_an_element(const Operator& op);
+bool takes_power(const KernelConfig& config);
+/// Whether this holds for one of the key's operators.
+bool any_operator(const KernelConfig& config, bool OperatorFile::*trait);
+
+/// `sources` are all the reduction's, of which the operator takes the first few.
+Type default_dst_type(const Operator& op, std::span<const Type> sources);
+Type accumulator_type(const Operator& op, std::span<const Type> sources, Type dst,
+                      const Target& target);
+
+/// What `finish` returns.
+Type result_type(const KeyOutput& output);
+
+/// What a type in an output's operator stands for in this kernel.
+Type resolve(FieldType field, const KeyOutput& output, const KernelConfig& config);
+
+}  // namespace clfold

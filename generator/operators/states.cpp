@@ -1,0 +1,140 @@
+#include "operators/states.hpp"
+
+#include <algorithm>
+
+#include "arithmetic.hpp"
+#include "operators/operators.hpp"
+#include "operators/reproducible.hpp"
+#include "refuse.hpp"
+#include "tensors/types.hpp"
+#include "text/templates.hpp"
+
+namespace clfold {
+namespace {
+
+/// The operator's file, with the state that it has in this kernel.
+const OperatorFile& file_of(const KeyOutput& output, const KernelConfig& config) {
+  if (is_binned(output, config)) return binned_file(output);
+  static const OperatorFile for_bytes = [] {
+    OperatorFile file = OperatorFile::of(Alg::variance);
+    file.state =
+        read_typedefs(tokenize(template_text("arithmetic/byte_moments.cl")), {}).at("moments_t");
+    file.merge = SecondaryAlg::sum;
+    return file;
+  }();
+  return has_byte_moments(output, config) ? for_bytes : OperatorFile::of(output.alg);
+}
+
+struct Size {
+  std::int64_t bytes;
+  std::int64_t alignment;
+};
+
+/// With each field padded to `unit` bytes.
+std::int64_t total_bytes(const KeyOutput& output, const KernelConfig& config, std::int64_t unit) {
+  std::int64_t bytes = 0;
+  for (const Field& field : *file_of(output, config).state) {
+    const std::int64_t size = info(resolve(field.type, output, config)).size;
+    bytes += round_up(size * field.lanes * field.elements, unit) * field.copies;
+  }
+  return bytes;
+}
+
+Size size_bound(const KeyOutput& output, const KernelConfig& config) {
+  const std::optional<Fields>& fields = file_of(output, config).state;
+  if (!fields) return {most_own_state_bytes, most_own_state_bytes};
+  int alignment = 4;
+  for (const Field& field : *fields) {
+    alignment = std::max(alignment, info(resolve(field.type, output, config)).size * field.lanes);
+  }
+  return {std::clamp<std::int64_t>(total_bytes(output, config, alignment), 4, most_own_state_bytes),
+          alignment};
+}
+
+}  // namespace
+
+bool has_byte_moments(const KeyOutput& output, const KernelConfig& config) {
+  const std::optional<Alg> alg = output.alg.built_in();
+  return (alg == Alg::variance || alg == Alg::stddev) && size_of(config.src_types.front()) == 1 &&
+         !config.reproducible;
+}
+
+void check_states(const KernelConfig& config) {
+  for (const KeyOutput& output : config.outputs) {
+    if (output.alg.built_in()) continue;
+    const OperatorFile& file = file_of(output, config);
+    if (!file.state) continue;
+    if (const std::int64_t bytes = total_bytes(output, config, 1); bytes > most_own_state_bytes) {
+      refuse("{}: {}_state has {} bytes or more; the limit is {}", file.file, file.name, bytes,
+             most_own_state_bytes);
+    }
+    const auto type_of = [&](const Field& field) { return resolve(field.type, output, config); };
+    if (file.merge != SecondaryAlg::none &&
+        std::ranges::adjacent_find(*file.state, std::not_equal_to(), type_of) !=
+            file.state->end()) {
+      refuse("{}: {}_MERGE needs every field of {}_state to have one type", file.file, file.name,
+             file.name);
+    }
+  }
+}
+
+std::int64_t state_bytes(const KeyOutput& output, const KernelConfig& config) {
+  return size_bound(output, config).bytes;
+}
+
+std::int64_t state_bytes(const KernelConfig& config) {
+  Size all{0, 4};
+  for (const KeyOutput& output : config.outputs) {
+    Size size = size_bound(output, config);
+    if (config.skip_nan) {  // which adds a count
+      size.alignment = std::max<std::int64_t>(size.alignment, 8);
+      size.bytes = round_up(round_up(size.bytes, 8) + 8, size.alignment);
+    }
+    all = {round_up(all.bytes, size.alignment) + size.bytes,
+           std::max(all.alignment, size.alignment)};
+  }
+  return round_up(all.bytes, all.alignment);
+}
+
+std::int64_t record_bytes(const KernelConfig& config) {
+  return 8 + round_up(state_bytes(config), 8);
+}
+
+bool rounds(const KeyOutput& output, const KernelConfig& config) {
+  const OperatorFile& file = file_of(output, config);
+  if (needs_an_element(output.alg) || file.merge == SecondaryAlg::min ||
+      file.merge == SecondaryAlg::max) {
+    return false;
+  }
+  return !file.state || std::ranges::any_of(*file.state, [&](const Field& field) {
+    return is_float(resolve(field.type, output, config));
+  });
+}
+
+bool rounds(const KernelConfig& config) {
+  return std::ranges::any_of(config.outputs,
+                             [&](const KeyOutput& output) { return rounds(output, config); });
+}
+
+SecondaryAlg plain_merge(const KernelConfig& config) {
+  const OperatorFile& file = file_of(config.outputs.front(), config);
+  if (config.skip_nan || config.outputs.size() > 1 || !file.state || file.state->empty())
+    return SecondaryAlg::none;
+  // The sign of an index is not known here.
+  return file.state->front().type.kind == FieldType::index ? SecondaryAlg::none : file.merge;
+}
+
+Type field_type(const KernelConfig& config) {
+  const KeyOutput& output = config.outputs.front();
+  return resolve(file_of(output, config).state->front().type, output, config);
+}
+
+std::int64_t field_count(const KernelConfig& config) {
+  const KeyOutput& output = config.outputs.front();
+  const int size = info(field_type(config)).size;
+  const bool scalars = std::ranges::all_of(*file_of(output, config).state,
+                                           [](const Field& field) { return field.lanes == 1; });
+  return (scalars ? total_bytes(output, config, 1) : state_bytes(config)) / size;
+}
+
+}  // namespace clfold

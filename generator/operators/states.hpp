@@ -1,0 +1,34 @@
+// What the planner knows of a kernel's state, which holds that of each of its operators.
+#pragma once
+
+#include <clfold/key.hpp>
+
+namespace clfold {
+
+inline constexpr int most_own_state_bytes = 128;
+
+/// Refuses a user's state that is too large, or is not what its NAME_MERGE says.
+void check_states(const KernelConfig& config);
+
+/// Whether this is a variance or stddev that keeps the exact sums of arithmetic/byte_moments.cl.
+bool has_byte_moments(const KeyOutput& output, const KernelConfig& config);
+
+/// An upper bound on sizeof(state_t), and a multiple of 4.
+std::int64_t state_bytes(const KernelConfig& config);
+/// The same for the state of one output's own file.
+std::int64_t state_bytes(const KeyOutput& output, const KernelConfig& config);
+
+/// The bytes of one output's record in a partial result, which are the same on every target.
+std::int64_t record_bytes(const KernelConfig& config);
+
+/// Whether the order of combining can change a result.
+bool rounds(const KernelConfig& config);
+bool rounds(const KeyOutput& output, const KernelConfig& config);
+
+/// The plain operation by which every field of the state combines, if there is one.
+SecondaryAlg plain_merge(const KernelConfig& config);
+/// If there is: the fields' type, and their number.
+Type field_type(const KernelConfig& config);
+std::int64_t field_count(const KernelConfig& config);
+
+}  // namespace clfold

@@ -1,0 +1,144 @@
+#include "plan/candidates.hpp"
+
+#include <algorithm>
+
+#include "families/keys.hpp"
+#include "families/records/partial_problem.hpp"
+#include "operators/operators.hpp"
+#include "plan/key_check.hpp"
+#include "plan/launch.hpp"
+#include "plan/planner.hpp"
+#include "refuse.hpp"
+#include "targets/back_ends.hpp"
+#include "tensors/blocks.hpp"
+#include "tensors/lists.hpp"
+
+namespace clfold {
+namespace {
+
+/// The padding_bits that nests of the problem can have.
+std::vector<std::uint64_t> paddings(const ReductionDesc& desc, const KernelConfig& what) {
+  const std::vector<std::int64_t> shape = broadcast_shape(desc);
+  const std::bitset<max_rank> reduced = reduced_axes(desc, shape);
+  const bool uses_index = any_operator(what, &OperatorFile::uses_index);
+  std::vector<std::uint64_t> all{0};
+  int count = 0;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (!reduced[axis] || !has_blocks_along(desc, axis, shape.size())) continue;
+    all.push_back(PaddingFields::wide(++count, uses_index).bits());
+    if (!uses_index) all.push_back(PaddingFields::narrow(count).bits());
+  }
+  return all;
+}
+
+Bounds bounds_of(const ReductionDesc& desc, const KernelConfig& what) {
+  const std::vector<std::int64_t> shape = broadcast_shape(desc);
+  if (is_ragged(desc)) return {.kept_rank = shape.size() + source_blocks(desc)};
+  const std::bitset<max_rank> reduced = reduced_axes(desc, shape);
+  bool dense = desc.src.strides.empty() && desc.src.layout.empty() && desc.more_inputs.empty() &&
+               what.result_rank == 0;
+  for (std::size_t i = 0; i < desc.output_count(); ++i)
+    dense = dense && dst_of(desc, i).strides.empty() && dst_of(desc, i).layout.empty();
+  std::array<std::size_t, 2> ranks{};
+  ranks.fill(source_blocks(desc));
+  std::optional<std::size_t> last;
+  bool can_be_empty = false;
+  bool single = true;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (shape[axis] == 1) continue;
+    const bool merges = dense && last && reduced[*last] == reduced[axis];
+    if (!merges) ++ranks[reduced[axis] ? 1 : 0];
+    can_be_empty = can_be_empty || (reduced[axis] && shape[axis] <= 0);
+    single = single && (!reduced[axis] || shape[axis] == any_extent);
+    last = axis;
+  }
+  bool can_run_backwards = false;
+  for (std::size_t i = 0; i < desc.input_count(); ++i)
+    can_run_backwards |=
+        std::ranges::any_of(desc.input(i).strides, [](std::int64_t stride) { return stride < 0; });
+  const bool last_is_fastest = dense && last && shape[*last] > 1;
+  return {.kept_rank = std::max<std::size_t>(ranks[0], 1),
+          .reduced_rank = std::max<std::size_t>(ranks[1], can_run_backwards ? 2 : 1),
+          .rows = !last_is_fastest || reduced[*last],
+          .columns = ranks[0] > 0 && (!last_is_fastest || !reduced[*last] || can_be_empty),
+          .single = single,
+          .planes = ranks[0] > 0 && ranks[1] > 1 && desc.more_inputs.empty(),
+          .padding_bits = paddings(desc, what)};
+}
+
+void list_within(const Bounds& bounds, const KernelConfig& what, const Request& request,
+                 KeyList& list) {
+  for (const Family* family : families()) family->list_keys(bounds, what, request, list);
+}
+
+/// A piece may have any size and any strides.
+void list_for_pieces(const PartialProblem& whole, const ReductionDesc& desc, const Target& target,
+                     KeyList& list) {
+  const std::size_t rank = whole.checked.shape.size();
+  const std::size_t reduced = (whole.checked.reduced << (max_rank - rank)).count();
+  const std::size_t kept = std::max<std::size_t>(rank - reduced, 1);
+  list_within({.kept_rank = kept + source_blocks(desc),
+               .reduced_rank = std::max<std::size_t>(reduced + source_blocks(desc), 2),
+               .columns = rank > reduced,
+               .padding_bits = paddings(desc, whole.adding)},
+              whole.adding, {target, whole.pins, desc.order}, list);
+  for (const bool finishes : {false, true})
+    list_within({.kept_rank = kept}, whole.reading_records(finishes),
+                {target, {.index_bits = whole.pins.index_bits}}, list);
+}
+
+}  // namespace
+
+void KeyList::add(KernelConfig config) {
+  if (!if_possible([&] { check_choices(config, target_); })) return;
+  config = source_key(config);
+  if (std::ranges::count(keys, config) == 0) keys.push_back(config);
+  if (!has_unaligned_twin(config)) return;
+  config.load = Load::unaligned;
+  add(config);
+}
+
+std::vector<KernelConfig> candidates(const Problem& problem, const Target& target) {
+  const CheckedDesc smallest = check(at_smallest_size(problem.desc));
+  const Request request{target, problem.pins, problem.desc.order};
+  KeyList list(target);
+  if (has_any_extent(problem.desc)) {
+    const KernelConfig what = computation(smallest, target);
+    check_computation(what, target);
+    list_within(bounds_of(problem.desc, what), what, request, list);
+    if (list.keys.empty()) plan(smallest, target, problem.pins);  // throws the reason
+  } else if (const Plan planned = plan(smallest, target, problem.pins); !planned.phases.empty()) {
+    for (const Phase& phase : planned.phases) list.add(phase.config);
+    const Phase& main = main_phase(planned);
+    family_of(main.config.schedule).list_like(main.config, main.nest.kept.size(), request, list);
+  }
+  if (problem.partial)
+    list_for_pieces(PartialProblem(smallest, target, problem.pins), problem.desc, target, list);
+  return std::move(list.keys);
+}
+
+std::vector<Candidate> candidates_with_fallbacks(const Problem& problem, const Target& target) {
+  std::vector<Candidate> all;
+  const auto add = [&](const Target& device) {
+    for (const KernelConfig& key : candidates(problem, device)) {
+      if (std::ranges::count(all, key, &Candidate::config) == 0) all.push_back({key, device});
+    }
+  };
+  add(target);
+  if (target.cpu || back_end_of(target).full_featured) return all;
+  for (const int group_size : group_sizes) {
+    for (const bool f64 : {target.f64, false}) {
+      Target lesser = target;
+      lesser.max_group_size = std::min(group_size, target.max_group_size);
+      lesser.f64 = f64;
+      try {
+        if_possible([&] { add(lesser); });
+      } catch (const Error&) {
+        if (f64) throw;  // otherwise the problem needs f64, and such a device refuses it
+      }
+    }
+  }
+  return all;
+}
+
+}  // namespace clfold

@@ -1,0 +1,33 @@
+// What launching a plan takes, whatever its family.
+#pragma once
+
+#include "families/family.hpp"
+#include "operators/parameters.hpp"
+
+namespace clfold {
+
+inline constexpr const char* kernel_name = "clfold_reduce";
+
+/// The phase that reads the inputs. The plan has phases.
+const Phase& main_phase(const Plan& plan);
+
+/// Whether the workspace must hold zeros before a call. It then does after the call too.
+bool needs_zeros(const Plan& plan);
+
+/// The bytes of launch_t for one phase of a plan. With no `parameters`, their fields are zero.
+std::vector<std::byte> launch_values(const Parameters* parameters, const Plan& plan,
+                                     const Phase& phase);
+
+/// The buffers of one phase of a plan.
+std::vector<Binding> bindings(const Plan& plan, const Phase& phase);
+
+/// What the key alone decides of a kernel's arguments.
+struct Signature {
+  explicit Signature(const KernelConfig& config);
+
+  std::string launch_type;         ///< the typedef of launch_t
+  std::string parameters;          ///< of the kernel, in OpenCL C
+  std::vector<std::size_t> sizes;  ///< the bytes of each parameter
+};
+
+}  // namespace clfold

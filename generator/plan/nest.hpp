@@ -1,0 +1,39 @@
+// A problem as loops.
+#pragma once
+
+#include <clfold/plan.hpp>
+
+#include "tensors/descriptor.hpp"
+
+namespace clfold {
+
+/// Where a piece lies in the whole tensor, whose indices its elements then have.
+struct Window {
+  std::vector<std::int64_t> shape;
+  std::vector<std::int64_t> origin;
+};
+
+/// The loops of a problem that has results, in logical order, innermost first. The rows of ragged
+/// data are the last kept axis.
+Nest list_loops(const CheckedDesc& checked, const Window* window);
+
+/// The same, simplified: drops unit axes, flips negative source strides, sorts by stride, and
+/// merges neighbours.
+Nest make_nest(const CheckedDesc& checked, const Window* window = nullptr);
+
+/// Whether `a` moves through memory in smaller steps than `b`. An axis that stays put is slowest.
+bool faster(const NestAxis& a, const NestAxis& b);
+
+/// Whether every input moves along the axis as the leading one does.
+bool moves_together(const NestAxis& axis, std::size_t inputs);
+
+/// Whether `outer` takes up, in every input, where `inner` ends.
+bool continues_in_inputs(const NestAxis& inner, const NestAxis& outer);
+
+/// The product of the extents.
+std::int64_t volume(const std::vector<NestAxis>& axes);
+
+/// Whether the strides of the axes from `first` on keep a vector aligned.
+bool keep_aligned(const std::vector<NestAxis>& axes, std::size_t first, int vect_size);
+
+}  // namespace clfold

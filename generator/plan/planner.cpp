@@ -1,0 +1,66 @@
+#include "plan/planner.hpp"
+
+#include <algorithm>
+
+#include "families/keys.hpp"
+#include "operators/parameters.hpp"
+#include "operators/post_ops.hpp"
+#include "operators/states.hpp"
+#include "plan/key_check.hpp"
+#include "plan/nest.hpp"
+#include "tensors/lists.hpp"
+#include "tensors/result_map.hpp"
+#include "tensors/types.hpp"
+
+namespace clfold {
+
+KernelConfig computation(const CheckedDesc& checked, const Target& target) {
+  const ReductionDesc& desc = checked.desc;
+  const std::vector<TensorDesc>& dsts = checked.dsts;
+  KernelConfig config{.outputs = {}, .src_types = source_types(desc)};
+  for (std::size_t i = 0; i < dsts.size(); ++i) {
+    const Operator& alg = alg_of(desc, i);
+    config.outputs.push_back(
+        {alg, accumulator_type(alg, config.src_types, dsts[i].type, target), dsts[i].type});
+  }
+  config.skip_nan = desc.skip_nan && std::ranges::any_of(config.src_types, is_float);
+  config.reproducible = desc.order == Order::reproducible;
+  config.secondary_alg = plain_merge(config);
+  const Parameters parameters(desc);
+  if (takes_power(config)) config.power = parameters.power();
+  static_cast<void>(parameters.fit(config));
+  config.load = target.cpu ? Load::unaligned : Load::aligned;
+  if (needs_result_map(checked)) config.result_rank = result_rank_of(checked);
+  config.blocked_dst = std::ranges::any_of(dsts, is_blocked);
+  add_post_ops(config, desc, target);
+  config.grouping = grouping_of(desc);
+  if (desc.segments) config.segments_type = desc.segments->type;
+  if (desc.indices) config.entries_type = desc.indices->type;
+  if (desc.keys) config.entries_type = desc.keys->type;
+  return config;
+}
+
+Plan plan_nest(const Nest& nest, const KernelConfig& what, const Request& request) {
+  if (request.pins.schedule) check_pinnable(*request.pins.schedule, what.grouping);
+  const auto takes = [&](const Family* family) { return family->takes(nest, what, request); };
+  return (*std::ranges::find_if(families(), takes))->plan(nest, what, request);
+}
+
+Plan plan(const CheckedDesc& checked, const Target& target, const Pins& pins) {
+  KernelConfig what = computation(checked, target);
+  check_computation(what, target);
+  if (checked.has_results())
+    return plan_nest(make_nest(checked), what, {target, pins, checked.desc.order});
+  // Nothing runs, but pins that are wrong for every other shape are wrong for this one too.
+  if (what.grouping == Grouping::axes) {
+    what.schedule = pinnable(what.grouping, &target).front();
+    choose_group(what, {target, pins});
+  }
+  return {};
+}
+
+Plan plan(const ReductionDesc& desc, const Target& target, const Pins& pins) {
+  return plan(check(desc), target, pins);
+}
+
+}  // namespace clfold

@@ -1,0 +1,17 @@
+// From a checked descriptor to a plan, by the family that takes it.
+#pragma once
+
+#include "families/family.hpp"
+#include "tensors/descriptor.hpp"
+
+namespace clfold {
+
+Plan plan(const CheckedDesc& checked, const Target& target, const Pins& pins);
+
+/// The half of the key that says what is computed, but for the ranks.
+KernelConfig computation(const CheckedDesc& checked, const Target& target);
+
+/// `what` has passed check_computation.
+Plan plan_nest(const Nest& nest, const KernelConfig& what, const Request& request);
+
+}  // namespace clfold

@@ -1,0 +1,55 @@
+// The planner's tuned numbers. The defaults are round numbers for a GPU on which nothing has been
+// measured; policy.cpp gives each measured architecture its own, with the measurement beside each.
+#pragma once
+
+#include <clfold/target.hpp>
+#include <cstdint>
+#include <string>
+
+namespace clfold {
+
+struct Policy {
+  // These decide a kernel's source. All of a vendor's GPUs share them, so that a bundle for one
+  // architecture serves the later ones.
+  int group_size = 256;
+  int short_rows_group_size = 256;
+  int segment_rows_group_size = 128;
+  int short_rows_loads = 4;           ///< the fewest in flight for each work-item
+  int column_bytes_in_flight = 64;    ///< for each work-item
+  int unaligned_column_loads = 16;    ///< the most in flight, of narrow elements into a large state
+  int several_inputs_tail_loads = 4;  ///< in flight in the remainder of columns
+  int narrow_inputs_at_full_unroll =
+      2;  ///< with more narrow inputs, each has fewer loads in flight
+  int narrow_position_vector_bytes = 16;  ///< that argmin and argmax load of narrow columns
+
+  // These decide the launch, or choose among kernels.
+  int threads_per_eu = 32;
+  int column_threads_per_eu = 32;
+  int segment_column_threads_per_eu = 32;
+  int least_steps_a_split = 2;        ///< for a work-item, to pay for merging groups
+  int row_vectors_a_lane = 4;         ///< before a team that folds a long row doubles
+  int narrow_row_lanes = 16;          ///< a team of narrow elements does not shrink below these
+  int mapped_row_vectors_a_lane = 0;  ///< for short runs whose results need a map; 0 for no rule
+  int least_stacked_loads = 4;   ///< for each work-item, before stacked rows beat unaligned vectors
+  int tiles_a_costly_fold = 1;   ///< that a work-item takes before its lines fold together
+  int second_wave_percent = 70;  ///< how full a second wave of groups must be to beat a split
+  int most_ordered_states = INT32_MAX;  ///< that the last group folds, in place of a second launch
+
+  // When the planes of a batch are read as columns, not as rows.
+  int plane_elements_a_plane = 1;  ///< an output needs a plane for so many of a plane's elements
+  int aligned_plane_bytes = 0;     ///< the most, if each plane is whole aligned vectors
+  int least_aligned_planes = 0;    ///< of such planes, for each output
+  int short_plane_bytes = 0;       ///< longer planes must also keep most of a group busy
+
+  // The work-items that clang is told will share a compute unit; 0 leaves it to the assembler.
+  int resident_items = 0;
+  int light_resident_items = 0;  ///< for rows of one input with a small state
+};
+
+/// An architecture with no policy of its own takes that of the nearest earlier one.
+Policy policy_for(const Target& target);
+
+/// "group_size=256 ...", on one line.
+std::string to_string(const Policy& policy);
+
+}  // namespace clfold

@@ -1,0 +1,252 @@
+#include "tensors/descriptor.hpp"
+
+#include <algorithm>
+
+#include "operators/parameters.hpp"
+#include "operators/post_ops.hpp"
+#include "refuse.hpp"
+#include "tensors/layout.hpp"
+#include "tensors/lists.hpp"
+#include "tensors/tags.hpp"
+
+namespace clfold {
+namespace {
+
+void check_counts(const ReductionDesc& desc) {
+  const std::size_t inputs = desc.input_count();
+  if (inputs > max_inputs) refuse("there are {} inputs; the limit is {}", inputs, max_inputs);
+  if (desc.output_count() > max_outputs) {
+    refuse("there are {} outputs; the limit is {}", desc.output_count(), max_outputs);
+  }
+  if (const std::size_t count = all_post_ops(desc).size(); count > max_post_ops)
+    refuse("there are {} post-ops; the limit is {}", count, max_post_ops);
+  const Operator* greediest = &desc.alg;
+  for (const Output& output : desc.more_outputs) {
+    if (output.alg.input_count() > greediest->input_count()) greediest = &output.alg;
+  }
+  const OperatorFile& file = OperatorFile::of(*greediest);
+  if (file.inputs == inputs) return;
+  refuse(
+      "{} takes {} input{}, but has {}{}", file.name, file.inputs, file.inputs == 1 ? "" : "s",
+      inputs,
+      greediest->built_in() ? "" : "; for that it would define " + file.signature("map", inputs));
+}
+
+void check_has_elements(const CheckedDesc& checked, const Operator& alg) {
+  for (std::size_t axis = 0; needs_an_element(alg) && axis < checked.shape.size(); ++axis) {
+    if (checked.reduced[axis] && checked.shape[axis] == 0) {
+      refuse("{} needs at least one element, but reduced axis {} of shape {} is empty", alg.name(),
+             axis, checked.shape);
+    }
+  }
+}
+
+/// The source's order of axes and its blocks, for a destination.
+std::string layout_of_source(const CheckedDesc& checked) {
+  const ReductionDesc& desc = checked.desc;
+  const TensorDesc* widest = &desc.src;
+  for (const TensorDesc& input : desc.more_inputs)
+    widest = input.shape.size() > widest->shape.size() ? &input : widest;
+  Tag tag = Tag::of(*widest);
+  if (keeps_rank(desc)) return tag.text();
+  for (std::size_t axis = checked.shape.size(); axis-- > 0;) {
+    if (checked.reduced[axis]) tag.remove(axis);
+  }
+  return tag.text();
+}
+
+std::string shown(const std::vector<std::int64_t>& shape) {
+  std::vector<std::string> extents;
+  extents.reserve(shape.size());
+  for (const std::int64_t extent : shape)
+    extents.push_back(extent == any_extent ? "null" : std::to_string(extent));
+  return fmt::format("[{}]", fmt::join(extents, ", "));
+}
+
+CallTensor checked_destination(const CheckedDesc& checked, std::size_t number) {
+  const ReductionDesc& desc = checked.desc;
+  const OutputDesc& given = dst_of(desc, number);
+  const std::string role = role_of("dst", number, desc.output_count());
+  TensorDesc dst{
+      .type = given.type.value_or(default_dst_type(alg_of(desc, number), source_types(desc))),
+      .shape = result_shape(desc),
+      .strides = given.strides,
+      .offset = given.offset,
+      .layout = is_any_layout(given.layout) ? layout_of_source(checked) : given.layout};
+  if (given.shape && *given.shape != dst.shape)
+    refuse("{} shape is {}, but the result has {}", role, shown(*given.shape), shown(dst.shape));
+  const ByteRange range = byte_range(dst, role);
+  check_no_overlap(dst, role);
+  if (!dst.layout.empty()) dst.layout = Tag::of(dst).text();
+  if (!is_blocked(dst)) dst.strides = strides_of(dst);
+  check_post_ops(given.post_ops, dst, role);
+  return {dst, role, range, true,
+          std::ranges::count(given.post_ops, PostAlg::sum, &PostOp::alg) > 0};
+}
+
+std::bitset<max_rank> axes_of_shape(const ReductionDesc& desc,
+                                    const std::vector<std::int64_t>& shape) {
+  const std::vector<std::int64_t>& wanted = *desc.dst.shape;
+  if (desc.axes.list()) refuse("there are both axes and a dst shape; give one or the other");
+  const auto fits = [](std::int64_t extent, std::int64_t source) {
+    return extent == source || extent == 1;
+  };
+  if (!std::ranges::equal(wanted, shape, fits))
+    refuse(
+        "dst shape {} does not fit the source's, {}; each extent must be the same, or 1 to reduce",
+        shown(wanted), shown(shape));
+  std::bitset<max_rank> reduced;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis)
+    reduced[axis] = wanted[axis] != shape[axis];
+  return reduced;
+}
+
+/// Calls visit(extent) for each that can be `any_extent`.
+template <class Desc, class Visit>
+void visit_extents(Desc& desc, Visit visit) {
+  std::ranges::for_each(desc.src.shape, visit);
+  for (auto& input : desc.more_inputs) std::ranges::for_each(input.shape, visit);
+  const auto visit_output = [&](auto& dst) {
+    if (dst.shape) std::ranges::for_each(*dst.shape, visit);
+    for (auto& post_op : dst.post_ops) {
+      if (post_op.tensor) std::ranges::for_each(post_op.tensor->shape, visit);
+    }
+  };
+  visit_output(desc.dst);
+  for (auto& output : desc.more_outputs) visit_output(output.dst);
+  if (desc.segments) visit(desc.segments->count);
+  if (desc.indices) visit(desc.indices->count);
+  if (desc.keys) visit(desc.keys->bins);
+}
+
+}  // namespace
+
+std::string role_of(std::string_view kind, std::size_t index, std::size_t count) {
+  return count == 1 ? std::string(kind) : fmt::format("{} {}", kind, index);
+}
+
+std::vector<Type> source_types(const ReductionDesc& desc) {
+  std::vector<Type> types{desc.src.type};
+  for (const TensorDesc& input : desc.more_inputs) types.push_back(input.type);
+  return types;
+}
+
+std::vector<std::int64_t> broadcast_shape(const ReductionDesc& desc) {
+  std::vector<std::int64_t> shape = desc.src.shape;
+  for (const TensorDesc& input : desc.more_inputs) {
+    const std::vector<std::int64_t> before = shape;
+    if (input.shape.size() > shape.size())
+      shape.insert(shape.begin(), input.shape.size() - shape.size(), 1);
+    auto extent = shape.end() - std::ssize(input.shape);
+    for (const std::int64_t other : input.shape) {
+      if (*extent == 1 || (*extent == any_extent && other != 1)) *extent = other;
+      if (other != *extent && other != 1 && other != any_extent) {
+        refuse(
+            "the inputs' shapes {} and {} do not broadcast; counted from the last axis, extents "
+            "must be equal or 1",
+            before, input.shape);
+      }
+      ++extent;
+    }
+  }
+  return shape;
+}
+
+bool keeps_rank(const ReductionDesc& desc) {
+  return desc.keepdims || desc.dst.shape || is_ragged(desc);
+}
+
+std::bitset<max_rank> reduced_axes(const ReductionDesc& desc,
+                                   const std::vector<std::int64_t>& shape) {
+  if (is_ragged(desc)) return {};
+  if (desc.dst.shape) return axes_of_shape(desc, shape);
+  const Axes& axes = desc.axes;
+  std::bitset<max_rank> reduced;
+  if (!axes.list()) return reduced.set();
+  const auto rank = static_cast<int>(shape.size());
+  for (const int axis : *axes.list()) {
+    if (rank == 0) refuse("axis {} is out of range: a tensor of rank 0 has no axes", axis);
+    if (axis < -rank || axis >= rank) {
+      refuse("axis {} is out of range for shape {}; use {} to {}", axis, shape, -rank, rank - 1);
+    }
+    const auto index = static_cast<std::size_t>(axis < 0 ? axis + rank : axis);
+    if (reduced[index]) refuse("axes {} repeat axis {}; name each axis once", *axes.list(), index);
+    reduced[index] = true;
+  }
+  return reduced;
+}
+
+std::vector<std::int64_t> result_shape(const ReductionDesc& desc) {
+  std::vector<std::int64_t> shape = broadcast_shape(desc);
+  if (is_ragged(desc)) {
+    shape[0] = desc.keys ? desc.keys->bins : desc.segments->count;
+    return shape;
+  }
+  const std::bitset<max_rank> reduced = reduced_axes(desc, shape);
+  std::size_t rank = 0;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (!reduced[axis] || keeps_rank(desc)) shape[rank++] = reduced[axis] ? 1 : shape[axis];
+  }
+  shape.resize(rank);
+  return shape;
+}
+
+CheckedDesc check(ReductionDesc desc) {
+  check_counts(desc);
+  CheckedDesc checked{std::move(desc)};
+  const ReductionDesc& given = checked.desc;
+  std::vector<CallTensor>& tensors = checked.tensors;
+  for (std::size_t i = 0; i < given.input_count(); ++i)
+    tensors.push_back({given.input(i), role_of("src", i, given.input_count())});
+  Parameters(given).check();
+  checked.shape = broadcast_shape(given);
+  if (!given.more_inputs.empty()) byte_range({Type::u8, checked.shape}, "the broadcast");
+  std::ranges::move(lists_of(given, checked.shape), std::back_inserter(tensors));
+  checked.reduced = reduced_axes(given, checked.shape);
+
+  std::vector<CallTensor> dsts;
+  for (std::size_t i = 0; i < given.output_count(); ++i) {
+    check_has_elements(checked, alg_of(given, i));
+    checked.dsts.push_back(dsts.emplace_back(checked_destination(checked, i)).desc);
+  }
+  const std::vector<PostOp> post_ops = all_post_ops(given);
+  for (std::size_t i = 0; i < post_ops.size(); ++i) {
+    if (post_ops[i].tensor)
+      tensors.push_back({*post_ops[i].tensor, fmt::format("post-op {}'s tensor", i)});
+  }
+  std::ranges::move(dsts, std::back_inserter(tensors));
+  return checked;
+}
+
+TensorDesc destination(const ReductionDesc& desc, std::size_t output) {
+  if (output >= desc.output_count())
+    refuse("there is no output {}; use 0 to {}", output, desc.output_count() - 1);
+  return check(desc).dsts[output];
+}
+
+std::vector<TensorDesc> call_inputs(const ReductionDesc& desc) {
+  std::vector<TensorDesc> all;
+  for (CallTensor& tensor : check(desc).tensors) {
+    if (!tensor.is_dst) all.push_back(std::move(tensor.desc));
+  }
+  return all;
+}
+
+ReductionDesc at_smallest_size(ReductionDesc desc) {
+  // A tensor that has a size could not broadcast to the smallest one.
+  for (std::size_t i = 0; i < desc.output_count() && has_any_extent(desc); ++i) {
+    for (PostOp& post_op : dst_of(desc, i).post_ops) {
+      if (post_op.tensor) std::ranges::fill(post_op.tensor->shape, 1);
+    }
+  }
+  visit_extents(desc, [](std::int64_t& extent) { extent = extent == any_extent ? 1 : extent; });
+  return desc;
+}
+
+bool has_any_extent(const ReductionDesc& desc) {
+  bool found = false;
+  visit_extents(desc, [&](std::int64_t extent) { found = found || extent == any_extent; });
+  return found;
+}
+
+}  // namespace clfold

@@ -1,0 +1,90 @@
+#include "tensors/types.hpp"
+
+#include "table.hpp"
+
+namespace clfold {
+namespace {
+
+constexpr auto floating = TypeRow::floating;
+constexpr auto sint = TypeRow::signed_integer;
+constexpr auto uint = TypeRow::unsigned_integer;
+constexpr std::string_view real = "types/float.cl";
+constexpr std::string_view integer = "types/integer.cl";
+
+constexpr auto types = std::to_array<TypeRow>({
+    {"f16",
+     {"float16", "half"},
+     2,
+     floating,
+     Type::f32,
+     "ushort",
+     "types/f16.cl",
+     "",
+     "",
+     "0x7e00"},
+    {"bf16", {"bfloat16"}, 2, floating, Type::f32, "ushort", "types/bf16.cl", "", "", "0x7fc0"},
+    {"f32",
+     {"float32", "single"},
+     4,
+     floating,
+     Type::f32,
+     "float",
+     real,
+     "-FLT_MAX",
+     "FLT_MAX",
+     "as_float(0x7fc00000)"},
+    {"f64",
+     {"float64", "double"},
+     8,
+     floating,
+     Type::f64,
+     "double",
+     real,
+     "-DBL_MAX",
+     "DBL_MAX",
+     "as_double(0x7ff8000000000000)"},
+    {"s8", {"int8"}, 1, sint, Type::s8, "char", integer, "CHAR_MIN", "CHAR_MAX"},
+    {"s16", {"int16"}, 2, sint, Type::s16, "short", integer, "SHRT_MIN", "SHRT_MAX"},
+    {"s32", {"int32"}, 4, sint, Type::s32, "int", integer, "INT_MIN", "INT_MAX"},
+    {"s64", {"int64"}, 8, sint, Type::s64, "long", integer, "LONG_MIN", "LONG_MAX"},
+    {"u8", {"uint8"}, 1, uint, Type::u8, "uchar", integer, "0", "UCHAR_MAX"},
+    {"u16", {"uint16"}, 2, uint, Type::u16, "ushort", integer, "0", "USHRT_MAX"},
+    {"u32", {"uint32"}, 4, uint, Type::u32, "uint", integer, "0", "UINT_MAX"},
+    {"u64", {"uint64"}, 8, uint, Type::u64, "ulong", integer, "0", "ULONG_MAX"},
+    {"bool", {"bool_", "boolean"}, 1, uint, Type::u8, "uchar", "types/bool.cl", "0", "1"},
+});
+
+Type of_size(TypeRow::Kind kind, int size) {
+  const auto matches = [&](const TypeRow& row) {
+    return row.kind == kind && row.size == std::min(size, 8);
+  };
+  return static_cast<Type>(std::ranges::find_if(types, matches) - types.begin());
+}
+
+}  // namespace
+
+Type promote(Type a, Type b) {
+  if (a == b || b == Type::boolean) return a;
+  if (a == Type::boolean) return b;
+  if (info(a).kind > info(b).kind) std::swap(a, b);
+  const TypeRow& first = info(a);
+  const TypeRow& second = info(b);
+  if (first.kind == second.kind) {
+    if (first.size == second.size) return Type::f32;
+    return first.size > second.size ? a : b;
+  }
+  // A float holds, and a signed integer holds, all values of the other kind at half its size.
+  return first.size > second.size ? a : of_size(first.kind, 2 * second.size);
+}
+
+Type unsigned_type(Type type) {
+  return info(type).kind == sint ? of_size(uint, info(type).size) : type;
+}
+
+const TypeRow& info(Type type) { return row_of(types, type, "type"); }
+std::vector<Type> all_types() { return values_of<Type>(types); }
+std::size_t size_of(Type type) { return static_cast<std::size_t>(info(type).size); }
+std::string_view to_string(Type type) { return info(type).name; }
+Type parse_type(std::string_view text) { return parse_row<Type>(types, text, "type"); }
+
+}  // namespace clfold

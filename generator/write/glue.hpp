@@ -1,0 +1,31 @@
+// The lines of a kernel that are repeated for each input or output, which no template can hold.
+// Input i has its own copy of the loading templates, with names that start "in<i>_". Where there
+// are several outputs, each has its own of the operator's, "out<i>_".
+#pragma once
+
+#include "operators/operator_file.hpp"
+
+namespace clfold {
+
+/// Joins a copy of `pattern` for each number below `count`, with the number in place of each @.
+std::string repeat(std::size_t count, std::string_view pattern, std::string_view separator = "");
+
+/// input_t, which holds one element of each input.
+std::string input_type(const KernelConfig& config);
+
+/// op_map and op_absorb, for an operator in a kernel with several inputs.
+std::string spread_inputs(const OperatorFile& file, std::string_view name);
+
+/// source_t and its loads, for several inputs.
+std::string joined_sources(const KernelConfig& config);
+
+/// The operator whose state is those of all outputs, and the sink that writes them.
+std::string fused_operator(const KernelConfig& config);
+std::string fused_sink(const KernelConfig& config);
+
+/// sink_t, emit_result and store_zeros, for a kernel that has a map of results.
+/// Output i converts the result of its post-ops by names that
+/// start "post<i>_", and tensor k is read by ones that start "tensor<k>_".
+std::string mapped_sink(const KernelConfig& config);
+
+}  // namespace clfold

@@ -1,0 +1,159 @@
+#include "write/prelude.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "families/keys.hpp"
+#include "operators/parameters.hpp"
+#include "operators/post_ops.hpp"
+#include "operators/reproducible.hpp"
+#include "operators/states.hpp"
+#include "plan/key_names.hpp"
+#include "tensors/blocks.hpp"
+#include "tensors/types.hpp"
+
+namespace clfold {
+namespace {
+
+/// An unsigned type of the given size, for moving a vector's bytes.
+std::string word_type(int bytes) {
+  if (bytes <= 4) return bytes == 1 ? "uchar" : (bytes == 2 ? "ushort" : "uint");
+  return bytes <= 64 ? fmt::format("uint{}", bytes / 4) : "ulong16";
+}
+
+std::string_view value_type(Type type) { return info(info(type).value_type).storage; }
+
+std::string_view tile_sum_type(Type src, Type acc) {
+  if (!is_float(src) && info(src).size <= 4) return info(src).size <= 2 ? "int" : "long";
+  return is_float(acc) ? info(acc).storage : "ulong";
+}
+
+}  // namespace
+
+Prelude& Prelude::type(std::string_view name, std::string_view value) {
+  types_ += fmt::format("typedef {} {};\n", value, name);
+  return *this;
+}
+
+Prelude& Prelude::add_contract(const KernelConfig& config, std::string_view tile) {
+  type("value_t", value_type(config.src_types.front()));
+  for (std::size_t i = 0; i < config.src_types.size(); ++i) {
+    type(fmt::format("value{}_t", i), value_type(config.src_types[i]));
+  }
+  type("index_t", config.index_bits == 32 ? "int" : "long");
+  type("uindex_t", config.index_bits == 32 ? "uint" : "ulong");
+  define("TILE", tile);
+  return *this;
+}
+
+Prelude& Prelude::add_kernel(const KernelConfig& config) {
+  define("INPUTS", config.src_types.size());
+  define("OUTPUTS", config.outputs.size());
+  define("INDEX_BITS", config.index_bits);
+  define("KEPT_RANK", config.kept_rank);
+  define("REDUCED_RANK", config.reduced_rank);
+  define("GROUP_SIZE", config.group_size);
+  define("VECT_SIZE", config.vect_size);
+  define("FULL_UNROLL", config.full_unroll_factor);
+  define("TAIL_UNROLL", config.tail_unroll_factor);
+  add_contract(config, info(config.schedule).tile);
+  define("STRIP", strip_columns(config));
+  define("LEVELS", rounds(config) ? 3 : 1);
+  return *this;
+}
+
+Prelude& Prelude::add_lanes(const Target& target, int subgroup_size) {
+  define("SUBGROUP_SIZE", subgroup_size);
+  // Smaller sub-groups share one of the hardware's, all of whose lanes must exchange together.
+  define("INDEPENDENT_SUBGROUPS",
+         target.independent_subgroups && subgroup_size == target.subgroup_size ? 1 : 0);
+  return *this;
+}
+
+Prelude& Prelude::add_plain(const KernelConfig& config) {
+  define("PLAIN_STATE", config.secondary_alg != SecondaryAlg::none);
+  if (config.secondary_alg == SecondaryAlg::none) return *this;
+  const TypeRow& field = info(field_type(config));
+  const std::string_view operation = to_string(config.secondary_alg);
+  const std::string_view verb = config.secondary_alg == SecondaryAlg::sum ? "add" : operation;
+  type("field_t", field.storage);
+  define("REDUX", fmt::format("\"{}.{}32\"", verb, field.name.front()));
+  define("sub_group_fold", fmt::format("sub_group_reduce_{}", verb));
+  return *this;
+}
+
+Prelude& Prelude::add_input(Type src, const KernelConfig& config) {
+  type("src_t", info(src).storage);
+  type("value_t", value_type(src));
+  type("word_t", word_type(config.vect_size * info(src).size));
+  return *this;
+}
+
+Prelude& Prelude::add_output(const KeyOutput& output, const KernelConfig& config) {
+  const OperatorKind kind = kind_of(output.alg);
+  // With nothing to fold, min and max give the source type's limits, however wide the accumulator.
+  const Type src = config.src_types.front();
+  add_accumulator(output.acc_type,
+                  kind == OperatorKind::selection && !is_float(src) ? src : output.acc_type);
+  type("tile_sum_t", tile_sum_type(config.src_types.front(), output.acc_type));
+  add_conversion(result_type(output), output.dst_type);
+  define("ALL_SKIPPED_IS_NAN", kind == OperatorKind::selection || kind == OperatorKind::magnitude);
+  define("PARAMS_BYTES", params_bytes(output, config));
+  define("STATE_BYTES", state_bytes(output, config));
+  if (config.reproducible) add_reproducible(output, config);
+  return *this;
+}
+
+void Prelude::add_reproducible(const KeyOutput& output, const KernelConfig& config) {
+  define("CANONICAL_NAN", info(output.dst_type).nan);
+  if (!is_binned(output, config)) return;
+  const Alg alg = *output.alg.built_in();
+  const bool wide = output.acc_type == Type::f64;
+  type("acc_bits_t", wide ? "ulong" : "uint");
+  define("ACC_DIGITS", wide ? 53 : 24);
+  define("ACC_MAX_EXP", wide ? 1024 : 128);
+  define("BINS", bins_of(output.acc_type));
+  flag("IS_MEAN", alg == Alg::mean);
+  flag("SQUARES", config.power == Power::two);
+  flag("ADDS_EPS", alg == Alg::norm_lp_sum || alg == Alg::norm_lp_power_p_sum);
+  flag("TAKES_ROOT", alg == Alg::stddev || alg == Alg::norm_lp_sum || alg == Alg::norm_lp_max);
+}
+
+Prelude& Prelude::add_conversion(Type result, Type dst) {
+  type("result_t", info(result).storage);
+  type("dst_t", info(dst).storage);
+  define("convert_dst",
+         fmt::format("convert_{}{}", info(dst).storage, is_float(dst) ? "" : "_sat_rte"));
+  return *this;
+}
+
+Prelude& Prelude::add_results(const KernelConfig& config) {
+  type("post_t", info(config.post_type).storage);
+  define("POST_OPS", all_post_ops(config).size());
+  define("PLACES", config.outputs.size() + post_tensor_types(config).size());
+  define("RESULT_RANK", config.result_rank);
+  define("RECORD_WORDS", record_bytes(config) / 4);
+  if (config.padding_bits == 0) return *this;
+  const PaddingFields fields = PaddingFields::wide(std::popcount(config.padding_bits), true);
+  define("PADDING_BITS",
+         fmt::format("{:#x}{}", config.padding_bits, config.index_bits == 32 ? "U" : "UL"));
+  define("INDEX_MASK",
+         fmt::format("{:#x}L",
+                     any_operator(config, &OperatorFile::uses_index) ? fields.unit(0) - 1 : 0));
+  return *this;
+}
+
+Prelude& Prelude::add_accumulator(Type accumulator, Type limits) {
+  const TypeRow& acc = info(accumulator);
+  type("acc_t", acc.storage);
+  define("as_acc", fmt::format("as_{}", acc.storage));
+  define("as_acc_bits", acc.size == 8 ? "as_ulong" : "as_uint");
+  define("ACC_LOWEST", info(limits).lowest);
+  define("ACC_HIGHEST", info(limits).highest);
+  define("ACC_TINY", acc.size == 8 ? "DBL_MIN" : "FLT_MIN");
+  return *this;
+}
+
+}  // namespace clfold

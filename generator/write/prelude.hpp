@@ -1,0 +1,48 @@
+// The typedefs and constants that templates use. Definitions that no template uses are dropped
+// later.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <clfold/key.hpp>
+#include <string>
+
+namespace clfold {
+
+class Prelude {
+ public:
+  Prelude& type(std::string_view name, std::string_view value);
+  Prelude& flag(std::string_view name, bool value) { return define(name, value ? 1 : 0); }
+  Prelude& define(std::string_view name, const auto& value) {
+    constants_ += fmt::format("#define {} {}\n", name, value);
+    return *this;
+  }
+
+  /// What operators may use, whatever they are part of.
+  Prelude& add_contract(const KernelConfig& config, std::string_view tile);
+  /// What holds for the whole kernel, the contract included.
+  Prelude& add_kernel(const KernelConfig& config);
+  /// For the sub-group and group layers.
+  Prelude& add_lanes(const Target& target, int subgroup_size);
+  /// For the native operations on a state that merges by a plain one.
+  Prelude& add_plain(const KernelConfig& config);
+  /// For loading one input.
+  Prelude& add_input(Type src, const KernelConfig& config);
+  /// For one output's operator, and for converting its result.
+  Prelude& add_output(const KeyOutput& output, const KernelConfig& config);
+  Prelude& add_conversion(Type result, Type dst);
+  /// For blocks and post-ops.
+  Prelude& add_results(const KernelConfig& config);
+  /// For the arithmetic of a type, whose values lie within those of `limits`.
+  Prelude& add_accumulator(Type accumulator, Type limits);
+
+  [[nodiscard]] std::string text() const { return types_ + constants_; }
+
+ private:
+  void add_reproducible(const KeyOutput& output, const KernelConfig& config);
+
+  std::string types_;
+  std::string constants_;
+};
+
+}  // namespace clfold

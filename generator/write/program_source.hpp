@@ -1,0 +1,14 @@
+#pragma once
+
+#include <clfold/program.hpp>
+
+namespace clfold {
+
+/// What #line calls the user's text. It leaves out the folder, so that a program is cached and
+/// bundled wherever its file is.
+std::string shown_name(const ProgramDesc& desc);
+
+/// The same program, with that name for its file.
+ProgramDesc without_folder(ProgramDesc desc);
+
+}  // namespace clfold

@@ -1,0 +1,113 @@
+#include "write/sections.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "operators/operators.hpp"
+#include "operators/reproducible.hpp"
+#include "operators/states.hpp"
+#include "plan/key_names.hpp"
+#include "tensors/types.hpp"
+#include "write/glue.hpp"
+
+namespace clfold {
+namespace {
+
+Section instance(Section section, std::string_view name) {
+  section.text = instantiate(section.text, name);
+  return section;
+}
+
+}  // namespace
+
+Section file_section(const std::string& path, Names omit) {
+  return {.file = path, .text = std::string(template_text(path)), .omit = std::move(omit)};
+}
+
+Section generated_section(std::string text, Names omit) {
+  return {.file = "generated", .text = std::move(text), .omit = std::move(omit)};
+}
+
+Section in_full(Section section) {
+  section.in_full = true;
+  return section;
+}
+
+void SectionList::add_all(const Files& paths) {
+  for (const std::string& path : paths) add(path);
+}
+
+void SectionList::add_subgroup_layer(const Target& lanes) {
+  add("layers/exchange.cl");
+  add_all(back_end_of(lanes).fold(config_, lanes));
+  add("layers/subgroup.cl");
+}
+
+void SectionList::add_arithmetic(Type acc_type) {
+  add_job(fmt::format("arithmetic_{}", to_string(acc_type)));
+  add(is_float(acc_type) ? "arithmetic/float.cl" : "arithmetic/integer.cl");
+}
+
+std::string SectionList::add_operator_file(const Operator& op) {
+  const OperatorFile& text = OperatorFile::of(op);
+  if (op.built_in()) {
+    add(in_full(file_section(text.file)));
+    return text.name;
+  }
+  // The user's path is left out, so that a kernel is cached and bundled by its text alone.
+  const std::string prefix = std::ranges::any_of(text.names, templates_use) ? "user_" : "";
+  // Its macros end with it, and so need no prefix in a wider scope.
+  std::string code = text.text;
+  for (const std::string& macro : text.macros) code += fmt::format("#undef {}\n", macro);
+  add_scope(prefix, [&] {
+    add(Section{.file = text.name + ".cl", .text = code, .in_full = true, .verbatim = text.names});
+  });
+  for (const std::string& macro : text.macros) sections.back().verbatim.erase(prefix + macro);
+  add(in_full(instance(file_section("bindings/own.cl"), prefix + text.name)));
+  if (text.params)
+    add(in_full(instance(file_section("bindings/own_params.cl"), prefix + text.name)));
+  return prefix + text.name;
+}
+
+void SectionList::add_binding(const OperatorFile& text, const std::string& name, bool absorbs) {
+  const Names unwanted = absorbs ? Names() : Names{"op_absorb"};
+  const bool spreads = config_.src_types.size() > 1;
+  add(instance(file_section(text.params ? "bindings/with_params.cl" : "bindings/plain.cl",
+                            spreads ? Names{"op_map", "op_absorb"} : unwanted),
+               name));
+  if (spreads) add(generated_section(spread_inputs(text, name), unwanted));
+}
+
+std::string SectionList::add_operator(const KeyOutput& output) {
+  const bool binned = is_binned(output, config_);
+  const OperatorFile& text = binned ? binned_file(output) : OperatorFile::of(output.alg);
+  add_arithmetic(output.acc_type);
+  add("arithmetic/tile.cl");
+  add(has_byte_moments(output, config_) ? "arithmetic/byte_moments.cl" : "arithmetic/moments.cl");
+  const Type type = config_.src_types.front();
+  const char* rising = !is_float(type) && size_of(type) <= 2 ? "packed" : "rising";
+  add("arithmetic/positions.cl");
+  const bool evenly = config_.reduced_rank == 1 && config_.grouping != Grouping::keys;
+  add(fmt::format("arithmetic/positions_{}.cl", evenly ? rising : "scattered"));
+  if (kind_of(output.alg) == OperatorKind::norm) {
+    add(fmt::format("powers/{}.cl", to_string(config_.power)));
+    add("arithmetic/norms.cl");
+  }
+  if (binned) {
+    add_all({"arithmetic/binned.cl", "arithmetic/reals.cl"});
+    add(in_full(instance(file_section(text.file), text.name)));
+  }
+  std::string name = binned ? text.name : add_operator_file(output.alg);
+  const bool absorbs = text.absorbs && !reads_states();
+  add_scope(config_.skip_nan ? "inner_" : "", [&] { add_binding(text, name, absorbs); });
+  if (config_.skip_nan) {
+    add(in_full(file_section("bindings/skip_nan.cl")));
+    add("bindings/skip_nan_absorb.cl");
+    add(instance(file_section("bindings/with_params.cl", absorbs ? Names() : Names{"op_absorb"}),
+                 "skip_nan"));
+  }
+  return name;
+}
+
+}  // namespace clfold

@@ -1,0 +1,247 @@
+// A Device through OpenCL 1.2.
+#include <algorithm>
+#include <cstdlib>
+
+#include "opencl/wrapper.hpp"
+#include "refuse.hpp"
+
+namespace clfold::runtime {
+
+namespace opencl {
+namespace {
+
+// Calls the C API, because the wrapper would retain and release the buffer on every launch.
+template <class T>
+T property(cl_mem buffer, cl_mem_info name) {
+  T value{};
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers
+  check(clGetMemObjectInfo(buffer, name, sizeof(T), &value, nullptr), "inspecting a buffer");
+  return value;
+}
+
+class OpenClDevice final : public Device {
+ public:
+  OpenClDevice(DeviceFacts its_facts, void* context)
+      : Device(std::move(its_facts)), device_(static_cast<cl_device_id>(facts.id), true) {
+    cl_int status = CL_SUCCESS;
+    context_ = context != nullptr ? cl::Context(static_cast<cl_context>(context), true)
+                                  : cl::Context(device_, nullptr, nullptr, nullptr, &status);
+    check(status, "creating a context");
+  }
+
+  [[nodiscard]] void* context() const override { return context_(); }
+
+  Shared<Module> compile(const std::string& source) override {
+    cl_int status = CL_SUCCESS;
+    cl::Program program(context_, source, false, &status);
+    check(status, "creating a program");
+    return build(std::move(program));
+  }
+
+  Shared<Module> load(std::string_view format, std::string_view binary) override {
+    const std::string copy(binary);  // SPIR-V must be aligned, and PTX is read as a C string
+    const auto* bytes = reinterpret_cast<const unsigned char*>(copy.c_str());
+    const std::size_t size = copy.size();
+    cl_int status = CL_SUCCESS;
+    cl::Program program(format == "spirv"
+                            ? extension<decltype(&clCreateProgramWithILKHR)>(
+                                  "clCreateProgramWithILKHR")(context_(), bytes, size, &status)
+                            : clCreateProgramWithBinary(context_(), 1, &device_(), &size, &bytes,
+                                                        nullptr, &status));
+    check(status, "loading a binary");
+    return build(std::move(program));
+  }
+
+  std::string binary_of(Module module) override {
+    constexpr std::string_view doing = "fetching a binary";
+    const cl::Program program(native(module), true);
+    // There is a place for each device of the context.
+    const std::vector<cl::Device> devices = query<CL_PROGRAM_DEVICES>(program, doing);
+    const cl::Program::Binaries binaries = query<CL_PROGRAM_BINARIES>(program, doing);
+    for (std::size_t i = 0; i < std::min(devices.size(), binaries.size()); ++i) {
+      if (devices[i]() == device_() && !binaries[i].empty())
+        return {binaries[i].begin(), binaries[i].end()};
+    }
+    throw Error(ErrorCode::driver, "the driver gives no binaries");
+  }
+
+  std::vector<std::size_t> subgroup_sizes(Module module) override {
+    constexpr std::string_view doing = "reading a kernel's sub-group size";
+    const auto get_info =
+        extension<decltype(&clGetKernelSubGroupInfoKHR)>("clGetKernelSubGroupInfoKHR");
+    std::vector<cl::Kernel> kernels;
+    check(cl::Program(native(module), true).createKernels(&kernels), doing);
+    std::vector<std::size_t> sizes;
+    for (const cl::Kernel& kernel : kernels) {
+      std::array group = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device_);
+      if (group[0] == 0)
+        group = {kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_), 1, 1};
+      check(
+          get_info(kernel(), device_(), CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR, sizeof group,
+                   group.data(), sizeof(std::size_t), &sizes.emplace_back(), nullptr),
+          doing);
+    }
+    return sizes;
+  }
+
+  std::shared_ptr<const Kernel> kernel(Module module, const char* name) override {
+    return make_kernel(cl::Program(native(module), true), facts, name);
+  }
+
+  Shared<Buffer> allocate(std::size_t bytes, std::string_view purpose) override {
+    return make_buffer(CL_MEM_READ_WRITE, bytes, nullptr, purpose);
+  }
+
+  Shared<Buffer> allocate_zeros(std::size_t bytes, std::string_view purpose) override {
+    const std::unique_ptr<void, void (*)(void*)> zeros(std::calloc(bytes, 1), std::free);
+    if (!zeros)
+      check(CL_OUT_OF_HOST_MEMORY, fmt::format("allocating {} bytes for {}", bytes, purpose));
+    return make_buffer(CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, zeros.get(), purpose);
+  }
+
+  Shared<Buffer> wrap(std::span<const std::byte> host, Wrapping how,
+                      std::string_view purpose) override {
+    const cl_mem_flags access = how.writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
+    return make_buffer(access | (how.in_place ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR),
+                       host.size(), host.data(), purpose);
+  }
+
+  BufferFacts inspect(Buffer buffer) override {
+    cl_mem allocation = native(buffer);
+    auto flags = property<cl_mem_flags>(allocation, CL_MEM_FLAGS);
+    BufferFacts found{.foreign = property<cl_context>(allocation, CL_MEM_CONTEXT) != context_(),
+                      .readable = (flags & CL_MEM_WRITE_ONLY) == 0,
+                      .writable = (flags & CL_MEM_READ_ONLY) == 0,
+                      .size = property<std::size_t>(allocation, CL_MEM_SIZE)};
+    if (auto* parent = property<cl_mem>(allocation, CL_MEM_ASSOCIATED_MEMOBJECT)) {
+      found.start = property<std::size_t>(allocation, CL_MEM_OFFSET);
+      allocation = parent;
+      flags = property<cl_mem_flags>(parent, CL_MEM_FLAGS);
+    }
+    if ((flags & CL_MEM_USE_HOST_PTR) != 0) {
+      found.start += property<std::uintptr_t>(allocation, CL_MEM_HOST_PTR);
+    } else {
+      found.allocation = reinterpret_cast<Buffer>(allocation);
+    }
+    return found;
+  }
+
+  Shared<Event> write(Queue queue, Buffer buffer, std::span<const std::byte> host) override {
+    cl::Event done;
+    check(clEnqueueWriteBuffer(native(queue), native(buffer), CL_FALSE, 0, host.size(), host.data(),
+                               0, nullptr, &done()),
+          "copying to the device");
+    return share<Event>(std::move(done));
+  }
+
+  void read(Queue queue, Buffer buffer, std::size_t offset, std::span<std::byte> host,
+            const Events& wait_for) override {
+    check(clEnqueueReadBuffer(native(queue), native(buffer), CL_TRUE, offset, host.size(),
+                              host.data(), count_of(wait_for), native(wait_for), nullptr),
+          "reading the result");
+  }
+
+  void copy(Queue queue, Buffer from, Buffer to, std::size_t to_offset,
+            std::size_t bytes) override {
+    check(clEnqueueCopyBuffer(native(queue), native(from), native(to), 0, to_offset, bytes, 0,
+                              nullptr, nullptr),
+          "copying a buffer");
+  }
+
+  Shared<Event> zero(Queue queue, Buffer buffer, std::size_t offset, std::size_t bytes,
+                     const Events& wait_for) override {
+    constexpr std::size_t most = 1 << 30;  // NVIDIA's driver faults on a fill of over 2 GiB
+    constexpr cl_uint pattern = 0;
+    Shared<Event> last;
+    for (std::size_t at = 0; at < bytes; at += most) {
+      const Events before = last ? after(last) : wait_for;
+      cl::Event done;
+      check(clEnqueueFillBuffer(native(queue), native(buffer), &pattern, sizeof pattern,
+                                offset + at, std::min(bytes - at, most), count_of(before),
+                                native(before), &done()),
+            "clearing a workspace");
+      last = share<Event>(std::move(done));
+    }
+    return last;
+  }
+
+  Shared<Queue> make_queue() override {
+    cl_int status = CL_SUCCESS;
+    cl::CommandQueue queue(context_, device_, 0, &status);
+    check(status, "creating a queue");
+    return share<Queue>(std::move(queue));
+  }
+
+  Shared<Queue> retain(Queue queue) override {
+    return share<Queue>(cl::CommandQueue(native(queue), true));
+  }
+  void retain_for_caller(Event event) override {
+    check(clRetainEvent(native(event)), "keeping an event");
+  }
+
+  bool is_out_of_order(Queue queue) override {
+    cl_command_queue_properties properties = 0;
+    check(clGetCommandQueueInfo(native(queue), CL_QUEUE_PROPERTIES, sizeof properties, &properties,
+                                nullptr),
+          "inspecting a queue");
+    return (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
+  }
+
+  Shared<Event> record(Queue queue, const Events& wait_for) override {
+    cl::Event done;
+    check(clEnqueueMarkerWithWaitList(native(queue), count_of(wait_for), native(wait_for), &done()),
+          "enqueuing a marker");
+    return share<Event>(std::move(done));
+  }
+
+  bool is_complete(Event event) override {
+    return cl::Event(native(event), true).getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() ==
+           CL_COMPLETE;
+  }
+
+  void wait(Event event) override {
+    check(cl::Event(native(event), true).wait(), "running a kernel");
+  }
+  void flush(Queue queue) override { check(clFlush(native(queue)), "starting a queue"); }
+  void finish(Queue queue) override { check(clFinish(native(queue)), "running a kernel"); }
+  void drain(Queue queue) noexcept override { clFinish(native(queue)); }
+
+ private:
+  [[nodiscard]] Shared<Module> build(cl::Program program) const {
+    const cl_int status = program.build({device_}, build_options(facts).c_str());
+    if (status == CL_BUILD_PROGRAM_FAILURE)
+      fail(ErrorCode::build_failed, "{} did not compile a kernel:\n{}", facts.name,
+           program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_));
+    check(status, "building a program");
+    return share<Module>(std::move(program));
+  }
+
+  template <class Function>
+  Function extension(const char* name) const {
+    const cl::Platform platform(query<CL_DEVICE_PLATFORM>(device_, "finding a platform"));
+    void* address = clGetExtensionFunctionAddressForPlatform(platform(), name);
+    if (address == nullptr) unsupported("{} has no {}", facts.platform, name);
+    return reinterpret_cast<Function>(address);
+  }
+
+  Shared<Buffer> make_buffer(cl_mem_flags flags, std::size_t bytes, const void* host,
+                             std::string_view purpose) const {
+    cl_int status = CL_SUCCESS;
+    cl::Buffer buffer(context_, flags, bytes, const_cast<void*>(host), &status);
+    if (status != CL_SUCCESS)
+      check(status, fmt::format("allocating {} bytes for {}", bytes, purpose));
+    return share<Buffer>(std::move(buffer));
+  }
+
+  cl::Device device_;
+  cl::Context context_;
+};
+
+}  // namespace
+}  // namespace opencl
+
+std::unique_ptr<Device> open_device(DeviceFacts facts, void* context) {
+  return std::make_unique<opencl::OpenClDevice>(std::move(facts), context);
+}
+
+}  // namespace clfold::runtime
