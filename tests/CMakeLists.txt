@@ -11,7 +11,7 @@ target_link_libraries(clfold_tests
   PRIVATE clfold_support clfold_opencl clfold_cache clfold_generator doctest::doctest nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_compile_definitions(clfold_tests
   PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS WORKERS_PATH="$<TARGET_FILE_DIR:clfold-worker>"
-          SONAME="$<TARGET_SONAME_FILE_NAME:clfold>")
+          CLANG="${CLFOLD_CLANG}" SONAME="$<TARGET_SONAME_FILE_NAME:clfold>")
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The time goes in the driver and in the host reference, so that is optimised under sanitisers too.
 target_compile_options(clfold_tests PRIVATE -O0)
@@ -54,7 +54,7 @@ if(TARGET clfold_mpi)
 endif()
 
 add_test(NAME oclgrind COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh ${PROJECT_BINARY_DIR}/bin)
-add_test(NAME packaging COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging.sh ${PROJECT_BINARY_DIR})
+add_test(NAME packaging COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging.sh ${PROJECT_BINARY_DIR} ${CLFOLD_CLANG})
 set_tests_properties(oclgrind packaging PROPERTIES LABELS external)
 set_tests_properties(operators pitfalls packaging layouts several oclgrind conformance ragged
                      PROPERTIES COST 100)

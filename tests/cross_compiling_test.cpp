@@ -21,7 +21,7 @@ TEST_CASE("the host packs as many bytes as a kernel's launch_t has") {
     const std::string source = generate(key, target) + "typedef char same[sizeof(launch_t) == " +
                                std::to_string(Signature(key).sizes.back()) + " ? 1 : -1];\n";
     const Outcome outcome = run_program(
-        {"clang-15", "-target", "spir64", "-fsyntax-only", scratch.write("kernel.cl", source)});
+        {CLANG, "-target", "spir64", "-fsyntax-only", scratch.write("kernel.cl", source)});
     CHECK_MESSAGE(outcome.status == 0, outcome.err);
   }
 }

@@ -133,7 +133,7 @@ TEST_CASE("AMD's code objects hold DPP, and no scratch memory") {
 TEST_CASE("the header compiles for a device with no f64 and no 64-bit atomics") {
   const Scratch scratch;
   const Outcome outcome =
-      run_program({"clang-15", "-target", "spir64", "-fsyntax-only", "-Werror", "-Xclang",
+      run_program({CLANG, "-target", "spir64", "-fsyntax-only", "-Werror", "-Xclang",
                    "-cl-ext=-cl_khr_fp64,-cl_khr_int64_base_atomics,-cl_khr_int64_extended_atomics",
                    scratch.write("a.cl", header(Target()))});
   CHECK_MESSAGE(outcome.status == 0, outcome.err);

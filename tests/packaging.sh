@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds and runs an example outside the checkout, in each way that clfold can be consumed.
 set -euo pipefail
-build=$1
+build=$1 clang=$2
 root=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -19,7 +19,7 @@ echo '== an installed copy'
 cmake --install "$build" --prefix prefix
 prefix/bin/clfold verify --alg sum --shape 100
 echo '#include <clfold.h>' |
-  clang-15 -x cl -target spir64 -fsyntax-only -Werror -I prefix/share/clfold/opencl/generic-gpu -
+  "$clang" -x cl -target spir64 -fsyntax-only -Werror -I prefix/share/clfold/opencl/generic-gpu -
 consume installed -DCMAKE_PREFIX_PATH="$work/prefix"
 installed/precompiled
 if [ -e "$build/lib/libclfold_mpi.so" ]; then test -x installed/mpi_npy; fi

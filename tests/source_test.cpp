@@ -3,7 +3,9 @@
 #include <regex>
 #include <sstream>
 
-#include "fixture.hpp"
+#include "families/family.hpp"
+#include "process.hpp"
+#include "text/constants.hpp"
 
 namespace clfold::test::source_test {
 namespace {
@@ -42,6 +44,83 @@ TEST_CASE("a source has no conditional code, no other vendor's, and no unused me
   }
 }
 
+/// Blank lines, comments, #line and #pragma do not count.
+int lines_of_code(const std::string& source) {
+  std::istringstream lines(source);
+  const std::regex no_code(R"(\s*(//.*|#line.*|#pragma.*)?)");
+  int count = 0;
+  for (std::string line; std::getline(lines, line);)
+    count += std::regex_match(line, no_code) ? 0 : 1;
+  return count;
+}
+
+TEST_CASE("a plain sum is short, and has no branch or function that it cannot run") {
+  const std::string source = source_for({.src = {Type::f32, {1 << 26}}}, "nvidia:sm_90");
+  CHECK(lines_of_code(source) <= 350);
+  for (const char* absent : {"fold_teams", "divide", "fold_matrix", "locate("}) {
+    INFO(std::string(absent));
+    CHECK(source.find(absent) == std::string::npos);
+  }
+  // clang overlooks conditions that come from macros or plain numbers, so those become constants.
+  const Scratch scratch;
+  const std::string text =
+      "#pragma clang attribute push(__attribute__((internal_linkage)), apply_to = function)\n"
+      "#define kernel _Pragma(\"clang attribute pop\") __kernel\n" +
+      std::regex_replace(source, std::regex(R"(#define (\w+) (\d+)\n)"), "enum { $1 = $2 };\n");
+  const Outcome outcome = run_program(
+      {CLANG, "-target", "nvptx64-nvidia-nvcl", "-fsyntax-only", "-Wunreachable-code-aggressive",
+       "-Wunused-function", "-Wunused-variable", "-Werror", scratch.write("sum.cl", text)});
+  CHECK_MESSAGE(outcome.status == 0, outcome.err);
+}
+
+TEST_CASE("no schedule's source has a condition that the key decides") {
+  const std::string constant = R"(!?[A-Z_]{4,}( [=!<>]=? \d+)?)";
+  const std::regex decided(R"(if \()" + constant + R"(\)|([(,]| =|return) ?)" + constant +
+                           R"( (\?|&&|\|\|))");
+  for (const char* name : {"generic-cpu", "generic-gpu", "nvidia:sm_90"}) {
+    const Target target = parse_target(name);
+    for (const Grouping grouping : {Grouping::axes, Grouping::segments, Grouping::keys}) {
+      for (const Schedule schedule : pinnable(grouping, &target)) {
+        ReductionDesc desc = problem_for(schedule, Type::f32);
+        if (grouping != Grouping::axes) desc = {.src = {Type::f32, {99999}}};
+        if (grouping == Grouping::segments) desc.segments = {9};
+        if (grouping == Grouping::keys) desc.keys = {9};
+        std::istringstream source(generate(plan(desc, target, {.schedule = schedule}), target));
+        for (std::string line; std::getline(source, line);) {
+          if (!line.starts_with("#") && !line.starts_with("//"))
+            CHECK_MESSAGE(!std::regex_search(line, decided), line);
+        }
+      }
+    }
+  }
+}
+
+TEST_CASE("constants fold, and what they do not decide stays as it was written") {
+  Constants constants;
+  for (const char* macro : {"#define ONE 1\n", "#define OFF (ONE > 1 && ONE)\n",
+                            "#define F(ONE) 1\n", "#define SIZE sizeof(int)\n"})
+    add_constant(macro, constants);
+  CHECK(constants == Constants{{"ONE", 1}, {"OFF", 0}});
+  const auto folded = [&](const std::string& body) {
+    const std::string text = fold_constants("f() {\n" + body + "}\n", constants);
+    return text.substr(6, text.size() - 8);
+  };
+  CHECK(folded("  x = g(OFF ? a : b ? c : d, ONE ? e : f);\n") == "  x = g(b ? c : d, e);\n");
+  CHECK(folded("  x = y ? OFF && a : ONE || b;\n") == "  x = y ? false : true;\n");
+  CHECK(folded("  if (OFF && a || b) g();\n") == "  if (b) g();\n");
+  CHECK(folded("  a();\n  // why\n  if (OFF) {\n    b();\n  }\n  c();\n") == "  a();\n  c();\n");
+  CHECK(folded("  if (!OFF) {\n    a();\n    b();\n  } else {\n    c();\n  }\n") ==
+        "  a();\n  b();\n");
+  CHECK(folded("  if (OFF) a();\n  else if (x) b();\n") == "  if (x) b();\n");
+  CHECK(folded("  while (x)\n    if (OFF) a();\n  b();\n") == "  while (x)\n    {}\n  b();\n");
+  CHECK(folded("  if (ONE) return a;\n#pragma unroll\n  for (;;) b();\n") == "  return a;\n");
+  CHECK(folded("#pragma unroll\n  for (int i = 1; i < ONE; ++i) a();\n  b();\n") == "  b();\n");
+  for (const char* kept : {"  if (x == ONE && y) return a;\n  b();\n", "  x = y - ONE ? a : b;\n",
+                           "  if (SIZE > 1) a();\n", "  x = ONE / OFF ? a : b;\n",
+                           "  for (int i = 0; i < ONE; ++i) a();\n"})
+    CHECK(folded(kept) == kept);
+}
+
 TEST_CASE("each #line names the template's real line") {
   std::istringstream source(
       source_for({.alg = Alg::norm_lp_sum, .src = {Type::f16, {1 << 26}}}, "nvidia:sm_90"));
@@ -54,7 +133,8 @@ TEST_CASE("each #line names the template's real line") {
     std::string expected;
     for (int n = std::stoi(match.str(1)); n > 0; --n) std::getline(file, expected);
     std::getline(source, line);
-    CHECK(line == expected);
+    CHECK(line.substr(0, line.find('{')) ==
+          expected.substr(0, expected.find('{')));  // a body may be folded
     ++checked;
   }
   CHECK(checked > 10);

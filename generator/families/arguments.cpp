@@ -55,6 +55,74 @@ void add_result_axes(Struct& results, const KernelConfig& config, const ResultMa
                   static_cast<std::size_t>(config.result_rank), fill);
 }
 
+/// An offset_t: how far each source moves for one step along the axis.
+Struct::Values source_strides(const NestAxis& axis, const KernelConfig& config) {
+  return std::span(axis.input_strides).first(sources_of(config));
+}
+
+void add_axes(Struct& launch, std::string_view name, const std::vector<NestAxis>& axes, int rank,
+              const KernelConfig& config) {
+  launch.structs("axis_t", name, static_cast<std::size_t>(rank),
+                 [&](Struct& fields, std::size_t i) {
+                   const NestAxis axis = i < axes.size() ? axes[i] : NestAxis();
+                   fields.indices({{"extent", axis.extent}});
+                   fields.array("offset_t src_stride", source_strides(axis, config));
+                   fields.indices({{"out_stride", axis.dst_strides[0] + axis.index_stride}},
+                                  "in the destination, or in the index if the axis is reduced");
+                   add_reciprocal(fields, axis.extent, i + 1 >= axes.size(), config);
+                 });
+}
+
+void add_dst_strides(Struct& launch, const Phase& phase) {
+  std::vector<NestAxis> axes = phase.nest.kept;
+  axes.resize(static_cast<std::size_t>(phase.config.kept_rank));
+  std::vector<std::int64_t> strides;
+  for (std::size_t output = 0; output < phase.config.outputs.size(); ++output) {
+    for (const NestAxis& axis : axes) strides.push_back(axis.dst_strides[output]);
+  }
+  launch.array("index_t dst_strides[OUTPUTS][KEPT_RANK]", strides);
+}
+
+/// params_t is a struct of each operator's own struct, or of a char in its place.
+void add_params(Struct& launch, const KernelConfig& config, const Parameters* values) {
+  Struct all = launch.inner();
+  for (const KeyOutput& output : config.outputs) {
+    const OperatorFile& file = OperatorFile::of(output.alg);
+    Struct own = launch.inner();
+    if (!file.params) own.put('\0');
+    for (const Field& field : file.params.value_or(Fields()))
+      put_scalar(own, values != nullptr ? values->value(field, file) : 0,
+                 resolve(field.type, output, config));
+    all.append(own);
+  }
+  launch.opaque("params_t params", all);
+}
+
+/// results_t, for results/map.cl. Only a plan's last phase clears the padding.
+void add_results(Struct& launch, const Plan& plan, const Phase& phase, const Parameters* values) {
+  const KernelConfig& config = phase.config;
+  const ResultMap* map = phase.nest.results.get();
+  Struct constants = launch.inner();
+  for (const PostOp& post_op : values != nullptr
+                                   ? all_post_ops(values->desc())
+                                   : std::vector<PostOp>(all_post_ops(config).size())) {
+    for (const double constant : constants_of(post_op))
+      put_scalar(constants, constant, config.post_type);
+  }
+  put_scalar(constants, 0, config.post_type);
+  const bool clears = map != nullptr && map->has_more_padding && &phase == &plan.phases.back();
+  launch.structs("results_t", "results", 1, [&](Struct& results, std::size_t) {
+    results.opaque("post_t constants[2 * POST_OPS + 1]", constants,
+                   "alpha and beta of each post-op");
+    results.indices({{"origin", phase.nest.dst_offsets[0]}},
+                    "the number of the nest's first result");
+    results.indices({{"numbers", clears ? map->numbers : 0}}, "how many to search for padding");
+    results.indices({{"run", map != nullptr ? map->run : 1}},
+                    "a result and the zeros just after it");
+    add_result_axes(results, config, map);
+  });
+}
+
 }  // namespace
 
 std::vector<Argument> tensor_arguments(const Phase& phase, bool with_sources,
@@ -106,108 +174,24 @@ std::string sink_and_source(const KernelConfig& config, bool with_sources) {
       config.blocked_dst ? "  clear_padding(sink, &launch);\n" : "");
 }
 
-Struct::Values source_strides(const NestAxis& axis, const KernelConfig& config) {
-  return std::span(axis.input_strides).first(sources_of(config));
-}
-
-void add_axes(Struct& launch, std::string_view name, const std::vector<NestAxis>& axes, int rank,
-              const KernelConfig& config) {
-  launch.structs(
-      "axis_t", name, static_cast<std::size_t>(rank), [&](Struct& fields, std::size_t i) {
-        const NestAxis axis = i < axes.size() ? axes[i] : NestAxis();
-        fields.indices({{"extent", axis.extent}});
-        fields.array("offset_t src_stride", source_strides(axis, config));
-        fields.indices({{"out_stride", axis.dst_strides[0] + axis.index_stride}},
-                       "in the destination if the axis is kept, and in the index if it is reduced");
-        add_reciprocal(fields, axis.extent, i + 1 >= axes.size(), config);
-      });
-}
-
-void add_dst_strides(Struct& launch, const Phase& phase) {
-  std::vector<NestAxis> axes = phase.nest.kept;
-  axes.resize(static_cast<std::size_t>(phase.config.kept_rank));
-  std::vector<std::int64_t> strides;
-  for (std::size_t output = 0; output < phase.config.outputs.size(); ++output) {
-    for (const NestAxis& axis : axes) strides.push_back(axis.dst_strides[output]);
-  }
-  launch.array("index_t dst_strides[OUTPUTS][KEPT_RANK]", strides);
-}
-
-/// params_t is a struct of each operator's own struct, or of a char in its place.
-void add_params(Struct& launch, const KernelConfig& config, const Parameters* values) {
-  Struct all = launch.inner();
-  for (const KeyOutput& output : config.outputs) {
-    const OperatorFile& file = OperatorFile::of(output.alg);
-    Struct own = launch.inner();
-    if (!file.params) own.put('\0');
-    for (const Field& field : file.params.value_or(Fields()))
-      put_scalar(own, values != nullptr ? values->value(field, file) : 0,
-                 resolve(field.type, output, config));
-    all.append(own);
-  }
-  launch.opaque("params_t params", all);
-}
-
-/// results_t, for results/map.cl. Only a plan's last phase clears the padding.
-void add_results(Struct& launch, const Plan& plan, const Phase& phase, const Parameters* values) {
-  const KernelConfig& config = phase.config;
-  if (config.result_rank == 0) return launch.put('\0');
-  const ResultMap* map = phase.nest.results.get();
-  Struct constants = launch.inner();
-  for (const PostOp& post_op : values != nullptr
-                                   ? all_post_ops(values->desc())
-                                   : std::vector<PostOp>(all_post_ops(config).size())) {
-    for (const double constant : constants_of(post_op))
-      put_scalar(constants, constant, config.post_type);
-  }
-  put_scalar(constants, 0, config.post_type);
-  const bool clears = map != nullptr && map->has_more_padding && &phase == &plan.phases.back();
-  launch.structs("results_t", "results", 1, [&](Struct& results, std::size_t) {
-    results.opaque("post_t constants[2 * POST_OPS + 1]", constants,
-                   "alpha and beta of each post-op");
-    results.indices({{"origin", phase.nest.dst_offsets[0]}},
-                    "the number of the nest's first result");
-    results.indices({{"numbers", clears ? map->numbers : 0}}, "how many to search for padding");
-    results.indices({{"run", map != nullptr ? map->run : 1}},
-                    "a result and the zeros just after it");
-    add_result_axes(results, config, map);
-  });
-}
-
-Walk walk_stacks(const Phase& phase) {
-  const std::int64_t extent = phase.nest.reduced.front().extent;
-  if (extent == 0) return {};
-  return {.stride = phase.stacked_rows,
-          .run_positions = extent / phase.stacked_rows,
-          .runs = volume(phase.nest.reduced) / extent,
-          .edge = extent % phase.stacked_rows * phase.nest.kept.front().extent};
-}
-
-void add_shared_launch(Struct& launch, const Plan& plan, const Phase& phase,
-                       const Parameters* parameters, const Walk& walk, bool planes,
-                       std::int64_t slots, std::int64_t tickets, std::int64_t width) {
-  const KernelConfig& config = phase.config;
+void add_step_fields(Struct& launch, const Phase& phase) {
   const Nest& nest = phase.nest;
-  const NestAxis& run = nest.reduced.front();
-  std::vector<NestAxis> positions = nest.reduced;
-  positions.front().extent = std::max<std::int64_t>(walk.run_positions, 1);
-  positions.front().index_stride *= walk.stride;
-  for (std::int64_t& stride : positions.front().input_strides) stride *= walk.stride;
-  if (planes) positions.erase(positions.begin());
-  launch.put(nest.count);
-  launch.array("", std::array{volume(nest.kept), phase.block_outputs,
-                              family_of(config.schedule).blocks(phase), walk.positions()});
-  launch.array("", source_strides(run, config));
-  launch.array("", std::array<std::int64_t, 10>{
-                       run.index_stride, nest.index_offset, walk.runs, walk.edge,
-                       static_cast<std::int64_t>(nest.lead), nest.src_offset() % config.vect_size,
-                       config.local_acc, phase.stacked_rows, slots, tickets});
-  add_axes(launch, "", nest.kept, config.kept_rank, config);
-  add_axes(launch, "", positions, config.reduced_rank, config);
-  add_dst_strides(launch, phase);
-  add_params(launch, config, parameters);
-  launch.array("", std::array{nest.kept.back().extent, width, nest.source_rows});
-  add_results(launch, plan, phase, parameters);
+  launch.array("offset_t step", source_strides(nest.reduced.front(), phase.config),
+               "the stride of the fastest reduced axis");
+  launch.indices({{"lead", static_cast<std::int64_t>(nest.lead)},
+                  {"skew", nest.src_offset() % phase.config.vect_size}},
+                 "the leading input, and how far into a vector it starts");
+}
+
+void add_result_fields(Struct& launch, const Plan& plan, const Phase& phase,
+                       const Parameters* values, const std::vector<NestAxis>& reduced) {
+  const KernelConfig& config = phase.config;
+  add_axes(launch, "kept[KEPT_RANK]", phase.nest.kept, config.kept_rank, config);
+  if (!reduced.empty())
+    add_axes(launch, "reduced[REDUCED_RANK]", reduced, config.reduced_rank, config);
+  if (config.outputs.size() > 1 && config.result_rank == 0) add_dst_strides(launch, phase);
+  add_params(launch, config, values);
+  if (config.result_rank > 0) add_results(launch, plan, phase, values);
 }
 
 }  // namespace clfold

@@ -137,6 +137,18 @@ std::vector<Argument> ragged_arguments(const Phase& phase, const KernelConfig& m
   return all;
 }
 
+void add_ragged_fields(Struct& launch, const Phase& phase, std::int64_t columns) {
+  launch.indices(
+      {{"rows", phase.nest.reduced.front().extent}, {"source_rows", phase.nest.source_rows}},
+      "to walk, and in the source; they differ for gathers");
+  launch.indices({{"columns", columns},
+                  {"block_outputs", phase.block_outputs},
+                  {"blocks", ceil_div(columns, phase.block_outputs)}},
+                 "a group takes one block of columns at a time");
+  launch.indices({{"local_acc", phase.config.local_acc}}, "the lines of work-items in a group");
+  add_step_fields(launch, phase);
+}
+
 Prelude list_constants(const KernelConfig& config) {
   // Wide enough to compare with an index, so that a negative value is a large one.
   const auto as_unsigned = [&](Type list) {
@@ -160,7 +172,7 @@ std::string write_ragged(KernelWriter& writer, const Prelude& constants) {
   writer.add_all({"ragged/status.cl", "ragged/lists.cl"});
   info(config.schedule).write(writer);
   writer.add("ragged/blocks.cl");
-  return sink_and_source(config, config.load != Load::states) +
+  return "  local scratch_t scratch;\n" + sink_and_source(config, config.load != Load::states) +
          "  const lists_t lists = {offsets + offsets_offset, entries + entries_offset,\n"
          "                         status + status_offset};\n"
          "  fold_blocks(source, sink, &launch, lists, &scratch);\n";

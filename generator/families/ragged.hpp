@@ -57,6 +57,9 @@ std::vector<Argument> list_arguments(const Lists& lists);
 std::vector<Argument> ragged_arguments(const Phase& phase, const KernelConfig& main,
                                        const Lists& lists);
 
+/// The fields of launch_t that both families have. `columns` is what the blocks divide.
+void add_ragged_fields(Struct& launch, const Phase& phase, std::int64_t columns);
+
 /// The types of the lists, and what the operators need of a row.
 Prelude list_constants(const KernelConfig& config);
 

@@ -42,7 +42,7 @@ Signature::Signature(const KernelConfig& config) {
   Struct launch(config.index_bits, true);
   family.launch(any, any.phases[0], nullptr, launch);
   launch_type = launch.declaration("launch_t");
-  parameters += config.schedule == Schedule::sort ? "const sort_t launch" : "const launch_t launch";
+  parameters += "const launch_t launch";
   sizes.push_back(launch.bytes().size());
 }
 

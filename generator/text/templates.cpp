@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <utility>
 
+#include "text/constants.hpp"
 #include "text/tokens.hpp"
 
 namespace clfold {
@@ -43,16 +45,28 @@ void drop_overridden(const std::vector<Section>& sections, std::vector<Definitio
   }
 }
 
-// Goes backwards, since C defines a name before its uses. A macro may be used before the names in
-// its body are defined, but templates do not do that.
-void drop_unused(const std::vector<Section>& sections, std::vector<Definitions>& all) {
+/// Goes backwards, since C defines a name before its uses. A macro may be used before the names in
+/// its body are defined, but templates do not do that. What stays is folded before its names count
+/// as used, and `folded` keeps the new texts.
+void drop_unused(const std::vector<Section>& sections, std::vector<Definitions>& all,
+                 std::deque<std::string>& folded) {
+  Constants constants;
+  for (std::size_t s = 0; s < all.size(); ++s) {
+    for (const Definition& definition : all[s]) {
+      if (!definition.name.empty()) add_constant(definition.text, constants);
+    }
+  }
   std::set<std::string_view> used;
   for (std::size_t s = all.size(); s-- > 0;) {
     Definitions kept;
     for (std::size_t d = all[s].size(); d-- > 0;) {
-      const Definition& definition = all[s][d];
+      Definition definition = all[s][d];
       const bool needed = definition.name.empty() ? !kept.empty() : used.contains(definition.name);
       if (!needed && !sections[s].in_full) continue;
+      if (!definition.name.empty()) {
+        std::string text = fold_constants(std::string(definition.text), constants);
+        if (text != definition.text) definition.text = folded.emplace_back(std::move(text));
+      }
       kept.insert(kept.begin(), definition);
       for (const std::string_view name : identifiers(definition.text)) used.insert(name);
     }
@@ -173,19 +187,20 @@ std::string assemble(const std::vector<Section>& sections) {
   all.reserve(sections.size());
   for (const Section& section : sections) all.push_back(definitions_of(section));
   drop_overridden(sections, all);
-  drop_unused(sections, all);
+  std::deque<std::string> folded;
+  drop_unused(sections, all, folded);
 
   std::string source;
   for (std::size_t s = 0; s < all.size(); ++s) {
-    const char* next = nullptr;
+    int next_line = 0;  // that a compiler would count, with no #line
     for (const Definition& definition : all[s]) {
-      const bool apart = next == nullptr || definition.text.starts_with("//");
+      const bool apart = next_line == 0 || definition.text.starts_with("//");
       if (apart && !source.empty() && !source.ends_with("\n\n")) source += '\n';
-      if (definition.text.data() != next && !sections[s].file.empty()) {
+      if (definition.line != next_line && !sections[s].file.empty()) {
         source += fmt::format("#line {} \"{}\"\n", definition.line, sections[s].file);
       }
       source += definition.text;
-      next = definition.text.data() + definition.text.size();
+      next_line = definition.line + static_cast<int>(std::ranges::count(definition.text, '\n'));
     }
   }
   return source;

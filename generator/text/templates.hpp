@@ -52,8 +52,9 @@ Names defined_names(std::span<const Section> sections);
 /// kernel comes to hold several copies of a file.
 void prefix_names(std::span<Section> sections, std::string_view prefix, const Names& keep = {});
 
-/// Joins sections, without the definitions that nothing after them uses. Where a name is defined
-/// twice the first one stands, which is how a back end or an operator overrides a general form.
+/// Joins sections, with their constants folded, and without the definitions that nothing after them
+/// then uses. Where a name is defined twice the first definition stands, which is how a back end or
+/// an operator overrides a general form.
 std::string assemble(const std::vector<Section>& sections);
 
 }  // namespace clfold

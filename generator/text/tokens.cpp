@@ -1,6 +1,7 @@
 #include "text/tokens.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "refuse.hpp"
 
@@ -39,7 +40,9 @@ std::size_t token_length(std::string_view text) {
     return text.substr(length).starts_with(text[0]) ? length + 1 : length;
   }
   const auto word = std::ranges::find_if_not(text, is_name_char) - text.begin();
-  return std::max<std::size_t>(static_cast<std::size_t>(word), 1);
+  if (word > 0) return static_cast<std::size_t>(word);
+  constexpr std::array<std::string_view, 8> pairs{"&&", "||", "==", "!=", "<=", ">=", "<<", ">>"};
+  return std::ranges::count(pairs, text.substr(0, 2)) > 0 ? 2 : 1;
 }
 
 enum class Branch { live, dead, unknown };

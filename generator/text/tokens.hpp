@@ -7,7 +7,8 @@
 
 namespace clfold {
 
-/// A name or number, a quoted literal, one other character, or the "/*" of a comment with no end.
+/// A name or number, a quoted literal, a comparison, shift or logical operator, one other
+/// character, or the "/*" of a comment with no end.
 struct Token {
   std::string_view text;
   int line = 0;

@@ -5,7 +5,6 @@
 #include "operators/post_ops.hpp"
 #include "operators/states.hpp"
 #include "plan/key_names.hpp"
-#include "plan/launch.hpp"
 #include "tensors/types.hpp"
 #include "write/glue.hpp"
 
@@ -35,16 +34,16 @@ void KernelWriter::add_reducer(Prelude constants) {
   add("layers/flat_group.cl");
   add_all(lane_files(lanes_));
   add_all(atomic_files(target()));
-  add_job("half");
   add_job("issue");
   fused ? add_fused_operators() : add_output(config().outputs[0]);
-  add("layers/words.cl");
+  add_all({"layers/words.cl", "layers/stored.cl"});
   add_loads();
   add("layers/absorb.cl");
   if (config().padding_bits != 0) {
     wrap(0, {"item_state", "op_absorb"}, "bare_");
     add("layers/padding.cl");
   }
+  add_launch_type();
   add("layers/divide.cl");
   if (config().result_rank > 0) add("results/map.cl");
   add("layers/nest.cl");
@@ -77,6 +76,7 @@ void KernelWriter::add_with_cells(const Files& paths, const Names& exported) {
       add_arithmetic(type);
     }
     add(fmt::format("cells/{}.cl", to_string(config().secondary_alg)));
+    add("cells/fields.cl");
     add_all(paths);
   };
   add_scope(own_type ? "field_" : "", add_sections, exported);
@@ -88,8 +88,8 @@ std::vector<Section> KernelWriter::finish(std::string_view statements) && {
       target().cpu ? "__attribute__((vec_type_hint(float8)))\n" : kernel_attribute(lanes_);
   add(in_full(generated_section(
       fmt::format("kernel {}__attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void {}(\n"
-                  "    {}) {{\n  local scratch_t scratch;\n{}}}\n",
-                  attribute, kernel_name, Signature(config()).parameters, statements))));
+                  "    {}) {{\n{}}}\n",
+                  attribute, kernel_name, signature_.parameters, statements))));
   return std::move(sections);
 }
 

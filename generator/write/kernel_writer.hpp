@@ -1,6 +1,7 @@
 // The sections of a kernel that no family has to itself. A family adds its own after them.
 #pragma once
 
+#include "plan/launch.hpp"
 #include "write/prelude.hpp"
 #include "write/sections.hpp"
 
@@ -14,6 +15,8 @@ class KernelWriter : public SectionList {
   using SectionList::SectionList;
 
   void add_prelude(const Prelude& prelude);
+
+  void add_launch_type() { add(generated_section(signature_.launch_type)); }
 
   /// Adds all that a schedule builds on: the prelude with the family's `constants`, the back end,
   /// the operators, the loads, the layers and the sink.
@@ -38,6 +41,7 @@ class KernelWriter : public SectionList {
   void add_loads();
   void add_mapped_sink();
 
+  Signature signature_{config()};
   Target lanes_;  ///< whose sub-groups the kernel uses; portable if it uses none
 };
 

@@ -29,13 +29,13 @@ bin_t held_bin(held_t *held, params_t params) {
 // Folds the rows at `row`, `row + lines` and so on that are before `end`. The whole group calls.
 void fold_round(source_t src, sink_t sink, const launch_t *launch, lists_t lists, index_t column,
                 index_t row, index_t end, held_t *held, local bins_t *bins) {
-  const index_t lines = launch->local_acc, last = column < launch->width ? end - 1 : -1;
+  const index_t lines = launch->local_acc, last = column < launch->columns ? end - 1 : -1;
   item_t x[FULL_UNROLL];
   index_t keys[FULL_UNROLL];
 #pragma unroll
   for (int u = 0; u < FULL_UNROLL; ++u)
     x[u] = load_item(seek(src, move((offset_t){0}, min(row + u * lines, end - 1), launch->step)));
-  load_entries(lists, row, lines, end - 1, launch->segments, keys);
+  load_entries(lists, row, lines, end - 1, launch->bins, keys);
   bool comes_again = false;
 #pragma unroll
   for (int u = 0; u < FULL_UNROLL; ++u) comes_again |= keys[u] == held->key;
@@ -66,13 +66,13 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, lists_t lists
                 index_t count, local scratch_t *scratch) {
   const uint id = get_local_id(0), lines = launch->local_acc, lanes = GROUP_SIZE / lines;
   const index_t column = first + id % lanes, round = FULL_UNROLL * lines;
-  const index_t share = ((launch->positions - 1) / (index_t)get_num_groups(1) / round + 1) * round;
-  const index_t begin = min((long)get_group_id(1) * share, (long)launch->positions);
-  const index_t end = min((long)begin + share, (long)launch->positions);
+  const index_t share = ((launch->rows - 1) / (index_t)get_num_groups(1) / round + 1) * round;
+  const index_t begin = min((long)get_group_id(1) * share, (long)launch->rows);
+  const index_t end = min((long)begin + share, (long)launch->rows);
   held_t held;
   hold(&held, -1);
   open_bins(launch, &scratch->bins);
-  src = seek(src, locate_output(launch, min(column, launch->width - 1)).src);
+  src = seek(src, locate_output(launch, min(column, launch->columns - 1)).src);
   for (index_t row = begin; row < end; row += round)
     fold_round(src, sink, launch, lists, column, row + id / lanes, end, &held, &scratch->bins);
 
@@ -85,7 +85,7 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, lists_t lists
   const bool common = held.key == scratch->common_key;
   bin_t bin = held_bin(&held, launch->params);
   scratch->matrix[matrix_cell(id)] = common ? bin.state : op_identity();
-  if (USES_COUNT & common & (id % lanes == 0)) atomic_add(&scratch->common_rows, held.rows);
+  if (USES_COUNT && common & (id % lanes == 0)) atomic_add(&scratch->common_rows, held.rows);
   fold_matrix(scratch->matrix, lines, lanes, launch->params);
   barrier(CLK_LOCAL_MEM_FENCE);
   if (id < lanes) bin = (bin_t){scratch->matrix[matrix_cell(id)], scratch->common_rows};

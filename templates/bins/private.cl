@@ -1,18 +1,18 @@
 // Rows go into the group's own bins, which it adds to those in the workspace at the end. Few bins
-// come in several copies, as many as launch_t has `slots`, so that work-items seldom meet in one.
+// come in several copies, so that work-items seldom meet in one.
 
 typedef struct {
   ulong cells[PRIVATE_CELLS];
 } bins_t;
 
-uint private_outputs(const launch_t *launch) { return launch->segments * launch->block_outputs; }
+uint private_outputs(const launch_t *launch) { return launch->bins * launch->block_outputs; }
 
 local ulong *private_bin(const launch_t *launch, local bins_t *bins, uint output, uint copy) {
-  return bins->cells + (output * (uint)launch->slots + copy) * BIN_CELLS;
+  return bins->cells + (output * (uint)launch->copies + copy) * BIN_CELLS;
 }
 
 void open_bins(const launch_t *launch, local bins_t *bins) {
-  const uint cells = private_outputs(launch) * launch->slots * BIN_CELLS;
+  const uint cells = private_outputs(launch) * launch->copies * BIN_CELLS;
   for (uint i = get_local_id(0); i < cells; i += GROUP_SIZE) bins->cells[i] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
 }
@@ -22,7 +22,7 @@ void fill_bin(sink_t sink, const launch_t *launch, local bins_t *bins, index_t k
               bin_t bin) {
   const uint width = launch->block_outputs, line = get_local_id(0) >> (31 - clz(width));
   const uint output = key * width + (column & (width - 1));
-  add_to_private_bin(private_bin(launch, bins, output, line & (launch->slots - 1)), bin);
+  add_to_private_bin(private_bin(launch, bins, output, line & (launch->copies - 1)), bin);
 }
 
 // Returns whether anything went into it.
@@ -39,7 +39,7 @@ void close_bins(sink_t sink, const launch_t *launch, index_t first, index_t coun
   const uint outputs = private_outputs(launch), width = launch->block_outputs;
   bin_t bin;
   barrier(CLK_LOCAL_MEM_FENCE);
-  for (uint copies = launch->slots / 2; copies > 0; copies /= 2) {
+  for (uint copies = launch->copies / 2; copies > 0; copies /= 2) {
     for (uint i = get_local_id(0); i < outputs * copies; i += GROUP_SIZE) {
       local ulong *cells = private_bin(launch, bins, i / copies, i % copies);
       if (read_private_bin(cells + copies * BIN_CELLS, &bin)) add_to_private_bin(cells, bin);
@@ -47,7 +47,7 @@ void close_bins(sink_t sink, const launch_t *launch, index_t first, index_t coun
     barrier(CLK_LOCAL_MEM_FENCE);
   }
   for (uint i = get_local_id(0); i < outputs; i += GROUP_SIZE) {
-    const long output = i / width * launch->width + first + i % width;
+    const long output = i / width * launch->columns + first + i % width;
     if (read_private_bin(private_bin(launch, bins, i, 0), &bin))
       add_to_bin((global ulong *)sink.workspace + output * BIN_CELLS, bin);
   }

@@ -6,7 +6,7 @@ void open_bins(const launch_t *launch, local bins_t *bins) {}
 
 void fill_bin(sink_t sink, const launch_t *launch, local bins_t *bins, index_t key, index_t column,
               bin_t bin) {
-  const long output = key * launch->width + column;
+  const long output = key * launch->columns + column;
   add_to_bin((global ulong *)sink.workspace + output * BIN_CELLS, bin);
 }
 

@@ -1,30 +1,31 @@
 // Columns: the fastest axis is kept. Neighbouring work-items take neighbouring vectors of outputs,
 // and local_acc such lines of work-items, with those of other groups if need be, share the rows.
 //
-// Where the width is no whole number of vectors, stacked_rows rows are read as one row that is. A
-// work-item still sees the same columns at every step, and the copies of a column meet at the end.
-// Rows too wide for that are read by unaligned vectors, the last of which overlaps the one before.
-// A stack can also be a whole run of a short reduced axis that is faster still. The runs of a
-// block's outputs are then the row, each a `pitch` after the last.
+// There are three ways to read columns whose rows are no whole number of aligned vectors:
+// - Stacked rows. stacked_rows narrow rows are read as one row that is whole vectors. A work-item
+//   still sees the same columns at every step, and the copies of a column meet at the end.
+// - Unaligned vectors, for rows too wide to stack. A row's last vector overlaps the one before.
+// - Planes. Each output's elements lie in planes of stacked_rows, and the next output's plane starts
+//   a `pitch` later. The planes of a block's outputs are read as one row.
 
 typedef struct {
   state_t matrix[MATRIX_CELLS(GROUP_SIZE * VECT_SIZE)];
 } scratch_t;
 
-// Blocks count columns as if each run of them were padded to whole vectors.
-index_t padded_run(const launch_t *launch) {
-  return (launch->width + VECT_SIZE - 1) & -VECT_SIZE;
+// Blocks count columns as if each row were padded to whole vectors.
+index_t padded_row(const launch_t *launch) {
+  return (launch->row_columns + VECT_SIZE - 1) & -VECT_SIZE;
 }
 
 index_t unpadded(const launch_t *launch, index_t column) {
-  if (!RAGGED_RUNS | (KEPT_RANK == 1)) return column;
-  return column - column / padded_run(launch) * (padded_run(launch) - launch->width);
+  if (!UNALIGNED_VECTORS || KEPT_RANK == 1) return column;
+  return column - column / padded_row(launch) * (padded_row(launch) - launch->row_columns);
 }
 
 // With a stack, a block stays within one run of kept[0].
 index_t block_start(const launch_t *launch, index_t block) {
   const index_t size = launch->block_outputs, run = launch->kept[0].extent;
-  if ((VECT_SIZE == 1) | (launch->stacked_rows == 1)) return unpadded(launch, block * size);
+  if (VECT_SIZE == 1 || launch->stacked_rows == 1) return unpadded(launch, block * size);
   const index_t per_run = (run + size - 1) / size;
   return KEPT_RANK == 1 ? block * size : block / per_run * run + block % per_run * size;
 }
@@ -58,8 +59,8 @@ void fold_share(source_t src, const launch_t *launch, offset_t start, index_t li
   cascade_finish(states, VECT_SIZE, steps, launch->params);
 }
 
-// Folds each of `count` runs in the matrix pairwise into its first cell. The whole group calls.
-void fold_runs(local state_t *matrix, uint count, uint length, uint pitch, params_t params) {
+// Folds each of `count` planes in the matrix pairwise into its first cell. The whole group calls.
+void fold_planes(local state_t *matrix, uint count, uint length, uint pitch, params_t params) {
   while (length > 1) {
     const uint upper = (length + 1) / 2, pairs = length - upper;
     for (uint i = get_local_id(0); i < count * pairs; i += GROUP_SIZE) {
@@ -76,18 +77,18 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t block
                 index_t count, local scratch_t *scratch) {
   const int id = get_local_id(0), stack = launch->stacked_rows;
   const index_t output_stride = lead_offset(launch->kept[0].src_stride, launch->lead);
-  const bool runs = (VECT_SIZE > 1) & (output_stride > 1);
-  const uint pitch = runs ? output_stride : stack;
+  const bool planes = VECT_SIZE > 1 && output_stride > 1;
+  const uint pitch = planes ? output_stride : stack;
   const int width = (count - 1) * pitch + stack;
   const uint lanes = ((launch->block_outputs - 1) * pitch + stack + VECT_SIZE - 1) / VECT_SIZE;
   const int line = id / lanes;
   int column = id % lanes * VECT_SIZE, overlap = 0;
-  if (RAGGED_RUNS & (stack == 1)) {
+  if (UNALIGNED_VECTORS && stack == 1) {
     const index_t padded = block * launch->block_outputs + column;
-    const index_t within_run = KEPT_RANK == 1 ? padded : padded % padded_run(launch);
-    overlap = max(within_run + VECT_SIZE - launch->width, (index_t)0);
+    const index_t within_row = KEPT_RANK == 1 ? padded : padded % padded_row(launch);
+    overlap = max(within_row + VECT_SIZE - launch->row_columns, (index_t)0);
     column = unpadded(launch, padded) - first;
-  } else if (RAGGED_RUNS) {
+  } else if (UNALIGNED_VECTORS) {
     overlap = max(column + VECT_SIZE - width, 0);
   }
   if (line < launch->local_acc && column < width) {
@@ -98,13 +99,13 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t block
     index_t shifts[VECT_SIZE];
 #pragma unroll
     for (int v = 0; v < VECT_SIZE; ++v) {
-      const index_t row = stack == 1 ? 0 : runs ? (column + v) % pitch : (column + v) / (uint)count;
+      const index_t row = stack == 1 ? 0 : planes ? (column + v) % pitch : (column + v) / (uint)count;
       shifts[v] = row * launch->index_step;
     }
     state_t states[LEVELS * VECT_SIZE];
     fold_share(src, launch, start, line, shifts, states);
     // The rows after the last whole stack.
-    if (stack > 1 && !runs && line == 0 && get_group_id(1) == 0 && column < launch->edge) {
+    if (stack > 1 && !planes && line == 0 && get_group_id(1) == 0 && column < launch->edge) {
       const place_t place = locate_reduced(launch, start, launch->positions);
 #pragma unroll VECT_SIZE
       for (int v = 0; v < VECT_SIZE; ++v) {
@@ -119,10 +120,10 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t block
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  fold_matrix(scratch->matrix, launch->local_acc * (runs ? 1 : stack), runs ? width : count,
+  fold_matrix(scratch->matrix, launch->local_acc * (planes ? 1 : stack), planes ? width : count,
               launch->params);
-  fold_runs(scratch->matrix, count, runs ? stack : 1, pitch, launch->params);
+  fold_planes(scratch->matrix, count, planes ? stack : 1, pitch, launch->params);
   for (uint i = id; i < count; i += GROUP_SIZE)
-    deposit(sink, launch, first + i, scratch->matrix[matrix_cell(runs ? i * pitch : i)]);
+    deposit(sink, launch, first + i, scratch->matrix[matrix_cell(planes ? i * pitch : i)]);
   barrier(CLK_LOCAL_MEM_FENCE);
 }

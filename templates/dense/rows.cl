@@ -7,15 +7,14 @@ typedef struct {
   uint words[GROUP_SIZE];
 } scratch_t;
 
-// Elements from a place to the next aligned vector.
-index_t head_length(const launch_t *launch, place_t place) {
-  return -(launch->phase + lead_offset(place.src, launch->lead)) & (VECT_SIZE - 1);
+// The elements from `at` to the next aligned vector.
+index_t head_length(const launch_t *launch, offset_t at) {
+  return -(launch->skew + lead_offset(at, launch->lead)) & (VECT_SIZE - 1);
 }
 
 place_t locate_vector(const launch_t *launch, offset_t start, index_t position) {
   const place_t place = locate_reduced(launch, start, position);
-  const place_t in_its_run = {REDUCED_RANK > 1 ? place.src : start};
-  return advance(launch, place, head_length(launch, in_its_run));
+  return advance(launch, place, head_length(launch, REDUCED_RANK > 1 ? place.src : start));
 }
 
 state_t fold_packet(state_t state, packet_t packet, const launch_t *launch, place_t place) {
@@ -36,7 +35,7 @@ state_t fold_edge(source_t src, const launch_t *launch, place_t run, index_t fir
 #pragma unroll
   for (int e = 0; e < EDGE_UNROLL; ++e) {
     const index_t i = min(first + e, launch->edge - 1);
-    places[e] = advance(launch, run, i < head_length(launch, run) ? i : body + i);
+    places[e] = advance(launch, run, i < head_length(launch, run.src) ? i : body + i);
     x[e] = load_item(seek(src, places[e].src));
   }
   state_t state = item_state(x[0], places[0].out, launch->params);
@@ -84,8 +83,8 @@ state_t fold_share(source_t src, const launch_t *launch, offset_t start, index_t
     }
   }
   const index_t pieces = (launch->edge + EDGE_UNROLL - 1) / EDGE_UNROLL;
-  for (at = get_group_id(1) * lanes + lane; at < launch->runs * pieces;
-       at += get_num_groups(1) * lanes) {
+  const index_t all_pieces = REDUCED_RANK > 1 ? launch->runs * pieces : pieces;
+  for (at = get_group_id(1) * lanes + lane; at < all_pieces; at += get_num_groups(1) * lanes) {
     const index_t run = REDUCED_RANK > 1 ? at / pieces : 0;
     const place_t place = locate_reduced(launch, start, run * launch->reduced[0].extent);
     const state_t piece = fold_edge(src, launch, place, (at - run * pieces) * EDGE_UNROLL);
@@ -104,7 +103,7 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t block
   if (team < count) state = fold_share(src, launch, locate_output(launch, first + team).src, lane);
   state = fold_lanes(state, min(team_size, (uint)SUBGROUP_SIZE), scratch->words, launch->params);
   const uint subgroups = team_size / SUBGROUP_SIZE;
-  if (INDEPENDENT_SUBGROUPS ? subgroups > 1 : true) {
+  if (!INDEPENDENT_SUBGROUPS || subgroups > 1) {
     state = fold_subgroups(state, lane / SUBGROUP_SIZE, max(subgroups, 1u), GROUP_SIZE,
                            scratch->slots + team * subgroups * STATE_WORDS, scratch->words,
                            launch->params);

@@ -36,7 +36,7 @@ rows_t stage_rows(source_t src, const launch_t *launch, index_t first, index_t c
                   local scratch_t *scratch) {
   const int pitch = launch->kept[0].src_stride;
   const index_t start = locate_output(launch, first).src;
-  const int head = -(launch->phase + start) & (VECT_SIZE - 1);
+  const int head = -(launch->skew + start) & (VECT_SIZE - 1);
   const int length = (count - 1) * pitch + launch->positions;
   return scratch->elements + stage(src + start, head, length, scratch);
 }

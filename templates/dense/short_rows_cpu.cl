@@ -49,7 +49,7 @@ void fold_dense_rows(source_t src, sink_t sink, const launch_t *launch, index_t 
 void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t block, index_t first,
                 index_t count, local scratch_t *scratch) {
   const index_t length = launch->positions, pitch = lead_offset(launch->kept[0].src_stride, 0);
-  if ((INPUTS == 1) & (KEPT_RANK == 1) & (pitch == length) & (launch->kept[0].out_stride == 1)) {
+  if (INPUTS == 1 && KEPT_RANK == 1 && (pitch == length) & (launch->kept[0].out_stride == 1)) {
     // Under an `if` each, the compiler would join these into one call, with no constant.
     fold_dense_rows(src, sink, launch, first, length == 2 ? count : 0, 2);
     fold_dense_rows(src, sink, launch, first, length == 3 ? count : 0, 3);

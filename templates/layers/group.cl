@@ -20,7 +20,7 @@ state_t fold_subgroups(state_t state, uint rank, uint count, uint items, local u
   const uint lane = lane_id();
   if (lane == 0 && rank > 0) store_slot(slots, rank - 1, state);
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (INDEPENDENT_SUBGROUPS ? rank > 0 : false) return state;
+  if (INDEPENDENT_SUBGROUPS && rank > 0) return state;
   const uint lanes = FOLDS_AT_ONCE ? SUBGROUP_SIZE : min(1 << (32 - clz(count - 1)), SUBGROUP_SIZE);
   if (lane > 0 && lane < lanes) state = lane < count ? load_slot(slots, lane - 1) : op_identity();
   if (LANE_FOR_EACH_SUBGROUP) return fold_lanes(state, lanes, scratch, params);

@@ -25,9 +25,11 @@ state_t fold_strided(state_t state, uint lanes, uint stride, uint end, local uin
 // As fold_lanes, in a group of `items` whose sub-groups may be short. The branch is the same for
 // the whole group. Unrolling the rare side would slow the other by 3% on an H200.
 state_t fold_teams(state_t state, uint lanes, uint items, local uint *scratch, params_t params) {
-  const bool whole = subgroups_in(items) * SUBGROUP_SIZE == items, entire = lanes == SUBGROUP_SIZE;
-  if (LANES_IN_MEMORY ? false : whole | (FOLDS_AT_ONCE & entire))
-    return fold_lanes(state, lanes, scratch, params);
+  if (!LANES_IN_MEMORY) {
+    const bool none_is_short = subgroups_in(items) * SUBGROUP_SIZE == items;
+    if ((FOLDS_AT_ONCE && lanes == SUBGROUP_SIZE) | none_is_short)
+      return fold_lanes(state, lanes, scratch, params);
+  }
 #pragma unroll 1
   for (uint half_lanes = 1; half_lanes < lanes; half_lanes *= 2)
     state = fold_halves(state, half_lanes, 1, lanes_in(items), scratch, params);

@@ -10,13 +10,10 @@ typedef global src_t *source_t;
 
 // Leaves zeros behind, as every user of a workspace must.
 item_t load_item(source_t at) {
-  state_words_t stored;
+  const state_t state = load_state(at->words);
 #pragma unroll
-  for (int w = 0; w < STATE_WORDS; ++w) {
-    stored.words[w] = at->words[w];
-    at->words[w] = 0;
-  }
-  return stored.state;
+  for (int w = 0; w < STATE_WORDS; ++w) at->words[w] = 0;
+  return state;
 }
 
 state_t item_state(item_t x, long index, params_t params) { return x; }

@@ -1,7 +1,7 @@
 // The lists that say which rows an output folds. Nothing read from them is trusted.
 //
-// In launch_t, `positions` counts the rows to walk, and `step` is a row's stride. The slowest kept
-// axis is that of the segments or bins, so an output's number is segment * width + column.
+// In launch_t, `step` is a row's stride. The slowest kept axis is that of the segments or bins, so
+// an output's number is segment * columns + column.
 
 typedef struct {
   const global segment_t *offsets;

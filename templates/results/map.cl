@@ -1,22 +1,6 @@
-// With blocks or post-ops, the nest only gives each result a number. These axes, fastest first,
-// lead from that to its PLACES: one in each destination, and one in each tensor of a post-op.
-
-typedef struct {
-  index_t extent;
-  uindex_t reciprocal;  // 0 marks the slowest axis
-  // Neighbouring axes can be the blocks of one padded dimension. The last of them has its extent as
-  // `limit`, and what each destination has room for as `padded`.
-  index_t weight, limit, padded[OUTPUTS];
-  index_t strides[PLACES];
-} result_axis_t;
-
-typedef struct {
-  post_t constants[2 * POST_OPS + 1];  // alpha and beta of each
-  index_t origin;                      // the number of the nest's first result
-  index_t numbers;                     // to search for padding
-  index_t run;                         // a result and the zeros that follow it at once
-  result_axis_t axes[RESULT_RANK];
-} results_t;
+// With blocks or post-ops, the nest only gives each result a number. The axes of results_t, fastest
+// first, lead from that number to the result's PLACES: one in each destination, and one in each
+// tensor of a post-op. Neighbouring axes can be the blocks of one padded dimension.
 
 typedef struct {
   index_t at[PLACES];

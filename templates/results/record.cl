@@ -9,18 +9,13 @@ typedef struct {
 record_t load_record(const global uint *records, long number) {
   const global uint *words = records + number * RECORD_WORDS;
   const long count = *(const global long *)words;
-  state_words_t stored;
-#pragma unroll
-  for (int w = 0; w < STATE_WORDS; ++w) stored.words[w] = words[2 + w];
   if (count == 0) return (record_t){0, op_identity()};
-  return (record_t){count, stored.state};
+  return (record_t){count, load_state(words + 2)};
 }
 
 void add_to_record(global uint *records, long number, state_t state, long count, params_t params) {
   const record_t held = load_record(records, number);
-  const state_words_t stored = state_words(op_combine(held.state, state, params));
   global uint *words = records + number * RECORD_WORDS;
   *(global long *)words = held.count + count;
-#pragma unroll
-  for (int w = 0; w < STATE_WORDS; ++w) words[2 + w] = stored.words[w];
+  store_state(words + 2, op_combine(held.state, state, params));
 }

@@ -15,22 +15,11 @@ global head_t *head_of(sink_t sink, index_t split) {
 global uint *end_words(sink_t sink, const launch_t *launch, index_t split, bool tail,
                        index_t column) {
   global uint *words = (global uint *)head_of(sink, get_num_groups(1));
-  return words + ((2 * (long)split + tail) * launch->width + column) * STATE_WORDS;
+  return words + ((2 * (long)split + tail) * launch->columns + column) * STATE_WORDS;
 }
 
 void store_end(sink_t sink, const launch_t *launch, bool tail, index_t column, state_t state) {
-  const state_words_t stored = state_words(state);
-  global uint *words = end_words(sink, launch, get_group_id(1), tail, column);
-#pragma unroll
-  for (int w = 0; w < STATE_WORDS; ++w) words[w] = stored.words[w];
-}
-
-state_t load_end(sink_t sink, const launch_t *launch, index_t split, bool tail, index_t column) {
-  state_words_t stored;
-  const global uint *words = end_words(sink, launch, split, tail, column);
-#pragma unroll
-  for (int w = 0; w < STATE_WORDS; ++w) stored.words[w] = words[w];
-  return stored.state;
+  store_state(end_words(sink, launch, get_group_id(1), tail, column), state);
 }
 
 // One work-item of each split calls, with the steps in a split's piece.
@@ -53,7 +42,7 @@ void close_segment(sink_t sink, const launch_t *launch, index_t first, index_t s
   if ((segment == first) & (get_group_id(1) > 0)) {
     store_end(sink, launch, false, column, state);
   } else {
-    emit_result(sink, launch, segment * launch->width + column, state, rows.end - rows.begin);
+    emit_result(sink, launch, segment * launch->columns + column, state, rows.end - rows.begin);
   }
 }
 

@@ -16,12 +16,12 @@ typedef struct {
 } path_t;
 
 bool is_row(const launch_t *launch, segment_t offset) {
-  return (usegment_t)offset <= (uindex_t)launch->positions;
+  return (usegment_t)offset <= (uindex_t)launch->rows;
 }
 
 index_t offset_at(const launch_t *launch, lists_t lists, index_t i) {
   const segment_t offset = lists.offsets[i];
-  return is_row(launch, offset) ? offset : launch->positions;
+  return is_row(launch, offset) ? offset : launch->rows;
 }
 
 // Every segment passes through here, which checks its end.

@@ -107,7 +107,7 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, lists_t lists
           if (segment == from.segment) {
             scratch->heads[v][id] = states[v];
           } else {
-            emit_result(sink, launch, segment * launch->width + column + v, states[v],
+            emit_result(sink, launch, segment * launch->columns + column + v, states[v],
                         its.end - its.begin);
           }
         }

@@ -20,7 +20,7 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, lists_t lists
       cascade_start(states, 1);
 #pragma unroll TAIL_UNROLL
       for (index_t back = id / width; back < ends; back += lines) {
-        const state_t share = load_end(sink, launch, split - back, back > 0, column);
+        const state_t share = load_state(end_words(sink, launch, split - back, back > 0, column));
         states[0] = op_combine(states[0], share, launch->params);
         cascade_carry(states, 1, ++steps, launch->params);
       }
@@ -29,7 +29,7 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, lists_t lists
     }
     fold_matrix(scratch->matrix, lines, width, launch->params);
     if ((id < width) & (ends > 0)) {
-      emit_result(sink, launch, head.segment * launch->width + column,
+      emit_result(sink, launch, head.segment * launch->columns + column,
                   scratch->matrix[matrix_cell(id)], head.rows);
     }
   }

@@ -49,7 +49,7 @@ state_t fold_pieces(const item_t x[TILE], index_t row, range_t rows, index_t sta
     index[i] = max(min(row + i, rows.end - 1) - start, (index_t)0);
   }
   state_t state = op_identity();
-  if (ABSORBS & (cuts == 0)) return op_absorb(state, x, index, params);
+  if (ABSORBS && cuts == 0) return op_absorb(state, x, index, params);
 #pragma unroll
   for (int i = TILE - 1; i >= 0; --i) {
     state = fold_item(state, x[i], index[i], params);
@@ -88,7 +88,7 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, lists_t lists
 
   const offset_t origin = locate_output(launch, column).src, step = vector_step(launch->step);
   const index_t skew =
-      (launch->phase + lead_offset(origin, launch->lead) + from.row) & (VECT_SIZE - 1);
+      (launch->skew + lead_offset(origin, launch->lead) + from.row) & (VECT_SIZE - 1);
   index_t tile = from.row - skew, segment = from.segment;
   state_t open[LEVELS];  // in the first work-item: the share of `segment` in the tiles so far
   uint steps = 0;
@@ -121,11 +121,13 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, lists_t lists
         for (int i = 0; i < TILE; ++i)
           x[i] = load_item(seek(src, move(origin, clamp(row + i, rows.begin, rows.end - 1), step)));
       }
-      const index_t its =
-          find_segment(launch, lists, path.rows, segment, USES_INDEX ? next - segment : 0, 0,
-                       max(row, rows.begin) + 1);
-      const index_t start =
-          USES_INDEX ? min(offset_at(launch, lists, its), max(row, rows.begin)) : 0;
+      index_t start = 0;
+      if (USES_INDEX) {
+        const index_t own = max(row, rows.begin);
+        const index_t its =
+            find_segment(launch, lists, path.rows, segment, next - segment, 0, own + 1);
+        start = min(offset_at(launch, lists, its), own);
+      }
       head = fold_pieces(x, row, rows, start, starts, cuts, scratch->pieces + id, params);
     }
     scratch->heads[id] =

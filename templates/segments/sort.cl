@@ -8,14 +8,6 @@
 #define TILE_KEYS (ITEM_KEYS * GROUP_SIZE)
 
 typedef struct {
-  // In the workspace. `from` and `to` each hold the keys, and then the rows' numbers.
-  long from, to, counts, offsets;
-  index_t rows, bins, splits;
-  index_t shift;  // of the digit; the first is read from the caller's keys
-  index_t step;   // 1 to 4
-} sort_t;
-
-typedef struct {
   uint ranks[MATRIX_CELLS(DIGITS * GROUP_SIZE)];  // for each digit and work-item
   index_t totals[GROUP_SIZE];
   index_t next[DIGITS];  // where the group's next row with each digit goes
@@ -29,7 +21,7 @@ typedef struct {
   global index_t *workspace;
 } buffers_t;
 
-index_t key_at(const sort_t *sort, buffers_t buffers, index_t i) {
+index_t key_at(const launch_t *sort, buffers_t buffers, index_t i) {
   if (sort->shift > 0) return buffers.workspace[sort->from + i];
   const entry_t key = buffers.keys[i];
   if ((uentry_t)key < (uindex_t)sort->bins) return key;
@@ -37,7 +29,7 @@ index_t key_at(const sort_t *sort, buffers_t buffers, index_t i) {
   return 0;
 }
 
-uint digit_at(const sort_t *sort, buffers_t buffers, index_t i) {
+uint digit_at(const launch_t *sort, buffers_t buffers, index_t i) {
   return key_at(sort, buffers, i) >> sort->shift & (DIGITS - 1);
 }
 
@@ -58,7 +50,7 @@ index_t sum_before(index_t x, local index_t *totals) {
   return sum - x;
 }
 
-void count_digits(const sort_t *sort, buffers_t buffers, index_t begin, index_t end,
+void count_digits(const launch_t *sort, buffers_t buffers, index_t begin, index_t end,
                   local scratch_t *scratch) {
   const uint id = get_local_id(0);
   const bool due = sort->step == 1;
@@ -76,7 +68,7 @@ void count_digits(const sort_t *sort, buffers_t buffers, index_t begin, index_t 
 }
 
 // Turns the counts into the places where each group's rows of each digit start.
-void add_up_counts(const sort_t *sort, buffers_t buffers, local scratch_t *scratch) {
+void add_up_counts(const launch_t *sort, buffers_t buffers, local scratch_t *scratch) {
   global index_t *counts = buffers.workspace + sort->counts;
   const int all = sort->step == 2 ? DIGITS * sort->splits : 0, share = all / GROUP_SIZE + 1;
   const int begin = get_local_id(0) * share, end = min(begin + share, all);
@@ -115,7 +107,7 @@ uint digit_start(local scratch_t *scratch, uint digit) {
   return digit > 0 ? *rank_of(scratch, digit - 1, GROUP_SIZE - 1) : 0;
 }
 
-void move_rows(const sort_t *sort, buffers_t buffers, index_t begin, index_t end,
+void move_rows(const launch_t *sort, buffers_t buffers, index_t begin, index_t end,
                local scratch_t *scratch) {
   const uint id = get_local_id(0);
   const bool due = sort->step == 3;
@@ -143,7 +135,7 @@ void move_rows(const sort_t *sort, buffers_t buffers, index_t begin, index_t end
   }
 }
 
-void find_offsets(const sort_t *sort, buffers_t buffers) {
+void find_offsets(const launch_t *sort, buffers_t buffers) {
   const index_t items = get_num_groups(1) * GROUP_SIZE, last = sort->step == 4 ? sort->bins : -1;
   for (index_t bin = get_group_id(1) * GROUP_SIZE + get_local_id(0); bin <= last; bin += items) {
     index_t low = 0;
@@ -156,7 +148,7 @@ void find_offsets(const sort_t *sort, buffers_t buffers) {
   }
 }
 
-void sort_step(const sort_t *sort, buffers_t buffers, local scratch_t *scratch) {
+void sort_step(const launch_t *sort, buffers_t buffers, local scratch_t *scratch) {
   const long share = (sort->rows / (index_t)get_num_groups(1) / TILE_KEYS + 1) * TILE_KEYS;
   const index_t begin = min((long)get_group_id(1) * share, (long)sort->rows);
   const index_t end = min(begin + share, (long)sort->rows);

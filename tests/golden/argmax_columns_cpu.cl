@@ -34,8 +34,6 @@ typedef uint uindex_t;
 #define as_acc as_float
 #define as_acc_bits as_uint
 #define convert_dst convert_long_sat_rte
-#define OUTPUTS 1
-#define INDEX_BITS 32
 #define KEPT_RANK 1
 #define REDUCED_RANK 1
 #define GROUP_SIZE 1
@@ -175,83 +173,56 @@ UNPACKED source_t seek(source_t src, offset_t offset) { return src + offset; }
 
 #line 8 "layers/one_source.cl"
 // The planner takes vectors only along an axis of stride 1.
-UNPACKED offset_t vector_step(offset_t stride) { return VECT_SIZE > 1 ? 1 : stride; }
+UNPACKED offset_t vector_step(offset_t stride) { return 1; }
 
-#line 1 "layers/divide.cl"
-// Divides by multiplying with the divisor's reciprocal.
-UNPACKED uindex_t divide(uindex_t x, index_t divisor, uindex_t reciprocal) {
-  return (mul_hi(x, reciprocal) + x) >> (INDEX_BITS - clz(divisor - 1));
-}
-
-#line 1 "layers/nest.cl"
-// The nest and the other launch values. Axes run from the fastest in memory to the slowest.
-
+#line 1 "generated"
 typedef struct {
   index_t extent;
   offset_t src_stride;
-  index_t out_stride;   // in the destination if the axis is kept, in the index if it is reduced
+  index_t out_stride;  // in the destination, or in the index if the axis is reduced
   uindex_t reciprocal;  // of the extent; 0 marks the slowest axis
 } axis_t;
 
-typedef char results_t;  // only blocks and post-ops need one
-
+#line 15 "generated"
 typedef struct {
-  long count;                              // elements that each output folds
+  long count;  // the elements that each output folds
   index_t outputs, block_outputs, blocks;  // a group takes one block of outputs at a time
-  index_t positions;                       // in the reduced nest: elements, vectors or rows
-  offset_t step;                           // the stride of one element along reduced[0]
+  index_t positions;  // the steps through the reduced axes: elements, vectors or rows
+  offset_t step;  // the stride of the fastest reduced axis
+  index_t lead, skew;  // the leading input, and how far into a vector it starts
   index_t index_step, index_origin;
-  index_t runs, edge;                      // runs of reduced[0]; elements of each in no position
-  index_t lead, phase;                     // the leading input, and its start within a vector
+  index_t runs, edge;  // passes along reduced[0], and each one's elements in no position
   index_t local_acc, stacked_rows, slots, tickets;
-  axis_t kept[KEPT_RANK], reduced[REDUCED_RANK];
-  index_t dst_strides[OUTPUTS][KEPT_RANK];  // read only where there are several destinations
+  axis_t kept[KEPT_RANK];
+  axis_t reduced[REDUCED_RANK];
   params_t params;
-  index_t segments, width, source_rows;  // of ragged data; `width` is also a run of columns
-  results_t results;
 } launch_t;
 
+#line 1 "layers/nest.cl"
+// Walking the nest. Axes run from the fastest in memory to the slowest.
+
+// An element's offset in the source, with its output's offset or its own index.
 typedef struct {
   offset_t src;
   index_t out;
 } place_t;
 
 // The planner gives an axis that runs backwards to a kernel of higher rank.
-UNPACKED index_t index_step(const launch_t *launch) { return REDUCED_RANK == 1 ? 1 : launch->index_step; }
+UNPACKED index_t index_step(const launch_t *launch) { return 1; }
 
-// Where a position of a nest lies.
-UNPACKED place_t locate(const axis_t *axes, int rank, uindex_t position, place_t place) {
-#pragma unroll 12
-  for (int a = 0; a < rank; ++a) {
-    const axis_t axis = axes[a];
-    if (a == rank - 1 || axis.reciprocal == 0) {
-      return (place_t){move(place.src, position, axis.src_stride),
-                       place.out + position * axis.out_stride};
-    }
-    const uindex_t outer = divide(position, axis.extent, axis.reciprocal);
-    place.src = move(place.src, position - outer * axis.extent, axis.src_stride);
-    place.out += (position - outer * axis.extent) * axis.out_stride;
-    position = outer;
-  }
-  return place;
+UNPACKED place_t along(axis_t axis, uindex_t steps, place_t place) {
+  return (place_t){move(place.src, steps, axis.src_stride), place.out + steps * axis.out_stride};
 }
 
+#line 29 "layers/nest.cl"
 UNPACKED place_t locate_output(const launch_t *launch, index_t output) {
-  return locate(launch->kept, KEPT_RANK, output, (place_t){0});
+  return along(launch->kept[0], output, (place_t){0});
 }
 
+#line 34 "layers/nest.cl"
 // `start` is where the output's elements start in the source.
 UNPACKED place_t locate_reduced(const launch_t *launch, offset_t start, index_t position) {
-  return locate(launch->reduced, REDUCED_RANK, position, (place_t){start, launch->index_origin});
-}
-
-#line 1 "backends/cpu/cascade.cl"
-UNPACKED void cascade_move(state_t *from, state_t *into, int width, params_t params) {
-#pragma clang loop vectorize_width(VECT_SIZE) interleave_count(1) unroll(disable)
-  for (int i = 0; i < width; ++i) {
-    into[i] = op_combine(into[i], from[i], params);
-    from[i] = op_identity();
-  }
+  return along(launch->reduced[0], position, (place_t){start, launch->index_origin});
 }
 
 #line 1 "layers/work_item.cl"
@@ -261,18 +232,16 @@ UNPACKED void cascade_move(state_t *from, state_t *into, int width, params_t par
 #line 17 "layers/work_item.cl"
 // Call after each step, with the number of steps so far.
 UNPACKED void cascade_carry(state_t *states, int width, uint steps, params_t params) {
-  if (LEVELS == 1 || steps % 32 != 0) return;
-  cascade_move(states, states + width, width, params);
-  if (steps % 1024 == 0) cascade_move(states + width, states + 2 * width, width, params);
+  return;
 }
 
+#line 24 "layers/work_item.cl"
 // Leaves the totals in states[0 .. width).
 UNPACKED void cascade_finish(state_t *states, int width, uint steps, params_t params) {
-  if (LEVELS == 1 || steps < 32) return;
-  cascade_move(states + 2 * width, states + width, width, params);
-  cascade_move(states + width, states, width, params);
+  return;
 }
 
+#line 31 "layers/work_item.cl"
 UNPACKED state_t fold_item(state_t s, item_t x, long index, params_t params) {
   return op_combine(s, item_state(x, index, params), params);
 }
@@ -296,7 +265,7 @@ UNPACKED void deposit(sink_t sink, const launch_t *launch, index_t output, state
   emit_result(sink, launch, output, state, launch->count);
 }
 
-#line 1 "dense/merges/no_last_group.cl"
+#line 1 "dense/merges/no_ticket.cl"
 typedef char merge_scratch_t;
 
 // No group waits for another within this launch.

@@ -19,8 +19,6 @@ typedef float dst_t;
 typedef int index_t;
 typedef uint uindex_t;
 #define convert_dst convert_float
-#define OUTPUTS 1
-#define INDEX_BITS 32
 #define KEPT_RANK 1
 #define REDUCED_RANK 1
 #define GROUP_SIZE 256
@@ -30,7 +28,6 @@ typedef uint uindex_t;
 #define TILE VECT_SIZE
 #define LEVELS 3
 #define SUBGROUP_SIZE 32
-#define INDEPENDENT_SUBGROUPS 1
 typedef value_t input_t;
 
 #line 1 "layers/flat_group.cl"
@@ -39,25 +36,14 @@ uint item_id(void) { return get_local_id(0); }
 #line 1 "backends/portable/position.cl"
 // A sub-group is a run of SUBGROUP_SIZE work-items. Of a group of `items`, the last may be short.
 
-#line 10 "backends/portable/position.cl"
-#define MOST_SUBGROUPS(items) (((items) + SUBGROUP_SIZE - 1) / SUBGROUP_SIZE)
-
-// Whether the first sub-group has a lane for each of the others. Groups have 1024 work-items at
-// most.
-#define LANE_FOR_EACH_SUBGROUP (INDEPENDENT_SUBGROUPS & (SUBGROUP_SIZE >= 32))
-
+#line 16 "backends/portable/position.cl"
 uint lane_id(void) { return item_id() % SUBGROUP_SIZE; }
 uint subgroup_id(void) { return item_id() / SUBGROUP_SIZE; }
-uint subgroups_in(uint items) { return MOST_SUBGROUPS(items); }
-
-// The lanes that the caller's sub-group has.
-uint lanes_in(uint items) { return min(items - subgroup_id() * SUBGROUP_SIZE, (uint)SUBGROUP_SIZE); }
 
 #line 1 "backends/nvidia/lanes.cl"
 // NVIDIA's OpenCL has no sub-group functions, but takes inline PTX.
 
-#define LANES_IN_MEMORY 0
-
+#line 5 "backends/nvidia/lanes.cl"
 // The word of the lane whose number differs by `mask`, which may vary between lanes.
 uint lane_xor(uint word, uint mask, local uint *scratch) {
   __asm__ volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, -1;" : "+r"(word) : "r"(mask));
@@ -208,74 +194,57 @@ offset_t move(offset_t from, index_t steps, offset_t stride) { return from + ste
 source_t seek(source_t src, offset_t offset) { return src + offset; }
 index_t lead_offset(offset_t offset, index_t lead) { return offset; }
 
-#line 1 "layers/divide.cl"
-// Divides by multiplying with the divisor's reciprocal.
-uindex_t divide(uindex_t x, index_t divisor, uindex_t reciprocal) {
-  return (mul_hi(x, reciprocal) + x) >> (INDEX_BITS - clz(divisor - 1));
-}
-
-#line 1 "layers/nest.cl"
-// The nest and the other launch values. Axes run from the fastest in memory to the slowest.
-
+#line 1 "generated"
 typedef struct {
   index_t extent;
   offset_t src_stride;
-  index_t out_stride;   // in the destination if the axis is kept, in the index if it is reduced
+  index_t out_stride;  // in the destination, or in the index if the axis is reduced
   uindex_t reciprocal;  // of the extent; 0 marks the slowest axis
 } axis_t;
 
-typedef char results_t;  // only blocks and post-ops need one
-
+#line 15 "generated"
 typedef struct {
-  long count;                              // elements that each output folds
+  long count;  // the elements that each output folds
   index_t outputs, block_outputs, blocks;  // a group takes one block of outputs at a time
-  index_t positions;                       // in the reduced nest: elements, vectors or rows
-  offset_t step;                           // the stride of one element along reduced[0]
+  index_t positions;  // the steps through the reduced axes: elements, vectors or rows
+  offset_t step;  // the stride of the fastest reduced axis
+  index_t lead, skew;  // the leading input, and how far into a vector it starts
   index_t index_step, index_origin;
-  index_t runs, edge;                      // runs of reduced[0]; elements of each in no position
-  index_t lead, phase;                     // the leading input, and its start within a vector
+  index_t runs, edge;  // passes along reduced[0], and each one's elements in no position
   index_t local_acc, stacked_rows, slots, tickets;
-  axis_t kept[KEPT_RANK], reduced[REDUCED_RANK];
-  index_t dst_strides[OUTPUTS][KEPT_RANK];  // read only where there are several destinations
+  axis_t kept[KEPT_RANK];
+  axis_t reduced[REDUCED_RANK];
   params_t params;
-  index_t segments, width, source_rows;  // of ragged data; `width` is also a run of columns
-  results_t results;
 } launch_t;
 
+#line 1 "layers/nest.cl"
+// Walking the nest. Axes run from the fastest in memory to the slowest.
+
+// An element's offset in the source, with its output's offset or its own index.
 typedef struct {
   offset_t src;
   index_t out;
 } place_t;
 
 // The planner gives an axis that runs backwards to a kernel of higher rank.
-index_t index_step(const launch_t *launch) { return REDUCED_RANK == 1 ? 1 : launch->index_step; }
+index_t index_step(const launch_t *launch) { return 1; }
 
-// Where a position of a nest lies.
-place_t locate(const axis_t *axes, int rank, uindex_t position, place_t place) {
-#pragma unroll 12
-  for (int a = 0; a < rank; ++a) {
-    const axis_t axis = axes[a];
-    if (a == rank - 1 || axis.reciprocal == 0) {
-      return (place_t){move(place.src, position, axis.src_stride),
-                       place.out + position * axis.out_stride};
-    }
-    const uindex_t outer = divide(position, axis.extent, axis.reciprocal);
-    place.src = move(place.src, position - outer * axis.extent, axis.src_stride);
-    place.out += (position - outer * axis.extent) * axis.out_stride;
-    position = outer;
-  }
-  return place;
+place_t along(axis_t axis, uindex_t steps, place_t place) {
+  return (place_t){move(place.src, steps, axis.src_stride), place.out + steps * axis.out_stride};
 }
 
+#line 29 "layers/nest.cl"
 place_t locate_output(const launch_t *launch, index_t output) {
-  return locate(launch->kept, KEPT_RANK, output, (place_t){0});
+  return along(launch->kept[0], output, (place_t){0});
 }
 
+#line 34 "layers/nest.cl"
 // `start` is where the output's elements start in the source.
 place_t locate_reduced(const launch_t *launch, offset_t start, index_t position) {
-  return locate(launch->reduced, REDUCED_RANK, position, (place_t){start, launch->index_origin});
+  return along(launch->reduced[0], position, (place_t){start, launch->index_origin});
 }
 
+#line 41 "layers/nest.cl"
 // The place `elements` further along reduced[0].
 place_t advance(const launch_t *launch, place_t place, index_t elements) {
   return (place_t){move(place.src, elements, launch->step),
@@ -301,22 +270,19 @@ void cascade_move(state_t *from, state_t *into, int width, params_t params) {
 
 // Call after each step, with the number of steps so far.
 void cascade_carry(state_t *states, int width, uint steps, params_t params) {
-  if (LEVELS == 1 || steps % 32 != 0) return;
+  if (steps % 32 != 0) return;
   cascade_move(states, states + width, width, params);
   if (steps % 1024 == 0) cascade_move(states + width, states + 2 * width, width, params);
 }
 
 // Leaves the totals in states[0 .. width).
 void cascade_finish(state_t *states, int width, uint steps, params_t params) {
-  if (LEVELS == 1 || steps < 32) return;
+  if (steps < 32) return;
   cascade_move(states + 2 * width, states + width, width, params);
   cascade_move(states + width, states, width, params);
 }
 
-state_t fold_item(state_t s, item_t x, long index, params_t params) {
-  return op_combine(s, item_state(x, index, params), params);
-}
-
+#line 35 "layers/work_item.cl"
 void load_packets(source_t src, const place_t places[], int count, packet_t packets[]) {
 #pragma unroll
   for (int u = 0; u < count; ++u) packets[u] = load_packet(seek(src, places[u].src));
@@ -333,7 +299,7 @@ state_t state_xor(state_t state, uint mask, local uint *scratch) {
 }
 
 // Steps that are barriers stay in a loop: PoCL is slow to compile many.
-#define LANE_STEPS (INDEPENDENT_SUBGROUPS ? 8 : 1)
+#define LANE_STEPS (8)
 
 // Folds each team of `lanes` neighbours, a power of two up to SUBGROUP_SIZE, into all of them.
 state_t fold_butterfly(state_t state, uint lanes, local uint *scratch, params_t params) {
@@ -349,31 +315,6 @@ state_t fold_butterfly(state_t state, uint lanes, local uint *scratch, params_t 
 // The sub-group layer. A team is `lanes` neighbours, a power of two up to SUBGROUP_SIZE.
 
 #define fold_lanes fold_butterfly
-
-// Whether fold_lanes takes a whole sub-group, even a short one, in one instruction.
-#define FOLDS_AT_ONCE 0
-
-// Joins the two halves of each 2 * `half_lanes`, of which lanes from `end` on are not read. A lane
-// reads the lowest one of the other half that is a multiple of `stride` away.
-state_t fold_halves(state_t state, uint half_lanes, uint stride, uint end, local uint *scratch,
-                    params_t params) {
-  const uint lane = lane_id(), from = ((lane ^ half_lanes) & -half_lanes) | (lane & (stride - 1));
-  const state_t other = state_xor(state, from < end ? lane ^ from : 0, scratch);
-  return from < end ? op_combine(state, other, params) : state;
-}
-
-#line 25 "layers/subgroup.cl"
-// As fold_lanes, in a group of `items` whose sub-groups may be short. The branch is the same for
-// the whole group. Unrolling the rare side would slow the other by 3% on an H200.
-state_t fold_teams(state_t state, uint lanes, uint items, local uint *scratch, params_t params) {
-  const bool whole = subgroups_in(items) * SUBGROUP_SIZE == items, entire = lanes == SUBGROUP_SIZE;
-  if (LANES_IN_MEMORY ? false : whole | (FOLDS_AT_ONCE & entire))
-    return fold_lanes(state, lanes, scratch, params);
-#pragma unroll 1
-  for (uint half_lanes = 1; half_lanes < lanes; half_lanes *= 2)
-    state = fold_halves(state, half_lanes, 1, lanes_in(items), scratch, params);
-  return state;
-}
 
 #line 1 "layers/group.cl"
 // The group layer. A slot is the STATE_WORDS of one state, in local memory.
@@ -398,35 +339,10 @@ state_t fold_subgroups(state_t state, uint rank, uint count, uint items, local u
   const uint lane = lane_id();
   if (lane == 0 && rank > 0) store_slot(slots, rank - 1, state);
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (INDEPENDENT_SUBGROUPS ? rank > 0 : false) return state;
-  const uint lanes = FOLDS_AT_ONCE ? SUBGROUP_SIZE : min(1 << (32 - clz(count - 1)), SUBGROUP_SIZE);
+  if (rank > 0) return state;
+  const uint lanes = min(1 << (32 - clz(count - 1)), SUBGROUP_SIZE);
   if (lane > 0 && lane < lanes) state = lane < count ? load_slot(slots, lane - 1) : op_identity();
-  if (LANE_FOR_EACH_SUBGROUP) return fold_lanes(state, lanes, scratch, params);
-#pragma unroll 1
-  for (uint next = lane + lanes_in(items); next < count; next += lanes_in(items))
-    state = op_combine(state, load_slot(slots, next - 1), params);
-  return fold_teams(state, lanes, items, scratch, params);
-}
-
-#line 1 "layers/matrix.cl"
-// A matrix of states in local memory skips a cell after every 16, or else work-items that store a
-// vector each would meet in one bank.
-
-#define MATRIX_CELLS(states) ((states) + (states) / 16)
-uint matrix_cell(uint i) { return MATRIX_CELLS(i); }
-
-// Folds a matrix of states pairwise into its first row. The whole group calls. It has no barrier
-// if there is one row.
-void fold_matrix(local state_t *matrix, uint rows, uint width, params_t params) {
-  while (rows > 1) {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const uint upper = (rows + 1) / 2;
-    for (uint i = get_local_id(0); i < (rows - upper) * width; i += GROUP_SIZE)
-      matrix[matrix_cell(i)] =
-          op_combine(matrix[matrix_cell(i)], matrix[matrix_cell(upper * width + i)], params);
-    rows = upper;
-    barrier(CLK_LOCAL_MEM_FENCE);
-  }
+  return fold_lanes(state, lanes, scratch, params);
 }
 
 #line 1 "results/emit.cl"
@@ -445,9 +361,8 @@ void emit_result(sink_t sink, const launch_t *launch, index_t output, state_t st
 void cell_update(global ulong *cell, acc_t x) { atomic_add_wide(cell, x); }
 acc_t cell_value(ulong bits) { return as_wide(bits); }
 
-#line 1 "dense/merges/atomic.cl"
-// Groups accumulate into 64-bit cells, one for each field of the state. Where a cell is no more
-// precise than the state, they spread over several slots, which keeps chains of roundings short.
+#line 1 "cells/fields.cl"
+// A state as fields, each of which has a cell.
 
 #define FIELDS ((int)(sizeof(state_t) / sizeof(acc_t)))
 
@@ -456,14 +371,19 @@ typedef union {
   acc_t fields[FIELDS];
 } state_fields_t;
 
+#line 1 "dense/merges/atomic.cl"
+// Groups accumulate into 64-bit cells, one for each field of the state. Where a cell is no more
+// precise than the state, they spread over several slots, which keeps chains of roundings short.
+
 global ulong *slot_cells(sink_t sink, const launch_t *launch, index_t slot, index_t output) {
   global ulong *cells = (global ulong *)(sink.workspace + launch->tickets);
   return cells + (slot * launch->outputs + output) * FIELDS;
 }
 
+#line 11 "dense/merges/atomic.cl"
 void deposit(sink_t sink, const launch_t *launch, index_t output, state_t state) {
   const state_fields_t partial = {state};
-  global ulong *cells = slot_cells(sink, launch, (index_t)get_group_id(1) % launch->slots, output);
+  global ulong *cells = slot_cells(sink, launch, 0, output);
   for (int f = 0; f < FIELDS; ++f) cell_update(cells + f, partial.fields[f]);
 }
 
@@ -474,51 +394,25 @@ state_t collect(sink_t sink, const launch_t *launch, index_t slot, index_t outpu
   return total.state;
 }
 
-#line 1 "dense/merges/last_group.cl"
-// The groups that share a block each take a ticket once they have deposited. The last of them folds
-// the slots and writes the results, so a call is one launch.
+#line 1 "dense/merges/ticket.cl"
+// The groups that share a block each take a ticket once they have deposited their states. The last
+// of them writes the results, so a call is one launch. The whole group calls.
+bool is_last_group(sink_t sink, index_t block, local int *is_last) {
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  if (get_local_id(0) == 0) *is_last = take_ticket(sink.workspace + block, get_num_groups(1));
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  return *is_last;
+}
 
-#define SLOTS_AT_ONCE 1
+#line 1 "dense/merges/one_slot.cl"
+typedef int merge_scratch_t;
 
-typedef struct {
-  state_t matrix[MATRIX_CELLS(GROUP_SIZE)];
-  int is_last;
-} merge_scratch_t;
-
+// Each output has one slot, which holds its total.
 void merge_block(sink_t sink, const launch_t *launch, index_t block, index_t first, index_t count,
                  local merge_scratch_t *scratch) {
-  const uint id = get_local_id(0);
-  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  if (id == 0) scratch->is_last = take_ticket(sink.workspace + block, get_num_groups(1));
-  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  for (const index_t end = scratch->is_last ? first + count : 0; first < end; first += GROUP_SIZE) {
-    const uint width = min(end - first, (index_t)GROUP_SIZE);
-    const uint rows = min(GROUP_SIZE / width, (uint)launch->slots);
-    if (id < rows * width) {
-      state_t states[LEVELS];
-      uint steps = 0;
-      cascade_start(states, 1);
-      for (index_t slot = id / width; slot < launch->slots; slot += SLOTS_AT_ONCE * rows) {
-        state_t partials[SLOTS_AT_ONCE];
-#pragma unroll
-        for (int u = 0; u < SLOTS_AT_ONCE; ++u) {
-          partials[u] = op_identity();
-          if (slot + u * rows < launch->slots)
-            partials[u] = collect(sink, launch, slot + u * rows, first + id % width);
-        }
-#pragma unroll
-        for (int u = 1; u < SLOTS_AT_ONCE; ++u)
-          partials[0] = op_combine(partials[0], partials[u], launch->params);
-        states[0] = op_combine(states[0], partials[0], launch->params);
-        cascade_carry(states, 1, ++steps, launch->params);
-      }
-      cascade_finish(states, 1, steps, launch->params);
-      scratch->matrix[matrix_cell(id)] = states[0];
-    }
-    fold_matrix(scratch->matrix, rows, width, launch->params);
-    if (id < width)
-      emit_result(sink, launch, first + id, scratch->matrix[matrix_cell(id)], launch->count);
-  }
+  const index_t end = is_last_group(sink, block, scratch) ? first + count : 0;
+  for (index_t output = first + get_local_id(0); output < end; output += GROUP_SIZE)
+    emit_result(sink, launch, output, collect(sink, launch, 0, output), launch->count);
 }
 
 #line 1 "dense/rows.cl"
@@ -531,15 +425,14 @@ typedef struct {
   uint words[GROUP_SIZE];
 } scratch_t;
 
-// Elements from a place to the next aligned vector.
-index_t head_length(const launch_t *launch, place_t place) {
-  return -(launch->phase + lead_offset(place.src, launch->lead)) & (VECT_SIZE - 1);
+// The elements from `at` to the next aligned vector.
+index_t head_length(const launch_t *launch, offset_t at) {
+  return -(launch->skew + lead_offset(at, launch->lead)) & (VECT_SIZE - 1);
 }
 
 place_t locate_vector(const launch_t *launch, offset_t start, index_t position) {
   const place_t place = locate_reduced(launch, start, position);
-  const place_t in_its_run = {REDUCED_RANK > 1 ? place.src : start};
-  return advance(launch, place, head_length(launch, in_its_run));
+  return advance(launch, place, head_length(launch, start));
 }
 
 state_t fold_packet(state_t state, packet_t packet, const launch_t *launch, place_t place) {
@@ -560,18 +453,14 @@ state_t fold_edge(source_t src, const launch_t *launch, place_t run, index_t fir
 #pragma unroll
   for (int e = 0; e < EDGE_UNROLL; ++e) {
     const index_t i = min(first + e, launch->edge - 1);
-    places[e] = advance(launch, run, i < head_length(launch, run) ? i : body + i);
+    places[e] = advance(launch, run, i < head_length(launch, run.src) ? i : body + i);
     x[e] = load_item(seek(src, places[e].src));
   }
   state_t state = item_state(x[0], places[0].out, launch->params);
-#pragma unroll
-  for (int e = 1; e < EDGE_UNROLL; ++e) {
-    const state_t more = fold_item(state, x[e], places[e].out, launch->params);
-    state = first + e < launch->edge ? more : state;
-  }
   return state;
 }
 
+#line 50 "dense/rows.cl"
 // Folds one lane's share of an output. The teams take rounds of FULL_UNROLL vectors a lane in turn,
 // and one of them takes what is left.
 state_t fold_share(source_t src, const launch_t *launch, offset_t start, index_t lane) {
@@ -588,10 +477,10 @@ state_t fold_share(source_t src, const launch_t *launch, offset_t start, index_t
     for (int u = 0; u < FULL_UNROLL; ++u)
       places[u] = locate_vector(launch, start, at + lane + u * lanes);
     load_packets(src, places, FULL_UNROLL, packets);
-    state_t state = LEVELS > 1 ? op_identity() : states[0];
+    state_t state = op_identity();
 #pragma unroll
     for (int u = 0; u < FULL_UNROLL; ++u) state = fold_packet(state, packets[u], launch, places[u]);
-    states[0] = LEVELS > 1 ? op_combine(states[0], state, params) : state;
+    states[0] = op_combine(states[0], state, params);
     cascade_carry(states, 1, ++steps, params);
   }
   for (at += lane; at < launch->positions; at += TAIL_UNROLL * lanes) {
@@ -608,9 +497,9 @@ state_t fold_share(source_t src, const launch_t *launch, offset_t start, index_t
     }
   }
   const index_t pieces = (launch->edge + EDGE_UNROLL - 1) / EDGE_UNROLL;
-  for (at = get_group_id(1) * lanes + lane; at < launch->runs * pieces;
-       at += get_num_groups(1) * lanes) {
-    const index_t run = REDUCED_RANK > 1 ? at / pieces : 0;
+  const index_t all_pieces = pieces;
+  for (at = get_group_id(1) * lanes + lane; at < all_pieces; at += get_num_groups(1) * lanes) {
+    const index_t run = 0;
     const place_t place = locate_reduced(launch, start, run * launch->reduced[0].extent);
     const state_t piece = fold_edge(src, launch, place, (at - run * pieces) * EDGE_UNROLL);
     states[0] = op_combine(states[0], piece, params);
@@ -628,7 +517,7 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t block
   if (team < count) state = fold_share(src, launch, locate_output(launch, first + team).src, lane);
   state = fold_lanes(state, min(team_size, (uint)SUBGROUP_SIZE), scratch->words, launch->params);
   const uint subgroups = team_size / SUBGROUP_SIZE;
-  if (INDEPENDENT_SUBGROUPS ? subgroups > 1 : true) {
+  if (subgroups > 1) {
     state = fold_subgroups(state, lane / SUBGROUP_SIZE, max(subgroups, 1u), GROUP_SIZE,
                            scratch->slots + team * subgroups * STATE_WORDS, scratch->words,
                            launch->params);

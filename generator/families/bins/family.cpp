@@ -42,7 +42,7 @@ void write_bins(KernelWriter& writer) {
   writer.add_with_cells(
       {"bins/private_cell.cl",
        has_two_cells(config) ? "bins/two_cells_a_field.cl" : "bins/one_cell_a_field.cl",
-       "dense/merges/atomic.cl", "bins/bin.cl"},
+       "bins/bin.cl"},
       {"bin_t", "BIN_CELLS", "add_to_bin", "add_to_private_bin", "bin_of"});
   writer.add(config.schedule == Schedule::private_bins ? "bins/private.cl" : "bins/shared.cl");
   writer.add(config.schedule == Schedule::bin_results ? "bins/bin_results.cl" : "bins/bins.cl");
@@ -152,13 +152,11 @@ void list_keys(const Bounds& bounds, const KernelConfig& what, const Request& re
 
 void launch_fields(const Plan& plan, const Phase& phase, const Parameters* parameters,
                    Struct& launch) {
-  add_shared_launch(
-      launch, plan, phase, parameters, walk_stacks(phase), false,
-      phase.config.schedule == Schedule::private_bins                 ? private_copies(phase)
-      : phase.config.global_acc != GlobalAcc::atomic                  ? phase.splits
-      : rounds(phase.config) && field_type(phase.config) == Type::f64 ? ceil_div(phase.splits, 32)
-                                                                      : 1,
-      round_up(ceil_div(block_columns(phase), phase.block_outputs), 2), block_columns(phase));
+  launch.indices({{"bins", phase.nest.kept.back().extent}});
+  if (phase.config.schedule == Schedule::private_bins)
+    launch.indices({{"copies", private_copies(phase)}}, "of each private bin");
+  add_ragged_fields(launch, phase, block_columns(phase));
+  add_result_fields(launch, plan, phase, parameters);
 }
 
 }  // namespace

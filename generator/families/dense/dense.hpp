@@ -11,7 +11,19 @@
 
 namespace clfold::dense {
 
-Walk walk_vectors(const Phase& phase);
+/// How a kernel walks the reduced axes. A run is one pass along the fastest of them. A position is
+/// one step in a run, and covers `stride` elements. Each run has `edge` elements in no position.
+struct Walk {
+  std::int64_t stride = 1;
+  std::int64_t run_positions = 0;
+  std::int64_t runs = 1;
+  std::int64_t edge = 0;
+
+  [[nodiscard]] std::int64_t positions() const { return run_positions * runs; }
+};
+
+Walk walk_vectors(const Phase& phase);  ///< a position is an aligned vector
+Walk walk_stacks(const Phase& phase);   ///< a position is stacked_rows elements
 
 std::int64_t even_blocks(const Phase& phase);
 

@@ -61,13 +61,46 @@ std::vector<Argument> arguments(const Plan& /*plan*/, const Phase& phase) {
   return all;
 }
 
+/// The reduced axes, with the fastest counted in positions. A plane is one position.
+std::vector<NestAxis> position_axes(const Phase& phase, const Walk& walk) {
+  std::vector<NestAxis> axes = phase.nest.reduced;
+  axes.front().extent = std::max<std::int64_t>(walk.run_positions, 1);
+  axes.front().index_stride *= walk.stride;
+  for (std::int64_t& stride : axes.front().input_strides) stride *= walk.stride;
+  if (reads_planes(phase)) axes.erase(axes.begin());
+  return axes;
+}
+
+/// NVIDIA's compiler loads these fields in pairs, and their places change how it uses registers.
+/// Moving the axes by one word once cost an argmax a third of its speed, so measure any change.
 void launch_fields(const Plan& plan, const Phase& phase, const Parameters* parameters,
                    Struct& launch) {
-  add_shared_launch(launch, plan, phase, parameters, schedule_of(phase.config).walk(phase),
-                    reads_planes(phase), slots_of(phase), tickets_of(phase),
-                    phase.config.schedule == Schedule::columns
-                        ? row_columns(phase)
-                        : volume(phase.nest.kept) / phase.nest.kept.back().extent);
+  const Nest& nest = phase.nest;
+  const Walk walk = schedule_of(phase.config).walk(phase);
+  launch.longs({{"count", nest.count}}, "the elements that each output folds");
+  launch.indices({{"outputs", volume(nest.kept)},
+                  {"block_outputs", phase.block_outputs},
+                  {"blocks", blocks_of(phase)}},
+                 "a group takes one block of outputs at a time");
+  launch.indices({{"positions", walk.positions()}},
+                 "the steps through the reduced axes: elements, vectors or rows");
+  add_step_fields(launch, phase);
+  launch.indices(
+      {{"index_step", nest.reduced.front().index_stride}, {"index_origin", nest.index_offset}});
+  launch.indices({{"runs", walk.runs}, {"edge", walk.edge}},
+                 "passes along reduced[0], and each one's elements in no position");
+  launch.indices({{"local_acc", phase.config.local_acc},
+                  {"stacked_rows", phase.stacked_rows},
+                  {"slots", slots_of(phase)},
+                  {"tickets", tickets_of(phase)}});
+  add_result_fields(launch, plan, phase, parameters, position_axes(phase, walk));
+  if (phase.config.schedule == Schedule::columns)
+    launch.indices({{"row_columns", row_columns(phase)}}, "the columns that lie side by side");
+}
+
+/// Whether the key alone says that each output has one slot.
+bool has_one_slot(const KernelConfig& config) {
+  return config.global_acc == GlobalAcc::atomic && !cells_round(config);
 }
 
 void add_merge(KernelWriter& writer) {
@@ -75,18 +108,23 @@ void add_merge(KernelWriter& writer) {
   const std::string file = fmt::format("dense/merges/{}.cl", to_string(config.global_acc));
   const bool atomic = config.global_acc == GlobalAcc::atomic;
   atomic ? writer.add_with_cells({file}, {"deposit", "collect"}) : writer.add(file);
-  const bool tickets = atomic || config.global_acc == GlobalAcc::ordered;
-  writer.add(tickets ? "dense/merges/last_group.cl" : "dense/merges/no_last_group.cl");
+  if (!atomic && config.global_acc != GlobalAcc::ordered)
+    return writer.add("dense/merges/no_ticket.cl");
+  writer.add_all({"dense/merges/ticket.cl",
+                  has_one_slot(config) ? "dense/merges/one_slot.cl" : "dense/merges/slots.cl"});
 }
 
 std::string write(KernelWriter& writer) {
   const KernelConfig& config = writer.config();
+
   writer.add_reducer(
-      Prelude().define("RAGGED_RUNS", config.load == Load::unaligned && config.vect_size > 1));
+      Prelude()
+          .flag("UNALIGNED_VECTORS", config.load == Load::unaligned && config.vect_size > 1)
+          .flag("ONE_SLOT", has_one_slot(config)));
   add_merge(writer);
   info(config.schedule).write(writer);
   writer.add("dense/blocks.cl");
-  return "  local merge_scratch_t merge_scratch;\n" +
+  return "  local scratch_t scratch;\n  local merge_scratch_t merge_scratch;\n" +
          sink_and_source(config, config.load != Load::states) +
          "  fold_blocks(source, sink, &launch, &scratch, &merge_scratch);\n";
 }

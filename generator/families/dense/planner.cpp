@@ -155,6 +155,15 @@ double occupancy(std::int64_t groups, std::int64_t grid) {
   return static_cast<double>(groups) / static_cast<double>(ceil_div(groups, grid) * grid);
 }
 
+Walk walk_stacks(const Phase& phase) {
+  const std::int64_t extent = phase.nest.reduced.front().extent;
+  if (extent == 0) return {};
+  return {.stride = phase.stacked_rows,
+          .run_positions = extent / phase.stacked_rows,
+          .runs = volume(phase.nest.reduced) / extent,
+          .edge = extent % phase.stacked_rows * phase.nest.kept.front().extent};
+}
+
 std::int64_t even_blocks(const Phase& phase) {
   return ceil_div(volume(phase.nest.kept), phase.block_outputs);
 }

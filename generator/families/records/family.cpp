@@ -21,11 +21,7 @@ constexpr ScheduleRow records_row{
         [](const KernelConfig&, const Policy&) {
           return Unroll{1, 1};
         },
-    .write =
-        [](KernelWriter& writer) {
-          writer.add_all({"dense/merges/none.cl", "dense/merges/no_last_group.cl",
-                          "records/records.cl", "dense/blocks.cl"});
-        }};
+    .write = [](KernelWriter& writer) { writer.add("records/records.cl"); }};
 
 KernelConfig records_key(KernelConfig what, std::size_t kept_rank, const Request& request) {
   choose_ranks(what, kept_rank, 1, request.pins);
@@ -73,16 +69,16 @@ std::vector<Argument> arguments(const Plan& /*plan*/, const Phase& phase) {
 
 void launch_fields(const Plan& plan, const Phase& phase, const Parameters* parameters,
                    Struct& launch) {
-  add_shared_launch(launch, plan, phase, parameters, walk_stacks(phase), false, 1,
-                    round_up(blocks_of(phase), 2),
-                    volume(phase.nest.kept) / phase.nest.kept.back().extent);
+  const Nest& nest = phase.nest;
+  launch.indices({{"outputs", volume(nest.kept)}, {"block_outputs", phase.block_outputs}});
+  launch.indices({{"rows", nest.reduced.front().extent}}, "the partial results to fold");
+  add_result_fields(launch, plan, phase, parameters);
 }
 
 std::string write(KernelWriter& writer) {
   writer.add_reducer({});
   records_row.write(writer);
-  return "  local merge_scratch_t merge_scratch;\n" + sink_and_source(writer.config(), true) +
-         "  fold_blocks(source, sink, &launch, &scratch, &merge_scratch);\n";
+  return sink_and_source(writer.config(), true) + "  fold_records(source, sink, &launch);\n";
 }
 
 }  // namespace

@@ -142,17 +142,17 @@ std::vector<Argument> arguments(const Plan& plan, const Phase& phase) {
 void launch_fields(const Plan& plan, const Phase& phase, const Parameters* parameters,
                    Struct& launch) {
   if (phase.config.schedule == Schedule::sort) return sort_fields(plan, phase, launch);
-  add_shared_launch(
-      launch, plan, phase, parameters, walk_stacks(phase), false, phase.splits,
-      phase.config.global_acc == GlobalAcc::two_pass ? 0 : round_up(blocks_of(phase), 2),
-      columns_of(phase.nest));
+  launch.indices({{"segments", phase.nest.kept.back().extent}});
+  add_ragged_fields(launch, phase, columns_of(phase.nest));
+  add_result_fields(launch, plan, phase, parameters);
 }
 
 std::string write(KernelWriter& writer) {
   if (writer.config().schedule != Schedule::sort)
     return write_ragged(writer, list_constants(writer.config()));
   sort_row.write(writer);
-  return "  const buffers_t buffers = {entries + entries_offset, status + status_offset,\n"
+  return "  local scratch_t scratch;\n"
+         "  const buffers_t buffers = {entries + entries_offset, status + status_offset,\n"
          "                             workspace + workspace_offset};\n"
          "  sort_step(&launch, buffers, &scratch);\n";
 }

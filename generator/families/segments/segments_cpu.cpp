@@ -15,10 +15,7 @@ std::int64_t lay_out_segments_cpu(Phase& phase, const Request& /*request*/) {
 
 void write_for_cpu(KernelWriter& writer) {
   add_path(writer);
-  writer.add_for_cpu({});
-  if (writer.config().schedule == Schedule::segment_rows_cpu)
-    writer.add("dense/rows_cpu.cl", {"fold_block"});
-  writer.add_all(
+  writer.add_for_cpu(
       {fmt::format("segments/{}.cl", to_string(writer.config().schedule)), "segments/walk_cpu.cl"});
 }
 

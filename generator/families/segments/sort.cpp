@@ -43,6 +43,7 @@ void write_sort(KernelWriter& writer) {
                          .add_kernel(config)
                          .define("DIGIT_BITS", digit_bits(config))
                          .define("ITEM_KEYS", item_keys(config)));
+  writer.add_launch_type();
   writer.add_all({"layers/matrix.cl", "ragged/status.cl", "segments/sort.cl"});
 }
 

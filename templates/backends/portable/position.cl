@@ -11,7 +11,7 @@ uint item_count(void) { return get_local_size(0) * get_local_size(1) * get_local
 
 // Whether the first sub-group has a lane for each of the others. Groups have 1024 work-items at
 // most.
-#define LANE_FOR_EACH_SUBGROUP (INDEPENDENT_SUBGROUPS & (SUBGROUP_SIZE >= 32))
+#define LANE_FOR_EACH_SUBGROUP (INDEPENDENT_SUBGROUPS && SUBGROUP_SIZE >= 32)
 
 uint lane_id(void) { return item_id() % SUBGROUP_SIZE; }
 uint subgroup_id(void) { return item_id() / SUBGROUP_SIZE; }

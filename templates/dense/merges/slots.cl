@@ -1,5 +1,4 @@
-// The groups that share a block each take a ticket once they have deposited. The last of them folds
-// the slots and writes the results, so a call is one launch.
+// Each output has several slots, which the last group folds.
 
 #define SLOTS_AT_ONCE 1
 
@@ -11,10 +10,8 @@ typedef struct {
 void merge_block(sink_t sink, const launch_t *launch, index_t block, index_t first, index_t count,
                  local merge_scratch_t *scratch) {
   const uint id = get_local_id(0);
-  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  if (id == 0) scratch->is_last = take_ticket(sink.workspace + block, get_num_groups(1));
-  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  for (const index_t end = scratch->is_last ? first + count : 0; first < end; first += GROUP_SIZE) {
+  const index_t end = is_last_group(sink, block, &scratch->is_last) ? first + count : 0;
+  for (; first < end; first += GROUP_SIZE) {
     const uint width = min(end - first, (index_t)GROUP_SIZE);
     const uint rows = min(GROUP_SIZE / width, (uint)launch->slots);
     if (id < rows * width) {
