@@ -147,7 +147,7 @@ TEST_CASE("the tool prints the header of C++, with no device") {
   CHECK((clfold({"header", "--target", "generic-gpu", "--divergent", "--operator",
                  "examples/range.cl", "--src-type", "f32,s8"})
              .out == header(Target(), {{{range}, {range, Type::s8}}, true})));
-  check_failure({"header", "--target", "intel:simd12"}, 2, "simd4 to :simd128");
+  check_failure({"header", "--target", "intel:simd12"}, 2, "intel:simd4 to intel:simd128");
   check_failure({"header", "--target", "amd:gfx700"}, 2, "from gfx800 on");
 }
 

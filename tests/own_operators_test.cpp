@@ -178,6 +178,30 @@ TEST_CASE("verify finds an operator that depends on the order") {
         std::string::npos);
 }
 
+TEST_CASE("every built-in operator's file works as a user's operator") {
+  const std::vector<Alg> algs = all_algs();
+  for (std::size_t first = 0; first < algs.size(); first += max_outputs) {
+    ReductionDesc theirs{.src = {Type::f32, {3, 37}}, .axes = {1}, .p = 3, .eps = 0.5};
+    ReductionDesc ours = theirs;
+    for (std::size_t i = first; i < std::min(first + max_outputs, algs.size()); ++i) {
+      const Operator alg = algs[i];
+      const OutputDesc dst{.type = Type::f32};
+      ours.more_outputs.push_back({alg, dst});
+      theirs.more_outputs.push_back({Operator(alg.name(), alg.source()), dst});
+      if (alg.input_count() > 1) ours.more_inputs = theirs.more_inputs = {ours.src};
+    }
+    for (ReductionDesc* desc : {&ours, &theirs}) {
+      desc->alg = desc->more_outputs.back().alg;
+      desc->more_outputs.pop_back();
+    }
+    const std::vector<Bytes> inputs = checking::random_inputs(ours, 3);
+    const std::vector<Bytes> results =
+        checking::run_guarded(native(), native().create(theirs), inputs);
+    for (std::size_t i = 0; i < results.size(); ++i)
+      CHECK(checking::find_mismatch(ours, {inputs.begin(), inputs.end()}, {results[i]}, i) == "");
+  }
+}
+
 TEST_SUITE_END();
 
 }  // namespace

@@ -17,7 +17,7 @@ namespace {
 KernelConfig alone(KernelConfig config, const KeyOutput& output) {
   config.outputs = {output};
   config.secondary_alg = plain_merge(config);
-  config.power = Power::none;
+  if (!OperatorFile::of(output.alg).uses_power) config.power = Power::none;
   return config;
 }
 

@@ -42,18 +42,8 @@ void check_names(const Outline& outline, std::string_view file) {
   }
 }
 
-const Declarations& library_types() {
-  static const Declarations types = [] {
-    Declarations all;
-    for (const char* name : {"moments", "norms", "positions"})
-      all = read_typedefs(tokenize(template_text(fmt::format("arithmetic/{}.cl", name))), all);
-    return all;
-  }();
-  return types;
-}
-
-void read_types(OperatorFile& op, const Tokens& tokens) {
-  const Declarations types = read_typedefs(tokens, library_types());
+void read_types(OperatorFile& op, const Tokens& tokens, const Declarations& known_types) {
+  const Declarations types = read_typedefs(tokens, known_types);
   if (const auto state = types.find(op.name + "_state"); state != types.end())
     op.state = state->second;
   const auto named = std::ranges::find(tokens, op.name + "_params", &Token::text);
@@ -118,8 +108,18 @@ void read_functions(OperatorFile& op, const Outline& outline) {
 
 }  // namespace
 
+const Declarations& library_types() {
+  static const Declarations types = [] {
+    Declarations all;
+    for (const char* name : {"moments", "byte_moments", "norms", "positions"})
+      all = read_typedefs(tokenize(template_text(fmt::format("arithmetic/{}.cl", name))), all);
+    return all;
+  }();
+  return types;
+}
+
 OperatorFile::OperatorFile(std::string_view its_name, std::string_view source,
-                           std::string_view its_file)
+                           std::string_view its_file, const Declarations& known_types)
     : name(its_name),
       file(its_file.empty() ? name + ".cl" : its_file),
       text(plain_text(source, file, 1)),
@@ -140,7 +140,9 @@ OperatorFile::OperatorFile(std::string_view its_name, std::string_view source,
         "(names start with the operator's, which is its file's)",
         file, name, name);
   }
-  read_types(*this, tokens);
+  read_types(*this, tokens, known_types);
+  uses_power = params && !outline.names.contains("norm_params") &&
+               std::ranges::count(tokens, "norm_params", &Token::text) > 0;
   read_functions(*this, outline);
   // A macro can reach a parameter without naming it, and an #if can hide the function that counts.
   const std::string merge_macro = name + "_MERGE";

@@ -8,9 +8,13 @@
 
 namespace clfold {
 
+/// The types under templates/arithmetic/ that any operator's state may hold.
+const Declarations& library_types();
+
 struct detail::OperatorFile {
   /// Refuses, with the file and line, what is plainly no operator. The rest is for a compiler.
-  OperatorFile(std::string_view its_name, std::string_view source, std::string_view its_file);
+  OperatorFile(std::string_view its_name, std::string_view source, std::string_view its_file,
+               const Declarations& known_types = library_types());
 
   static const OperatorFile& of(const Operator& op);
 
@@ -27,6 +31,7 @@ struct detail::OperatorFile {
   bool absorbs = false;
   bool uses_index = false;
   bool uses_count = false;
+  bool uses_power = false;  ///< its parameters are the norms', so the kind of p is part of the key
   SecondaryAlg merge = SecondaryAlg::none;
   std::optional<Fields> state;   ///< unless its typedef is beyond read_typedefs
   std::optional<Fields> params;  ///< if it has any; each is a scalar

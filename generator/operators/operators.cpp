@@ -30,11 +30,36 @@ constexpr auto operators = std::to_array<OperatorRow>({
     {"stddev", {"std"}, OperatorKind::statistic},
     {"logsumexp", {}, OperatorKind::statistic},
     {"dot", {}, OperatorKind::arithmetic},
-    {"norm_lp_max", {}, OperatorKind::norm},
-    {"norm_lp_sum", {}, OperatorKind::norm},
-    {"norm_lp_power_p_max", {}, OperatorKind::norm},
-    {"norm_lp_power_p_sum", {}, OperatorKind::norm},
+    {"norm_lp_max", {}, OperatorKind::statistic},
+    {"norm_lp_sum", {}, OperatorKind::statistic},
+    {"norm_lp_power_p_max", {}, OperatorKind::statistic},
+    {"norm_lp_power_p_sum", {}, OperatorKind::statistic},
 });
+
+/// Null if the operator has no form in that folder.
+const OperatorFile* find_form(const KeyOutput& output, std::string_view folder) {
+  static const auto forms = [] {
+    std::map<std::pair<std::string, int>, OperatorFile> all;
+    for (const int bins : {bins_of(Type::f32), bins_of(Type::f64)}) {
+      // The size of binned_t depends on a macro, which read_typedefs cannot see.
+      Declarations types = library_types();
+      types["binned_t"] = {{.type = {.type = Type::s64}, .elements = 1 + bins}};
+      types = read_typedefs(tokenize(template_text("arithmetic/binned_moments.cl")), types);
+      for (const OperatorRow& row : operators) {
+        for (const char* each : {"reproducible", "bytes"}) {
+          const std::string path = fmt::format("operators/{}/{}.cl", each, row.name);
+          if (has_template(path))
+            all.try_emplace({path, bins}, row.name, template_text(path), path, types);
+        }
+      }
+    }
+    return all;
+  }();
+  if (!output.alg.built_in()) return nullptr;
+  const auto found = forms.find(
+      {fmt::format("operators/{}/{}.cl", folder, output.alg.name()), bins_of(output.acc_type)});
+  return found != forms.end() ? &found->second : nullptr;
+}
 
 Type common_type(const Operator& op, std::span<const Type> sources) {
   Type common = sources.front();
@@ -84,16 +109,22 @@ OperatorKind kind_of(const Operator& op) {
   return op.built_in() ? row_of(operators, *op.built_in(), "alg").kind : OperatorKind::own;
 }
 
+bool is_binned(const KeyOutput& output, const KernelConfig& config) {
+  return config.reproducible && is_float(output.acc_type) &&
+         find_form(output, "reproducible") != nullptr;
+}
+
+const OperatorFile& form_of(const KeyOutput& output, const KernelConfig& config) {
+  if (is_binned(output, config)) return *find_form(output, "reproducible");
+  const bool bytes = !config.reproducible && size_of(config.src_types.front()) == 1;
+  const OperatorFile* form = bytes ? find_form(output, "bytes") : nullptr;
+  return form != nullptr ? *form : OperatorFile::of(output.alg);
+}
+
 bool needs_an_element(const Operator& op) {
   const OperatorKind kind = kind_of(op);
   return kind == OperatorKind::selection || kind == OperatorKind::magnitude ||
          kind == OperatorKind::position;
-}
-
-bool takes_power(const KernelConfig& config) {
-  return std::ranges::any_of(config.outputs, [](const KeyOutput& output) {
-    return kind_of(output.alg) == OperatorKind::norm;
-  });
 }
 
 bool any_operator(const KernelConfig& config, bool OperatorFile::*trait) {
@@ -105,8 +136,7 @@ Type default_dst_type(const Operator& op, std::span<const Type> sources) {
   const Type src = common_type(op, sources);
   switch (kind_of(op)) {
     case OperatorKind::arithmetic: return is_float(src) ? src : widest_integer(src);
-    case OperatorKind::statistic:
-    case OperatorKind::norm: return is_float(src) ? src : Type::f64;
+    case OperatorKind::statistic: return is_float(src) ? src : Type::f64;
     case OperatorKind::magnitude: return unsigned_type(src);
     case OperatorKind::position:
     case OperatorKind::counting: return Type::s64;
@@ -126,8 +156,7 @@ Type accumulator_type(const Operator& op, std::span<const Type> sources, Type ds
   const Type for_statistics = !is_float(src) && target.f64 ? Type::f64 : real;
   switch (kind_of(op)) {
     case OperatorKind::arithmetic: return is_float(src) ? real : widest_integer(src);
-    case OperatorKind::statistic:
-    case OperatorKind::norm: return for_statistics;
+    case OperatorKind::statistic: return for_statistics;
     case OperatorKind::own:
       return is_float(src) || is_float(dst) ? for_statistics : widest_integer(src);
     case OperatorKind::logical: return Type::u8;

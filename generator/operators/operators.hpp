@@ -9,7 +9,6 @@ namespace clfold {
 enum class OperatorKind {
   arithmetic,  ///< integers stay exact integers
   statistic,   ///< always in floating point
-  norm,        ///< a statistic that takes p
   selection,   ///< returns one of the elements
   magnitude,   ///< returns the magnitude of one
   position,    ///< returns an element's index
@@ -20,9 +19,19 @@ enum class OperatorKind {
 
 OperatorKind kind_of(const Operator& op);
 
+/// The file that a kernel has for an output's operator. A built-in operator may have forms of its
+/// own in the folders `reproducible` and `bytes` of templates/operators/.
+const OperatorFile& form_of(const KeyOutput& output, const KernelConfig& config);
+
+/// Whether that is its reproducible form, which sums by arithmetic/binned.cl.
+bool is_binned(const KeyOutput& output, const KernelConfig& config);
+
+/// The bins keep 60 bits below the largest term's first for f32, and 120 for f64: enough for a
+/// square.
+inline int bins_of(Type acc_type) { return acc_type == Type::f64 ? 7 : 4; }
+
 /// Whether there is no result for nothing to fold.
 bool needs_an_element(const Operator& op);
-bool takes_power(const KernelConfig& config);
 /// Whether this holds for one of the key's operators.
 bool any_operator(const KernelConfig& config, bool OperatorFile::*trait);
 

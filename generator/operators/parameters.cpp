@@ -48,7 +48,7 @@ bool is_users_alone(std::string_view name, const ReductionDesc& desc) {
   for (std::size_t i = 0; i < desc.output_count(); ++i) {
     const Operator& op = alg_of(desc, i);
     if (!has_field(op, name)) continue;
-    if (op.built_in()) return false;
+    if (op.built_in() || OperatorFile::of(op).uses_power) return false;
     theirs = true;
   }
   return theirs;

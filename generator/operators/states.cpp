@@ -4,26 +4,11 @@
 
 #include "arithmetic.hpp"
 #include "operators/operators.hpp"
-#include "operators/reproducible.hpp"
 #include "refuse.hpp"
 #include "tensors/types.hpp"
-#include "text/templates.hpp"
 
 namespace clfold {
 namespace {
-
-/// The operator's file, with the state that it has in this kernel.
-const OperatorFile& file_of(const KeyOutput& output, const KernelConfig& config) {
-  if (is_binned(output, config)) return binned_file(output);
-  static const OperatorFile for_bytes = [] {
-    OperatorFile file = OperatorFile::of(Alg::variance);
-    file.state =
-        read_typedefs(tokenize(template_text("arithmetic/byte_moments.cl")), {}).at("moments_t");
-    file.merge = SecondaryAlg::sum;
-    return file;
-  }();
-  return has_byte_moments(output, config) ? for_bytes : OperatorFile::of(output.alg);
-}
 
 struct Size {
   std::int64_t bytes;
@@ -33,7 +18,7 @@ struct Size {
 /// With each field padded to `unit` bytes.
 std::int64_t total_bytes(const KeyOutput& output, const KernelConfig& config, std::int64_t unit) {
   std::int64_t bytes = 0;
-  for (const Field& field : *file_of(output, config).state) {
+  for (const Field& field : *form_of(output, config).state) {
     const std::int64_t size = info(resolve(field.type, output, config)).size;
     bytes += round_up(size * field.lanes * field.elements, unit) * field.copies;
   }
@@ -41,7 +26,7 @@ std::int64_t total_bytes(const KeyOutput& output, const KernelConfig& config, st
 }
 
 Size size_bound(const KeyOutput& output, const KernelConfig& config) {
-  const std::optional<Fields>& fields = file_of(output, config).state;
+  const std::optional<Fields>& fields = form_of(output, config).state;
   if (!fields) return {most_own_state_bytes, most_own_state_bytes};
   int alignment = 4;
   for (const Field& field : *fields) {
@@ -53,16 +38,10 @@ Size size_bound(const KeyOutput& output, const KernelConfig& config) {
 
 }  // namespace
 
-bool has_byte_moments(const KeyOutput& output, const KernelConfig& config) {
-  const std::optional<Alg> alg = output.alg.built_in();
-  return (alg == Alg::variance || alg == Alg::stddev) && size_of(config.src_types.front()) == 1 &&
-         !config.reproducible;
-}
-
 void check_states(const KernelConfig& config) {
   for (const KeyOutput& output : config.outputs) {
     if (output.alg.built_in()) continue;
-    const OperatorFile& file = file_of(output, config);
+    const OperatorFile& file = form_of(output, config);
     if (!file.state) continue;
     if (const std::int64_t bytes = total_bytes(output, config, 1); bytes > most_own_state_bytes) {
       refuse("{}: {}_state has {} bytes or more; the limit is {}", file.file, file.name, bytes,
@@ -101,7 +80,7 @@ std::int64_t record_bytes(const KernelConfig& config) {
 }
 
 bool rounds(const KeyOutput& output, const KernelConfig& config) {
-  const OperatorFile& file = file_of(output, config);
+  const OperatorFile& file = form_of(output, config);
   if (needs_an_element(output.alg) || file.merge == SecondaryAlg::min ||
       file.merge == SecondaryAlg::max) {
     return false;
@@ -117,7 +96,7 @@ bool rounds(const KernelConfig& config) {
 }
 
 SecondaryAlg plain_merge(const KernelConfig& config) {
-  const OperatorFile& file = file_of(config.outputs.front(), config);
+  const OperatorFile& file = form_of(config.outputs.front(), config);
   if (config.skip_nan || config.outputs.size() > 1 || !file.state || file.state->empty())
     return SecondaryAlg::none;
   // The sign of an index is not known here.
@@ -126,13 +105,13 @@ SecondaryAlg plain_merge(const KernelConfig& config) {
 
 Type field_type(const KernelConfig& config) {
   const KeyOutput& output = config.outputs.front();
-  return resolve(file_of(output, config).state->front().type, output, config);
+  return resolve(form_of(output, config).state->front().type, output, config);
 }
 
 std::int64_t field_count(const KernelConfig& config) {
   const KeyOutput& output = config.outputs.front();
   const int size = info(field_type(config)).size;
-  const bool scalars = std::ranges::all_of(*file_of(output, config).state,
+  const bool scalars = std::ranges::all_of(*form_of(output, config).state,
                                            [](const Field& field) { return field.lanes == 1; });
   return (scalars ? total_bytes(output, config, 1) : state_bytes(config)) / size;
 }

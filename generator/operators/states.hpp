@@ -10,9 +10,6 @@ inline constexpr int most_own_state_bytes = 128;
 /// Refuses a user's state that is too large, or is not what its NAME_MERGE says.
 void check_states(const KernelConfig& config);
 
-/// Whether this is a variance or stddev that keeps the exact sums of arithmetic/byte_moments.cl.
-bool has_byte_moments(const KeyOutput& output, const KernelConfig& config);
-
 /// An upper bound on sizeof(state_t), and a multiple of 4.
 std::int64_t state_bytes(const KernelConfig& config);
 /// The same for the state of one output's own file.

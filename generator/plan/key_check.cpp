@@ -6,7 +6,6 @@
 #include "families/keys.hpp"
 #include "operators/operators.hpp"
 #include "operators/post_ops.hpp"
-#include "operators/reproducible.hpp"
 #include "operators/states.hpp"
 #include "plan/key_names.hpp"
 #include "refuse.hpp"
@@ -52,6 +51,30 @@ void check_results(const KernelConfig& config, const Target& target) {
   }
   if (config.post_type != Type::f64 || !target.f64)
     check_follows("post_type", config.post_type, Type::f32);
+}
+
+/// Refuses a computation whose bits can depend on the order or the device.
+void check_reproducible(const KernelConfig& config) {
+  for (const KeyOutput& output : config.outputs) {
+    const auto refuse_order = [&](std::string_view why) {
+      refuse("order reproducible is impossible for {}: {}; use deterministic", output.alg.name(),
+             why);
+    };
+    if (rounds(output, config))
+      refuse_order(
+          output.alg.built_in()
+              ? "it rounds, and has no form that does not"
+              : "its state is not plainly made of integers, and its MERGE is neither min nor max");
+    if (!output.post_ops.empty()) refuse_order("post-ops round differently from device to device");
+    if (OperatorFile::of(output.alg).uses_power && config.power != Power::one &&
+        config.power != Power::two)
+      refuse_order("p is neither 1 nor 2");
+    const bool of_integers =
+        kind_of(output.alg) != OperatorKind::arithmetic && !is_float(config.src_types.front());
+    if (is_binned(output, config) && of_integers && output.acc_type != Type::f64)
+      unsupported("a reproducible {} of integers needs cl_khr_fp64, which this device lacks",
+                  output.alg.name());
+  }
 }
 
 std::vector<std::string_view> names_of(const std::vector<Schedule>& schedules) {
@@ -133,7 +156,7 @@ void check_computation(const KernelConfig& config, const Target& target) {
   check_results(config, target);
   if (config.reproducible) check_reproducible(config);
   check_follows("secondary_alg", config.secondary_alg, plain_merge(config));
-  if (takes_power(config) == (config.power == Power::none)) {
+  if (any_operator(config, &OperatorFile::uses_power) == (config.power == Power::none)) {
     refuse("power {} does not fit alg {}; norms, and only norms, have one", to_string(config.power),
            config.outputs.front().alg.name());
   }

@@ -27,7 +27,7 @@ KernelConfig computation(const CheckedDesc& checked, const Target& target) {
   config.reproducible = desc.order == Order::reproducible;
   config.secondary_alg = plain_merge(config);
   const Parameters parameters(desc);
-  if (takes_power(config)) config.power = parameters.power();
+  if (any_operator(config, &OperatorFile::uses_power)) config.power = parameters.power();
   static_cast<void>(parameters.fit(config));
   config.load = target.cpu ? Load::unaligned : Load::aligned;
   if (needs_result_map(checked)) config.result_rank = result_rank_of(checked);

@@ -1,6 +1,7 @@
 // Checks a descriptor once, into a value that every later step trusts.
 #pragma once
 
+#include <algorithm>
 #include <bitset>
 #include <clfold/descriptor.hpp>
 #include <string>

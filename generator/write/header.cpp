@@ -38,7 +38,7 @@ KernelConfig config_of(const KeyOutput& output, Type src, const Target& target) 
                       .subgroup_size = target.subgroup_size};
   check_states(config);
   config.secondary_alg = plain_merge(config);
-  if (takes_power(config)) config.power = Power::general;
+  if (any_operator(config, &OperatorFile::uses_power)) config.power = Power::general;
   return config;
 }
 

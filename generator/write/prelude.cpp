@@ -8,7 +8,6 @@
 #include "families/keys.hpp"
 #include "operators/parameters.hpp"
 #include "operators/post_ops.hpp"
-#include "operators/reproducible.hpp"
 #include "operators/states.hpp"
 #include "plan/key_names.hpp"
 #include "tensors/blocks.hpp"
@@ -109,16 +108,12 @@ Prelude& Prelude::add_output(const KeyOutput& output, const KernelConfig& config
 void Prelude::add_reproducible(const KeyOutput& output, const KernelConfig& config) {
   define("CANONICAL_NAN", info(output.dst_type).nan);
   if (!is_binned(output, config)) return;
-  const Alg alg = *output.alg.built_in();
   const bool wide = output.acc_type == Type::f64;
   type("acc_bits_t", wide ? "ulong" : "uint");
   define("ACC_DIGITS", wide ? 53 : 24);
   define("ACC_MAX_EXP", wide ? 1024 : 128);
   define("BINS", bins_of(output.acc_type));
-  flag("IS_MEAN", alg == Alg::mean);
   flag("SQUARES", config.power == Power::two);
-  flag("ADDS_EPS", alg == Alg::norm_lp_sum || alg == Alg::norm_lp_power_p_sum);
-  flag("TAKES_ROOT", alg == Alg::stddev || alg == Alg::norm_lp_sum || alg == Alg::norm_lp_max);
 }
 
 Prelude& Prelude::add_conversion(Type result, Type dst) {

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "operators/operators.hpp"
-#include "operators/reproducible.hpp"
 #include "operators/states.hpp"
 #include "plan/key_names.hpp"
 #include "tensors/types.hpp"
@@ -49,9 +48,8 @@ void SectionList::add_arithmetic(Type acc_type) {
   add(is_float(acc_type) ? "arithmetic/float.cl" : "arithmetic/integer.cl");
 }
 
-std::string SectionList::add_operator_file(const Operator& op) {
-  const OperatorFile& text = OperatorFile::of(op);
-  if (op.built_in()) {
+std::string SectionList::add_operator_file(const OperatorFile& text, bool built_in) {
+  if (built_in) {
     add(in_full(file_section(text.file)));
     return text.name;
   }
@@ -80,25 +78,22 @@ void SectionList::add_binding(const OperatorFile& text, const std::string& name,
 }
 
 std::string SectionList::add_operator(const KeyOutput& output) {
-  const bool binned = is_binned(output, config_);
-  const OperatorFile& text = binned ? binned_file(output) : OperatorFile::of(output.alg);
+  const OperatorFile& text = form_of(output, config_);
   add_arithmetic(output.acc_type);
-  add("arithmetic/tile.cl");
-  add(has_byte_moments(output, config_) ? "arithmetic/byte_moments.cl" : "arithmetic/moments.cl");
+  add_all({"arithmetic/tile.cl", "arithmetic/moments.cl", "arithmetic/byte_moments.cl"});
   const Type type = config_.src_types.front();
   const char* rising = !is_float(type) && size_of(type) <= 2 ? "packed" : "rising";
   add("arithmetic/positions.cl");
   const bool evenly = config_.reduced_rank == 1 && config_.grouping != Grouping::keys;
   add(fmt::format("arithmetic/positions_{}.cl", evenly ? rising : "scattered"));
-  if (kind_of(output.alg) == OperatorKind::norm) {
+  if (text.uses_power) {
     add(fmt::format("powers/{}.cl", to_string(config_.power)));
     add("arithmetic/norms.cl");
   }
-  if (binned) {
-    add_all({"arithmetic/binned.cl", "arithmetic/reals.cl"});
-    add(in_full(instance(file_section(text.file), text.name)));
-  }
-  std::string name = binned ? text.name : add_operator_file(output.alg);
+  if (is_binned(output, config_))
+    add_all({"arithmetic/binned.cl", "arithmetic/reals.cl", "arithmetic/binned_moments.cl",
+             "arithmetic/binned_norms.cl"});
+  std::string name = add_operator_file(text, output.alg.built_in().has_value());
   const bool absorbs = text.absorbs && !reads_states();
   add_scope(config_.skip_nan ? "inner_" : "", [&] { add_binding(text, name, absorbs); });
   if (config_.skip_nan) {

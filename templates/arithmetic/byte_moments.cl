@@ -2,21 +2,17 @@
 // exact.
 
 typedef struct {
-  acc_t correction;
-} moments_params;
-
-typedef struct {
   long sum, squares;
-} moments_t;
+} byte_sums_t;
 
-moments_t moments_zero(void) { return (moments_t){0, 0}; }
-moments_t moments_of(int x) { return (moments_t){x, x * x}; }
+byte_sums_t byte_sums_zero(void) { return (byte_sums_t){0, 0}; }
+byte_sums_t byte_sums_of(int x) { return (byte_sums_t){x, x * x}; }
 
-moments_t moments_add(moments_t a, moments_t b) {
-  return (moments_t){a.sum + b.sum, a.squares + b.squares};
+byte_sums_t byte_sums_add(byte_sums_t a, byte_sums_t b) {
+  return (byte_sums_t){a.sum + b.sum, a.squares + b.squares};
 }
 
-moments_t moments_add_tile(moments_t s, const value_t x[TILE]) {
+byte_sums_t byte_sums_add_tile(byte_sums_t s, const value_t x[TILE]) {
   int sum = 0;
   uint squares = 0;
 #pragma unroll
@@ -24,11 +20,11 @@ moments_t moments_add_tile(moments_t s, const value_t x[TILE]) {
     sum += x[i];
     squares += x[i] * x[i];
   }
-  return moments_add(s, (moments_t){sum, squares});
+  return byte_sums_add(s, (byte_sums_t){sum, squares});
 }
 
 // count * squares - sum^2 is exact too. It takes 128 bits only for many elements.
-acc_t moments_variance(moments_t s, long count, moments_params params) {
+acc_t byte_sums_variance(byte_sums_t s, long count, moments_params params) {
   const ulong whole = (ulong)count * s.squares, part = (ulong)s.sum * s.sum;
   acc_t spread = whole - part;
   if (count >= 1 << 24)

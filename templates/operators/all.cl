@@ -1,7 +1,7 @@
 // Whether no element is zero. NaN is not zero.
 
 #define all_MERGE min
-typedef acc_t all_state;
+typedef uchar all_state;
 all_state all_identity(void) { return 1; }
 all_state all_map(value_t x, long index) { return x != 0; }
 all_state all_combine(all_state a, all_state b) { return a & b; }

@@ -1,0 +1,52 @@
+// What the reproducible variance and stddev share: (count * squares - sum^2) / count, over the count
+// less the correction. That cancels only where the elements are close together, and then the bins
+// hold every bit of both sums.
+
+typedef struct {
+  binned_t sum, squares;
+} binned_sums_t;
+
+binned_sums_t binned_sums_zero(void) { return (binned_sums_t){binned_zero(), binned_zero()}; }
+
+binned_sums_t binned_sums_with(binned_sums_t s, acc_t x) {
+  return (binned_sums_t){binned_add_term(s.sum, term_of(x)),
+                         binned_add_term(s.squares, product_of(x, x))};
+}
+
+binned_sums_t binned_sums_add(binned_sums_t a, binned_sums_t b) {
+  return (binned_sums_t){binned_add(a.sum, b.sum), binned_add(a.squares, b.squares)};
+}
+
+binned_sums_t binned_sums_add_tile(binned_sums_t s, const value_t x[TILE]) {
+#pragma unroll 1
+  for (int i = 0; i < TILE; ++i) s = binned_sums_with(s, x[i]);
+  return s;
+}
+
+// count * squares - sum^2.
+real_t binned_sums_spread(binned_sums_t s, long count) {
+  long sum[LIMBS], squares[LIMBS], spread[2 * LIMBS + 4] = {0};
+  const int exponent = 2 * binned_limbs(s.sum, sum);
+  // The squares' bins start about BINS above those of the squared sum, unless all elements are 0.
+  const int shift = clamp((binned_limbs(s.squares, squares) - exponent) / BIN_BITS, 0, BINS + 1);
+  limbs_carry(sum, LIMBS);
+  limbs_carry(squares, LIMBS);
+#pragma unroll 1
+  for (int i = 0; i < LIMBS; ++i) {
+#pragma unroll 1
+    for (int j = 0; j < LIMBS; ++j) spread[i + j] -= sum[i] * sum[j];
+#pragma unroll 1
+    for (int j = 0; j < 3; ++j)
+      spread[shift + i + j] += squares[i] * (count >> BIN_BITS * j & ((1 << BIN_BITS) - 1));
+  }
+  return real_of_limbs(spread, 2 * LIMBS + 4, exponent);
+}
+
+acc_t binned_sums_variance(binned_sums_t s, long count, moments_params params, bool root) {
+  const real_t n = real_of(count, 0), spread = binned_sums_spread(s, count);
+  const real_t divisor = real_add(n, real_negate(real_of_float(params.correction)));
+  if ((s.sum.infinities != 0) | (count == 0)) return NAN;
+  if (divisor.mantissa <= 0) return spread.mantissa == 0 ? NAN : INFINITY;
+  const real_t variance = real_divide(real_divide(spread, n), divisor);
+  return real_to_float(root ? real_root(variance) : variance);
+}
