@@ -36,7 +36,7 @@ bool runs_on(const Target& target, const DeviceFacts& facts) {
     case BackEnd::intel: return facts.intel_subgroups && has_size;
     case BackEnd::portable: break;
   }
-  return !target.cpu || facts.kind == "cpu";
+  return !target.cpu || facts.cpu;
 }
 
 std::vector<DeviceFacts> ranked_devices() {

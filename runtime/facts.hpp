@@ -21,6 +21,7 @@ struct DeviceFacts {
   std::int64_t local_memory_bytes = 0;
   std::uint64_t memory_bytes = 0;
   std::uint64_t max_buffer_bytes = 0;
+  bool cpu = false;  ///< a simulator can be a CPU and a GPU at once
   bool intel = false;
   bool spirv = false;
   bool f64 = false;

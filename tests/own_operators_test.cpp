@@ -192,6 +192,7 @@ TEST_CASE("every built-in operator's file works as a user's operator") {
     }
     for (ReductionDesc* desc : {&ours, &theirs}) {
       desc->alg = desc->more_outputs.back().alg;
+      desc->dst = desc->more_outputs.back().dst;
       desc->more_outputs.pop_back();
     }
     const std::vector<Bytes> inputs = checking::random_inputs(ours, 3);

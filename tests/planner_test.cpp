@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "fixture.hpp"
+#include "targets/policy.hpp"
 
 namespace clfold::test::planner_test {
 namespace {
@@ -120,6 +121,15 @@ TEST_CASE("groups merge by atomics where the state, the order and the target all
   CHECK(first_phase(desc).config.global_acc == GlobalAcc::atomic);
   desc.alg = Alg::variance;
   CHECK(first_phase(desc).config.global_acc == GlobalAcc::ordered);
+}
+
+TEST_CASE("an architecture takes the nearest earlier policy, and no other vendor's") {
+  const auto policy = [](const char* name) { return to_string(policy_for(parse_target(name))); };
+  CHECK(policy("nvidia:sm_100") == policy("nvidia:sm_90"));
+  CHECK(policy("nvidia:sm_86") == policy("nvidia:sm_70"));
+  CHECK(policy("nvidia:sm_90") != policy("nvidia:sm_70"));
+  for (const char* name : {"generic-gpu", "amd:gfx90a", "intel"})
+    CHECK(policy(name) == to_string(Policy()));
 }
 
 TEST_CASE("offsets are 64 bits wide only where they must be") {

@@ -111,7 +111,7 @@ void read_functions(OperatorFile& op, const Outline& outline) {
 const Declarations& library_types() {
   static const Declarations types = [] {
     Declarations all;
-    for (const char* name : {"moments", "byte_moments", "norms", "positions"})
+    for (const char* name : {"moments", "norms", "positions"})
       all = read_typedefs(tokenize(template_text(fmt::format("arithmetic/{}.cl", name))), all);
     return all;
   }();

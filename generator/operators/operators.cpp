@@ -1,5 +1,7 @@
 #include "operators/operators.hpp"
 
+#include <mutex>
+
 #include "table.hpp"
 #include "tensors/types.hpp"
 #include "text/templates.hpp"
@@ -7,17 +9,21 @@
 namespace clfold {
 namespace {
 
-/// The rest is in templates/operators/NAME.cl.
+/// The rest is in templates/operators/NAME.cl. A form is a file that stands in for that one. It has
+/// NAME where the operator's name goes, and a `finish` for each operator that shares it.
 struct OperatorRow {
   std::string_view name;
   std::array<std::string_view, 2> aliases;
   OperatorKind kind;
+  std::string_view
+      reproducible{};        ///< its form in operators/reproducible/, for floats in that order
+  std::string_view bytes{};  ///< its form in operators/bytes/, for a source of one-byte elements
 };
 
 constexpr auto operators = std::to_array<OperatorRow>({
-    {"sum", {}, OperatorKind::arithmetic},
+    {"sum", {}, OperatorKind::arithmetic, "sum"},
     {"mul", {"prod", "product"}, OperatorKind::arithmetic},
-    {"mean", {"average"}, OperatorKind::statistic},
+    {"mean", {"average"}, OperatorKind::statistic, "sum"},
     {"min", {"amin"}, OperatorKind::selection},
     {"max", {"amax"}, OperatorKind::selection},
     {"all", {}, OperatorKind::logical},
@@ -26,39 +32,36 @@ constexpr auto operators = std::to_array<OperatorRow>({
     {"absmax", {}, OperatorKind::magnitude},
     {"argmin", {}, OperatorKind::position},
     {"argmax", {}, OperatorKind::position},
-    {"variance", {"var"}, OperatorKind::statistic},
-    {"stddev", {"std"}, OperatorKind::statistic},
+    {"variance", {"var"}, OperatorKind::statistic, "variance", "variance"},
+    {"stddev", {"std"}, OperatorKind::statistic, "variance", "variance"},
     {"logsumexp", {}, OperatorKind::statistic},
-    {"dot", {}, OperatorKind::arithmetic},
-    {"norm_lp_max", {}, OperatorKind::statistic},
-    {"norm_lp_sum", {}, OperatorKind::statistic},
-    {"norm_lp_power_p_max", {}, OperatorKind::statistic},
-    {"norm_lp_power_p_sum", {}, OperatorKind::statistic},
+    {"dot", {}, OperatorKind::arithmetic, "dot"},
+    {"norm_lp_max", {}, OperatorKind::statistic, "norm"},
+    {"norm_lp_sum", {}, OperatorKind::statistic, "norm"},
+    {"norm_lp_power_p_max", {}, OperatorKind::statistic, "norm"},
+    {"norm_lp_power_p_sum", {}, OperatorKind::statistic, "norm"},
 });
 
-/// Null if the operator has no form in that folder.
-const OperatorFile* find_form(const KeyOutput& output, std::string_view folder) {
-  static const auto forms = [] {
-    std::map<std::pair<std::string, int>, OperatorFile> all;
-    for (const int bins : {bins_of(Type::f32), bins_of(Type::f64)}) {
-      // The size of binned_t depends on a macro, which read_typedefs cannot see.
-      Declarations types = library_types();
-      types["binned_t"] = {{.type = {.type = Type::s64}, .elements = 1 + bins}};
-      types = read_typedefs(tokenize(template_text("arithmetic/binned_moments.cl")), types);
-      for (const OperatorRow& row : operators) {
-        for (const char* each : {"reproducible", "bytes"}) {
-          const std::string path = fmt::format("operators/{}/{}.cl", each, row.name);
-          if (has_template(path))
-            all.try_emplace({path, bins}, row.name, template_text(path), path, types);
-        }
-      }
-    }
-    return all;
-  }();
-  if (!output.alg.built_in()) return nullptr;
-  const auto found = forms.find(
-      {fmt::format("operators/{}/{}.cl", folder, output.alg.name()), bins_of(output.acc_type)});
-  return found != forms.end() ? &found->second : nullptr;
+/// Read at first use, and kept.
+const OperatorFile& form_file(const std::string& path, const KeyOutput& output) {
+  static std::mutex mutex;
+  static std::map<std::tuple<std::string, std::string_view, Type>, OperatorFile> forms;
+  const std::string_view name = output.alg.name();
+  const std::scoped_lock lock(mutex);
+  if (const auto found = forms.find({path, name, output.acc_type}); found != forms.end())
+    return found->second;
+  // The size of binned_t depends on a macro, which read_typedefs cannot see.
+  Declarations types = library_types();
+  types["binned_t"] = {{.type = {.type = Type::s64}, .elements = 1 + bins_of(output.acc_type)}};
+  return forms
+      .try_emplace({path, name, output.acc_type}, name, instantiate(template_text(path), name),
+                   path, types)
+      .first->second;
+}
+
+OperatorRow row_for(const Operator& op) {
+  return op.built_in() ? row_of(operators, *op.built_in(), "alg")
+                       : OperatorRow{"", {}, OperatorKind::own};
 }
 
 Type common_type(const Operator& op, std::span<const Type> sources) {
@@ -105,20 +108,20 @@ bool operator==(const Operator& a, const Operator& b) {
   return a.own_ && b.own_ && a.name() == b.name() && a.source() == b.source();
 }
 
-OperatorKind kind_of(const Operator& op) {
-  return op.built_in() ? row_of(operators, *op.built_in(), "alg").kind : OperatorKind::own;
-}
+OperatorKind kind_of(const Operator& op) { return row_for(op).kind; }
 
 bool is_binned(const KeyOutput& output, const KernelConfig& config) {
   return config.reproducible && is_float(output.acc_type) &&
-         find_form(output, "reproducible") != nullptr;
+         !row_for(output.alg).reproducible.empty();
 }
 
 const OperatorFile& form_of(const KeyOutput& output, const KernelConfig& config) {
-  if (is_binned(output, config)) return *find_form(output, "reproducible");
-  const bool bytes = !config.reproducible && size_of(config.src_types.front()) == 1;
-  const OperatorFile* form = bytes ? find_form(output, "bytes") : nullptr;
-  return form != nullptr ? *form : OperatorFile::of(output.alg);
+  const OperatorRow row = row_for(output.alg);
+  if (is_binned(output, config))
+    return form_file(fmt::format("operators/reproducible/{}.cl", row.reproducible), output);
+  if (!config.reproducible && !row.bytes.empty() && size_of(config.src_types.front()) == 1)
+    return form_file(fmt::format("operators/bytes/{}.cl", row.bytes), output);
+  return OperatorFile::of(output.alg);
 }
 
 bool needs_an_element(const Operator& op) {

@@ -113,11 +113,7 @@ static_assert(policy_fields.size() * sizeof(int) == sizeof(Policy));
 
 Policy policy_for(const Target& target) {
   if (target.cpu) return cpu;
-  Policy found = nvidia_sm_70;
-  found.short_rows_group_size = 256;
-  found.short_rows_loads = 4;
-  found.column_bytes_in_flight = 64;
-  found.column_threads_per_eu = 32;
+  Policy found;
   for (const PolicyRow& row : policies) {
     if (row.back_end == target.back_end && row.architecture <= target.architecture)
       found = *row.policy;

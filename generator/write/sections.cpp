@@ -48,9 +48,9 @@ void SectionList::add_arithmetic(Type acc_type) {
   add(is_float(acc_type) ? "arithmetic/float.cl" : "arithmetic/integer.cl");
 }
 
-std::string SectionList::add_operator_file(const OperatorFile& text, bool built_in) {
-  if (built_in) {
-    add(in_full(file_section(text.file)));
+std::string SectionList::add_operator_file(const OperatorFile& text, const Operator& op) {
+  if (op.built_in()) {
+    add(Section{.file = text.file, .text = text.text, .in_full = &text == &OperatorFile::of(op)});
     return text.name;
   }
   // The user's path is left out, so that a kernel is cached and bundled by its text alone.
@@ -80,7 +80,7 @@ void SectionList::add_binding(const OperatorFile& text, const std::string& name,
 std::string SectionList::add_operator(const KeyOutput& output) {
   const OperatorFile& text = form_of(output, config_);
   add_arithmetic(output.acc_type);
-  add_all({"arithmetic/tile.cl", "arithmetic/moments.cl", "arithmetic/byte_moments.cl"});
+  add_all({"arithmetic/tile.cl", "arithmetic/moments.cl"});
   const Type type = config_.src_types.front();
   const char* rising = !is_float(type) && size_of(type) <= 2 ? "packed" : "rising";
   add("arithmetic/positions.cl");
@@ -90,10 +90,8 @@ std::string SectionList::add_operator(const KeyOutput& output) {
     add(fmt::format("powers/{}.cl", to_string(config_.power)));
     add("arithmetic/norms.cl");
   }
-  if (is_binned(output, config_))
-    add_all({"arithmetic/binned.cl", "arithmetic/reals.cl", "arithmetic/binned_moments.cl",
-             "arithmetic/binned_norms.cl"});
-  std::string name = add_operator_file(text, output.alg.built_in().has_value());
+  if (is_binned(output, config_)) add_all({"arithmetic/binned.cl", "arithmetic/reals.cl"});
+  std::string name = add_operator_file(text, output.alg);
   const bool absorbs = text.absorbs && !reads_states();
   add_scope(config_.skip_nan ? "inner_" : "", [&] { add_binding(text, name, absorbs); });
   if (config_.skip_nan) {

@@ -45,7 +45,7 @@ class SectionList {
   [[nodiscard]] bool reads_states() const { return config_.load == Load::states; }
 
  private:
-  std::string add_operator_file(const OperatorFile& text, bool built_in);
+  std::string add_operator_file(const OperatorFile& text, const Operator& op);
   void add_binding(const OperatorFile& text, const std::string& name, bool absorbs);
 
   const KernelConfig& config_;

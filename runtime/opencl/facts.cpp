@@ -55,6 +55,7 @@ DeviceFacts read_facts(const cl::Device& device) {
           static_cast<std::int64_t>(query<CL_DEVICE_LOCAL_MEM_SIZE>(device, doing)),
       .memory_bytes = query<CL_DEVICE_GLOBAL_MEM_SIZE>(device, doing),
       .max_buffer_bytes = query<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device, doing),
+      .cpu = (query<CL_DEVICE_TYPE>(device, doing) & CL_DEVICE_TYPE_CPU) != 0,
       .intel = query<CL_DEVICE_VENDOR_ID>(device, doing) == 0x8086,
       .spirv = has("cl_khr_il_program"),
       .f64 = has("cl_khr_fp64"),

@@ -143,12 +143,3 @@ binned_t binned_add_tile(binned_t s, const acc_t x[TILE]) {
   for (int i = 0; i < TILE; ++i) add_digits(digits, x[i] * scale);
   return binned_add_digits(s, digits);
 }
-
-binned_t binned_of(acc_t x) { return binned_add_term(binned_zero(), term_of(x)); }
-
-binned_t binned_add_values(binned_t s, const value_t x[TILE]) {
-  acc_t terms[TILE];
-#pragma unroll
-  for (int i = 0; i < TILE; ++i) terms[i] = x[i];
-  return binned_add_tile(s, terms);
-}
