@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(clfold VERSION 0.1.0 LANGUAGES CXX
+project(clfold VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Generates, compiles, caches and runs OpenCL reduction kernels")
 
 option(CLFOLD_BUILD_TOOL "Build the clfold command" ${PROJECT_IS_TOP_LEVEL})

@@ -94,8 +94,7 @@ Program Engine::build(const ProgramDesc& desc) const {
   } catch (const Error& error) {
     if (error.code() != ErrorCode::not_precompiled) throw;
     fail(error.code(),
-         "{}; precompile the program {} for it, with the same file name, text, macros and header "
-         "options",
+         "{}. Precompile the program {}, with the same file name, text, macros and header options",
          error.what(), desc.file);
   }
 }

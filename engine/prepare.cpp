@@ -15,7 +15,7 @@ KernelStore::Found detail::ReductionState::kernel(const KernelConfig& config) co
     return engine->kernels.get(config);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::not_precompiled) throw;
-    fail(error.code(), "{}; precompile this problem for it: {}", error.what(),
+    fail(error.code(), "{}. The problem to precompile is {}", error.what(),
          to_json({.desc = problem.desc, .pins = pins, .partial = has_records(config)}));
   }
 }

@@ -106,7 +106,7 @@ TEST_CASE("with CLFOLD_JIT=0 a missing kernel is an error that names the problem
   check_origin("bundle", sum_bundle(), {"CLFOLD_JIT=0", "POCL_KERNEL_CACHE=0"});
   const std::string json = R"({"alg":"max","src_type":"f32","shape":[9],"set":{"index_bits":64}})";
   const Problem problem = parse_problems(json).at(0);
-  check_error(ErrorCode::not_precompiled, "lacks a kernel; precompile this problem for it: " + json,
+  check_error(ErrorCode::not_precompiled, "lacks a kernel. The problem to precompile is " + json,
               [&] {
                 static_cast<void>(
                     engine_with(Bundle(sum_bundle()), false).create(problem.desc, problem.pins));

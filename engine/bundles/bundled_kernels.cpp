@@ -9,16 +9,28 @@
 namespace clfold {
 namespace {
 
-std::string why_absent(const std::vector<Bundle>& bundles) {
+/// As one word of a shell's command.
+std::string shell_word(std::string text) {
+  for (std::size_t at = 0; (at = text.find('\'', at)) != std::string::npos; at += 4)
+    text.replace(at, 1, R"('\'')");
+  return "'" + text + "'";
+}
+
+/// `path` is that of the only bundle, if it is known.
+std::string why_absent(const std::vector<Bundle>& bundles, const std::string& path) {
   if (bundles.empty()) return "there is no bundle (CLFOLD_BUNDLE)";
   std::vector<std::string> each;
-  each.reserve(bundles.size());
+  std::string remedy;
   for (const Bundle& bundle : bundles) {
-    each.push_back(fmt::format(
-        "{}{}", fmt::join(bundle.targets(), ", "),
-        bundle.release() == version() ? "" : fmt::format(", by clfold {}", bundle.release())));
+    each.push_back(fmt::format("{}", fmt::join(bundle.targets(), ", ")));
+    if (bundle.release() == version()) continue;
+    remedy = fmt::format(
+        ". It was made by clfold {}, whose kernels differ from those of this clfold, {}. Rebuild "
+        "it with `clfold precompile {} -o new.bundle`",
+        bundle.release(), version(), path.empty() ? "old.bundle" : shell_word(path));
   }
-  return fmt::format("the bundle (made for {}) lacks a kernel", fmt::join(each, "; and for "));
+  return fmt::format("the bundle (made for {}) lacks a kernel{}", fmt::join(each, "; and for "),
+                     remedy);
 }
 
 }  // namespace
@@ -29,6 +41,7 @@ BundledKernels::BundledKernels(std::vector<Bundle> bundles, bool jit, Log& log)
   if (!bundles_.empty() || named.empty()) return;
   try {
     bundles_.push_back(within("CLFOLD_BUNDLE", [&] { return Bundle(named); }));
+    path_ = std::filesystem::absolute(named);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::unsupported || !jit) throw;
     log_.warn(error.what());
@@ -44,7 +57,7 @@ std::string BundledKernels::load(runtime::Device& device, std::string_view sourc
       binaries.insert(binaries.end(), kernel.binaries.begin(), kernel.binaries.end());
     }
   }
-  if (binaries.empty()) return why_absent(bundles_);
+  if (binaries.empty()) return why_absent(bundles_, path_);
   const auto rank = [&](const BundleBinary& binary) {
     return suitability(device.facts, binary.format, binary.built_for);
   };

@@ -23,6 +23,7 @@ class BundledKernels {
 
  private:
   std::vector<Bundle> bundles_;
+  std::string path_;  ///< of the bundle that CLFOLD_BUNDLE names, if that is the one in use
   Log& log_;
 };
 

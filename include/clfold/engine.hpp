@@ -106,7 +106,7 @@ class CLFOLD_API Engine {
   std::shared_ptr<detail::EngineState> state_;
 };
 
-/// The library's version, such as "0.1.0".
+/// The library's version, such as "0.2.0".
 CLFOLD_API std::string_view version();
 
 }  // namespace clfold
