@@ -5,10 +5,10 @@
 
 namespace clfold {
 
-/// Empty if the variable is unset.
-inline std::string environment(const char* name) {
+/// The variable's value, or the `fallback` if the variable is unset or empty.
+inline std::string environment(const char* name, const char* fallback = "") {
   const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
+  return value != nullptr && *value != '\0' ? value : fallback;
 }
 
 }  // namespace clfold

@@ -68,8 +68,7 @@ std::string read_text(const fs::path& path) {
 }
 
 Scratch::Scratch() {
-  const std::string named = environment("TMPDIR");
-  const fs::path parent = named.empty() ? "/tmp" : fs::absolute(named);
+  const fs::path parent = fs::absolute(environment("TMPDIR", "/tmp"));
   std::string name = parent / "clfold-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) {
     fail(ErrorCode::file_system, "cannot make a folder in {}: {}; set TMPDIR", parent.string(),
@@ -84,7 +83,7 @@ Scratch::~Scratch() {
 }
 
 fs::path Scratch::write(const std::string& name, std::string_view text) const {
-  write_whole(path_ / name, {std::as_bytes(std::span(text))});
+  write_whole(path_ / name, text);
   return path_ / name;
 }
 

@@ -18,7 +18,7 @@ class MappedFile {
     return {reinterpret_cast<const char*>(data_.get()), size_};
   }
 
-  /// Gives back the memory of what has been read, and undoes any writes. It stays readable.
+  /// Frees the pages that have been read, and undoes any writes. The file stays readable.
   void release() const;
 
  private:
@@ -29,6 +29,10 @@ class MappedFile {
 /// Writes a file that appears whole or not at all.
 void write_whole(const std::filesystem::path& path,
                  std::initializer_list<std::span<const std::byte>> parts);
+
+inline void write_whole(const std::filesystem::path& path, std::string_view text) {
+  write_whole(path, {std::as_bytes(std::span(text))});
+}
 
 /// Empty if the file cannot be read.
 std::string read_text(const std::filesystem::path& path);

@@ -23,7 +23,7 @@ template <class... Args>
   fail(ErrorCode::unsupported, format, std::forward<Args>(args)...);
 }
 
-/// Refuses a way to compute something, where another way may do.
+/// Says that one way to compute a problem cannot work. Another way may.
 struct Impossible : Error {
   explicit Impossible(const std::string& message) : Error(ErrorCode::invalid_argument, message) {}
 };
@@ -44,7 +44,7 @@ bool if_possible(Action action) {
   }
 }
 
-/// Runs `action`, and puts `where` before the message of any Error that does not start so.
+/// Runs `action`, and puts `where` before the message of any Error that does not name it already.
 template <class Action>
 auto within(std::string_view where, Action action) {
   try {

@@ -7,11 +7,11 @@
 
 #include <algorithm>
 #include <cstring>
-#include <sstream>
 
 #include "environment.hpp"
 #include "files.hpp"
 #include "refuse.hpp"
+#include "strings.hpp"
 
 namespace clfold {
 namespace {
@@ -65,8 +65,7 @@ Outcome run_program(Words words, const Words& environment) {
 }
 
 std::filesystem::path find_program(const std::string& name) {
-  std::istringstream folders(environment("PATH"));
-  for (std::string folder; std::getline(folders, folder, ':');) {
+  for (const std::string& folder : split(environment("PATH"), ':')) {
     std::filesystem::path path = std::filesystem::path(folder) / name;
     if (!folder.empty() && access(path.c_str(), X_OK) == 0) return path;
   }

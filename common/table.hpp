@@ -1,17 +1,14 @@
 // Each enum has one table, whose rows are in the enum's order and have a `name`.
 #pragma once
 
-#include <algorithm>
-#include <string>
-#include <vector>
-
-#include "lower_case.hpp"
 #include "refuse.hpp"
+#include "strings.hpp"
 
 namespace clfold {
 
 struct NameRow {
   std::string_view name;
+  std::string_view aliases{};
 };
 
 template <class Table, class Enum>
@@ -28,7 +25,7 @@ std::vector<Enum> values_of(const Table& table) {
   return values;
 }
 
-/// Finds a row by its name, or by one of its `aliases` if rows have them, in any letter case.
+/// Finds a row by its name, or by one of its space-separated `aliases`, in any letter case.
 template <class Enum, class Table>
 Enum parse_row(const Table& table, std::string_view text, std::string_view what) {
   const std::string wanted = lower_case(text);
@@ -36,7 +33,7 @@ Enum parse_row(const Table& table, std::string_view text, std::string_view what)
   for (const auto& row : table) {
     bool found = row.name == wanted;
     if constexpr (requires { row.aliases; }) {
-      found = found || (!wanted.empty() && std::ranges::count(row.aliases, wanted) > 0);
+      found = found || (!wanted.empty() && std::ranges::count(split(row.aliases, ' '), wanted) > 0);
     }
     if (found) return static_cast<Enum>(names.size());
     names.push_back(row.name);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "state.hpp"
-#include "tensors/lists.hpp"
+#include "tensors/descriptor.hpp"
 
 namespace clfold {
 

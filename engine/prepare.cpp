@@ -6,7 +6,7 @@
 #include "families/keys.hpp"
 #include "plan/planner.hpp"
 #include "refuse.hpp"
-#include "tensors/lists.hpp"
+#include "tensors/descriptor.hpp"
 
 namespace clfold {
 

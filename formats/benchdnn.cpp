@@ -7,8 +7,8 @@
 #include <sstream>
 
 #include "files.hpp"
-#include "lower_case.hpp"
 #include "refuse.hpp"
+#include "strings.hpp"
 
 namespace clfold::formats {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <clfold/descriptor.hpp>
 
-#include "lower_case.hpp"
+#include "strings.hpp"
 
 namespace clfold {
 

@@ -17,7 +17,7 @@
 #include "targets/back_ends.hpp"
 #include "tuning/tuned_pins.hpp"
 #include "worker_calls.hpp"
-#include "write/program_source.hpp"
+#include "write/header.hpp"
 
 namespace clfold {
 namespace {

@@ -5,7 +5,6 @@
 
 #include "arithmetic.hpp"
 #include "tensors/layout.hpp"
-#include "tensors/tags.hpp"
 
 namespace clfold {
 

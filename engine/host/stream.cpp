@@ -10,7 +10,7 @@
 #include "prepare.hpp"
 #include "refuse.hpp"
 #include "tensors/descriptor.hpp"
-#include "tensors/tags.hpp"
+#include "tensors/layout.hpp"
 
 namespace clfold {
 namespace {

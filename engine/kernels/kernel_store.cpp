@@ -9,7 +9,6 @@
 #include "refuse.hpp"
 #include "targets/back_ends.hpp"
 #include "write/header.hpp"
-#include "write/program_source.hpp"
 
 namespace clfold {
 

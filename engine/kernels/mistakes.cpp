@@ -8,7 +8,7 @@
 #include "refuse.hpp"
 #include "targets/back_ends.hpp"
 #include "worker_calls.hpp"
-#include "write/program_source.hpp"
+#include "write/header.hpp"
 
 namespace clfold {
 namespace {

@@ -5,7 +5,7 @@
 #include "npy.hpp"
 #include "operators/post_ops.hpp"
 #include "tensors/descriptor.hpp"
-#include "tensors/tags.hpp"
+#include "tensors/layout.hpp"
 
 namespace clfold {
 namespace {
@@ -129,7 +129,7 @@ class ChainReader {
     const json parts = text.empty() ? json::array() : items(text, ":");
     if (parts.empty()) refuse("it names no post-op; write a chain such as sum+relu");
     PostOp post_op{parse_post_alg(word(parts[0]))};
-    if (is_binary(post_op.alg)) {
+    if (info(post_op.alg).binary) {
       post_op.tensor = read_tensor(parts, text);
       return add(post_op);
     }
@@ -137,7 +137,7 @@ class ChainReader {
     for (std::size_t i = 1; i < std::min<std::size_t>(parts.size(), 3); ++i) {
       // A zero only holds the place of a constant that the post-op lacks.
       const auto constant = number<double>(parts[i]);
-      if (i <= constant_count(post_op.alg) || constant != 0)
+      if (i <= info(post_op.alg).constants || constant != 0)
         (i == 1 ? post_op.alpha : post_op.beta) = constant;
     }
     add(post_op);

@@ -8,24 +8,16 @@
 #include "operators/parameters.hpp"
 #include "operators/post_ops.hpp"
 #include "operators/states.hpp"
-#include "plan/nest.hpp"
+#include "plan/launch.hpp"
 #include "tensors/result_map.hpp"
 #include "write/glue.hpp"
 
 namespace clfold {
 namespace {
 
-void put_scalar(Struct& into, long double value, Type type) {
-  if (type == Type::f64) return into.put(static_cast<double>(value));
-  if (type == Type::f32) return into.put(static_cast<float>(value));
-  const auto bits = value < 0 ? static_cast<std::uint64_t>(static_cast<std::int64_t>(value))
-                              : static_cast<std::uint64_t>(value);
-  switch (size_of(type)) {
-    case 1: return into.put(static_cast<std::uint8_t>(bits));
-    case 2: return into.put(static_cast<std::uint16_t>(bits));
-    case 4: return into.put(static_cast<std::uint32_t>(bits));
-    default: return into.put(bits);
-  }
+/// Whether the kernel takes the call's sources or a partial result, and not the workspace's states.
+bool takes_sources(const KernelConfig& config) {
+  return config.load != Load::states || info(config.schedule).reads_records;
 }
 
 /// With s = ceil(log2(d)), n / d = (mul_hi(n, reciprocal) + n) >> s. The slowest axis needs none.
@@ -62,15 +54,15 @@ Struct::Values source_strides(const NestAxis& axis, const KernelConfig& config) 
 
 void add_axes(Struct& launch, std::string_view name, const std::vector<NestAxis>& axes, int rank,
               const KernelConfig& config) {
-  launch.structs("axis_t", name, static_cast<std::size_t>(rank),
-                 [&](Struct& fields, std::size_t i) {
-                   const NestAxis axis = i < axes.size() ? axes[i] : NestAxis();
-                   fields.indices({{"extent", axis.extent}});
-                   fields.array("offset_t src_stride", source_strides(axis, config));
-                   fields.indices({{"out_stride", axis.dst_strides[0] + axis.index_stride}},
-                                  "in the destination, or in the index if the axis is reduced");
-                   add_reciprocal(fields, axis.extent, i + 1 >= axes.size(), config);
-                 });
+  const auto fill = [&](Struct& fields, std::size_t i) {
+    const NestAxis axis = i < axes.size() ? axes[i] : NestAxis();
+    fields.indices({{"extent", axis.extent}});
+    fields.array("offset_t src_stride", source_strides(axis, config));
+    fields.indices({{"out_stride", axis.dst_strides[0] + axis.index_stride}},
+                   "in the destination, or in the index if the axis is reduced");
+    add_reciprocal(fields, axis.extent, i + 1 >= axes.size(), config);
+  };
+  launch.structs("axis_t", name, static_cast<std::size_t>(rank), fill);
 }
 
 void add_dst_strides(Struct& launch, const Phase& phase) {
@@ -85,16 +77,8 @@ void add_dst_strides(Struct& launch, const Phase& phase) {
 
 /// params_t is a struct of each operator's own struct, or of a char in its place.
 void add_params(Struct& launch, const KernelConfig& config, const Parameters* values) {
-  Struct all = launch.inner();
-  for (const KeyOutput& output : config.outputs) {
-    const OperatorFile& file = OperatorFile::of(output.alg);
-    Struct own = launch.inner();
-    if (!file.params) own.put('\0');
-    for (const Field& field : file.params.value_or(Fields()))
-      put_scalar(own, values != nullptr ? values->value(field, file) : 0,
-                 resolve(field.type, output, config));
-    all.append(own);
-  }
+  Struct all;
+  for (const KeyOutput& output : config.outputs) all.append(params_of(output, config, values));
   launch.opaque("params_t params", all);
 }
 
@@ -102,10 +86,10 @@ void add_params(Struct& launch, const KernelConfig& config, const Parameters* va
 void add_results(Struct& launch, const Plan& plan, const Phase& phase, const Parameters* values) {
   const KernelConfig& config = phase.config;
   const ResultMap* map = phase.nest.results.get();
-  Struct constants = launch.inner();
-  for (const PostOp& post_op : values != nullptr
-                                   ? all_post_ops(values->desc())
-                                   : std::vector<PostOp>(all_post_ops(config).size())) {
+  std::vector<PostOp> post_ops(all_post_ops(config).size());
+  if (values != nullptr) post_ops = all_post_ops(values->desc());
+  Struct constants;
+  for (const PostOp& post_op : post_ops) {
     for (const double constant : constants_of(post_op))
       put_scalar(constants, constant, config.post_type);
   }
@@ -125,11 +109,10 @@ void add_results(Struct& launch, const Plan& plan, const Phase& phase, const Par
 
 }  // namespace
 
-std::vector<Argument> tensor_arguments(const Phase& phase, bool with_sources,
-                                       std::size_t first_tensor) {
+std::vector<Argument> usual_arguments(const Plan& plan, const Phase& phase) {
   const KernelConfig& config = phase.config;
   std::vector<Argument> all;
-  for (std::size_t i = 0, count = with_sources ? sources_of(config) : 0; i < count; ++i) {
+  for (std::size_t i = 0, count = takes_sources(config) ? sources_of(config) : 0; i < count; ++i) {
     all.push_back(
         {count > 1 ? fmt::format("const global in{}_src_t *restrict ", i) : "source_t restrict ",
          count > 1 ? fmt::format("src{}", i) : "src",
@@ -147,20 +130,24 @@ std::vector<Argument> tensor_arguments(const Phase& phase, bool with_sources,
          outputs > 1 ? fmt::format("dst{}", i) : "dst",
          {Binding::output, i, offset}});
   }
+  // Among a call's inputs, the post-ops' tensors follow the sources and the lists.
+  const KernelConfig& main = main_phase(plan).config;
+  const std::size_t lists =
+      main.grouping == Grouping::gathers ? 2 : (main.grouping == Grouping::axes ? 0 : 1);
+  const std::size_t first_tensor = sources_of(main) + lists;
   for (std::size_t i = 0, count = post_tensor_types(config).size(); i < count; ++i) {
     all.push_back(
         {fmt::format("const global tensor{}_src_t *restrict ", i),
          fmt::format("tensor{}", i),
          {Binding::input, first_tensor + i, map != nullptr ? map->offsets[outputs + i] : 0}});
   }
+  all.push_back({"global uint *", "workspace", {Binding::workspace}});
   return all;
 }
 
-Argument workspace_argument() { return {"global uint *", "workspace", {Binding::workspace}}; }
-
-std::string sink_and_source(const KernelConfig& config, bool with_sources) {
+std::string sink_and_source(const KernelConfig& config) {
   const std::size_t outputs = config.outputs.size();
-  std::string source = with_sources ? "src + src_offset" : "(source_t)sink.workspace";
+  std::string source = takes_sources(config) ? "src + src_offset" : "(source_t)sink.workspace";
   if (sources_of(config) > 1) {
     source =
         fmt::format("{{{}{}}}", repeat(sources_of(config), "src@ + src@_offset, "),

@@ -6,15 +6,11 @@
 
 namespace clfold {
 
-/// The sources, the destinations, and the post-ops' tensors. Those are the call's inputs from
-/// `first_tensor` on.
-std::vector<Argument> tensor_arguments(const Phase& phase, bool with_sources,
-                                       std::size_t first_tensor);
+/// The sources, the destinations, the post-ops' tensors, and last the workspace.
+std::vector<Argument> usual_arguments(const Plan& plan, const Phase& phase);
 
-Argument workspace_argument();
-
-/// The statements that make `sink` and `source` of the arguments.
-std::string sink_and_source(const KernelConfig& config, bool with_sources);
+/// The statements that make `sink` and `source` of those arguments.
+std::string sink_and_source(const KernelConfig& config);
 
 /// The fields that place and finish a result: the kept axes, the strides of several destinations,
 /// the operators' parameters, and the map of results. Axes to reduce, if any, follow the kept ones.

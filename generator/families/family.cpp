@@ -20,42 +20,25 @@ namespace segments {
 extern const Family family;
 }
 
-namespace {
+std::span<const Family* const> families() {
+  static constexpr std::array table{&dense::family, &records::family, &bins::family,
+                                    &segments::family};
+  return table;
+}
 
-constexpr std::array family_table{&dense::family, &records::family, &bins::family,
-                                  &segments::family};
-
-struct ScheduleIndex {
-  std::vector<ScheduleRow> rows;
-  std::vector<const Family*> families;
-};
-
-const ScheduleIndex& schedule_index() {
-  static const ScheduleIndex index = [] {
-    ScheduleIndex all;
-    for (const Family* family : family_table) {
-      for (const ScheduleRow* row : family->schedules()) {
-        const auto place = static_cast<std::size_t>(row->id);
-        all.rows.resize(std::max(all.rows.size(), place + 1));
-        all.families.resize(all.rows.size());
-        all.rows[place] = *row;
-        all.families[place] = family;
-      }
+const std::vector<ScheduleRow>& schedules() {
+  static const std::vector<ScheduleRow> rows = [] {
+    std::vector<ScheduleRow> all;
+    for (const Family* family : families()) {
+      for (const ScheduleRow& row : family->schedules()) all.emplace_back(row).family = family;
     }
+    std::ranges::sort(all, {}, &ScheduleRow::id);
     return all;
   }();
-  return index;
+  return rows;
 }
 
-}  // namespace
-
-std::span<const Family* const> families() { return family_table; }
-const std::vector<ScheduleRow>& schedules() { return schedule_index().rows; }
 const ScheduleRow& info(Schedule schedule) { return row_of(schedules(), schedule, "schedule"); }
-
-const Family& family_of(Schedule schedule) {
-  return *row_of(schedule_index().families, schedule, "schedule");
-}
 
 std::vector<Schedule> pinnable(Grouping grouping, const Target* target) {
   std::vector<Schedule> found;
@@ -65,13 +48,6 @@ std::vector<Schedule> pinnable(Grouping grouping, const Target* target) {
       found.push_back(row.id);
   }
   return found;
-}
-
-/// Wide states would spill if the assembler had to keep to that.
-std::optional<int> ScheduleRow::usual_resident_items(const KernelConfig& config,
-                                                     const Policy& policy) {
-  return config.secondary_alg != SecondaryAlg::none && config.vect_size < 16 ? policy.resident_items
-                                                                             : 0;
 }
 
 }  // namespace clfold

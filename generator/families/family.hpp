@@ -11,9 +11,10 @@
 namespace clfold {
 
 class KernelWriter;
-class KeyList;
 class Parameters;
 class Struct;
+struct Family;
+struct KeyList;
 
 /// What the planner is given besides the problem.
 struct Request {
@@ -22,7 +23,7 @@ struct Request {
   Order order = Order::any;
   Policy policy = policy_for(target);
 
-  /// For the launches before and after the one that reads the sources, which take no pins.
+  /// Pins apply only to the launch that reads the sources. The other launches take this request.
   [[nodiscard]] Request unpinned() const { return {target, {}, Order::any, policy}; }
 };
 
@@ -33,13 +34,16 @@ struct Unroll {
 
 constexpr unsigned by(auto... groupings) { return ((1U << static_cast<int>(groupings)) | ...); }
 
+/// The usual ways of a schedule, which are the defaults of its row.
+int widest_gpu_vector(const KernelConfig& config, const Request& request);
+Unroll usual_unroll(const KernelConfig& config, const Policy& policy);
+std::optional<int> usual_resident_items(const KernelConfig& config, const Policy& policy);
+std::int64_t even_blocks(const Phase& phase);
+
 /// What every family says of each of its schedules.
 struct ScheduleRow {
-  enum Role {
-    prepares,
-    folds,
-    finishes
-  };  ///< `folds` reads the sources, and only it can be pinned
+  /// Only a schedule that `folds` reads the sources, and can be pinned.
+  enum Role { prepares, folds, finishes };
   enum Devices { gpus, cpus, all };
   enum LocalAcc { one, any_number, power_of_two };
 
@@ -52,29 +56,22 @@ struct ScheduleRow {
   LocalAcc local_acc = one;     ///< what that field of the key may be
   bool loads_vectors = true;    ///< if not, its vect_size counts elements that are loaded apart
   bool leaves_states = false;   ///< for a later launch to finish, however its groups merge
-  bool reads_records = false;   ///< those of partial results
+  bool reads_records = false;   ///< the records of partial results
   bool preloads = false;        ///< whether it can copy indices to local memory
   std::string_view tile = "1";  ///< the elements that an operator absorbs at once, in OpenCL C
   int Policy::*group_size = &Policy::group_size;
   int Policy::*threads_per_eu = &Policy::threads_per_eu;
   /// Unless it is pinned, vect_size is this or 1.
-  int (*widest_vector)(const KernelConfig&, const Request&) = [](const KernelConfig&,
-                                                                 const Request&) { return 1; };
-  Unroll (*unroll)(const KernelConfig&, const Policy&) = [](const KernelConfig&, const Policy&) {
-    return Unroll{8, 4};
-  };
-  std::int64_t (*local_bytes)(const KernelConfig&) = [](const KernelConfig&) {
-    return std::int64_t{0};
-  };
-  /// Refuses sizes that the schedule's kernel cannot take.
-  void (*check)(const KernelConfig&) = [](const KernelConfig&) {};
+  int (*widest_vector)(const KernelConfig&, const Request&) = widest_gpu_vector;
+  Unroll (*unroll)(const KernelConfig&, const Policy&) = usual_unroll;
+  std::int64_t (*local_bytes)(const KernelConfig&) = nullptr;  ///< if it uses local memory
+  void (*check)(const KernelConfig&) = nullptr;  ///< refuses sizes that its kernel cannot take
   /// The work-items that should share a compute unit: 0 for any number, and nothing to leave even
   /// the size of a group unsaid. Only cross-compiling uses it.
   std::optional<int> (*resident_items)(const KernelConfig&, const Policy&) = usual_resident_items;
-  /// Adds the schedule's sections of source.
-  void (*write)(KernelWriter&);
-
-  static std::optional<int> usual_resident_items(const KernelConfig& config, const Policy& policy);
+  /// How many blocks of outputs the groups take in turn.
+  std::int64_t (*blocks)(const Phase&) = even_blocks;
+  const Family* family = nullptr;  ///< set by schedules()
 
   [[nodiscard]] bool runs_on(const Target& target) const {
     return devices != (target.cpu ? gpus : cpus);
@@ -87,10 +84,10 @@ struct Bounds {
   std::size_t kept_rank = 1;
   std::size_t reduced_rank = 1;
   bool rows = true;                            ///< the fastest axis can be a reduced one
-  bool columns = true;                         ///< it can be a kept one
+  bool columns = true;                         ///< the fastest axis can be a kept one
   bool single = true;                          ///< each output can fold just one element
   bool planes = true;                          ///< a kept axis can lie between two reduced ones
-  std::vector<std::uint64_t> padding_bits{0};  ///< all that a key can have
+  std::vector<std::uint64_t> padding_bits{0};  ///< every value that a key can have
 };
 
 /// Which of a call's buffers a kernel's argument is, and where in it the argument starts.
@@ -108,9 +105,9 @@ struct Argument {
   Binding binding;
 };
 
-/// In these, `what` is a key that says what is computed, and not yet how.
+/// In these functions, `what` is a key that says what is computed, and not yet how.
 struct Family {
-  std::vector<const ScheduleRow*> (*schedules)();
+  std::vector<ScheduleRow> (*schedules)();
 
   /// Whether the problem is this family's. The planner asks the families in the table's order.
   bool (*takes)(const Nest& nest, const KernelConfig& what, const Request& request);
@@ -119,16 +116,14 @@ struct Family {
   /// Lists every key that `plan` can choose for a nest within the bounds.
   void (*list_keys)(const Bounds& bounds, const KernelConfig& what, const Request& request,
                     KeyList& keys);
-  /// Lists every key that `plan` can choose, on any device of the target, for a nest of that kept
-  /// rank whose sources are read as by `main`.
+  /// Lists the keys that other devices of the target can choose for a nest of that kept rank, which
+  /// this device reads by the key `main`. Null if all devices choose alike.
   void (*list_like)(const KernelConfig& main, std::size_t kept_rank, const Request& request,
-                    KeyList& keys);
+                    KeyList& keys) = nullptr;
   void (*check)(const KernelConfig& config);
 
-  /// Whether the workspace must hold zeros before a call. It then does after the call too.
-  bool needs_zeros;
-  /// How many blocks of outputs the groups take in turn.
-  std::int64_t (*blocks)(const Phase& phase);
+  /// Whether the workspace must hold zeros before a call. If so, the call leaves zeros too.
+  bool needs_zeros = true;
   std::vector<Argument> (*arguments)(const Plan& plan, const Phase& phase);
   /// Lists the fields of launch_t. With no `parameters`, their fields are zero.
   void (*launch)(const Plan& plan, const Phase& phase, const Parameters* parameters,
@@ -140,13 +135,16 @@ struct Family {
 
 std::span<const Family* const> families();
 
-const Family& family_of(Schedule schedule);
+/// The schedules of all families, in the order of the enum.
+const std::vector<ScheduleRow>& schedules();
 const ScheduleRow& info(Schedule schedule);
 
-/// Of all families, in the order of the enum.
-const std::vector<ScheduleRow>& schedules();
+inline const Family& family_of(const KernelConfig& config) { return *info(config.schedule).family; }
+inline std::int64_t blocks_of(const Phase& phase) {
+  return info(phase.config.schedule).blocks(phase);
+}
 
-/// Those that can read the sources of such a problem; on any target, if that is null.
+/// The schedules that can read the sources of such a problem. A null `target` stands for any.
 std::vector<Schedule> pinnable(Grouping grouping, const Target* target);
 
 }  // namespace clfold

@@ -12,10 +12,17 @@
 
 namespace clfold {
 
+void KeyList::add(KernelConfig config) {
+  if (!if_possible([&] { check_choices(config, target); })) return;
+  config = source_key(config);
+  if (std::ranges::count(keys, config) == 0) keys.push_back(config);
+  if (!has_unaligned_twin(config)) return;
+  config.load = Load::unaligned;
+  add(config);
+}
+
 int element_bytes(const KernelConfig& config) {
-  int bytes = 1;
-  for (const Type type : config.src_types) bytes = std::max(bytes, info(type).size);
-  return bytes;
+  return info(std::ranges::max(config.src_types, {}, size_of)).size;
 }
 
 std::size_t sources_of(const KernelConfig& config) {
@@ -28,11 +35,12 @@ bool has_records(const KernelConfig& config) {
 
 std::int64_t local_bytes(const KernelConfig& config) {
   constexpr std::int64_t flags_and_padding = 64;
-  return info(config.schedule).local_bytes(config) + flags_and_padding;
+  const auto own_bytes = info(config.schedule).local_bytes;
+  return (own_bytes != nullptr ? own_bytes(config) : 0) + flags_and_padding;
 }
 
-std::int64_t matrix_bytes(const KernelConfig& config, int states) {
-  return state_bytes(config) * (states + states / 16);
+std::int64_t matrix_bytes(const KernelConfig& config) {
+  return state_bytes(config) * (config.group_size + config.group_size / 16);
 }
 
 std::int64_t grid_size(const KernelConfig& config, const Target& target) {
@@ -75,6 +83,19 @@ void choose_ranks(KernelConfig& config, std::size_t kept, std::size_t reduced, c
     config.kept_rank = config.reduced_rank = max_rank;
     config.index_bits = pins.index_bits.value_or(64);
   }
+}
+
+std::vector<KernelConfig> sized_keys(const KernelConfig& what, const Bounds& bounds,
+                                     const Pins& pins) {
+  std::vector<KernelConfig> all;
+  for (std::size_t kept = 1; kept <= bounds.kept_rank; ++kept) {
+    for (const int index_bits : {32, 64}) {
+      all.emplace_back(what).index_bits = pins.index_bits.value_or(index_bits);
+      choose_ranks(all.back(), kept, 1, pins);
+      all.back().reduced_rank = 1;
+    }
+  }
+  return all;
 }
 
 int usual_group_size(const ScheduleRow& schedule, const Request& request) {
@@ -127,6 +148,20 @@ int widest_gpu_vector(const KernelConfig& config, const Request& /*request*/) {
   return config.load == Load::states ? 1 : vector_bytes / element_bytes(config);
 }
 
+Unroll usual_unroll(const KernelConfig& config, const Policy& /*policy*/) {
+  return {sources_of(config) > 1 || config.vect_size > 1 ? 4 : 8, 4};
+}
+
+/// Wide states would spill out of registers if the assembler had to fit so many work-items.
+std::optional<int> usual_resident_items(const KernelConfig& config, const Policy& policy) {
+  const bool narrow = config.secondary_alg != SecondaryAlg::none && config.vect_size < 16;
+  return narrow ? policy.resident_items : 0;
+}
+
+std::int64_t even_blocks(const Phase& phase) {
+  return ceil_div(volume(phase.nest.kept), phase.block_outputs);
+}
+
 void check_lanes(const KernelConfig& config, int most) {
   if (config.group_size <= most * config.subgroup_size) return;
   impossible(
@@ -139,12 +174,6 @@ bool has_many_loads(const KernelConfig& config, const Policy& policy) {
   return std::cmp_greater(sources_of(config),
                           config.vect_size > 4 ? policy.narrow_inputs_at_full_unroll : 2);
 }
-
-int widest_cpu_vector(const KernelConfig& config, const Request& /*request*/) {
-  return config.load == Load::states ? 1 : cpu_lanes;
-}
-
-Unroll unroll_cpu(const KernelConfig& /*config*/, const Policy& /*policy*/) { return {8, 1}; }
 
 std::int64_t strip_columns(const KernelConfig& config) {
   constexpr std::int64_t strip_bytes = 16384;  // half of a first-level cache

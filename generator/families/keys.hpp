@@ -7,8 +7,7 @@
 
 namespace clfold {
 
-/// The planner takes the first that the target allows. They are few, since a bundle holds kernels
-/// for each.
+/// The planner takes the first size that the target allows. A bundle holds kernels for each size.
 inline constexpr std::array group_sizes{256, 128, 64, 16, 1};
 
 inline constexpr std::int64_t most_splits = 65535;  ///< the second dimension of an NVIDIA grid
@@ -16,7 +15,17 @@ inline constexpr std::int64_t most_splits = 65535;  ///< the second dimension of
 /// Leaves room for a position to overshoot by unroll factor x splits x group size.
 inline constexpr std::int64_t largest_32_bit_index = 3 << 29;
 
-/// Of the widest input.
+/// Distinct keys, each of which is a source_key.
+struct KeyList {
+  /// Adds the key, unless the target makes it impossible. A call at a byte offset that the plan did
+  /// not know of takes the key's unaligned twin, so the twin is added too.
+  void add(KernelConfig config);
+
+  const Target& target;
+  std::vector<KernelConfig> keys{};
+};
+
+/// The size of the widest input's elements.
 int element_bytes(const KernelConfig& config);
 
 /// How many buffers the kernel reads: its inputs, or the one buffer of states.
@@ -29,22 +38,27 @@ bool has_records(const KernelConfig& config);
 /// All the local memory of a kernel.
 std::int64_t local_bytes(const KernelConfig& config);
 
-/// Of so many states in the matrix of layers/matrix.cl.
-std::int64_t matrix_bytes(const KernelConfig& config, int states);
+/// The size of the matrix in layers/matrix.cl, with a state for each work-item.
+std::int64_t matrix_bytes(const KernelConfig& config);
 
 /// The groups that fill the device, by threads_per_eu.
 std::int64_t grid_size(const KernelConfig& config, const Target& target);
 
-/// Wide enough for the nest's offsets and outputs, and for counting to `count`.
+/// The width of an index that serves for the nest's offsets and outputs, and for counting to
+/// `count`.
 int choose_index_bits(const Nest& nest, const Pins& pins, std::int64_t count);
 
 /// Rounds the ranks of a nest up to one of a few, so that few kernels serve all shapes.
 void choose_ranks(KernelConfig& config, std::size_t kept, std::size_t reduced, const Pins& pins);
 
+/// A copy of the key for each index width and kept rank within the bounds, with one reduced axis.
+std::vector<KernelConfig> sized_keys(const KernelConfig& what, const Bounds& bounds,
+                                     const Pins& pins);
+
 int usual_group_size(const ScheduleRow& schedule, const Request& request);
 
 /// Sets the group and the pins of a key that has its schedule, and gives the loads their smallest
-/// sizes. It checks the pins, before anything divides by one.
+/// sizes. It checks the pins, so that later steps can divide by them.
 void choose_group(KernelConfig& config, const Request& request);
 
 /// Sets vect_size and the unroll factors that go with it, around the pins.
@@ -58,8 +72,6 @@ KernelConfig key_for_states(KernelConfig config, const Request& request);
 
 // What many schedules have in common.
 
-int widest_gpu_vector(const KernelConfig& config, const Request& request);
-
 /// Refuses a group of more sub-groups than `most`, which the kernel could not fold accurately.
 void check_lanes(const KernelConfig& config, int most);
 
@@ -67,8 +79,20 @@ void check_lanes(const KernelConfig& config, int most);
 bool has_many_loads(const KernelConfig& config, const Policy& policy);
 
 inline constexpr int cpu_lanes = 16;
-int widest_cpu_vector(const KernelConfig& config, const Request& request);
-Unroll unroll_cpu(const KernelConfig& config, const Policy& policy);
+
+/// Fewer elements are not worth waking a CPU's thread for.
+inline constexpr std::int64_t least_cpu_elements = 16384;
+
+/// Completes the row of a CPU's schedule.
+constexpr ScheduleRow for_cpus(ScheduleRow row) {
+  row.devices = ScheduleRow::cpus;
+  row.tile = "FULL_UNROLL";
+  row.widest_vector = [](const KernelConfig& config, const Request&) {
+    return config.load == Load::states ? 1 : cpu_lanes;
+  };
+  row.unroll = [](const KernelConfig&, const Policy&) { return Unroll{8, 1}; };
+  return row;
+}
 
 /// The columns whose states a CPU's work-item holds at once.
 std::int64_t strip_columns(const KernelConfig& config);

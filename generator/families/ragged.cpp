@@ -5,7 +5,7 @@
 #include "operators/operators.hpp"
 #include "plan/key_check.hpp"
 #include "plan/key_names.hpp"
-#include "tensors/lists.hpp"
+#include "tensors/descriptor.hpp"
 #include "tensors/types.hpp"
 
 namespace clfold {
@@ -17,23 +17,11 @@ KernelConfig sized_key(KernelConfig what, Nest nest, const Pins& pins) {
   nest.reduced.front().extent = nest.source_rows;
   what.index_bits = choose_index_bits(nest, pins, steps);
   choose_ranks(what, nest.kept.size(), 1, pins);
+  what.reduced_rank = 1;
   return what;
 }
 
-std::vector<KernelConfig> sized_keys(const KernelConfig& what, const Bounds& bounds,
-                                     const Pins& pins) {
-  std::vector<KernelConfig> all;
-  for (std::size_t kept = 1; kept <= bounds.kept_rank; ++kept) {
-    for (const int index_bits : {32, 64}) {
-      all.emplace_back(what).index_bits = pins.index_bits.value_or(index_bits);
-      choose_ranks(all.back(), kept, 1, pins);
-    }
-  }
-  return all;
-}
-
 KernelConfig ragged_key(KernelConfig config, bool vectors, const Request& request) {
-  config.reduced_rank = 1;
   choose_group(config, request);
   set_loads(config, request, vectors ? info(config.schedule).widest_vector(config, request) : 1);
   while (!request.pins.full_unroll_factor && config.full_unroll_factor > 1 &&
@@ -44,7 +32,7 @@ KernelConfig ragged_key(KernelConfig config, bool vectors, const Request& reques
 }
 
 KernelConfig finishing_key(KernelConfig main, Schedule schedule, const Request& request) {
-  // It reads no list, so one kernel serves all kinds and types of them.
+  // The launch reads no list, so one kernel serves lists of every kind and type.
   main.schedule = schedule;
   main.grouping = info(schedule).takes(Grouping::keys) ? Grouping::keys : Grouping::segments;
   main.segments_type = main.entries_type = Type::s32;
@@ -54,19 +42,19 @@ KernelConfig finishing_key(KernelConfig main, Schedule schedule, const Request& 
 bool uses_atomic_bins(const KernelConfig& what, const Request& request) {
   const Pins& pins = request.pins;
   if (what.grouping != Grouping::keys) return false;
-  const bool timing_shows = request.order == Order::deterministic && rounds(what);
+  const bool must_keep_order = request.order == Order::deterministic && rounds(what);
   if (!pins.schedule && !pins.global_acc)
-    return !timing_shows && atomic_obstacle(what, request.target).empty();
+    return !must_keep_order && atomic_obstacle(what, request.target).empty();
   const bool pinned =
       pins.schedule ? info(*pins.schedule).leaves_states : pins.global_acc == GlobalAcc::atomic;
-  if (pinned && timing_shows)
+  if (pinned && must_keep_order)
     impossible(
         "atomics are impossible with order deterministic; leave schedule and global_acc out");
   return pinned;
 }
 
-Unroll unroll_ragged(const KernelConfig& config, const Policy& /*policy*/) {
-  return {sources_of(config) > 1 || config.vect_size > 1 ? 4 : 8, 4};
+std::int64_t column_blocks(const Phase& phase) {
+  return ceil_div(columns_of(phase.nest), phase.block_outputs);
 }
 
 void check_ragged(const KernelConfig& config, GlobalAcc merge) {
@@ -100,7 +88,7 @@ void lay_out_lines(Phase& phase, const Request& request) {
 void fill_device(Phase& phase, const Request& request, std::int64_t steps,
                  std::int64_t worthwhile) {
   const KernelConfig& key = phase.config;
-  phase.groups = std::min<std::int64_t>(family_of(key.schedule).blocks(phase), 1 << 20);
+  phase.groups = std::min<std::int64_t>(blocks_of(phase), 1 << 20);
   // Kernels count a split's steps in 32 bits, and a work-item's steps must suit its cascade.
   const std::int64_t needed =
       std::max(worthwhile / (rounds(key) ? 16384 : 1 << 20), steps >> 30) + 1;
@@ -128,12 +116,9 @@ std::vector<Argument> list_arguments(const Lists& lists) {
           {"global uint *", "status", lists[2]}};
 }
 
-std::vector<Argument> ragged_arguments(const Phase& phase, const KernelConfig& main,
-                                       const Lists& lists) {
-  const std::size_t inputs = main.src_types.size() + (main.grouping == Grouping::gathers ? 2 : 1);
-  std::vector<Argument> all = tensor_arguments(phase, phase.config.load != Load::states, inputs);
-  std::ranges::move(list_arguments(lists), std::back_inserter(all));
-  all.push_back(workspace_argument());
+std::vector<Argument> ragged_arguments(const Plan& plan, const Phase& phase, const Lists& lists) {
+  std::vector<Argument> all = usual_arguments(plan, phase);
+  std::ranges::move(list_arguments(lists), std::inserter(all, all.end() - 1));
   return all;
 }
 
@@ -141,10 +126,9 @@ void add_ragged_fields(Struct& launch, const Phase& phase, std::int64_t columns)
   launch.indices(
       {{"rows", phase.nest.reduced.front().extent}, {"source_rows", phase.nest.source_rows}},
       "to walk, and in the source; they differ for gathers");
-  launch.indices({{"columns", columns},
-                  {"block_outputs", phase.block_outputs},
-                  {"blocks", ceil_div(columns, phase.block_outputs)}},
-                 "a group takes one block of columns at a time");
+  launch.indices(
+      {{"columns", columns}, {"block_outputs", phase.block_outputs}, {"blocks", blocks_of(phase)}},
+      "a group takes one block of columns at a time");
   launch.indices({{"local_acc", phase.config.local_acc}}, "the lines of work-items in a group");
   add_step_fields(launch, phase);
 }
@@ -166,13 +150,14 @@ Prelude list_constants(const KernelConfig& config) {
       .flag("USES_COUNT", any_operator(config, &OperatorFile::uses_count));
 }
 
-std::string write_ragged(KernelWriter& writer, const Prelude& constants) {
-  const KernelConfig& config = writer.config();
+void start_ragged(KernelWriter& writer, const Prelude& constants) {
   writer.add_reducer(constants);
   writer.add_all({"ragged/status.cl", "ragged/lists.cl"});
-  info(config.schedule).write(writer);
+}
+
+std::string finish_ragged(KernelWriter& writer) {
   writer.add("ragged/blocks.cl");
-  return "  local scratch_t scratch;\n" + sink_and_source(config, config.load != Load::states) +
+  return "  local scratch_t scratch;\n" + sink_and_source(writer.config) +
          "  const lists_t lists = {offsets + offsets_offset, entries + entries_offset,\n"
          "                         status + status_offset};\n"
          "  fold_blocks(source, sink, &launch, lists, &scratch);\n";

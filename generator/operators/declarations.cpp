@@ -1,9 +1,8 @@
 #include "operators/declarations.hpp"
 
-#include <algorithm>
-#include <charconv>
 #include <set>
 
+#include "strings.hpp"
 #include "tensors/types.hpp"
 
 namespace clfold {
@@ -13,10 +12,9 @@ constexpr int most_elements = 4096;  // far beyond any state, and safe to multip
 constexpr std::size_t most_fields = 256;
 
 std::optional<int> number(std::string_view text) {
-  int value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size() || text[0] == '0') return {};
-  return std::min(value, most_elements);
+  const std::optional<int> value = parse_integer<int>(text);
+  if (!value || text[0] == '0') return {};
+  return std::min(*value, most_elements);
 }
 
 std::optional<Field> plain_type(std::string_view name) {

@@ -30,7 +30,7 @@ using Fields = std::vector<Field>;
 using Declarations = std::map<std::string, Fields, std::less<>>;
 
 /// Adds each typedef of scalars, vectors, arrays and structs to `known`, as a flat list of fields.
-/// One that is anything else, is under an #if or is given twice, is left out.
+/// Leaves out a typedef that is anything else, is under an #if, or is given twice.
 Declarations read_typedefs(std::span<const Token> tokens, Declarations known);
 
 }  // namespace clfold

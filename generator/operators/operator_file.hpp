@@ -12,7 +12,7 @@ namespace clfold {
 const Declarations& library_types();
 
 struct detail::OperatorFile {
-  /// Refuses, with the file and line, what is plainly no operator. The rest is for a compiler.
+  /// Refuses, with the file and line, what is plainly no operator. A compiler finds the rest.
   OperatorFile(std::string_view its_name, std::string_view source, std::string_view its_file,
                const Declarations& known_types = library_types());
 
@@ -26,14 +26,14 @@ struct detail::OperatorFile {
   std::string text;  ///< with plain line breaks, and one at the end
   std::size_t hash = 0;
   std::set<std::string, std::less<>> names;   ///< that it defines at file scope
-  std::set<std::string, std::less<>> macros;  ///< those of them that are macros
+  std::set<std::string, std::less<>> macros;  ///< the names that are macros
   std::size_t inputs = 1;
   bool absorbs = false;
   bool uses_index = false;
   bool uses_count = false;
   bool uses_power = false;  ///< its parameters are the norms', so the kind of p is part of the key
   SecondaryAlg merge = SecondaryAlg::none;
-  std::optional<Fields> state;   ///< unless its typedef is beyond read_typedefs
+  std::optional<Fields> state;   ///< nothing if read_typedefs cannot read its typedef
   std::optional<Fields> params;  ///< if it has any; each is a scalar
 };
 

@@ -1,48 +1,50 @@
 #include "operators/operators.hpp"
 
 #include <mutex>
+#include <numeric>
 
 #include "table.hpp"
 #include "tensors/types.hpp"
 #include "text/templates.hpp"
+#include "transformed.hpp"
 
 namespace clfold {
 namespace {
 
-/// The rest is in templates/operators/NAME.cl. A form is a file that stands in for that one. It has
-/// NAME where the operator's name goes, and a `finish` for each operator that shares it.
+/// An operator's code is templates/operators/NAME.cl. A form is a file that stands in for that
+/// code. It has NAME where the operator's name goes, and a `finish` for each operator that shares
+/// it.
 struct OperatorRow {
   std::string_view name;
-  std::array<std::string_view, 2> aliases;
+  std::string_view aliases;
   OperatorKind kind;
-  std::string_view
-      reproducible{};        ///< its form in operators/reproducible/, for floats in that order
-  std::string_view bytes{};  ///< its form in operators/bytes/, for a source of one-byte elements
+  std::string_view reproducible{};  ///< its form in operators/reproducible/, for floats
+  std::string_view bytes{};         ///< its form in operators/bytes/, for one-byte elements
 };
 
 constexpr auto operators = std::to_array<OperatorRow>({
-    {"sum", {}, OperatorKind::arithmetic, "sum"},
-    {"mul", {"prod", "product"}, OperatorKind::arithmetic},
-    {"mean", {"average"}, OperatorKind::statistic, "sum"},
-    {"min", {"amin"}, OperatorKind::selection},
-    {"max", {"amax"}, OperatorKind::selection},
-    {"all", {}, OperatorKind::logical},
-    {"any", {}, OperatorKind::logical},
-    {"count_nonzero", {}, OperatorKind::counting},
-    {"absmax", {}, OperatorKind::magnitude},
-    {"argmin", {}, OperatorKind::position},
-    {"argmax", {}, OperatorKind::position},
-    {"variance", {"var"}, OperatorKind::statistic, "variance", "variance"},
-    {"stddev", {"std"}, OperatorKind::statistic, "variance", "variance"},
-    {"logsumexp", {}, OperatorKind::statistic},
-    {"dot", {}, OperatorKind::arithmetic, "dot"},
-    {"norm_lp_max", {}, OperatorKind::statistic, "norm"},
-    {"norm_lp_sum", {}, OperatorKind::statistic, "norm"},
-    {"norm_lp_power_p_max", {}, OperatorKind::statistic, "norm"},
-    {"norm_lp_power_p_sum", {}, OperatorKind::statistic, "norm"},
+    {"sum", "", OperatorKind::arithmetic, "sum"},
+    {"mul", "prod product", OperatorKind::arithmetic},
+    {"mean", "average", OperatorKind::statistic, "sum"},
+    {"min", "amin", OperatorKind::selection},
+    {"max", "amax", OperatorKind::selection},
+    {"all", "", OperatorKind::logical},
+    {"any", "", OperatorKind::logical},
+    {"count_nonzero", "", OperatorKind::counting},
+    {"absmax", "", OperatorKind::magnitude},
+    {"argmin", "", OperatorKind::position},
+    {"argmax", "", OperatorKind::position},
+    {"variance", "var", OperatorKind::statistic, "variance", "variance"},
+    {"stddev", "std", OperatorKind::statistic, "variance", "variance"},
+    {"logsumexp", "", OperatorKind::statistic},
+    {"dot", "", OperatorKind::arithmetic, "dot"},
+    {"norm_lp_max", "", OperatorKind::statistic, "norm"},
+    {"norm_lp_sum", "", OperatorKind::statistic, "norm"},
+    {"norm_lp_power_p_max", "", OperatorKind::statistic, "norm"},
+    {"norm_lp_power_p_sum", "", OperatorKind::statistic, "norm"},
 });
 
-/// Read at first use, and kept.
+/// Reads a form at its first use, and keeps it.
 const OperatorFile& form_file(const std::string& path, const KeyOutput& output) {
   static std::mutex mutex;
   static std::map<std::tuple<std::string, std::string_view, Type>, OperatorFile> forms;
@@ -61,15 +63,12 @@ const OperatorFile& form_file(const std::string& path, const KeyOutput& output) 
 
 OperatorRow row_for(const Operator& op) {
   return op.built_in() ? row_of(operators, *op.built_in(), "alg")
-                       : OperatorRow{"", {}, OperatorKind::own};
+                       : OperatorRow{"", "", OperatorKind::own};
 }
 
 Type common_type(const Operator& op, std::span<const Type> sources) {
-  Type common = sources.front();
-  for (std::size_t i = 1; i < std::min(op.input_count(), sources.size()); ++i) {
-    common = promote(common, sources[i]);
-  }
-  return common;
+  const std::span taken = sources.first(std::min(op.input_count(), sources.size()));
+  return std::accumulate(taken.begin(), taken.end(), taken.front(), promote);
 }
 
 Type widest_integer(Type type) {
@@ -85,14 +84,10 @@ Alg parse_alg(std::string_view text) { return parse_row<Alg>(operators, text, "a
 
 const OperatorFile& OperatorFile::of(const Operator& op) {
   if (op.own_) return *op.own_;
-  static const std::vector<OperatorFile> files = [] {
-    std::vector<OperatorFile> all;
-    for (const OperatorRow& row : operators) {
-      const std::string path = fmt::format("operators/{}.cl", row.name);
-      all.emplace_back(row.name, template_text(path), path);
-    }
-    return all;
-  }();
+  static const std::vector<OperatorFile> files = transformed(operators, [](const OperatorRow& row) {
+    const std::string path = fmt::format("operators/{}.cl", row.name);
+    return OperatorFile(row.name, template_text(path), path);
+  });
   return row_of(files, op.alg_, "alg");
 }
 

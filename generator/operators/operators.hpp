@@ -23,16 +23,16 @@ OperatorKind kind_of(const Operator& op);
 /// own in the folders `reproducible` and `bytes` of templates/operators/.
 const OperatorFile& form_of(const KeyOutput& output, const KernelConfig& config);
 
-/// Whether that is its reproducible form, which sums by arithmetic/binned.cl.
+/// Whether the output takes its operator's reproducible form, which sums by arithmetic/binned.cl.
 bool is_binned(const KeyOutput& output, const KernelConfig& config);
 
 /// The bins keep 60 bits below the largest term's first for f32, and 120 for f64: enough for a
 /// square.
 inline int bins_of(Type acc_type) { return acc_type == Type::f64 ? 7 : 4; }
 
-/// Whether there is no result for nothing to fold.
+/// Whether the operator has no result for an empty input.
 bool needs_an_element(const Operator& op);
-/// Whether this holds for one of the key's operators.
+/// Whether one of the key's operators has the trait.
 bool any_operator(const KernelConfig& config, bool OperatorFile::*trait);
 
 /// `sources` are all the reduction's, of which the operator takes the first few.

@@ -4,7 +4,6 @@
 #include <cfloat>
 #include <cmath>
 
-#include "arithmetic.hpp"
 #include "plan/key_names.hpp"
 #include "refuse.hpp"
 #include "tensors/descriptor.hpp"
@@ -27,8 +26,8 @@ bool holds(Type type, long double value) {
 
 void check_name(const std::string& name, const ReductionDesc& desc) {
   std::vector<std::string_view> known;
-  for (std::size_t i = 0; i < desc.output_count(); ++i) {
-    const OperatorFile& file = OperatorFile::of(alg_of(desc, i));
+  for (const Operator& op : algs_of(desc)) {
+    const OperatorFile& file = OperatorFile::of(op);
     if (!file.params) continue;
     for (const Field& field : *file.params) known.push_back(field.name);
   }
@@ -43,10 +42,9 @@ bool has_field(const Operator& op, std::string_view name) {
 }
 
 /// Whether only users' operators take the parameter, which then may be anything.
-bool is_users_alone(std::string_view name, const ReductionDesc& desc) {
+bool only_users_take(std::string_view name, const ReductionDesc& desc) {
   bool theirs = false;
-  for (std::size_t i = 0; i < desc.output_count(); ++i) {
-    const Operator& op = alg_of(desc, i);
+  for (const Operator& op : algs_of(desc)) {
     if (!has_field(op, name)) continue;
     if (op.built_in() || OperatorFile::of(op).uses_power) return false;
     theirs = true;
@@ -56,24 +54,27 @@ bool is_users_alone(std::string_view name, const ReductionDesc& desc) {
 
 }  // namespace
 
-std::size_t params_alignment(const KeyOutput& output, const KernelConfig& config) {
-  const std::optional<Fields>& fields = OperatorFile::of(output.alg).params;
-  if (!fields) return 1;
-  std::size_t alignment = 1;
-  for (const Field& field : *fields)
-    alignment = std::max(alignment, size_of(resolve(field.type, output, config)));
-  return alignment;
+void put_scalar(Struct& into, long double value, Type type) {
+  if (type == Type::f64) return into.put(static_cast<double>(value));
+  if (type == Type::f32) return into.put(static_cast<float>(value));
+  const auto bits = value < 0 ? static_cast<std::uint64_t>(static_cast<std::int64_t>(value))
+                              : static_cast<std::uint64_t>(value);
+  switch (size_of(type)) {
+    case 1: return into.put(static_cast<std::uint8_t>(bits));
+    case 2: return into.put(static_cast<std::uint16_t>(bits));
+    case 4: return into.put(static_cast<std::uint32_t>(bits));
+    default: return into.put(bits);
+  }
 }
 
-std::int64_t params_bytes(const KeyOutput& output, const KernelConfig& config) {
-  const std::optional<Fields>& fields = OperatorFile::of(output.alg).params;
-  if (!fields) return 1;
-  std::int64_t bytes = 0;
-  for (const Field& field : *fields) {
-    const int size = info(resolve(field.type, output, config)).size;
-    bytes = round_up(bytes, size) + size;
-  }
-  return round_up(bytes, static_cast<std::int64_t>(params_alignment(output, config)));
+Struct params_of(const KeyOutput& output, const KernelConfig& config, const Parameters* values) {
+  const OperatorFile& file = OperatorFile::of(output.alg);
+  Struct params;
+  if (!file.params) params.put('\0');
+  for (const Field& field : file.params.value_or(Fields()))
+    put_scalar(params, values != nullptr ? values->value(field, file) : 0,
+               resolve(field.type, output, config));
+  return params;
 }
 
 std::optional<long double> Parameters::find(std::string_view name) const {
@@ -96,7 +97,7 @@ void Parameters::check() const {
   for (const std::string_view name : {"p", "eps", "correction"}) {
     const auto value = static_cast<double>(*find(name));
     if (std::isfinite(value) && (name == "p" ? value > 0 : value >= 0)) continue;
-    if (is_users_alone(name, desc_)) continue;
+    if (only_users_take(name, desc_)) continue;
     refuse("{} is {}; it must be finite{}", name, value,
            name == "p" ? " and above 0" : ", and 0 or more");
   }

@@ -2,21 +2,18 @@
 #pragma once
 
 #include "operators/operators.hpp"
+#include "text/structs.hpp"
 
 namespace clfold {
 
-/// Of an output's NAME_params, or of the char that stands in for none.
-std::size_t params_alignment(const KeyOutput& output, const KernelConfig& config);
-std::int64_t params_bytes(const KeyOutput& output, const KernelConfig& config);
-
-/// A call's own values, then the descriptor's `params`, then its p, eps and correction.
+/// Looks a value up in a call's own parameters, then in the descriptor's `params`, and then in its
+/// p, eps and correction.
 class Parameters {
  public:
   explicit Parameters(const ReductionDesc& desc, const Params* of_call = nullptr)
       : desc_(desc), of_call_(of_call) {}
 
-  /// Refuses a name that no operator has, and a p, eps or correction that a built-in one cannot
-  /// take.
+  /// Refuses an unknown name, and a p, eps or correction that a built-in operator cannot take.
   void check() const;
   /// Refuses a value that its field cannot hold, and a p of another kind than the key's. Returns
   /// whether every field has a value.
@@ -24,7 +21,7 @@ class Parameters {
 
   [[nodiscard]] const ReductionDesc& desc() const { return desc_; }
   [[nodiscard]] Power power() const;
-  /// Refuses a field that has none.
+  /// Refuses a field that has no value.
   [[nodiscard]] long double value(const Field& field, const OperatorFile& file) const;
 
  private:
@@ -33,5 +30,11 @@ class Parameters {
   const ReductionDesc& desc_;
   const Params* of_call_;
 };
+
+/// Appends a value as that type, with no declaration.
+void put_scalar(Struct& into, long double value, Type type);
+
+/// An output's NAME_params, or the char that stands in for none. With no `values`, it holds zeros.
+Struct params_of(const KeyOutput& output, const KernelConfig& config, const Parameters* values);
 
 }  // namespace clfold

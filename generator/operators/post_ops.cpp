@@ -12,14 +12,6 @@
 namespace clfold {
 namespace {
 
-/// The rest is in templates/results/post_ops.cl.
-struct PostRow {
-  std::string_view name;
-  std::size_t constants = 0;
-  std::array<double, 2> defaults{};
-  bool binary = false;
-};
-
 constexpr std::array<PostRow, 17> post_rows{{
     {"sum", 2, {1, 0}},
     {"relu", 1},
@@ -40,8 +32,6 @@ constexpr std::array<PostRow, 17> post_rows{{
     {"max", 0, {}, true},
 }};
 
-const PostRow& post_row(PostAlg alg) { return row_of(post_rows, alg, "post-op"); }
-
 void check_tensor(const TensorDesc& tensor, const TensorDesc& dst) {
   byte_range(tensor, "its tensor's");
   const auto fits = [](std::int64_t extent, std::int64_t wanted) {
@@ -56,8 +46,12 @@ void check_tensor(const TensorDesc& tensor, const TensorDesc& dst) {
       tensor.shape, dst.shape);
 }
 
+}  // namespace
+
+const PostRow& info(PostAlg alg) { return row_of(post_rows, alg, "post-op"); }
+
 void check_post_op(const PostOp& post_op, const TensorDesc& dst) {
-  const PostRow& row = post_row(post_op.alg);
+  const PostRow& row = info(post_op.alg);
   if (row.binary != post_op.tensor.has_value())
     refuse("{} {} tensor", row.name, row.binary ? "needs a" : "takes no");
   if ((post_op.alpha && row.constants < 1) || (post_op.beta && row.constants < 2))
@@ -71,24 +65,14 @@ void check_post_op(const PostOp& post_op, const TensorDesc& dst) {
   if (post_op.tensor) check_tensor(*post_op.tensor, dst);
 }
 
-}  // namespace
-
-std::string_view to_string(PostAlg alg) { return post_row(alg).name; }
+std::string_view to_string(PostAlg alg) { return info(alg).name; }
 PostAlg parse_post_alg(std::string_view text) {
   return parse_row<PostAlg>(post_rows, text, "post-op");
 }
-bool is_binary(PostAlg alg) { return post_row(alg).binary; }
-std::size_t constant_count(PostAlg alg) { return post_row(alg).constants; }
 
 std::array<double, 2> constants_of(const PostOp& post_op) {
-  const auto [alpha, beta] = post_row(post_op.alg).defaults;
+  const auto [alpha, beta] = info(post_op.alg).defaults;
   return {post_op.alpha.value_or(alpha), post_op.beta.value_or(beta)};
-}
-
-void check_post_ops(const std::vector<PostOp>& post_ops, const TensorDesc& dst,
-                    std::string_view role) {
-  for (std::size_t i = 0; i < post_ops.size(); ++i)
-    within(fmt::format("{} post-op {}", role, i), [&] { check_post_op(post_ops[i], dst); });
 }
 
 std::vector<PostOp> all_post_ops(const ReductionDesc& desc) {

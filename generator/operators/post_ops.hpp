@@ -5,20 +5,23 @@
 
 namespace clfold {
 
-PostAlg parse_post_alg(std::string_view text);
+/// The post-op's code is in templates/results/post_ops.cl.
+struct PostRow {
+  std::string_view name;
+  std::size_t constants = 0;  ///< how many of alpha and beta it takes
+  std::array<double, 2> defaults{};
+  bool binary = false;  ///< whether it takes a tensor
+};
 
-/// Whether it takes a tensor.
-bool is_binary(PostAlg alg);
-/// How many of alpha and beta it takes.
-std::size_t constant_count(PostAlg alg);
+const PostRow& info(PostAlg alg);
+PostAlg parse_post_alg(std::string_view text);
 /// Alpha and beta, or their defaults.
 std::array<double, 2> constants_of(const PostOp& post_op);
 
-/// Refuses post-ops that do not fit their `dst`, whose `role` is for messages.
-void check_post_ops(const std::vector<PostOp>& post_ops, const TensorDesc& dst,
-                    std::string_view role);
+/// Refuses a post-op that does not fit its destination.
+void check_post_op(const PostOp& post_op, const TensorDesc& dst);
 
-/// Those of all outputs, in order.
+/// The post-ops of all outputs, in order.
 std::vector<PostOp> all_post_ops(const ReductionDesc& desc);
 std::vector<KeyPostOp> all_post_ops(const KernelConfig& config);
 /// The types of their tensors.

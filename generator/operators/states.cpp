@@ -15,7 +15,7 @@ struct Size {
   std::int64_t alignment;
 };
 
-/// With each field padded to `unit` bytes.
+/// The size of an output's state, with each field padded to `unit` bytes.
 std::int64_t total_bytes(const KeyOutput& output, const KernelConfig& config, std::int64_t unit) {
   std::int64_t bytes = 0;
   for (const Field& field : *form_of(output, config).state) {

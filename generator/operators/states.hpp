@@ -12,7 +12,7 @@ void check_states(const KernelConfig& config);
 
 /// An upper bound on sizeof(state_t), and a multiple of 4.
 std::int64_t state_bytes(const KernelConfig& config);
-/// The same for the state of one output's own file.
+/// The same for the state of one output's operator.
 std::int64_t state_bytes(const KeyOutput& output, const KernelConfig& config);
 
 /// The bytes of one output's record in a partial result, which are the same on every target.
@@ -24,7 +24,7 @@ bool rounds(const KeyOutput& output, const KernelConfig& config);
 
 /// The plain operation by which every field of the state combines, if there is one.
 SecondaryAlg plain_merge(const KernelConfig& config);
-/// If there is: the fields' type, and their number.
+/// The type and the number of the fields of a state that has a plain merge.
 Type field_type(const KernelConfig& config);
 std::int64_t field_count(const KernelConfig& config);
 

@@ -11,7 +11,7 @@
 #include "refuse.hpp"
 #include "targets/back_ends.hpp"
 #include "tensors/blocks.hpp"
-#include "tensors/lists.hpp"
+#include "tensors/descriptor.hpp"
 
 namespace clfold {
 namespace {
@@ -53,9 +53,8 @@ Bounds bounds_of(const ReductionDesc& desc, const KernelConfig& what) {
     last = axis;
   }
   bool can_run_backwards = false;
-  for (std::size_t i = 0; i < desc.input_count(); ++i)
-    can_run_backwards |=
-        std::ranges::any_of(desc.input(i).strides, [](std::int64_t stride) { return stride < 0; });
+  for (const TensorDesc& input : inputs_of(desc))
+    can_run_backwards |= std::ranges::any_of(input.strides, [](auto stride) { return stride < 0; });
   const bool last_is_fastest = dense && last && shape[*last] > 1;
   return {.kept_rank = std::max<std::size_t>(ranks[0], 1),
           .reduced_rank = std::max<std::size_t>(ranks[1], can_run_backwards ? 2 : 1),
@@ -72,8 +71,7 @@ void list_within(const Bounds& bounds, const KernelConfig& what, const Request& 
 }
 
 /// A piece may have any size and any strides.
-void list_for_pieces(const PartialProblem& whole, const ReductionDesc& desc, const Target& target,
-                     KeyList& list) {
+void list_for_pieces(const PartialProblem& whole, const ReductionDesc& desc, KeyList& list) {
   const std::size_t rank = whole.checked.shape.size();
   const std::size_t reduced = (whole.checked.reduced << (max_rank - rank)).count();
   const std::size_t kept = std::max<std::size_t>(rank - reduced, 1);
@@ -81,27 +79,18 @@ void list_for_pieces(const PartialProblem& whole, const ReductionDesc& desc, con
                .reduced_rank = std::max<std::size_t>(reduced + source_blocks(desc), 2),
                .columns = rank > reduced,
                .padding_bits = paddings(desc, whole.adding)},
-              whole.adding, {target, whole.pins, desc.order}, list);
+              whole.adding, {list.target, whole.pins, desc.order}, list);
   for (const bool finishes : {false, true})
     list_within({.kept_rank = kept}, whole.reading_records(finishes),
-                {target, {.index_bits = whole.pins.index_bits}}, list);
+                {list.target, {.index_bits = whole.pins.index_bits}}, list);
 }
 
 }  // namespace
 
-void KeyList::add(KernelConfig config) {
-  if (!if_possible([&] { check_choices(config, target_); })) return;
-  config = source_key(config);
-  if (std::ranges::count(keys, config) == 0) keys.push_back(config);
-  if (!has_unaligned_twin(config)) return;
-  config.load = Load::unaligned;
-  add(config);
-}
-
 std::vector<KernelConfig> candidates(const Problem& problem, const Target& target) {
   const CheckedDesc smallest = check(at_smallest_size(problem.desc));
   const Request request{target, problem.pins, problem.desc.order};
-  KeyList list(target);
+  KeyList list{target};
   if (has_any_extent(problem.desc)) {
     const KernelConfig what = computation(smallest, target);
     check_computation(what, target);
@@ -110,10 +99,11 @@ std::vector<KernelConfig> candidates(const Problem& problem, const Target& targe
   } else if (const Plan planned = plan(smallest, target, problem.pins); !planned.phases.empty()) {
     for (const Phase& phase : planned.phases) list.add(phase.config);
     const Phase& main = main_phase(planned);
-    family_of(main.config.schedule).list_like(main.config, main.nest.kept.size(), request, list);
+    if (const auto list_like = family_of(main.config).list_like)
+      list_like(main.config, main.nest.kept.size(), request, list);
   }
   if (problem.partial)
-    list_for_pieces(PartialProblem(smallest, target, problem.pins), problem.desc, target, list);
+    list_for_pieces(PartialProblem(smallest, target, problem.pins), problem.desc, list);
   return std::move(list.keys);
 }
 

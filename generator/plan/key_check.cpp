@@ -10,6 +10,7 @@
 #include "plan/key_names.hpp"
 #include "refuse.hpp"
 #include "tensors/types.hpp"
+#include "transformed.hpp"
 
 namespace clfold {
 namespace {
@@ -44,7 +45,7 @@ void check_results(const KernelConfig& config, const Target& target) {
   if (post_ops.size() > max_post_ops)
     refuse("the key has {} post-ops; the limit is {}", post_ops.size(), max_post_ops);
   for (const KeyPostOp& post_op : post_ops) {
-    if (is_binary(post_op.alg) != post_op.tensor_type.has_value())
+    if (info(post_op.alg).binary != post_op.tensor_type.has_value())
       refuse("the post-op {} does not fit its tensor_type", to_string(post_op.alg));
     if (post_op.tensor_type == Type::f64 && !target.f64)
       unsupported("a post-op's f64 tensor needs cl_khr_fp64, which this device lacks");
@@ -78,9 +79,7 @@ void check_reproducible(const KernelConfig& config) {
 }
 
 std::vector<std::string_view> names_of(const std::vector<Schedule>& schedules) {
-  std::vector<std::string_view> names(schedules.size());
-  std::ranges::transform(schedules, names.begin(), [](Schedule each) { return to_string(each); });
-  return names;
+  return transformed(schedules, [](Schedule each) { return to_string(each); });
 }
 
 void check_schedule(const KernelConfig& config, const Target& target) {
@@ -92,7 +91,7 @@ void check_schedule(const KernelConfig& config, const Target& target) {
                fmt::join(names.begin(), names.end() - 1, ", "), names.back(),
                target.cpu ? ", or target generic-gpu" : "");
   }
-  family_of(config.schedule).check(config);
+  family_of(config).check(config);
   if (config.preload && (!schedule.preloads || config.grouping == Grouping::segments))
     impossible("preload is impossible here; it is for a GPU's gathers, and for keys that it sorts");
   const std::string_view obstacle = atomic_obstacle(config, target);
@@ -114,7 +113,7 @@ void check_sizes(const KernelConfig& config, const Target& target) {
   const int widest = schedule.devices == ScheduleRow::cpus ? 64 : 16 / element_bytes(config);
   check_range("vect_size", config.vect_size, config.load == Load::states ? 1 : widest, true,
               " for this schedule and type");
-  schedule.check(config);
+  if (schedule.check != nullptr) schedule.check(config);
   check_range("full_unroll_factor", config.full_unroll_factor, 32, false, "");
   check_range("tail_unroll_factor", config.tail_unroll_factor, 16, false, "");
   check_range("local_acc", config.local_acc,

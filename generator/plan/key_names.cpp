@@ -1,17 +1,21 @@
-// The key as text: names of its fields and values, hashing, and pins.
+// Keys, pins and plans as text, from one list of the key's fields. The key's hash uses that list
+// too.
 #include "plan/key_names.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
-#include <charconv>
 #include <ostream>
 
-#include "families/family.hpp"
+#include "families/keys.hpp"
 #include "operators/operator_file.hpp"
 #include "table.hpp"
+#include "transformed.hpp"
 
 namespace clfold {
 namespace {
 
+constexpr std::array<NameRow, 2> booleans{{{"false", "0 off"}, {"true", "1 on"}}};
 constexpr std::array<NameRow, 3> orders{{{"any"}, {"deterministic"}, {"reproducible"}}};
 constexpr std::array<NameRow, 5> secondary_algs{{{"none"}, {"sum"}, {"mul"}, {"min"}, {"max"}}};
 constexpr std::array<NameRow, 5> powers{{{"none"}, {"below_one"}, {"one"}, {"two"}, {"general"}}};
@@ -36,7 +40,7 @@ void visit_how(Visit visit, Objects&... objects) {
   visit("preload", objects.preload...);
 }
 
-/// The fields that are one value each.
+/// Calls visit(name, value) for each field of the key that holds a single value.
 template <class Visit>
 void visit_fields(Visit visit, const KernelConfig& config) {
   visit("secondary_alg", config.secondary_alg);
@@ -59,21 +63,12 @@ void visit_fields(Visit visit, const KernelConfig& config) {
 }
 
 void parse_pin(std::string_view name, std::string_view text, std::optional<int>& pin) {
-  int value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) {
-    refuse("{} '{}' is not a whole number of 32 bits", name, text);
-  }
-  pin = value;
+  pin = parse_integer<int>(text);
+  if (!pin) refuse("{} '{}' is not a whole number of 32 bits", name, text);
 }
 
 void parse_pin(std::string_view name, std::string_view text, std::optional<bool>& pin) {
-  struct Row {
-    std::string_view name;
-    std::array<std::string_view, 2> aliases;
-  };
-  pin = parse_row<bool>(std::array<Row, 2>{{{"false", {"0", "off"}}, {"true", {"1", "on"}}}}, text,
-                        name);
+  pin = parse_row<bool>(booleans, text, name);
 }
 
 void parse_pin(std::string_view name, std::string_view text, std::optional<Schedule>& pin) {
@@ -104,9 +99,28 @@ std::string post_ops_text(const KeyOutput& output) {
   return text.empty() ? "none" : text;
 }
 
+std::string joined(const auto& items, auto name_of) {
+  return fmt::format("{}", fmt::join(transformed(items, name_of), ","));
+}
+
 std::string field_text(const KeyField& field) {
   return std::visit([&](const auto& value) { return fmt::format("{}={}", field.name, value); },
                     field.value);
+}
+
+std::string axes_text(const std::vector<NestAxis>& axes, const KernelConfig& config) {
+  std::string text;
+  for (const NestAxis& axis : axes) {
+    text += fmt::format("{}{} (src stride {}", text.empty() ? "" : " x ", axis.extent,
+                        fmt::join(std::span(axis.input_strides).first(sources_of(config)), "/"));
+    if (axis.dst_strides[0] != 0) {
+      text += fmt::format(", dst stride {}",
+                          fmt::join(std::span(axis.dst_strides).first(config.outputs.size()), "/"));
+    }
+    if (axis.index_stride != 0) text += fmt::format(", index stride {}", axis.index_stride);
+    text += ')';
+  }
+  return text;
 }
 
 }  // namespace
@@ -135,11 +149,6 @@ SecondaryAlg parse_secondary_alg(std::string_view text) {
 }
 
 std::vector<KeyField> fields(const KernelConfig& config) {
-  const auto joined = [](const auto& items, auto name_of) {
-    std::string names;
-    for (const auto& item : items) names.append(names.empty() ? "" : ",").append(name_of(item));
-    return names;
-  };
   std::vector<KeyField> list{
       {"alg", joined(config.outputs, [](const KeyOutput& each) { return each.alg.name(); })},
       {"src_type", joined(config.src_types, [](Type each) { return to_string(each); })},
@@ -177,11 +186,7 @@ std::string wrap_fields(const std::vector<KeyField>& list, std::string_view inde
 }
 
 std::ostream& operator<<(std::ostream& out, const KernelConfig& config) {
-  const char* separator = "";
-  for (const KeyField& field : fields(config)) {
-    out << std::exchange(separator, " ") << field_text(field);
-  }
-  return out;
+  return out << fmt::format("{}", fmt::join(transformed(fields(config), field_text), " "));
 }
 
 void apply_pins(const Pins& pins, KernelConfig& config) {
@@ -216,6 +221,24 @@ void Pins::set(std::string_view field, std::string_view value) {
                                            wanted, &KeyField::name) > 0;
   refuse("'{}' {}; these can be pinned: {}", field,
          computed ? "follows from the problem" : "is no field of the key", fmt::join(names, ", "));
+}
+
+std::ostream& operator<<(std::ostream& out, const Plan& plan) {
+  if (plan.phases.empty()) return out << "no launch: the destination is empty\n";
+  constexpr std::string_view indent = "           ";
+  int number = 0;
+  for (const Phase& phase : plan.phases) {
+    out << fmt::format("phase {} of {}\n", ++number, plan.phases.size())
+        << fmt::format("  kept     {}\n", axes_text(phase.nest.kept, phase.config))
+        << fmt::format("  reduced  {}\n", axes_text(phase.nest.reduced, phase.config))
+        << fmt::format("  key      {}",
+                       wrap_fields(fields(phase.config), indent).substr(indent.size()))
+        << fmt::format("  launch   {} x {} groups of {}, for {} x {} outputs\n", phase.groups,
+                       phase.splits, phase.config.group_size, blocks_of(phase),
+                       phase.block_outputs);
+    for (const std::string_view reason : phase.reasons) out << "  why      " << reason << '\n';
+  }
+  return out << fmt::format("workspace  {} bytes\n", plan.workspace_bytes);
 }
 
 }  // namespace clfold

@@ -8,10 +8,10 @@ namespace clfold {
 
 inline constexpr const char* kernel_name = "clfold_reduce";
 
-/// The phase that reads the inputs. The plan has phases.
+/// The phase that reads the sources. The plan must have phases.
 const Phase& main_phase(const Plan& plan);
 
-/// Whether the workspace must hold zeros before a call. It then does after the call too.
+/// Whether the workspace must hold zeros before a call. If so, the call leaves zeros too.
 bool needs_zeros(const Plan& plan);
 
 /// The bytes of launch_t for one phase of a plan. With no `parameters`, their fields are zero.

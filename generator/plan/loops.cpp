@@ -6,7 +6,6 @@
 #include "tensors/blocks.hpp"
 #include "tensors/descriptor.hpp"
 #include "tensors/layout.hpp"
-#include "tensors/lists.hpp"
 #include "tensors/result_map.hpp"
 
 namespace clfold {
@@ -22,20 +21,18 @@ std::vector<std::int64_t> broadcast_strides(const TensorDesc& input, std::size_t
   return strides;
 }
 
+/// The first of the inputs with the most distinct bytes.
 std::size_t leading_input(const ReductionDesc& desc) {
-  std::size_t lead = 0;
-  std::size_t most = 0;
-  for (std::size_t i = 0; i < desc.input_count(); ++i) {
-    const TensorDesc& input = desc.input(i);
+  const auto distinct_bytes = [](const TensorDesc& input) {
     std::size_t bytes = size_of(input.type);
     for (std::size_t axis = 0; axis < input.shape.size(); ++axis) {
       if (input.strides.empty() || input.strides[axis] != 0)
         bytes *= static_cast<std::size_t>(input.shape[axis]);
     }
-    if (bytes > most) lead = i;
-    most = std::max(most, bytes);
-  }
-  return lead;
+    return bytes;
+  };
+  const auto inputs = inputs_of(desc);
+  return *std::ranges::max_element(inputs, {}, distinct_bytes).base();
 }
 
 class Loops {
@@ -49,8 +46,7 @@ class Loops {
       nest_.input_offsets[i] = desc_.input(i).offset;
     }
     for (std::size_t i = 0; i < dsts_.size(); ++i) {
-      uses_index_ |=
-          OperatorFile::of(i == 0 ? desc_.alg : desc_.more_outputs[i - 1].alg).uses_index;
+      uses_index_ |= OperatorFile::of(alg_of(desc_, i)).uses_index;
       nest_.dst_offsets[i] = dsts_[i].offset;
     }
     if (!empty && source_blocks(desc_) > 0) cut_at_blocks();
@@ -143,7 +139,7 @@ class Loops {
   const std::vector<std::int64_t>& shape_ = checked_.shape;
   const std::bitset<max_rank>& reduced_ = checked_.reduced;
   Nest nest_{.lead = leading_input(desc_), .count = 1};
-  std::array<std::vector<std::int64_t>, max_inputs> strides_{};  ///< empty if the inputs are
+  std::array<std::vector<std::int64_t>, max_inputs> strides_{};  ///< none for empty inputs
   std::vector<std::vector<SourceLoop>> block_loops_;  ///< of each axis, if there are blocks
   PaddingFields fields_;
   std::int64_t index_stride_ = 1;

@@ -5,19 +5,19 @@
 #include <utility>
 
 #include "refuse.hpp"
-#include "tensors/lists.hpp"
+#include "tensors/descriptor.hpp"
 
 namespace clfold {
 namespace {
 
-/// Tests whether a stride of `inner` leads, over its extent, to the next.
+/// A test of whether `next` is `stride` times the extent of `inner`.
 auto follows(const NestAxis& inner) {
   return [&](std::int64_t stride, std::int64_t next) {
     return static_cast<__int128_t>(stride) * inner.extent == next;
   };
 }
 
-/// Whether `outer` takes up, in every operand, where `inner` ends.
+/// Whether, in every operand, a step along `outer` leads to where `inner` ends.
 bool continues(const NestAxis& inner, const NestAxis& outer) {
   return continues_in_inputs(inner, outer) &&
          std::ranges::equal(inner.dst_strides, outer.dst_strides, follows(inner)) &&
@@ -49,7 +49,7 @@ void simplify(std::vector<NestAxis>& axes, Nest& nest) {
   if (axes.empty()) axes.emplace_back();
 }
 
-/// `rows` is the source's first axis, with the destinations' strides along theirs.
+/// `rows` is the source's first axis, and has the strides of the destinations' first axis.
 void add_ragged_axes(Nest& nest, NestAxis rows, const ReductionDesc& desc, std::int64_t results) {
   if (nest.kept.front().extent == 1) nest.kept.clear();
   nest.kept.push_back({.extent = results, .dst_strides = std::exchange(rows.dst_strides, {})});

@@ -7,7 +7,7 @@
 
 namespace clfold {
 
-/// Where a piece lies in the whole tensor, whose indices its elements then have.
+/// Where a piece lies in the whole tensor. The piece's elements take the whole tensor's indices.
 struct Window {
   std::vector<std::int64_t> shape;
   std::vector<std::int64_t> origin;
@@ -17,8 +17,8 @@ struct Window {
 /// data are the last kept axis.
 Nest list_loops(const CheckedDesc& checked, const Window* window);
 
-/// The same, simplified: drops unit axes, flips negative source strides, sorts by stride, and
-/// merges neighbours.
+/// Lists the loops and simplifies them: drops unit axes, flips negative source strides, sorts by
+/// stride, and merges neighbours.
 Nest make_nest(const CheckedDesc& checked, const Window* window = nullptr);
 
 /// Whether `a` moves through memory in smaller steps than `b`. An axis that stays put is slowest.
@@ -27,7 +27,7 @@ bool faster(const NestAxis& a, const NestAxis& b);
 /// Whether every input moves along the axis as the leading one does.
 bool moves_together(const NestAxis& axis, std::size_t inputs);
 
-/// Whether `outer` takes up, in every input, where `inner` ends.
+/// Whether, in every input, a step along `outer` leads to where `inner` ends.
 bool continues_in_inputs(const NestAxis& inner, const NestAxis& outer);
 
 /// The product of the extents.

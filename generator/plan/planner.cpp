@@ -8,7 +8,7 @@
 #include "operators/states.hpp"
 #include "plan/key_check.hpp"
 #include "plan/nest.hpp"
-#include "tensors/lists.hpp"
+#include "tensors/descriptor.hpp"
 #include "tensors/result_map.hpp"
 #include "tensors/types.hpp"
 

@@ -8,7 +8,7 @@ namespace clfold {
 
 Plan plan(const CheckedDesc& checked, const Target& target, const Pins& pins);
 
-/// The half of the key that says what is computed, but for the ranks.
+/// The half of the key that says what is computed, except for the ranks.
 KernelConfig computation(const CheckedDesc& checked, const Target& target);
 
 /// `what` has passed check_computation.

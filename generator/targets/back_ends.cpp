@@ -1,8 +1,6 @@
 #include "targets/back_ends.hpp"
 
-#include <algorithm>
 #include <bit>
-#include <charconv>
 
 #include "operators/states.hpp"
 #include "table.hpp"
@@ -15,9 +13,7 @@ namespace {
 /// The number that follows `prefix` and ends the name, or else 0.
 int number_after(std::string_view name, std::string_view prefix, int base = 10) {
   if (!name.starts_with(prefix)) return 0;
-  int number = 0;
-  const char* end = name.data() + name.size();
-  return std::from_chars(name.data() + prefix.size(), end, number, base).ptr == end ? number : 0;
+  return parse_integer<int>(name.substr(prefix.size()), base).value_or(0);
 }
 
 std::optional<Target> portable_target(const std::string& name) {
@@ -102,50 +98,43 @@ constexpr auto back_ends = std::to_array<BackEndRow>({
     {.name = "portable",
      .target_names = "generic-cpu, generic-gpu",
      .parse = portable_target,
-     .folders = [](const Target&) { return Files(); },
      .fold = [](const KernelConfig&, const Target&) { return Files(); }},
     {.name = "nvidia",
      .target_names = "nvidia:sm_NN from sm_70 on",
      .parse = nvidia_target,
-     .folders =
-         [](const Target& target) {
-           return target.architecture >= 80 ? Files{"nvidia/sm_80", "nvidia"} : Files{"nvidia"};
-         },
      .fold = nvidia_fold,
      .triple = "nvptx64-nvidia-nvcl",
      .full_featured = true},
     {.name = "amd",
      .target_names = "amd:gfxNNN from gfx800 on",
      .parse = amd_target,
-     .folders = [](const Target&) { return Files{"amd"}; },
      .fold = amd_fold,
      .triple = "amdgcn-amd-amdhsa"},
     {.name = "khronos",
      .target_names = "khronos, khronos:simd4 to khronos:simd128",
      .parse = subgroup_target<BackEnd::khronos>,
-     .folders = [](const Target&) { return Files{"khronos"}; },
      .fold = khronos_fold,
      .driver_subgroups = true},
     {.name = "intel",
      .target_names = "intel, intel:simd4 to intel:simd128",
      .parse = subgroup_target<BackEnd::intel>,
-     .folders =
-         [](const Target&) {
-           return Files{"intel", "khronos"};
-         },
      .fold = khronos_fold,
+     .builds_on = "khronos",
      .driver_subgroups = true},
 });
 
-/// Those for the target's features, then the back end's, and then the portable one.
+/// The folders for the target's features, then the back end's, and last the portable folder.
 Files folders_of(const Target& target) {
   Files folders;
   if (target.cpu) folders.emplace_back("cpu");
   if (target.subgroup_size == 1) folders.emplace_back("one_lane");
   if (target.f32_atomics) folders.emplace_back("f32_atomics");
   if (target.f64_atomics) folders.emplace_back("f64_atomics");
-  std::ranges::move(back_end_of(target).folders(target), std::back_inserter(folders));
-  folders.emplace_back("portable");
+  const BackEndRow& row = back_end_of(target);
+  if (target.architecture >= 80) folders.push_back(fmt::format("{}/sm_80", row.name));
+  folders.emplace_back(row.name);
+  if (!row.builds_on.empty()) folders.emplace_back(row.builds_on);
+  if (target.back_end != BackEnd::portable) folders.emplace_back("portable");
   return folders;
 }
 

@@ -3,23 +3,19 @@
 #pragma once
 
 #include <clfold/key.hpp>
-#include <optional>
-#include <string>
-#include <vector>
 
 namespace clfold {
 
 using Files = std::vector<std::string>;
 
 struct BackEndRow {
-  std::string_view name;
+  std::string_view name;          ///< of its folder under templates/backends/ too
   std::string_view target_names;  ///< for the message about an unknown target
   /// The target of that name, if the name is one of this back end's.
   std::optional<Target> (*parse)(const std::string& name);
-  /// Where its files are under templates/backends/. The earlier folders override the later.
-  Files (*folders)(const Target&);
   /// The files with its own fold_lanes, if it has one for the key's state.
   Files (*fold)(const KernelConfig&, const Target&);
+  std::string_view builds_on{};  ///< another back end, whose files serve where its own are absent
   std::string_view triple = "spir64";  ///< what clang calls the machine
   /// Whether its lanes are the driver's sub-groups, which need OpenCL C 3.0 and come in one size.
   bool driver_subgroups = false;
@@ -39,14 +35,14 @@ Target with_portable_lanes(Target target, int lanes);
 /// for the baseline runs on the target too.
 Target baseline(Target target);
 
-/// What goes after `kernel`; empty, or with a space after it.
+/// The attribute that follows the word `kernel`, and a space; or else nothing.
 std::string kernel_attribute(const Target& target);
 
 /// The target's files for these jobs. For each job the portable file, if any, comes last, and the
 /// first definition of a name stands.
 Files back_end_files(const Target& target, std::initializer_list<std::string_view> jobs);
 
-/// Where a work-item is, and lane_xor.
+/// The files that say where a work-item is, and define lane_xor.
 Files lane_files(const Target& target);
 
 /// Atomics, the fence and the ticket.

@@ -21,8 +21,7 @@ constexpr Policy nvidia_sm_70{
     .unaligned_column_loads = 12,
     // On an H200, an f32 vector times a matrix takes 78 us with 2, and 129 us with 4.
     .several_inputs_tail_loads = 2,
-    // On an H200, a bf16 dot takes 68 us with two vectors of each input in flight, and 73 with
-    // four.
+    // On an H200, a bf16 dot takes 68 us with 2 vectors of each input in flight, and 73 with 4.
     .narrow_inputs_at_full_unroll = 1,
     // On an H100, the argmax of odd u8 columns runs at 83.4% with 8 bytes, and at 81.8% with 16.
     .narrow_position_vector_bytes = 8,
@@ -33,18 +32,15 @@ constexpr Policy nvidia_sm_70{
     // On an H100, the argmax of u8 rows of 513 runs at 88% with 4 lanes, and at 34% with 32.
     .narrow_row_lanes = 4,
     // On an H100, the mean over the 64 channels of an f16 nChw16c tensor takes 116 us with 8
-    // vectors
-    // a lane, and 133 us with 4.
+    // vectors a lane, and 133 us with 4.
     .mapped_row_vectors_a_lane = 8,
     // On an H100, the variance of batches of 200 by 59 u8 runs at 24% by stacked rows, and at 75%
-    // by
-    // unaligned vectors.
+    // by unaligned vectors.
     .least_stacked_loads = 32,
     // On an H100, over 200 rows of 24 f32, the variance runs at 82% with 4 tiles and at 59% with 1.
     // The sum, whose fold is cheap, runs at 82% and 93%.
     .tiles_a_costly_fold = 4,
-    // On an H100, 320 blocks of f32 columns in a grid of 264 run at 93% whole, and 91% in two
-    // splits.
+    // On an H100, 320 blocks of f32 columns in a grid of 264 run at 93% whole, and 91% in 2 splits.
     .second_wave_percent = 60,
     // On an H100, the argmax of 193 f32 columns runs at 86% with a second launch, and 63% without.
     .most_ordered_states = 4608,

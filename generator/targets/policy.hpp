@@ -18,8 +18,7 @@ struct Policy {
   int column_bytes_in_flight = 64;    ///< for each work-item
   int unaligned_column_loads = 16;    ///< the most in flight, of narrow elements into a large state
   int several_inputs_tail_loads = 4;  ///< in flight in the remainder of columns
-  int narrow_inputs_at_full_unroll =
-      2;  ///< with more narrow inputs, each has fewer loads in flight
+  int narrow_inputs_at_full_unroll = 2;   ///< with more, each has fewer loads in flight
   int narrow_position_vector_bytes = 16;  ///< that argmin and argmax load of narrow columns
 
   // These decide the launch, or choose among kernels.
@@ -46,7 +45,7 @@ struct Policy {
   int light_resident_items = 0;  ///< for rows of one input with a small state
 };
 
-/// An architecture with no policy of its own takes that of the nearest earlier one.
+/// An architecture with no policy of its own takes the nearest earlier architecture's.
 Policy policy_for(const Target& target);
 
 /// "group_size=256 ...", on one line.

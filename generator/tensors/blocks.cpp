@@ -4,12 +4,12 @@
 
 #include "arithmetic.hpp"
 #include "refuse.hpp"
-#include "tensors/tags.hpp"
+#include "tensors/descriptor.hpp"
 
 namespace clfold {
 namespace {
 
-/// Without loops that take one turn before the padding, and with those joined that lie end to end.
+/// Drops the loops whose second step is padding already, and joins loops that lie end to end.
 AxisParts simplified(const AxisParts& parts, std::int64_t extent) {
   AxisParts fewer;
   for (const LayoutAxis& part : parts) {
@@ -62,9 +62,8 @@ std::vector<SourceLoop> loops_along(const ReductionDesc& desc,
                                     bool kept) {
   const std::int64_t extent = shape[axis];
   std::vector<AxisParts> inputs;
-  std::int64_t room = INT64_MAX;  // that all inputs have
-  for (std::size_t i = 0; i < desc.input_count(); ++i) {
-    const TensorDesc& input = desc.input(i);
+  std::int64_t room = INT64_MAX;  // the padded extent that all inputs have
+  for (const TensorDesc& input : inputs_of(desc)) {
     const AxisParts parts = parts_along(input, axis, shape.size());
     inputs.push_back(parts.empty() ? parts : simplified(parts, input.shape[parts[0].axis]));
     if (!inputs.back().empty())
@@ -108,21 +107,17 @@ std::uint64_t PaddingFields::bits() const {
 }
 
 bool has_blocks_along(const ReductionDesc& desc, std::size_t axis, std::size_t rank) {
-  for (std::size_t i = 0; i < desc.input_count(); ++i) {
-    const TensorDesc& input = desc.input(i);
-    if (!input.layout.empty() &&
-        std::ranges::count(Tag::of(input).blocks, axis + input.shape.size() - rank,
-                           &Tag::Block::axis) > 0)
-      return true;
-  }
-  return false;
+  return std::ranges::any_of(inputs_of(desc), [&](const TensorDesc& input) {
+    const std::size_t own_axis = axis + input.shape.size() - rank;
+    return !input.layout.empty() &&
+           std::ranges::count(Tag::of(input).blocks, own_axis, &Tag::Block::axis) > 0;
+  });
 }
 
 std::size_t source_blocks(const ReductionDesc& desc) {
   std::size_t blocks = 0;
-  for (std::size_t i = 0; i < desc.input_count(); ++i) {
-    if (!desc.input(i).layout.empty()) blocks += Tag::of(desc.input(i)).blocks.size();
-  }
+  for (const TensorDesc& input : inputs_of(desc))
+    blocks += input.layout.empty() ? 0 : Tag::of(input).blocks.size();
   return blocks;
 }
 

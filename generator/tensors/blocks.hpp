@@ -14,7 +14,7 @@ AxisParts parts_along(const TensorDesc& tensor, std::size_t axis, std::size_t ra
 /// nest within each other.
 std::vector<std::int64_t> common_steps(std::span<const AxisParts> tensors, std::size_t axis);
 
-/// How far the tensor moves for one of those steps.
+/// How far the tensor moves for one of the common steps.
 std::int64_t stride_at(const AxisParts& parts, std::int64_t step);
 
 /// One of the nest's axes.
@@ -23,29 +23,29 @@ struct SourceLoop {
   NestAxis axis;  ///< with its extent and the inputs' strides
 };
 
-/// For one axis of the inputs' broadcast shape, innermost first. They may run on into the padding.
+/// The loops along one axis of the broadcast shape, innermost first. They may run into the padding.
 std::vector<SourceLoop> loops_along(const ReductionDesc& desc,
                                     const std::vector<std::int64_t>& shape, std::size_t axis,
                                     bool kept);
-/// How far along the axis they run.
+/// How far along their axis the loops run.
 std::int64_t reach_of(const std::vector<SourceLoop>& loops);
 
 /// The fields of an index that count along padded axes, as layers/padding.cl reads them.
 struct PaddingFields {
   int count = 0;
   int width = 0;
-  int first_bit = 0;  ///< the operators' own index has those below
+  int first_bit = 0;  ///< the bits below hold the index that operators see
 
-  /// Narrow ones leave the index 32 bits wide, and have no room for the operators' own.
+  /// Narrow fields fit an index of 32 bits, and leave no room for the index that operators see.
   static PaddingFields narrow(int count);
   static PaddingFields wide(int count, bool uses_index);
 
   [[nodiscard]] std::int64_t unit(int field) const {
     return std::int64_t{1} << (first_bit + field * width);
   }
-  /// The extents that a field can count to.
+  /// The largest extent that a field can count to.
   [[nodiscard]] std::int64_t most() const { return std::int64_t{1} << (width - 1); }
-  /// The top one of each field.
+  /// A mask of the top bit of each field.
   [[nodiscard]] std::uint64_t bits() const;
 };
 

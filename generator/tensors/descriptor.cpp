@@ -1,16 +1,17 @@
 #include "tensors/descriptor.hpp"
 
-#include <algorithm>
-
 #include "operators/parameters.hpp"
 #include "operators/post_ops.hpp"
 #include "refuse.hpp"
-#include "tensors/layout.hpp"
-#include "tensors/lists.hpp"
-#include "tensors/tags.hpp"
+#include "transformed.hpp"
 
 namespace clfold {
 namespace {
+
+/// What messages call an operand: "src" or "dst", with its number if there are several.
+std::string role_of(std::string_view kind, std::size_t index, std::size_t count) {
+  return count == 1 ? std::string(kind) : fmt::format("{} {}", kind, index);
+}
 
 void check_counts(const ReductionDesc& desc) {
   const std::size_t inputs = desc.input_count();
@@ -20,16 +21,12 @@ void check_counts(const ReductionDesc& desc) {
   }
   if (const std::size_t count = all_post_ops(desc).size(); count > max_post_ops)
     refuse("there are {} post-ops; the limit is {}", count, max_post_ops);
-  const Operator* greediest = &desc.alg;
-  for (const Output& output : desc.more_outputs) {
-    if (output.alg.input_count() > greediest->input_count()) greediest = &output.alg;
-  }
-  const OperatorFile& file = OperatorFile::of(*greediest);
+  const Operator greediest = std::ranges::max(algs_of(desc), {}, &Operator::input_count);
+  const OperatorFile& file = OperatorFile::of(greediest);
   if (file.inputs == inputs) return;
-  refuse(
-      "{} takes {} input{}, but has {}{}", file.name, file.inputs, file.inputs == 1 ? "" : "s",
-      inputs,
-      greediest->built_in() ? "" : "; for that it would define " + file.signature("map", inputs));
+  refuse("{} takes {} input{}, but has {}{}", file.name, file.inputs, file.inputs == 1 ? "" : "s",
+         inputs,
+         greediest.built_in() ? "" : "; for that it would define " + file.signature("map", inputs));
 }
 
 void check_has_elements(const CheckedDesc& checked, const Operator& alg) {
@@ -44,23 +41,13 @@ void check_has_elements(const CheckedDesc& checked, const Operator& alg) {
 /// The source's order of axes and its blocks, for a destination.
 std::string layout_of_source(const CheckedDesc& checked) {
   const ReductionDesc& desc = checked.desc;
-  const TensorDesc* widest = &desc.src;
-  for (const TensorDesc& input : desc.more_inputs)
-    widest = input.shape.size() > widest->shape.size() ? &input : widest;
-  Tag tag = Tag::of(*widest);
+  const auto rank = [](const TensorDesc& input) { return input.shape.size(); };
+  Tag tag = Tag::of(std::ranges::max(inputs_of(desc), {}, rank));
   if (keeps_rank(desc)) return tag.text();
   for (std::size_t axis = checked.shape.size(); axis-- > 0;) {
     if (checked.reduced[axis]) tag.remove(axis);
   }
   return tag.text();
-}
-
-std::string shown(const std::vector<std::int64_t>& shape) {
-  std::vector<std::string> extents;
-  extents.reserve(shape.size());
-  for (const std::int64_t extent : shape)
-    extents.push_back(extent == any_extent ? "null" : std::to_string(extent));
-  return fmt::format("[{}]", fmt::join(extents, ", "));
 }
 
 CallTensor checked_destination(const CheckedDesc& checked, std::size_t number) {
@@ -74,12 +61,14 @@ CallTensor checked_destination(const CheckedDesc& checked, std::size_t number) {
       .offset = given.offset,
       .layout = is_any_layout(given.layout) ? layout_of_source(checked) : given.layout};
   if (given.shape && *given.shape != dst.shape)
-    refuse("{} shape is {}, but the result has {}", role, shown(*given.shape), shown(dst.shape));
+    refuse("{} shape is {}, but the result has {}", role, shape_text(*given.shape),
+           shape_text(dst.shape));
   const ByteRange range = byte_range(dst, role);
   check_no_overlap(dst, role);
   if (!dst.layout.empty()) dst.layout = Tag::of(dst).text();
   if (!is_blocked(dst)) dst.strides = strides_of(dst);
-  check_post_ops(given.post_ops, dst, role);
+  for (std::size_t i = 0; i < given.post_ops.size(); ++i)
+    within(fmt::format("{} post-op {}", role, i), [&] { check_post_op(given.post_ops[i], dst); });
   return {dst, role, range, true,
           std::ranges::count(given.post_ops, PostAlg::sum, &PostOp::alg) > 0};
 }
@@ -94,14 +83,14 @@ std::bitset<max_rank> axes_of_shape(const ReductionDesc& desc,
   if (!std::ranges::equal(wanted, shape, fits))
     refuse(
         "dst shape {} does not fit the source's, {}; each extent must be the same, or 1 to reduce",
-        shown(wanted), shown(shape));
+        shape_text(wanted), shape_text(shape));
   std::bitset<max_rank> reduced;
   for (std::size_t axis = 0; axis < shape.size(); ++axis)
     reduced[axis] = wanted[axis] != shape[axis];
   return reduced;
 }
 
-/// Calls visit(extent) for each that can be `any_extent`.
+/// Calls visit(extent) for each extent that can be `any_extent`.
 template <class Desc, class Visit>
 void visit_extents(Desc& desc, Visit visit) {
   std::ranges::for_each(desc.src.shape, visit);
@@ -121,14 +110,13 @@ void visit_extents(Desc& desc, Visit visit) {
 
 }  // namespace
 
-std::string role_of(std::string_view kind, std::size_t index, std::size_t count) {
-  return count == 1 ? std::string(kind) : fmt::format("{} {}", kind, index);
+std::string shape_text(const std::vector<std::int64_t>& shape) {
+  const auto text = [](std::int64_t n) { return n == any_extent ? "null" : std::to_string(n); };
+  return fmt::format("[{}]", fmt::join(transformed(shape, text), ", "));
 }
 
 std::vector<Type> source_types(const ReductionDesc& desc) {
-  std::vector<Type> types{desc.src.type};
-  for (const TensorDesc& input : desc.more_inputs) types.push_back(input.type);
-  return types;
+  return transformed(inputs_of(desc), &TensorDesc::type);
 }
 
 std::vector<std::int64_t> broadcast_shape(const ReductionDesc& desc) {
@@ -218,22 +206,23 @@ CheckedDesc check(ReductionDesc desc) {
   return checked;
 }
 
-TensorDesc destination(const ReductionDesc& desc, std::size_t output) {
+void check_output_number(const ReductionDesc& desc, std::size_t output) {
   if (output >= desc.output_count())
     refuse("there is no output {}; use 0 to {}", output, desc.output_count() - 1);
+}
+
+TensorDesc destination(const ReductionDesc& desc, std::size_t output) {
+  check_output_number(desc, output);
   return check(desc).dsts[output];
 }
 
 std::vector<TensorDesc> call_inputs(const ReductionDesc& desc) {
-  std::vector<TensorDesc> all;
-  for (CallTensor& tensor : check(desc).tensors) {
-    if (!tensor.is_dst) all.push_back(std::move(tensor.desc));
-  }
-  return all;
+  const CheckedDesc checked = check(desc);
+  return transformed(std::span(checked.tensors).first(checked.input_count()), &CallTensor::desc);
 }
 
 ReductionDesc at_smallest_size(ReductionDesc desc) {
-  // A tensor that has a size could not broadcast to the smallest one.
+  // A post-op's tensor with fixed extents would not broadcast to the smallest destination.
   for (std::size_t i = 0; i < desc.output_count() && has_any_extent(desc); ++i) {
     for (PostOp& post_op : dst_of(desc, i).post_ops) {
       if (post_op.tensor) std::ranges::fill(post_op.tensor->shape, 1);

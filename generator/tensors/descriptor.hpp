@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <bitset>
-#include <clfold/descriptor.hpp>
-#include <string>
+#include <clfold/key.hpp>
+#include <ranges>
 
 #include "tensors/layout.hpp"
 
@@ -33,21 +33,51 @@ struct CheckedDesc {
 
 CheckedDesc check(ReductionDesc desc);
 
-// A descriptor holds its first input and output apart from the others. These reach any of them.
+/// Refuses a number that is none of the descriptor's outputs.
+void check_output_number(const ReductionDesc& desc, std::size_t output);
+
+// A descriptor holds its first input and output apart from the others. These reach any by number.
 
 auto& input_of(auto& desc, std::size_t i) { return i == 0 ? desc.src : desc.more_inputs[i - 1]; }
 auto& alg_of(auto& desc, std::size_t i) { return i == 0 ? desc.alg : desc.more_outputs[i - 1].alg; }
 auto& dst_of(auto& desc, std::size_t i) { return i == 0 ? desc.dst : desc.more_outputs[i - 1].dst; }
 
-/// What messages call an operand: "src" or "dst", with its number if there are several.
-std::string role_of(std::string_view kind, std::size_t index, std::size_t count);
+/// `src` and then `more_inputs`.
+inline auto inputs_of(const ReductionDesc& desc) {
+  return std::views::iota(std::size_t{0}, desc.input_count()) |
+         std::views::transform(std::bind_front(&ReductionDesc::input, &desc));
+}
+
+/// The operator of each output.
+inline auto algs_of(const ReductionDesc& desc) {
+  return std::views::iota(std::size_t{0}, desc.output_count()) |
+         std::views::transform([&](std::size_t i) -> const Operator& { return alg_of(desc, i); });
+}
 
 std::vector<Type> source_types(const ReductionDesc& desc);
 
 /// Whether the destination has an axis for each of the source's.
 bool keeps_rank(const ReductionDesc& desc);
 
-// The rest also take a descriptor to precompile, whose shapes may hold `any_extent`.
+// Ragged data, whose lists are its offsets, indices and keys.
+
+/// In the order of a Status's words.
+inline constexpr std::array<std::string_view, 3> list_names{"segments", "indices", "keys"};
+inline constexpr std::size_t max_lists = 2;
+
+Grouping grouping_of(const ReductionDesc& desc);
+inline bool is_ragged(const ReductionDesc& desc) { return grouping_of(desc) != Grouping::axes; }
+
+/// Refuses a type that no list can have.
+void check_list_type(std::string_view name, Type type);
+
+/// Checks the lists against the inputs' broadcast `shape`, and gives them in a call's order.
+std::vector<CallTensor> lists_of(const ReductionDesc& desc, const std::vector<std::int64_t>& shape);
+
+// The functions below also take a descriptor to precompile, whose shapes may hold `any_extent`.
+
+/// Such as "[3, null]".
+std::string shape_text(const std::vector<std::int64_t>& shape);
 
 std::vector<std::int64_t> broadcast_shape(const ReductionDesc& desc);
 

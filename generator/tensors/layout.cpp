@@ -1,11 +1,11 @@
 #include "tensors/layout.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 
 #include "arithmetic.hpp"
 #include "refuse.hpp"
-#include "tensors/tags.hpp"
 #include "tensors/types.hpp"
 
 namespace clfold {
@@ -87,7 +87,7 @@ std::vector<LayoutAxis> layout_axes(const TensorDesc& tensor) {
       axes.push_back({axes.size(), 1, tensor.shape[axes.size()], stride});
     return axes;
   }
-  const Tag tag = Tag::parse(tensor.layout, tensor.shape.size());
+  const Tag tag = Tag::of(tensor);
   std::array<std::int64_t, max_rank> steps{};
   steps.fill(1);
   std::int64_t stride = 1;
@@ -98,11 +98,9 @@ std::vector<LayoutAxis> layout_axes(const TensorDesc& tensor) {
     stride *= std::max<std::int64_t>(extent, 1);
     steps.at(axis) *= extent;
   };
-  std::ranges::for_each(tag.blocks.rbegin(), tag.blocks.rend(),
-                        [&](Tag::Block block) { add(block.axis, block.size); });
-  std::ranges::for_each(tag.order.rbegin(), tag.order.rend(), [&](std::size_t axis) {
+  for (const Tag::Block& block : std::views::reverse(tag.blocks)) add(block.axis, block.size);
+  for (const std::size_t axis : std::views::reverse(tag.order))
     add(axis, ceil_div(tensor.shape[axis], steps.at(axis)));
-  });
   return axes;
 }
 

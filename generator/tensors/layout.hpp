@@ -1,9 +1,31 @@
-// Checks on one tensor's shape, strides and offset.
+// How one tensor lies in memory: its shape, its offset, and its strides or its layout tag.
 #pragma once
 
 #include <clfold/descriptor.hpp>
 
 namespace clfold {
+
+/// A layout as oneDNN names it.
+struct Tag {
+  struct Block {
+    std::size_t axis;
+    std::int64_t size;
+  };
+
+  std::vector<std::size_t> order{};  ///< of the axes, slowest first
+  std::vector<Block> blocks{};       ///< faster than all the axes, and slowest first too
+
+  /// The tensor's layout, or else the order of its strides. Refuses a layout that is no tag for the
+  /// tensor's rank.
+  static Tag of(const TensorDesc& tensor);
+
+  /// Such as "aBcd16b".
+  [[nodiscard]] std::string text() const;
+  /// Takes an axis out, and renumbers the later axes.
+  void remove(std::size_t axis);
+};
+
+bool is_any_layout(std::string_view text);
 
 /// The bytes of a buffer from a view's lowest element to just past its highest.
 struct ByteRange {
@@ -18,8 +40,8 @@ ByteRange byte_range(const TensorDesc& tensor, std::string_view role);
 
 bool is_blocked(const TensorDesc& tensor);
 
-/// The strides as given, or those of its layout or of dense C order. A blocked axis gets that
-/// within its innermost block. The tensor has passed byte_range.
+/// The given strides, or else those of the layout or of dense C order. A blocked axis gets its
+/// stride within its innermost block. The tensor has passed byte_range.
 std::vector<std::int64_t> strides_of(const TensorDesc& tensor);
 
 /// Refuses a tensor two of whose elements are at one address.

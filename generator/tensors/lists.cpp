@@ -1,7 +1,7 @@
-#include "tensors/lists.hpp"
-
+// Checks the offsets, indices and keys of ragged data.
 #include "refuse.hpp"
 #include "tensors/blocks.hpp"
+#include "tensors/descriptor.hpp"
 #include "tensors/types.hpp"
 
 namespace clfold {

@@ -22,7 +22,7 @@ std::vector<TensorDesc> placed_tensors(const CheckedDesc& checked) {
   return dsts;
 }
 
-/// Adds an axis, or joins it to the one before if neither has padding to tell.
+/// Adds an axis, or joins it to the axis before if neither counts towards padding.
 void append(std::vector<ResultMap::Axis>& axes, const ResultMap::Axis& outer) {
   if (!axes.empty() && axes.back().weight == 0 && outer.weight == 0 &&
       std::ranges::equal(axes.back().strides, outer.strides,
@@ -35,7 +35,7 @@ void append(std::vector<ResultMap::Axis>& axes, const ResultMap::Axis& outer) {
   }
 }
 
-/// Adds the axes for one of the destinations', and returns how many numbers they take.
+/// Adds the map's axes for one axis of the destinations, and returns how many numbers they take.
 std::int64_t add_dimension(ResultMap& map, const std::vector<TensorDesc>& tensors,
                            std::size_t outputs, std::size_t axis, std::int64_t reach,
                            std::int64_t first_step) {
@@ -55,7 +55,7 @@ std::int64_t add_dimension(ResultMap& map, const std::vector<TensorDesc>& tensor
   std::vector<std::int64_t> steps = common_steps(all, axis);
   std::erase_if(steps, [&](std::int64_t step) { return step < first_step; });
   const std::int64_t room = std::ranges::max(padded);
-  const std::int64_t end = ceil_div(std::max(reach, room), steps.back()) * steps.back();
+  const std::int64_t end = round_up(std::max(reach, room), steps.back());
   const bool has_padding = end > std::max(shape[axis], first_step);
   map.has_more_padding |= room > std::max(shape[axis], first_step);
   for (std::size_t s = 0; s < steps.size(); ++s) {

@@ -1,4 +1,4 @@
-// Where results go when strides cannot say: results/map.cl, on the host.
+// Where results go when strides cannot describe their places. results/map.cl reads this map.
 #pragma once
 
 #include <clfold/plan.hpp>
@@ -22,16 +22,16 @@ struct detail::ResultMap {
     std::int64_t stride = 0;  ///< in the leading input
   };
 
-  /// The problem has results.
+  /// The problem must have results.
   ResultMap(const CheckedDesc& checked, const std::vector<Source>& sources);
 
-  std::vector<std::int64_t> numbering;  ///< the number's stride along each axis of the destinations
+  std::vector<std::int64_t> numbering;  ///< the stride of a result's number along each axis
   std::vector<Axis> axes;
-  std::vector<std::int64_t> offsets;  ///< of the same tensors as an axis has strides for
+  std::vector<std::int64_t> offsets;  ///< of each destination, and each tensor of a post-op
   std::int64_t numbers = 1;
   std::int64_t run = 1;
-  bool has_more_padding = false;  ///< than that of the runs
-  std::int64_t largest = 0;       ///< number or offset
+  bool has_more_padding = false;  ///< whether some padding lies in no result's run
+  std::int64_t largest = 0;       ///< the largest number or offset
 };
 
 using detail::ResultMap;

@@ -1,7 +1,4 @@
-#include "tensors/tags.hpp"
-
-#include <algorithm>
-#include <charconv>
+// Reads and writes oneDNN's names for layouts.
 #include <numeric>
 
 #include "table.hpp"
@@ -12,7 +9,7 @@ namespace {
 
 constexpr std::string_view digits = "0123456789";
 
-/// An alias such as "nChw16c" names the axes of one of these, whose order is the logical one.
+/// Turns an alias such as "nchw16c" into "abcd16b". Each family lists its axes in logical order.
 std::string without_alias(const std::string& lower) {
   if (lower.find_first_not_of("abcdefghijklx0123456789") == std::string::npos) return lower;
   for (std::string family : {"ncdhw", "goidhw", "tnc", "ldnc", "ldigo"}) {
@@ -67,9 +64,7 @@ std::vector<Tag::Block> read_blocks(std::string_view text, std::string_view lett
   return blocks;
 }
 
-}  // namespace
-
-Tag Tag::parse(std::string_view text, std::size_t rank) {
+Tag parse_tag(std::string_view text, std::size_t rank) {
   try {
     if (is_any_layout(text)) refuse("only a destination can follow the source; name a layout");
     const std::string plain = without_alias(lower_case(text));
@@ -88,8 +83,10 @@ Tag Tag::parse(std::string_view text, std::size_t rank) {
   }
 }
 
+}  // namespace
+
 Tag Tag::of(const TensorDesc& tensor) {
-  if (!tensor.layout.empty()) return parse(tensor.layout, tensor.shape.size());
+  if (!tensor.layout.empty()) return parse_tag(tensor.layout, tensor.shape.size());
   const std::vector<std::int64_t> strides = strides_of(tensor);
   Tag tag{std::vector<std::size_t>(strides.size())};
   std::iota(tag.order.begin(), tag.order.end(), 0);
@@ -100,9 +97,10 @@ Tag Tag::of(const TensorDesc& tensor) {
 
 std::string Tag::text() const {
   std::string all;
-  for (const std::size_t axis : order)
-    all +=
-        static_cast<char>((std::ranges::count(blocks, axis, &Block::axis) > 0 ? 'A' : 'a') + axis);
+  for (const std::size_t axis : order) {
+    const char first = std::ranges::count(blocks, axis, &Block::axis) > 0 ? 'A' : 'a';
+    all += static_cast<char>(first + static_cast<int>(axis));
+  }
   for (const Block& block : blocks)
     all += fmt::format("{}{}", block.size, static_cast<char>('a' + block.axis));
   return all;

@@ -1,6 +1,7 @@
 #include "tensors/types.hpp"
 
 #include "table.hpp"
+#include "text/templates.hpp"
 
 namespace clfold {
 namespace {
@@ -8,50 +9,23 @@ namespace {
 constexpr auto floating = TypeRow::floating;
 constexpr auto sint = TypeRow::signed_integer;
 constexpr auto uint = TypeRow::unsigned_integer;
-constexpr std::string_view real = "types/float.cl";
-constexpr std::string_view integer = "types/integer.cl";
 
 constexpr auto types = std::to_array<TypeRow>({
-    {"f16",
-     {"float16", "half"},
-     2,
-     floating,
-     Type::f32,
-     "ushort",
-     "types/f16.cl",
-     "",
-     "",
-     "0x7e00"},
-    {"bf16", {"bfloat16"}, 2, floating, Type::f32, "ushort", "types/bf16.cl", "", "", "0x7fc0"},
-    {"f32",
-     {"float32", "single"},
-     4,
-     floating,
-     Type::f32,
-     "float",
-     real,
-     "-FLT_MAX",
-     "FLT_MAX",
+    {"f16", "float16 half", 2, floating, Type::f32, "ushort", "", "", "0x7e00"},
+    {"bf16", "bfloat16", 2, floating, Type::f32, "ushort", "", "", "0x7fc0"},
+    {"f32", "float32 single", 4, floating, Type::f32, "float", "-FLT_MAX", "FLT_MAX",
      "as_float(0x7fc00000)"},
-    {"f64",
-     {"float64", "double"},
-     8,
-     floating,
-     Type::f64,
-     "double",
-     real,
-     "-DBL_MAX",
-     "DBL_MAX",
+    {"f64", "float64 double", 8, floating, Type::f64, "double", "-DBL_MAX", "DBL_MAX",
      "as_double(0x7ff8000000000000)"},
-    {"s8", {"int8"}, 1, sint, Type::s8, "char", integer, "CHAR_MIN", "CHAR_MAX"},
-    {"s16", {"int16"}, 2, sint, Type::s16, "short", integer, "SHRT_MIN", "SHRT_MAX"},
-    {"s32", {"int32"}, 4, sint, Type::s32, "int", integer, "INT_MIN", "INT_MAX"},
-    {"s64", {"int64"}, 8, sint, Type::s64, "long", integer, "LONG_MIN", "LONG_MAX"},
-    {"u8", {"uint8"}, 1, uint, Type::u8, "uchar", integer, "0", "UCHAR_MAX"},
-    {"u16", {"uint16"}, 2, uint, Type::u16, "ushort", integer, "0", "USHRT_MAX"},
-    {"u32", {"uint32"}, 4, uint, Type::u32, "uint", integer, "0", "UINT_MAX"},
-    {"u64", {"uint64"}, 8, uint, Type::u64, "ulong", integer, "0", "ULONG_MAX"},
-    {"bool", {"bool_", "boolean"}, 1, uint, Type::u8, "uchar", "types/bool.cl", "0", "1"},
+    {"s8", "int8", 1, sint, Type::s8, "char", "CHAR_MIN", "CHAR_MAX"},
+    {"s16", "int16", 2, sint, Type::s16, "short", "SHRT_MIN", "SHRT_MAX"},
+    {"s32", "int32", 4, sint, Type::s32, "int", "INT_MIN", "INT_MAX"},
+    {"s64", "int64", 8, sint, Type::s64, "long", "LONG_MIN", "LONG_MAX"},
+    {"u8", "uint8", 1, uint, Type::u8, "uchar", "0", "UCHAR_MAX"},
+    {"u16", "uint16", 2, uint, Type::u16, "ushort", "0", "USHRT_MAX"},
+    {"u32", "uint32", 4, uint, Type::u32, "uint", "0", "UINT_MAX"},
+    {"u64", "uint64", 8, uint, Type::u64, "ulong", "0", "ULONG_MAX"},
+    {"bool", "bool_ boolean", 1, uint, Type::u8, "uchar", "0", "1"},
 });
 
 Type of_size(TypeRow::Kind kind, int size) {
@@ -73,8 +47,13 @@ Type promote(Type a, Type b) {
     if (first.size == second.size) return Type::f32;
     return first.size > second.size ? a : b;
   }
-  // A float holds, and a signed integer holds, all values of the other kind at half its size.
+  // A float or a signed integer holds every value of a later kind that has half its size.
   return first.size > second.size ? a : of_size(first.kind, 2 * second.size);
+}
+
+std::string template_of(Type type) {
+  const std::string own = fmt::format("types/{}.cl", to_string(type));
+  return has_template(own) ? own : (is_float(type) ? "types/float.cl" : "types/integer.cl");
 }
 
 Type unsigned_type(Type type) {

@@ -1,10 +1,9 @@
 #include "text/constants.hpp"
 
-#include <algorithm>
 #include <array>
-#include <charconv>
-#include <optional>
+#include <functional>
 
+#include "strings.hpp"
 #include "text/tokens.hpp"
 
 namespace clfold {
@@ -43,7 +42,7 @@ bool is_among(std::string_view text, std::initializer_list<std::string_view> tex
   return std::ranges::count(texts, text) > 0;
 }
 
-/// One definition. Places are the numbers of its tokens, and ranges leave out their ends.
+/// Folds one definition. A place is a token's number, and a range of places leaves out its end.
 class Folder {
  public:
   Folder(std::string_view text, const Constants& constants)
@@ -98,9 +97,7 @@ class Folder {
       if (text == "!") return inner ? Value(*inner == 0) : inner;
       return word(at++) == ")" ? inner : Value();
     }
-    std::int64_t number = 0;
-    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return error == std::errc() && stop == text.data() + text.size() ? Value(number) : Value();
+    return parse_integer<std::int64_t>(text);
   }
 
   /// Reads operators of at least this precedence, and moves `at` past them.
@@ -116,7 +113,7 @@ class Folder {
     return value;
   }
 
-  /// The first of the `stops` from `at` on that is in no brackets, or the bracket that closes them.
+  /// The first of the `stops` from `at` on that is in no inner brackets, or else a closing bracket.
   [[nodiscard]] std::size_t find(std::size_t at,
                                  std::initializer_list<std::string_view> stops) const {
     while (at < tokens_.size() && !is_among(word(at), stops) &&
@@ -137,8 +134,7 @@ class Folder {
   }
 
   [[nodiscard]] bool is_in_a_block(std::size_t statement) const {
-    while (tokens_[statement - 1].in_directive) --statement;
-    return is_among(word(statement - 1), {";", "{", "}"});
+    return is_among(word(last_code_before(statement)), {";", "{", "}"});
   }
 
   /// Drops statements with their lines, and with the comments and pragmas above them.

@@ -20,7 +20,7 @@ struct Outline {
   std::multimap<std::string_view, Token> macros{};  ///< with the first token of each
 };
 
-/// It has views of the tokens.
+/// The outline points into the tokens.
 Outline outline_of(std::span<const Token> tokens);
 
 }  // namespace clfold

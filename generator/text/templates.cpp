@@ -5,13 +5,22 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "text/constants.hpp"
 #include "text/tokens.hpp"
+#include "transformed.hpp"
 
 namespace clfold {
 namespace {
+
+/// A file-scope function, typedef or macro, with the comment above it and the blank line below.
+struct Definition {
+  std::string_view name;  ///< empty for a comment that stands alone
+  std::string_view text;
+  int line = 0;
+};
 
 std::string_view defined_name(std::string_view code) {
   if (code.starts_with("#define")) return identifiers(code).at(1);
@@ -51,16 +60,13 @@ void drop_overridden(const std::vector<Section>& sections, std::vector<Definitio
 void drop_unused(const std::vector<Section>& sections, std::vector<Definitions>& all,
                  std::deque<std::string>& folded) {
   Constants constants;
-  for (std::size_t s = 0; s < all.size(); ++s) {
-    for (const Definition& definition : all[s]) {
-      if (!definition.name.empty()) add_constant(definition.text, constants);
-    }
+  for (const Definition& definition : std::views::join(all)) {
+    if (!definition.name.empty()) add_constant(definition.text, constants);
   }
   std::set<std::string_view> used;
   for (std::size_t s = all.size(); s-- > 0;) {
     Definitions kept;
-    for (std::size_t d = all[s].size(); d-- > 0;) {
-      Definition definition = all[s][d];
+    for (Definition definition : std::views::reverse(all[s])) {
       const bool needed = definition.name.empty() ? !kept.empty() : used.contains(definition.name);
       if (!needed && !sections[s].in_full) continue;
       if (!definition.name.empty()) {
@@ -81,31 +87,9 @@ const std::map<std::string_view, std::string_view>& template_files() {
   return files;
 }
 
-Definitions definitions_of(const Section& section) {
-  return section.verbatim.empty() ? split_definitions(section.text)
-                                  : Definitions{{"", section.text, 1}};
-}
-
-}  // namespace
-
-std::string_view template_text(std::string_view path) { return template_files().at(path); }
-
-bool has_template(std::string_view path) { return template_files().contains(path); }
-
-bool templates_use(std::string_view name) {
-  static const Names used = [] {
-    Names all;
-    for (const auto& [path, text] : template_files()) {
-      if (path.starts_with("operators/")) continue;
-      for (const std::string_view each : identifiers(text)) all.emplace(each);
-    }
-    return all;
-  }();
-  return used.contains(name);
-}
-
-std::vector<Definition> split_definitions(std::string_view text) {
-  std::vector<Definition> definitions;
+/// Templates start each definition on a line of its own.
+Definitions split_definitions(std::string_view text) {
+  Definitions definitions;
   std::size_t start = 0;
   std::size_t code = std::string_view::npos;
   int first_line = 1;
@@ -134,6 +118,29 @@ std::vector<Definition> split_definitions(std::string_view text) {
   return definitions;
 }
 
+Definitions definitions_of(const Section& section) {
+  return section.verbatim.empty() ? split_definitions(section.text)
+                                  : Definitions{{"", section.text, 1}};
+}
+
+}  // namespace
+
+std::string_view template_text(std::string_view path) { return template_files().at(path); }
+
+bool has_template(std::string_view path) { return template_files().contains(path); }
+
+bool templates_use(std::string_view name) {
+  static const Names used = [] {
+    Names all;
+    for (const auto& [path, text] : template_files()) {
+      if (path.starts_with("operators/")) continue;
+      for (const std::string_view each : identifiers(text)) all.emplace(each);
+    }
+    return all;
+  }();
+  return used.contains(name);
+}
+
 std::string instantiate(std::string_view text, std::string_view name,
                         std::string_view placeholder) {
   const std::size_t size = placeholder.size();
@@ -160,19 +167,15 @@ std::string qualify_functions(std::string_view text, std::string_view qualifier)
   return result;
 }
 
-Names defined_names(std::span<const Section> sections) {
+void prefix_names(std::span<Section> sections, std::string_view prefix, const NameFilter& filter) {
   Names defined;
   for (const Section& section : sections) {
     defined.insert(section.verbatim.begin(), section.verbatim.end());
     for (const Definition& definition : definitions_of(section)) defined.emplace(definition.name);
   }
-  return defined;
-}
-
-void prefix_names(std::span<Section> sections, std::string_view prefix, const Names& keep) {
-  const Names defined = defined_names(sections);
   const auto renamed = [&](std::string_view old) {
-    return fmt::format("{}{}", defined.contains(old) && !keep.contains(old) ? prefix : "", old);
+    return fmt::format("{}{}", defined.contains(old) && (!filter || filter(old)) ? prefix : "",
+                       old);
   };
   for (Section& section : sections) {
     section.text = rename(section.text, renamed);
@@ -183,9 +186,7 @@ void prefix_names(std::span<Section> sections, std::string_view prefix, const Na
 }
 
 std::string assemble(const std::vector<Section>& sections) {
-  std::vector<Definitions> all;
-  all.reserve(sections.size());
-  for (const Section& section : sections) all.push_back(definitions_of(section));
+  std::vector<Definitions> all = transformed(sections, definitions_of);
   drop_overridden(sections, all);
   std::deque<std::string> folded;
   drop_unused(sections, all, folded);

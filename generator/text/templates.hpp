@@ -1,6 +1,7 @@
 // The embedded .cl files, and how a source is put together from them.
 #pragma once
 
+#include <functional>
 #include <set>
 #include <span>
 #include <string>
@@ -13,16 +14,6 @@ namespace clfold {
 std::string_view template_text(std::string_view path);
 
 bool has_template(std::string_view path);
-
-/// A file-scope function, typedef or macro, with the comment above it and the blank line below.
-struct Definition {
-  std::string_view name;  ///< empty for a comment that stands alone
-  std::string_view text;
-  int line = 0;
-};
-
-/// Templates start each definition on a line of its own.
-std::vector<Definition> split_definitions(std::string_view text);
 
 /// Whether a template other than an operator's has this identifier.
 bool templates_use(std::string_view name);
@@ -45,12 +36,12 @@ struct Section {
   Names verbatim{};      ///< if any, the text is a user's, which defines these and is not split
 };
 
-/// The names that the sections define.
-Names defined_names(std::span<const Section> sections);
+using NameFilter = std::function<bool(std::string_view)>;
 
-/// Puts `prefix` before each name that the sections define, except those to `keep`. It is how a
-/// kernel comes to hold several copies of a file.
-void prefix_names(std::span<Section> sections, std::string_view prefix, const Names& keep = {});
+/// Puts `prefix` before each name that the sections define and that the filter accepts, if there is
+/// a filter. This is how a kernel comes to hold several copies of a file.
+void prefix_names(std::span<Section> sections, std::string_view prefix,
+                  const NameFilter& filter = {});
 
 /// Joins sections, with their constants folded, and without the definitions that nothing after them
 /// then uses. Where a name is defined twice the first definition stands, which is how a back end or

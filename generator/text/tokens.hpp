@@ -24,7 +24,7 @@ std::string plain_text(std::string_view source, std::string_view file, std::size
 /// Leaves out comments and white space.
 std::vector<Token> tokenize(std::string_view text);
 
-/// Leaves out the branches of `#if 0` too, and marks the tokens of any other that is not an include
+/// Also leaves out what is under `#if 0`. Marks the tokens under any other #if but an include
 /// guard.
 std::vector<Token> live_tokens(std::string_view text);
 

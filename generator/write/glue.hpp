@@ -1,6 +1,6 @@
 // The lines of a kernel that are repeated for each input or output, which no template can hold.
 // Input i has its own copy of the loading templates, with names that start "in<i>_". Where there
-// are several outputs, each has its own of the operator's, "out<i>_".
+// are several outputs, output i has its own copy of the operator's, which start "out<i>_".
 #pragma once
 
 #include "operators/operator_file.hpp"
@@ -23,9 +23,8 @@ std::string joined_sources(const KernelConfig& config);
 std::string fused_operator(const KernelConfig& config);
 std::string fused_sink(const KernelConfig& config);
 
-/// sink_t, emit_result and store_zeros, for a kernel that has a map of results.
-/// Output i converts the result of its post-ops by names that
-/// start "post<i>_", and tensor k is read by ones that start "tensor<k>_".
+/// sink_t, emit_result and store_zeros, for a kernel that has a map of results. The names that
+/// convert output i after its post-ops start "post<i>_", and those that read tensor k "tensor<k>_".
 std::string mapped_sink(const KernelConfig& config);
 
 }  // namespace clfold

@@ -9,8 +9,8 @@
 #include "operators/states.hpp"
 #include "plan/key_names.hpp"
 #include "refuse.hpp"
+#include "strings.hpp"
 #include "tensors/types.hpp"
-#include "write/prelude.hpp"
 #include "write/sections.hpp"
 
 namespace clfold {
@@ -23,10 +23,10 @@ constexpr std::size_t most_operators = 64;
 
 /// One operator at one type.
 struct Instance {
-  std::string name;        ///< ends its functions
-  std::string type;        ///< of their values
-  std::string total;       ///< of what they update in global memory
-  std::string moves_name;  ///< ends its shuffle and broadcast; empty if another has these
+  std::string name;        ///< the suffix of its functions' names
+  std::string type;        ///< of the values that its functions take
+  std::string total;       ///< the type that its functions update in global memory
+  std::string moves_name;  ///< the suffix of its shuffle and broadcast, if it defines them
   KernelConfig config;
   bool standard;
 };
@@ -84,20 +84,9 @@ Section directive(const std::string& line) {
   return {.file = "", .text = line + '\n', .in_full = true, .verbatim = {""}};
 }
 
-/// Leaves the public names, and those that are marked as private already.
-void prefix_private_names(std::span<Section> sections, std::string_view prefix) {
-  Names keep = defined_names(sections);
-  std::erase_if(keep, [](const std::string& name) {
-    return !name.starts_with("clfold_") && !name.starts_with("CLFOLD_") &&
-           !name.starts_with("clf_");
-  });
-  prefix_names(sections, prefix, keep);
-}
-
-std::string without(std::string text, std::string_view part, std::string_view instead = "") {
-  for (std::size_t at = 0; (at = text.find(part, at)) != std::string::npos;)
-    text.replace(at, part.size(), instead);
-  return text;
+/// False for a public name, and for a name that is marked as private already.
+bool needs_prefix(std::string_view name) {
+  return !name.starts_with("clfold_") && !name.starts_with("CLFOLD_") && !name.starts_with("clf_");
 }
 
 std::string without_comments(std::string_view text) {
@@ -111,19 +100,15 @@ std::string without_comments(std::string_view text) {
 
 class InstanceWriter : SectionList {
  public:
-  InstanceWriter(const Instance& instance, const Target& target)
-      : SectionList(instance.config, target), instance_(instance) {}
+  InstanceWriter(const Instance& instance, const Target& lanes)
+      : SectionList(instance.config, lanes), instance_(instance) {}
 
   std::vector<Section> write(bool with_comments) && {
-    const KeyOutput& output = config().outputs.front();
+    const KeyOutput& output = config.outputs.front();
     const bool f64 = instance_.standard && output.acc_type == Type::f64;
     if (f64) add(directive("#ifdef cl_khr_fp64"));
     add(directive(fmt::format("\n// ---- {} ----", instance_.name)));
-    add(generated_section(Prelude()
-                              .add_contract(config(), "4")
-                              .add_output(output, config())
-                              .add_plain(config())
-                              .text()));
+    add(Prelude().add_contract(config, "4").add_output(output, config).add_plain(config));
     const std::string own_name = add_operator(output);
     if (instance_.standard) {
       for (Section& section : sections) section.in_full = !section.verbatim.empty();
@@ -134,7 +119,7 @@ class InstanceWriter : SectionList {
       add(in_full(aliases));
     }
     add("layers/words.cl");
-    add_subgroup_layer(target());
+    add_subgroup_layer(target);
     add("layers/group.cl");
     if (!instance_.moves_name.empty()) add(in_full(instantiated("moves", instance_.moves_name)));
     add(in_full(instantiated("levels", instance_.name)));
@@ -146,13 +131,13 @@ class InstanceWriter : SectionList {
       if (instance_.standard && !with_comments && section.verbatim.empty())
         section.text = without_comments(section.text);
     }
-    prefix_private_names(sections, fmt::format("clf_{}_", instance_.name));
+    prefix_names(sections, fmt::format("clf_{}_", instance_.name), needs_prefix);
     return std::move(sections);
   }
 
  private:
   [[nodiscard]] bool takes_params() const {
-    return OperatorFile::of(config().outputs.front().alg).params.has_value();
+    return OperatorFile::of(config.outputs.front().alg).params.has_value();
   }
 
   [[nodiscard]] Section instantiated(std::string_view file, std::string_view name) const {
@@ -160,21 +145,22 @@ class InstanceWriter : SectionList {
     std::string& text = section.text;
     text = instantiate(
         instantiate(instantiate(text, instance_.type, "TYPE"), instance_.total, "TOTAL"), name);
-    if (!takes_params()) text = without(without(text, ", params_t params"), ", params)", ", 0)");
+    if (!takes_params())
+      text = replace_all(replace_all(text, ", params_t params", ""), ", params)", ", 0)");
     return section;
   }
 
   void add_device_level() {
-    const SecondaryAlg merge = config().secondary_alg;
+    const SecondaryAlg merge = config.secondary_alg;
     const bool native = merge != SecondaryAlg::none && merge != SecondaryAlg::mul &&
-                        std::ranges::count(standard_types, field_type(config())) > 0;
+                        std::ranges::count(standard_types, field_type(config)) > 0;
     const bool needs_extension =
-        native && info(field_type(config())).size == 8 && !back_end_of(target()).full_featured;
+        native && info(field_type(config)).size == 8 && !back_end_of(target).full_featured;
     if (needs_extension) add(directive("#ifdef cl_khr_int64_extended_atomics"));
-    add_all(atomic_files(target()));
+    add_all(atomic_files(target));
     if (native) {
       add(generated_section(fmt::format("#define atomic_fold atomic_{}_{}\n", to_string(merge),
-                                        to_string(field_type(config())))));
+                                        to_string(field_type(config)))));
     }
     add(in_full(instantiated(native ? "atomic" : "locked", instance_.name)));
     add(in_full(instantiated("device", instance_.name)));
@@ -247,7 +233,7 @@ std::string header(const Target& target, const HeaderOptions& options) {
   }
   // The fields of a user's state keep their names, even one such as item_count.
   const std::vector<Section> before = sections;
-  prefix_private_names(sections, "clf_");
+  prefix_names(sections, "clf_", needs_prefix);
   for (std::size_t i = 0; i < sections.size(); ++i) {
     if (!before[i].verbatim.empty()) sections[i] = before[i];
   }

@@ -66,8 +66,8 @@ Prelude& Prelude::add_kernel(const KernelConfig& config) {
 Prelude& Prelude::add_lanes(const Target& target, int subgroup_size) {
   define("SUBGROUP_SIZE", subgroup_size);
   // Smaller sub-groups share one of the hardware's, all of whose lanes must exchange together.
-  define("INDEPENDENT_SUBGROUPS",
-         target.independent_subgroups && subgroup_size == target.subgroup_size ? 1 : 0);
+  flag("INDEPENDENT_SUBGROUPS",
+       target.independent_subgroups && subgroup_size == target.subgroup_size);
   return *this;
 }
 
@@ -99,21 +99,16 @@ Prelude& Prelude::add_output(const KeyOutput& output, const KernelConfig& config
   type("tile_sum_t", tile_sum_type(config.src_types.front(), output.acc_type));
   add_conversion(result_type(output), output.dst_type);
   define("ALL_SKIPPED_IS_NAN", kind == OperatorKind::selection || kind == OperatorKind::magnitude);
-  define("PARAMS_BYTES", params_bytes(output, config));
+  define("PARAMS_BYTES", params_of(output, config, nullptr).bytes().size());
   define("STATE_BYTES", state_bytes(output, config));
-  if (config.reproducible) add_reproducible(output, config);
-  return *this;
-}
-
-void Prelude::add_reproducible(const KeyOutput& output, const KernelConfig& config) {
-  define("CANONICAL_NAN", info(output.dst_type).nan);
-  if (!is_binned(output, config)) return;
+  if (config.reproducible) define("CANONICAL_NAN", info(output.dst_type).nan);
+  if (!is_binned(output, config)) return *this;
   const bool wide = output.acc_type == Type::f64;
   type("acc_bits_t", wide ? "ulong" : "uint");
   define("ACC_DIGITS", wide ? 53 : 24);
   define("ACC_MAX_EXP", wide ? 1024 : 128);
   define("BINS", bins_of(output.acc_type));
-  flag("SQUARES", config.power == Power::two);
+  return flag("SQUARES", config.power == Power::two);
 }
 
 Prelude& Prelude::add_conversion(Type result, Type dst) {
@@ -134,9 +129,8 @@ Prelude& Prelude::add_results(const KernelConfig& config) {
   const PaddingFields fields = PaddingFields::wide(std::popcount(config.padding_bits), true);
   define("PADDING_BITS",
          fmt::format("{:#x}{}", config.padding_bits, config.index_bits == 32 ? "U" : "UL"));
-  define("INDEX_MASK",
-         fmt::format("{:#x}L",
-                     any_operator(config, &OperatorFile::uses_index) ? fields.unit(0) - 1 : 0));
+  const bool uses_index = any_operator(config, &OperatorFile::uses_index);
+  define("INDEX_MASK", fmt::format("{:#x}L", uses_index ? fields.unit(0) - 1 : 0));
   return *this;
 }
 

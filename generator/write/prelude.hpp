@@ -1,5 +1,4 @@
-// The typedefs and constants that templates use. Definitions that no template uses are dropped
-// later.
+// The typedefs and constants that templates may use. Unused definitions are dropped later.
 #pragma once
 
 #include <fmt/format.h>
@@ -18,13 +17,13 @@ class Prelude {
     return *this;
   }
 
-  /// What operators may use, whatever they are part of.
+  /// What an operator may use, in a kernel or in the header.
   Prelude& add_contract(const KernelConfig& config, std::string_view tile);
   /// What holds for the whole kernel, the contract included.
   Prelude& add_kernel(const KernelConfig& config);
   /// For the sub-group and group layers.
   Prelude& add_lanes(const Target& target, int subgroup_size);
-  /// For the native operations on a state that merges by a plain one.
+  /// For the native operations on a state that has a plain merge.
   Prelude& add_plain(const KernelConfig& config);
   /// For loading one input.
   Prelude& add_input(Type src, const KernelConfig& config);
@@ -39,8 +38,6 @@ class Prelude {
   [[nodiscard]] std::string text() const { return types_ + constants_; }
 
  private:
-  void add_reproducible(const KeyOutput& output, const KernelConfig& config);
-
   std::string types_;
   std::string constants_;
 };

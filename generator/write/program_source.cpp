@@ -1,6 +1,4 @@
 // A user's program, joined to the header.
-#include "write/program_source.hpp"
-
 #include <algorithm>
 #include <span>
 
@@ -36,7 +34,7 @@ std::string without_includes(const std::string& text, const std::vector<Token>& 
   return result;
 }
 
-/// Without the attribute a kernel runs everywhere but on Intel's devices, where it is wrong.
+/// A kernel without CLFOLD_KERNEL would work on most devices, and give wrong results on Intel's.
 void check_declared(const std::vector<Token>& tokens, const ProgramDesc& desc) {
   const auto use = std::ranges::find_if(
       tokens, [](const Token& token) { return token.text.starts_with("clfold_"); });

@@ -39,7 +39,7 @@ void SectionList::add_all(const Files& paths) {
 
 void SectionList::add_subgroup_layer(const Target& lanes) {
   add("layers/exchange.cl");
-  add_all(back_end_of(lanes).fold(config_, lanes));
+  add_all(back_end_of(lanes).fold(config, lanes));
   add("layers/subgroup.cl");
 }
 
@@ -55,12 +55,11 @@ std::string SectionList::add_operator_file(const OperatorFile& text, const Opera
   }
   // The user's path is left out, so that a kernel is cached and bundled by its text alone.
   const std::string prefix = std::ranges::any_of(text.names, templates_use) ? "user_" : "";
-  // Its macros end with it, and so need no prefix in a wider scope.
+  // The operator's macros end with its text, and so need no prefix in a wider scope.
   std::string code = text.text;
   for (const std::string& macro : text.macros) code += fmt::format("#undef {}\n", macro);
-  add_scope(prefix, [&] {
-    add(Section{.file = text.name + ".cl", .text = code, .in_full = true, .verbatim = text.names});
-  });
+  add(Section{.file = text.name + ".cl", .text = code, .in_full = true, .verbatim = text.names});
+  prefix_from(sections.size() - 1, prefix);
   for (const std::string& macro : text.macros) sections.back().verbatim.erase(prefix + macro);
   add(in_full(instance(file_section("bindings/own.cl"), prefix + text.name)));
   if (text.params)
@@ -70,7 +69,7 @@ std::string SectionList::add_operator_file(const OperatorFile& text, const Opera
 
 void SectionList::add_binding(const OperatorFile& text, const std::string& name, bool absorbs) {
   const Names unwanted = absorbs ? Names() : Names{"op_absorb"};
-  const bool spreads = config_.src_types.size() > 1;
+  const bool spreads = config.src_types.size() > 1;
   add(instance(file_section(text.params ? "bindings/with_params.cl" : "bindings/plain.cl",
                             spreads ? Names{"op_map", "op_absorb"} : unwanted),
                name));
@@ -78,23 +77,25 @@ void SectionList::add_binding(const OperatorFile& text, const std::string& name,
 }
 
 std::string SectionList::add_operator(const KeyOutput& output) {
-  const OperatorFile& text = form_of(output, config_);
+  const OperatorFile& text = form_of(output, config);
   add_arithmetic(output.acc_type);
   add_all({"arithmetic/tile.cl", "arithmetic/moments.cl"});
-  const Type type = config_.src_types.front();
+  const Type type = config.src_types.front();
   const char* rising = !is_float(type) && size_of(type) <= 2 ? "packed" : "rising";
   add("arithmetic/positions.cl");
-  const bool evenly = config_.reduced_rank == 1 && config_.grouping != Grouping::keys;
+  const bool evenly = config.reduced_rank == 1 && config.grouping != Grouping::keys;
   add(fmt::format("arithmetic/positions_{}.cl", evenly ? rising : "scattered"));
   if (text.uses_power) {
-    add(fmt::format("powers/{}.cl", to_string(config_.power)));
+    add(fmt::format("powers/{}.cl", to_string(config.power)));
     add("arithmetic/norms.cl");
   }
-  if (is_binned(output, config_)) add_all({"arithmetic/binned.cl", "arithmetic/reals.cl"});
+  if (is_binned(output, config)) add_all({"arithmetic/binned.cl", "arithmetic/reals.cl"});
   std::string name = add_operator_file(text, output.alg);
   const bool absorbs = text.absorbs && !reads_states();
-  add_scope(config_.skip_nan ? "inner_" : "", [&] { add_binding(text, name, absorbs); });
-  if (config_.skip_nan) {
+  const std::size_t binding = sections.size();
+  add_binding(text, name, absorbs);
+  if (config.skip_nan) {
+    prefix_from(binding, "inner_");
     add(in_full(file_section("bindings/skip_nan.cl")));
     add("bindings/skip_nan_absorb.cl");
     add(instance(file_section("bindings/with_params.cl", absorbs ? Names() : Names{"op_absorb"}),

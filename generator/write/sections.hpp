@@ -1,9 +1,10 @@
-// A source in the making, as a list of template files. Kernels and the header both start from one.
+// A source in the making, as a list of template files. Kernels and the header are both such lists.
 #pragma once
 
 #include "operators/operator_file.hpp"
 #include "targets/back_ends.hpp"
 #include "text/templates.hpp"
+#include "write/prelude.hpp"
 
 namespace clfold {
 
@@ -13,24 +14,22 @@ Section in_full(Section section);
 
 class SectionList {
  public:
-  /// The references must outlive the list.
-  SectionList(const KernelConfig& config, const Target& target)
-      : config_(config), target_(target) {}
+  /// The arguments must outlive the list.
+  SectionList(const KernelConfig& its_config, const Target& its_target)
+      : config(its_config), target(its_target) {}
 
   void add(Section section) { sections.push_back(std::move(section)); }
   void add(const std::string& path, Names omit = {}) { add(file_section(path, std::move(omit))); }
+  void add(const Prelude& prelude) { add(generated_section(prelude.text())); }
   void add_all(const Files& paths);
   /// Adds the back end's files for a job.
-  void add_job(std::string_view job) { add_all(back_end_files(target_, {job})); }
+  void add_job(std::string_view job) { add_all(back_end_files(target, {job})); }
   /// Adds the sub-group layer, with the fold_lanes of `lanes` if that has one for the key's state.
   void add_subgroup_layer(const Target& lanes);
 
-  /// What `add_sections` adds gets names of its own.
-  template <class Add>
-  void add_scope(const std::string& prefix, Add add_sections, const Names& keep = {}) {
-    const std::size_t first = sections.size();
-    add_sections();
-    prefix_names(std::span(sections).subspan(first), prefix, keep);
+  /// Gives the prefix to the names that the sections from `first` on define, as prefix_names does.
+  void prefix_from(std::size_t first, std::string_view prefix, const NameFilter& filter = {}) {
+    prefix_names(std::span(sections).subspan(first), prefix, filter);
   }
 
   void add_arithmetic(Type acc_type);
@@ -38,18 +37,15 @@ class SectionList {
   /// operator's own functions start with.
   std::string add_operator(const KeyOutput& output);
 
-  std::vector<Section> sections;
+  [[nodiscard]] bool reads_states() const { return config.load == Load::states; }
 
-  [[nodiscard]] const KernelConfig& config() const { return config_; }
-  [[nodiscard]] const Target& target() const { return target_; }
-  [[nodiscard]] bool reads_states() const { return config_.load == Load::states; }
+  const KernelConfig& config;
+  const Target& target;
+  std::vector<Section> sections;
 
  private:
   std::string add_operator_file(const OperatorFile& text, const Operator& op);
   void add_binding(const OperatorFile& text, const std::string& name, bool absorbs);
-
-  const KernelConfig& config_;
-  const Target& target_;
 };
 
 }  // namespace clfold

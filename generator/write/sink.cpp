@@ -6,13 +6,13 @@
 namespace clfold {
 namespace {
 
-/// Where the post-ops of the outputs so far end, among those of all.
+/// How many post-ops, and tensors of post-ops, the lines so far have used.
 struct Counts {
   std::size_t post_ops = 0;
   std::size_t tensors = 0;
 };
 
-/// Applies one to `x<output>`.
+/// The line that applies a post-op to `x<output>`.
 std::string post_op_line(const KeyPostOp& post_op, std::size_t output, std::size_t outputs,
                          Counts& counts) {
   std::string operands =

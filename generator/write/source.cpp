@@ -26,7 +26,7 @@ std::string opening_comment(const KernelConfig& config, const Target& target,
       "// elements. {}\n{}\n",
       to_string(target.back_end), wrap_fields(key, "//   "), prefix, kernel_name, config.group_size,
       config.group_size,
-      family_of(config.schedule).needs_zeros
+      family_of(config).needs_zeros
           ? "The workspace, if the plan has one, must hold zeros; the last phase leaves it so."
           : "The workspace may hold anything before the first phase.",
       back_end_of(target).driver_subgroups ? "// Build it with -cl-std=CL3.0.\n" : "");
@@ -34,13 +34,13 @@ std::string opening_comment(const KernelConfig& config, const Target& target,
 
 std::string with_extensions(const std::string& code) {
   const std::vector<std::string_view> names = identifiers(code);
+  const auto is_double = [](std::string_view name) {
+    return name.starts_with("double") &&
+           name.find_first_not_of("0123456789", 6) == std::string::npos;
+  };
   std::string pragmas;
-  if (std::ranges::any_of(names, [](std::string_view name) {
-        return name.starts_with("double") &&
-               name.find_first_not_of("0123456789", 6) == std::string_view::npos;
-      })) {
+  if (std::ranges::any_of(names, is_double))
     pragmas += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
-  }
   if (std::ranges::any_of(names, [](std::string_view name) { return name.starts_with("atom_"); })) {
     pragmas += "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n";
   }
@@ -48,8 +48,7 @@ std::string with_extensions(const std::string& code) {
 }
 
 std::string assemble_for_cpu(std::vector<Section> sections) {
-  for (Section& section :
-       std::span(sections).first(sections.size() - 1)) {  // the last is the kernel
+  for (Section& section : std::span(sections).first(sections.size() - 1)) {  // not the kernel
     if (section.verbatim.empty()) section.text = qualify_functions(section.text, "UNPACKED ");
   }
   return fmt::format("{}\n{}\n#pragma clang attribute pop\n",
@@ -60,12 +59,11 @@ std::string generate(const KernelConfig& config, const Target& target, std::stri
   check_computation(config, target);
   check_choices(config, target);
   KernelWriter writer(config, target);
-  const std::string statements = family_of(config.schedule).write(writer);
+  const std::string statements = family_of(config).write(writer);
   std::vector<Section> sections = std::move(writer).finish(statements);
   if (!prefix.empty()) prefix_names(sections, prefix);
-  if (!target.cpu)
-    return opening_comment(config, target, prefix) + with_extensions(assemble(sections));
-  return opening_comment(config, target, prefix) + with_extensions(assemble_for_cpu(sections));
+  const std::string code = target.cpu ? assemble_for_cpu(sections) : assemble(sections);
+  return opening_comment(config, target, prefix) + with_extensions(code);
 }
 
 }  // namespace

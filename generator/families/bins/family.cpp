@@ -4,8 +4,6 @@
 
 #include "families/ragged.hpp"
 #include "operators/operators.hpp"
-#include "plan/candidates.hpp"
-#include "plan/key_check.hpp"
 
 namespace clfold::bins {
 namespace {
@@ -25,7 +23,7 @@ std::int64_t private_cells(const KernelConfig& config) {
   return config.group_size == 1 ? 4000 : 16 * config.group_size;
 }
 
-/// How many times the bins of a block fit among those cells: a power of two, or 0.
+/// How many times the bins of a block fit in local memory: a power of two, or 0.
 std::int64_t private_copies(const Phase& phase) {
   const std::int64_t copies = private_cells(phase.config) / bin_cells(phase.config) /
                               phase.block_outputs / phase.nest.kept.back().extent;
@@ -33,19 +31,8 @@ std::int64_t private_copies(const Phase& phase) {
 }
 
 std::int64_t bins_bytes(const KernelConfig& config) {
-  return state_bytes(config) * (config.group_size + config.group_size / 16) +
+  return matrix_bytes(config) +
          (config.schedule == Schedule::private_bins ? 8 * private_cells(config) : 0);
-}
-
-void write_bins(KernelWriter& writer) {
-  const KernelConfig& config = writer.config();
-  writer.add_with_cells(
-      {"bins/private_cell.cl",
-       has_two_cells(config) ? "bins/two_cells_a_field.cl" : "bins/one_cell_a_field.cl",
-       "bins/bin.cl"},
-      {"bin_t", "BIN_CELLS", "add_to_bin", "add_to_private_bin", "bin_of"});
-  writer.add(config.schedule == Schedule::private_bins ? "bins/private.cl" : "bins/shared.cl");
-  writer.add(config.schedule == Schedule::bin_results ? "bins/bin_results.cl" : "bins/bins.cl");
 }
 
 constexpr ScheduleRow folding_row(Schedule id, std::string_view name) {
@@ -56,31 +43,25 @@ constexpr ScheduleRow folding_row(Schedule id, std::string_view name) {
           .columns = true,
           .local_acc = ScheduleRow::power_of_two,
           .leaves_states = true,
-          .unroll = unroll_ragged,
           .local_bytes = bins_bytes,
-          .write = write_bins};
+          .blocks = column_blocks};
 }
 
-constexpr ScheduleRow shared_row = folding_row(Schedule::bins, "bins");
-constexpr ScheduleRow private_row = folding_row(Schedule::private_bins, "private_bins");
-constexpr ScheduleRow results_row{.id = Schedule::bin_results,
-                                  .name = "bin_results",
-                                  .role = ScheduleRow::finishes,
-                                  .groupings = by(Grouping::keys),
-                                  .devices = ScheduleRow::all,
-                                  .columns = true,
-                                  .write = write_bins};
+std::vector<ScheduleRow> schedule_rows() {
+  return {folding_row(Schedule::bins, "bins"),
+          folding_row(Schedule::private_bins, "private_bins"),
+          {.id = Schedule::bin_results,
+           .name = "bin_results",
+           .role = ScheduleRow::finishes,
+           .groupings = by(Grouping::keys),
+           .devices = ScheduleRow::all,
+           .columns = true}};
+}
 
 KernelConfig bins_key(KernelConfig sized, Schedule schedule, const Request& request) {
   sized.schedule = schedule;
   sized.global_acc = GlobalAcc::atomic;
   return ragged_key(sized, false, request);
-}
-
-/// In the second launch, every output is a column.
-std::int64_t block_columns(const Phase& phase) {
-  return phase.config.schedule == Schedule::bin_results ? volume(phase.nest.kept)
-                                                        : columns_of(phase.nest);
 }
 
 Phase plan_folding(const Nest& nest, const KernelConfig& sized, Schedule schedule,
@@ -99,7 +80,7 @@ Phase plan_folding(const Nest& nest, const KernelConfig& sized, Schedule schedul
       impossible(
           "schedule private_bins is impossible: {} bins do not fit in local memory; use bins",
           bins);
-    // A group adds each of its own bins to a shared one, so it must take more rows than that.
+    // A group adds each of its own bins to a shared bin, so it should take more rows than bins.
     least_rows = std::max(least_rows, 4 * bins);
     phase.reasons = {"private_bins: each group's own bins fit in local memory"};
   }
@@ -134,19 +115,18 @@ bool takes(const Nest& nest, const KernelConfig& what, const Request& request) {
   return uses_atomic_bins(what, request) && !wide_on_cpu;
 }
 
-void list_like(const KernelConfig& main, std::size_t /*kept_rank*/, const Request& request,
-               KeyList& keys) {
-  keys.add(main);
-  keys.add(finishing_key(main, Schedule::bin_results, request));
-}
-
 void list_keys(const Bounds& bounds, const KernelConfig& what, const Request& request,
                KeyList& keys) {
   if (!uses_atomic_bins(what, request)) return;
   for (const Schedule schedule : {Schedule::bins, Schedule::private_bins}) {
     if (request.pins.schedule.value_or(schedule) != schedule) continue;
-    for (const KernelConfig& sized : sized_keys(what, bounds, request.pins))
-      if_possible([&] { list_like(bins_key(sized, schedule, request), 0, request, keys); });
+    for (const KernelConfig& sized : sized_keys(what, bounds, request.pins)) {
+      if_possible([&] {
+        const KernelConfig main = bins_key(sized, schedule, request);
+        keys.add(main);
+        keys.add(finishing_key(main, Schedule::bin_results, request));
+      });
+    }
   }
 }
 
@@ -155,34 +135,39 @@ void launch_fields(const Plan& plan, const Phase& phase, const Parameters* param
   launch.indices({{"bins", phase.nest.kept.back().extent}});
   if (phase.config.schedule == Schedule::private_bins)
     launch.indices({{"copies", private_copies(phase)}}, "of each private bin");
-  add_ragged_fields(launch, phase, block_columns(phase));
+  // In the second launch, every output is a column.
+  const bool finishes = phase.config.schedule == Schedule::bin_results;
+  add_ragged_fields(launch, phase, finishes ? volume(phase.nest.kept) : columns_of(phase.nest));
   add_result_fields(launch, plan, phase, parameters);
+}
+
+std::vector<Argument> arguments(const Plan& plan, const Phase& phase) {
+  return ragged_arguments(plan, phase, callers_lists(phase.config));
+}
+
+std::string write(KernelWriter& writer) {
+  const KernelConfig& config = writer.config;
+  start_ragged(writer, list_constants(config).define("PRIVATE_CELLS", private_cells(config)));
+  writer.add_with_cells(
+      {"bins/private_cell.cl",
+       has_two_cells(config) ? "bins/two_cells_a_field.cl" : "bins/one_cell_a_field.cl",
+       "bins/bin.cl"},
+      {"bin_t", "BIN_CELLS", "add_to_bin", "add_to_private_bin", "bin_of"});
+  writer.add(config.schedule == Schedule::private_bins ? "bins/private.cl" : "bins/shared.cl");
+  writer.add(config.schedule == Schedule::bin_results ? "bins/bin_results.cl" : "bins/bins.cl");
+  return finish_ragged(writer);
 }
 
 }  // namespace
 
-extern const Family family{
-    .schedules =
-        [] {
-          return std::vector{&shared_row, &private_row, &results_row};
-        },
+extern constexpr Family family{
+    .schedules = schedule_rows,
     .takes = takes,
     .plan = plan,
     .list_keys = list_keys,
-    .list_like = list_like,
     .check = [](const KernelConfig& config) { check_ragged(config, GlobalAcc::atomic); },
-    .needs_zeros = true,
-    .blocks =
-        [](const Phase& phase) { return ceil_div(block_columns(phase), phase.block_outputs); },
-    .arguments =
-        [](const Plan&, const Phase& phase) {
-          return ragged_arguments(phase, phase.config, callers_lists(phase.config));
-        },
+    .arguments = arguments,
     .launch = launch_fields,
-    .write =
-        [](KernelWriter& writer) {
-          return write_ragged(writer, list_constants(writer.config())
-                                          .define("PRIVATE_CELLS", private_cells(writer.config())));
-        }};
+    .write = write};
 
 }  // namespace clfold::bins

@@ -91,11 +91,9 @@ int line_width(const Phase& phase, const Request& request) {
   const auto can_halve = [&](int lanes, int narrowest) {
     return lanes > narrowest && 2 * config.group_size / lanes <= tiles;
   };
-  // Lines shrink until there are blocks enough for the device, but leave each work-item a full
-  // tile.
+  // Lines shrink until the blocks fill the device, but leave each work-item a full tile.
   int lanes = config.group_size;
-  // Where a run of under 128 bytes is followed in memory by its next row, lines of one run read in
-  // order.
+  // Where the next row follows a run of under 128 bytes, lines of one run read memory in order.
   const std::vector<NestAxis>& kept = phase.nest.kept;
   const std::int64_t run = ceil_div(kept[0].extent, config.vect_size);
   if (kept.size() > 1 && kept[0].extent < 128 / element_bytes(config) &&
@@ -179,13 +177,13 @@ std::int64_t column_blocks(const Phase& phase) {
 }
 
 std::int64_t columns_bytes(const KernelConfig& config) {
-  return matrix_bytes(config, config.group_size * config.vect_size) +
-         matrix_bytes(config, config.group_size);
+  const int states = config.group_size * config.vect_size;
+  return state_bytes(config) * (states + states / 16) + matrix_bytes(config);
 }
 
 }  // namespace
 
-extern const DenseSchedule columns_schedule{
+extern constexpr DenseSchedule columns_schedule{
     .row = {.id = Schedule::columns,
             .name = "columns",
             .columns = true,
@@ -195,12 +193,11 @@ extern const DenseSchedule columns_schedule{
             .widest_vector = widest_column_vector,
             .unroll = unroll_columns,
             .local_bytes = columns_bytes,
-            .write = [](KernelWriter& writer) { writer.add("dense/columns.cl"); }},
+            .blocks = column_blocks},
     .splits = true,
     .suits = suits_columns,
     .can_suit = [](const Bounds& bounds) { return bounds.columns || bounds.planes; },
-    .lay_out = lay_out_columns,
-    .blocks = column_blocks};
+    .lay_out = lay_out_columns};
 
 std::int64_t row_columns(const Phase& phase) {
   std::int64_t count = 1;

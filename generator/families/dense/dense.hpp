@@ -1,5 +1,5 @@
-// The dense family reduces whole axes. Each of its schedules is one file here, one template under
-// templates/dense/, and one row in family.cpp.
+// The dense family reduces whole axes. A schedule is a file here, the template of its name under
+// templates/dense/, and an entry in family.cpp's table.
 #pragma once
 
 #include "families/arguments.hpp"
@@ -25,15 +25,13 @@ struct Walk {
 Walk walk_vectors(const Phase& phase);  ///< a position is an aligned vector
 Walk walk_stacks(const Phase& phase);   ///< a position is stacked_rows elements
 
-std::int64_t even_blocks(const Phase& phase);
-
-/// For blocks that stay within one run of kept[0].
+/// How many blocks there are if each stays within one run of kept[0].
 std::int64_t blocks_within_runs(const Phase& phase);
 
 struct DenseSchedule {
   ScheduleRow row;
   bool splits = false;            ///< whether several groups can share an output
-  int most_kept_rank = max_rank;  ///< for which the planner chooses it, which keeps the kernels few
+  int most_kept_rank = max_rank;  ///< the planner's limit, which keeps the kernels few
   /// Why the planner chooses the schedule for the phase; empty if it does not.
   std::string_view (*suits)(const Phase&, const Request&);
   /// Whether it can suit a nest within the bounds.
@@ -42,7 +40,7 @@ struct DenseSchedule {
   /// Returns the steps that one work-item would take on an output if no other group helped.
   std::int64_t (*lay_out)(Phase&, const Request&);
   Walk (*walk)(const Phase&) = walk_stacks;
-  std::int64_t (*blocks)(const Phase&) = even_blocks;
+  void (*add_helpers)(KernelWriter&) = nullptr;  ///< adds files that its template builds on
 };
 
 /// In the order in which the planner asks whether each suits a nest.
@@ -53,7 +51,7 @@ const DenseSchedule& schedule_of(const KernelConfig& config);
 
 enum class Reading { vectors, elements, unaligned_vectors };
 
-/// Whether a key that has its group may read so.
+/// Whether a key that has its group may read in that way.
 bool can_read(const KernelConfig& config, Reading reading, const Request& request);
 void read_by(KernelConfig& config, Reading reading, const Request& request);
 
@@ -70,8 +68,7 @@ struct Merge {
   std::string_view reason;
 };
 
-/// How groups that share outputs may merge. A second entry is for more states than one group should
-/// fold.
+/// How groups that share outputs may merge. A second entry serves where the states are very many.
 std::vector<Merge> merges_of(const KernelConfig& config, const Request& request);
 
 KernelConfig second_pass_key(KernelConfig first, std::size_t kept_rank, const Request& request);
@@ -89,6 +86,9 @@ std::size_t workspace_bytes(const Phase& phase);
 /// Whether the nest's fastest axis is a kept one.
 bool keeps_fastest(const Nest& nest);
 
+/// The schedules for long rows come last in the table, and take every nest that is left.
+std::string_view always_suits_rows(const Phase& phase, const Request& request);
+
 /// Whether the pins let one work-item fold all of an output.
 bool allow_one_item(const Pins& pins);
 
@@ -105,12 +105,9 @@ std::int64_t rows_to_stack(const Phase& phase, int vect_size);
 /// The columns that follow each other in every input, though they may span several kept axes.
 std::int64_t row_columns(const Phase& phase);
 
-/// Whether a key of columns may read by unaligned vectors, or merge by a second launch where one
-/// would do. Only the common kinds of columns may, which keeps the kernels few.
+/// Whether a key of columns may read by unaligned vectors, and merge by a second launch though a
+/// single launch would do. Only the common kinds of columns may, which keeps the kernels few.
 bool has_all_column_forms(const KernelConfig& config);
-
-/// The outputs for one work-item of a CPU.
-std::int64_t share_of_outputs(const Phase& phase, const Request& request);
 
 // The planes of a batch, which planes.cpp describes.
 

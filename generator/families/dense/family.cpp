@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "families/dense/dense.hpp"
-#include "plan/key_names.hpp"
+#include "transformed.hpp"
 
 namespace clfold::dense {
 
@@ -15,11 +15,8 @@ constexpr std::array dense_table{
     &short_rows_schedule,  &short_columns_schedule,  &columns_schedule, &rows_schedule,
     &columns_cpu_schedule, &short_rows_cpu_schedule, &rows_cpu_schedule};
 
-std::vector<const ScheduleRow*> schedule_rows() {
-  std::vector<const ScheduleRow*> all(dense_table.size());
-  std::ranges::transform(dense_table, all.begin(),
-                         [](const DenseSchedule* each) { return &each->row; });
-  return all;
+bool takes(const Nest& /*nest*/, const KernelConfig& what, const Request& /*request*/) {
+  return what.grouping == Grouping::axes && what.load != Load::states;
 }
 
 void check_dense(const KernelConfig& config) {
@@ -34,8 +31,6 @@ void check_dense(const KernelConfig& config) {
   }
 }
 
-std::int64_t blocks_of(const Phase& phase) { return schedule_of(phase.config).blocks(phase); }
-
 /// Whether the groups add to cells that are no more precise than their states.
 bool cells_round(const KernelConfig& config) {
   return rounds(config) && field_type(config) == Type::f64;
@@ -48,17 +43,9 @@ std::int64_t slots_of(const Phase& phase) {
   return cells_round(phase.config) ? ceil_div(phase.splits, additions_a_cell) : 1;
 }
 
-/// The words at the start of the workspace: a ticket for each block, and padding to align the
-/// cells.
+/// The words that start the workspace: a ticket for each block, and padding to align the cells.
 std::int64_t tickets_of(const Phase& phase) {
   return phase.config.global_acc == GlobalAcc::two_pass ? 0 : round_up(blocks_of(phase), 2);
-}
-
-std::vector<Argument> arguments(const Plan& /*plan*/, const Phase& phase) {
-  std::vector<Argument> all =
-      tensor_arguments(phase, phase.config.load != Load::states, phase.config.src_types.size());
-  all.push_back(workspace_argument());
-  return all;
 }
 
 /// The reduced axes, with the fastest counted in positions. A plane is one position.
@@ -104,7 +91,7 @@ bool has_one_slot(const KernelConfig& config) {
 }
 
 void add_merge(KernelWriter& writer) {
-  const KernelConfig& config = writer.config();
+  const KernelConfig& config = writer.config;
   const std::string file = fmt::format("dense/merges/{}.cl", to_string(config.global_acc));
   const bool atomic = config.global_acc == GlobalAcc::atomic;
   atomic ? writer.add_with_cells({file}, {"deposit", "collect"}) : writer.add(file);
@@ -115,17 +102,18 @@ void add_merge(KernelWriter& writer) {
 }
 
 std::string write(KernelWriter& writer) {
-  const KernelConfig& config = writer.config();
-
+  const KernelConfig& config = writer.config;
+  const DenseSchedule& schedule = schedule_of(config);
   writer.add_reducer(
       Prelude()
           .flag("UNALIGNED_VECTORS", config.load == Load::unaligned && config.vect_size > 1)
           .flag("ONE_SLOT", has_one_slot(config)));
   add_merge(writer);
-  info(config.schedule).write(writer);
-  writer.add("dense/blocks.cl");
+  if (schedule.row.devices == ScheduleRow::cpus) writer.add_cpu_layer();
+  if (schedule.add_helpers != nullptr) schedule.add_helpers(writer);
+  writer.add_all({fmt::format("dense/{}.cl", schedule.row.name), "dense/blocks.cl"});
   return "  local scratch_t scratch;\n  local merge_scratch_t merge_scratch;\n" +
-         sink_and_source(config, config.load != Load::states) +
+         sink_and_source(config) +
          "  fold_blocks(source, sink, &launch, &scratch, &merge_scratch);\n";
 }
 
@@ -147,20 +135,15 @@ std::size_t workspace_bytes(const Phase& phase) {
                                   slots_of(phase) * volume(phase.nest.kept) * slot_bytes);
 }
 
-extern const Family family{.schedules = schedule_rows,
-                           .takes =
-                               [](const Nest&, const KernelConfig& what, const Request&) {
-                                 return what.grouping == Grouping::axes &&
-                                        what.load != Load::states;
-                               },
-                           .plan = plan,
-                           .list_keys = list_keys,
-                           .list_like = list_like,
-                           .check = check_dense,
-                           .needs_zeros = true,
-                           .blocks = blocks_of,
-                           .arguments = arguments,
-                           .launch = launch_fields,
-                           .write = write};
+extern constexpr Family family{
+    .schedules = [] { return transformed(dense_table, &DenseSchedule::row); },
+    .takes = takes,
+    .plan = plan,
+    .list_keys = list_keys,
+    .list_like = list_like,
+    .check = check_dense,
+    .arguments = usual_arguments,
+    .launch = launch_fields,
+    .write = write};
 
 }  // namespace clfold::dense

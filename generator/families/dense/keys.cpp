@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "families/dense/dense.hpp"
-#include "plan/candidates.hpp"
 #include "plan/key_check.hpp"
 
 namespace clfold::dense {

@@ -11,7 +11,7 @@ namespace {
 constexpr std::int64_t most_workers = 1 << 24;
 constexpr std::int64_t most_workspace_bytes = 16 << 20;
 
-/// What the three levels of layers/work_item.cl take with no chain of roundings longer than 32.
+/// The most steps that layers/work_item.cl's cascade takes with no chain of over 32 roundings.
 constexpr std::int64_t cascade_steps = std::int64_t{32} * 32 * 32;
 
 void choose_schedule(Phase& phase, const Request& request) {
@@ -27,11 +27,12 @@ void choose_schedule(Phase& phase, const Request& request) {
   }
 }
 
-/// As many as fill the grid once. If that leaves much of it idle, more make several fuller waves.
+/// Enough splits to fill the grid once. If much of it would stay idle, more splits make fuller
+/// waves.
 std::int64_t splits_for_speed(const Phase& phase, const Request& request, std::int64_t steps) {
   const std::int64_t least_steps = request.policy.least_steps_a_split;
   const std::int64_t grid = grid_size(phase.config, request.target);
-  const std::int64_t blocks = schedule_of(phase.config).blocks(phase);
+  const std::int64_t blocks = blocks_of(phase);
   std::int64_t splits = std::max<std::int64_t>(grid / blocks, 1);
   const double enough =
       blocks > grid ? request.policy.second_wave_percent / 100.0 : enough_occupancy;
@@ -85,10 +86,9 @@ void choose_splits(Phase& phase, const Request& request, std::int64_t steps) {
 
 void choose_groups(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
-  phase.groups = schedule_of(config).blocks(phase);
+  phase.groups = blocks_of(phase);
   if (phase.splits > 1) return;
-  // Groups that need not merge are cheap, and a GPU balances many short ones better than a few long
-  // ones.
+  // Groups that need not merge are cheap, and a GPU balances many short groups best.
   if (!request.target.cpu) config.threads_per_eu = request.pins.threads_per_eu.value_or(4096);
   phase.groups = std::min(phase.groups, grid_size(config, request.target));
 }
@@ -164,10 +164,6 @@ Walk walk_stacks(const Phase& phase) {
           .edge = extent % phase.stacked_rows * phase.nest.kept.front().extent};
 }
 
-std::int64_t even_blocks(const Phase& phase) {
-  return ceil_div(volume(phase.nest.kept), phase.block_outputs);
-}
-
 std::int64_t blocks_within_runs(const Phase& phase) {
   const std::int64_t run = phase.nest.kept.front().extent;
   return volume(phase.nest.kept) / run * ceil_div(run, phase.block_outputs);
@@ -179,16 +175,6 @@ bool can_stack_rows(const Phase& phase) {
   const std::size_t sources = sources_of(phase.config);
   return rows.src_stride == columns.extent && moves_together(columns, sources) &&
          moves_together(rows, sources);
-}
-
-/// An even share, but enough to be worth waking a thread for.
-std::int64_t share_of_outputs(const Phase& phase, const Request& request) {
-  constexpr std::int64_t least_elements = 16384;
-  const std::int64_t outputs = volume(phase.nest.kept);
-  const std::int64_t count = std::max<std::int64_t>(volume(phase.nest.reduced), 1);
-  return std::min(
-      std::max(ceil_div(outputs, grid_size(phase.config, request.target)), least_elements / count),
-      outputs);
 }
 
 }  // namespace clfold::dense

@@ -21,6 +21,10 @@ Walk walk_vectors(const Phase& phase) {
           .edge = extent - body * vect_size};
 }
 
+std::string_view always_suits_rows(const Phase& /*phase*/, const Request& /*request*/) {
+  return "rows: the fastest axis is reduced";
+}
+
 namespace {
 
 int team_size(const Phase& phase, const Request& request, const Walk& walk) {
@@ -32,7 +36,7 @@ int team_size(const Phase& phase, const Request& request, const Walk& walk) {
   if (walk.runs > 1 && nest.reduced[0].extent * element_bytes(config) < 128 &&
       faster(nest.kept[0], nest.reduced[1])) {
     int team = power_of_two(walk.run_positions, config.group_size);
-    // A result that needs a map costs more, so each lane should fold more before one.
+    // A result that needs a map costs more, so each lane should fold more for each result.
     if (config.result_rank > 0 && policy.mapped_row_vectors_a_lane > 0)
       team = power_of_two(walk.positions() / policy.mapped_row_vectors_a_lane,
                           std::min(2 * team, config.group_size));
@@ -73,7 +77,7 @@ std::int64_t lay_out_rows(Phase& phase, const Request& request) {
 
 std::int64_t rows_bytes(const KernelConfig& config) {
   return config.group_size / config.subgroup_size * state_bytes(config) +
-         std::int64_t{4} * config.group_size + matrix_bytes(config, config.group_size);
+         std::int64_t{4} * config.group_size + matrix_bytes(config);
 }
 
 /// A lane folds the totals of several sub-groups in one chain of roundings.
@@ -88,20 +92,17 @@ std::optional<int> resident_for_rows(const KernelConfig& config, const Policy& p
 
 }  // namespace
 
-extern const DenseSchedule rows_schedule{
+extern constexpr DenseSchedule rows_schedule{
     .row = {.id = Schedule::rows,
             .name = "rows",
             .local_acc = ScheduleRow::power_of_two,
             .tile = "VECT_SIZE",
-            .widest_vector = widest_gpu_vector,
             .unroll = unroll_rows,
             .local_bytes = rows_bytes,
             .check = check_rows,
-            .resident_items = resident_for_rows,
-            .write = [](KernelWriter& writer) { writer.add("dense/rows.cl"); }},
+            .resident_items = resident_for_rows},
     .splits = true,
-    .suits = [](const Phase&,
-                const Request&) { return std::string_view("rows: the fastest axis is reduced"); },
+    .suits = always_suits_rows,
     .can_suit = [](const Bounds& bounds) { return bounds.rows; },
     .lay_out = lay_out_rows,
     .walk = walk_vectors};

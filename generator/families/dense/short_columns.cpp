@@ -1,5 +1,4 @@
-// Short columns on a GPU, in rows that do not suit vectors. Each work-item folds a few whole
-// columns.
+// Short columns on a GPU, in rows that do not suit vectors. Each work-item folds whole columns.
 #include <algorithm>
 
 #include "families/dense/dense.hpp"
@@ -43,7 +42,7 @@ std::int64_t lay_out_short_columns(Phase& phase, const Request& request) {
 
 }  // namespace
 
-extern const DenseSchedule short_columns_schedule{
+extern constexpr DenseSchedule short_columns_schedule{
     .row = {.id = Schedule::short_columns,
             .name = "short_columns",
             .columns = true,
@@ -53,8 +52,7 @@ extern const DenseSchedule short_columns_schedule{
             .unroll =
                 [](const KernelConfig&, const Policy&) {
                   return Unroll{4, 1};
-                },
-            .write = [](KernelWriter& writer) { writer.add("dense/short_columns.cl"); }},
+                }},
     .most_kept_rank = 4,
     .suits = suits_short_columns,
     .can_suit = [](const Bounds& bounds) { return bounds.columns; },

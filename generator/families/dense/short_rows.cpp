@@ -105,38 +105,35 @@ std::int64_t short_rows_bytes(const KernelConfig& config) {
          element_bytes(config);
 }
 
-/// Bounds only slow these kernels, but a large group needs them to fit the registers.
+/// Launch bounds only slow these kernels, but a large group needs them to fit the registers.
 std::optional<int> resident_for_short_rows(const KernelConfig& config, const Policy& policy) {
-  return config.group_size <= 256 ? std::nullopt
-                                  : ScheduleRow::usual_resident_items(config, policy);
+  return config.group_size <= 256 ? std::nullopt : usual_resident_items(config, policy);
 }
 
-void write_short_rows(KernelWriter& writer) {
-  const KernelConfig& config = writer.config();
+void add_row_reader(KernelWriter& writer) {
+  const KernelConfig& config = writer.config;
   const bool staged = sources_of(config) == 1;
   writer.add(staged ? "dense/rows_staged.cl" : "dense/rows_in_place.cl");
   if (staged && fills_words(config.src_types[0], config.vect_size) &&
       fills_words(config.src_types[0], config.tail_unroll_factor))
     writer.add_job("row_words");
-  writer.add("dense/short_rows.cl");
 }
 
 }  // namespace
 
-extern const DenseSchedule short_rows_schedule{
+extern constexpr DenseSchedule short_rows_schedule{
     .row = {.id = Schedule::short_rows,
             .name = "short_rows",
             .tile = "TAIL_UNROLL",
             .group_size = &Policy::short_rows_group_size,
-            .widest_vector = widest_gpu_vector,
             .unroll = unroll_short_rows,
             .local_bytes = short_rows_bytes,
             .resident_items = resident_for_short_rows,
-            .write = write_short_rows},
+            .blocks = blocks_within_runs},
     .most_kept_rank = 4,
     .suits = suits_short_rows,
     .can_suit = [](const Bounds& bounds) { return bounds.rows || bounds.single; },
     .lay_out = lay_out_short_rows,
-    .blocks = blocks_within_runs};
+    .add_helpers = add_row_reader};
 
 }  // namespace clfold::dense

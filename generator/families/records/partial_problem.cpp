@@ -8,8 +8,9 @@
 #include "plan/nest.hpp"
 #include "plan/planner.hpp"
 #include "refuse.hpp"
-#include "tensors/lists.hpp"
+#include "tensors/descriptor.hpp"
 #include "tensors/result_map.hpp"
+#include "transformed.hpp"
 
 namespace clfold {
 namespace {
@@ -34,13 +35,11 @@ std::string describe_output(const KeyOutput& output, const Parameters& parameter
 }
 
 std::string signature_of(const PartialProblem& whole) {
-  std::vector<std::string> outputs;
-  outputs.reserve(whole.checked.dsts.size());
-  for (const KeyOutput& output : whole.adding.outputs)
-    outputs.push_back(describe_output(output, Parameters(whole.checked.desc)));
-  std::vector<std::string_view> types;
-  types.reserve(max_inputs);
-  for (const Type type : whole.adding.src_types) types.push_back(to_string(type));
+  const std::vector outputs = transformed(whole.adding.outputs, [&](const KeyOutput& output) {
+    return describe_output(output, Parameters(whole.checked.desc));
+  });
+  const std::vector types =
+      transformed(whole.adding.src_types, [](Type t) { return to_string(t); });
   std::array<std::vector<std::int64_t>, 2> extents;
   std::vector<std::size_t> kept;
   for (std::size_t axis = 0; axis < whole.checked.shape.size(); ++axis) {
@@ -102,8 +101,8 @@ PartialProblem::PartialProblem(const CheckedDesc& given, const Target& target, c
   adding.result_rank = result_rank_of(bare);
   // A state may hold an index, which must have one width in all pieces.
   if (any_operator(adding, &OperatorFile::uses_index) ||
-      std::ranges::any_of(adding.outputs,
-                          [](const KeyOutput& output) { return !output.alg.built_in(); })) {
+      !std::ranges::all_of(algs_of(bare.desc),
+                           [](const Operator& op) { return op.built_in().has_value(); })) {
     if (pins.index_bits == 32)
       impossible("index_bits 32 is impossible for the pieces of this operator; use 64");
     pins.index_bits = adding.index_bits = 64;
@@ -165,9 +164,8 @@ CheckedDesc PartialProblem::piece(const Piece& piece) const {
 CheckedDesc PartialProblem::records(std::int64_t rows, bool finishes) const {
   CheckedDesc problem = finishes ? checked : bare;
   std::vector<CallTensor>& tensors = problem.tensors;
-  tensors.erase(tensors.begin(), finishes
-                                     ? tensors.begin() + 1 + std::ssize(problem.desc.more_inputs)
-                                     : tensors.end());
+  const std::size_t dropped = finishes ? problem.desc.input_count() : tensors.size();
+  tensors.erase(tensors.begin(), tensors.begin() + static_cast<std::ptrdiff_t>(dropped));
   tensors.insert(tensors.begin(),
                  records_tensor(Type::u8, bytes * static_cast<std::size_t>(rows), false));
   if (!finishes) write_to_records(problem, {});

@@ -16,11 +16,11 @@ class PartialProblem {
   /// Checks a piece, and gives it as a problem of its own, whose destination is the records.
   [[nodiscard]] CheckedDesc piece(const Piece& piece) const;
 
-  /// The problem that reads the records of `rows` partial results. It finishes them, or else adds
-  /// them to the records of another.
+  /// The problem that reads the records of `rows` partial results. It finishes the records, or else
+  /// adds them to those of another partial result.
   [[nodiscard]] CheckedDesc records(std::int64_t rows, bool finishes) const;
 
-  // These plan those two problems. The target may allow smaller groups than the first one did.
+  // The plans for those two problems. `target` may allow smaller groups than the constructor's did.
   [[nodiscard]] Plan plan_piece(const CheckedDesc& piece, std::vector<std::int64_t> origin,
                                 const Target& target) const;
   [[nodiscard]] Plan plan_records(std::int64_t rows, bool finishes, const Target& target) const;
@@ -28,7 +28,7 @@ class PartialProblem {
   /// What the kernel that reads records computes.
   [[nodiscard]] KernelConfig reading_records(bool finishes) const;
 
-  /// With dense inputs, with its axes listed, and with no layout that follows another.
+  /// The whole problem, with dense inputs, its axes listed, and its destinations filled in.
   CheckedDesc checked;
   /// The same with `keepdims`, and with neither layouts nor post-ops for the destinations.
   CheckedDesc bare;
@@ -39,7 +39,7 @@ class PartialProblem {
   std::string signature;
 
  private:
-  /// Makes the records of the outputs in a box the destination of a problem that has its inputs.
+  /// Gives a piece its destinations: the records of the outputs in its box.
   void write_to_records(CheckedDesc& problem, const std::vector<std::int64_t>& origin) const;
 
   KernelConfig finishing_;

@@ -2,9 +2,7 @@
 #include <algorithm>
 
 #include "families/segments/segments.hpp"
-#include "plan/candidates.hpp"
-#include "plan/key_check.hpp"
-#include "plan/launch.hpp"
+#include "transformed.hpp"
 
 namespace clfold::segments {
 
@@ -16,9 +14,19 @@ namespace {
 constexpr std::array segment_table{&segment_rows_schedule, &segment_columns_schedule,
                                    &segment_rows_cpu_schedule, &segment_columns_cpu_schedule};
 
-std::vector<const ScheduleRow*> segment_schedule_rows() {
-  std::vector all{&ends_row, &sort_row};
-  for (const SegmentSchedule* schedule : segment_table) all.push_back(&schedule->row);
+constexpr ScheduleRow ends_row{.id = Schedule::segment_ends,
+                               .name = "segment_ends",
+                               .role = ScheduleRow::finishes,
+                               .groupings = by(Grouping::segments),
+                               .devices = ScheduleRow::all,
+                               .columns = true,
+                               .group_size = &Policy::segment_rows_group_size,
+                               .local_bytes = matrix_bytes,
+                               .blocks = column_blocks};
+
+std::vector<ScheduleRow> schedule_rows() {
+  std::vector<ScheduleRow> all = transformed(segment_table, &SegmentSchedule::row);
+  all.insert(all.end(), {ends_row, sort_row});
   return all;
 }
 
@@ -113,30 +121,15 @@ void list_keys(const Bounds& bounds, const KernelConfig& what, const Request& re
   }
 }
 
-std::int64_t blocks_of(const Phase& phase) {
-  return phase.config.schedule == Schedule::sort
-             ? 1
-             : ceil_div(columns_of(phase.nest), phase.block_outputs);
-}
-
 std::vector<Argument> arguments(const Plan& plan, const Phase& phase) {
-  const KernelConfig& main = main_phase(plan).config;
+  if (phase.config.schedule == Schedule::sort) return sort_arguments(plan, phase);
+  if (phase.config.grouping != Grouping::keys)
+    return ragged_arguments(plan, phase, callers_lists(main_phase(plan).config));
+  const SortLayout layout = sort_layout(plan);
   const int index_bytes = phase.config.index_bits / 8;
-  Lists lists = callers_lists(main);
-  if (phase.config.schedule == Schedule::sort) {
-    std::vector<Argument> all = list_arguments(lists);
-    all.erase(all.begin());
-    all.push_back(
-        {"global index_t *", "workspace", {.kind = Binding::workspace, .unit = index_bytes}});
-    return all;
-  }
-  if (phase.config.grouping == Grouping::keys) {
-    const SortLayout layout = sort_layout(plan);
-    lists = {{{Binding::workspace, 0, layout.offsets, index_bytes},
-              {Binding::workspace, 0, layout.indices, index_bytes},
-              {}}};
-  }
-  return ragged_arguments(phase, main, lists);
+  const Binding offsets{Binding::workspace, 0, layout.offsets, index_bytes};
+  const Binding indices{Binding::workspace, 0, layout.indices, index_bytes};
+  return ragged_arguments(plan, phase, {offsets, indices, Binding()});
 }
 
 void launch_fields(const Plan& plan, const Phase& phase, const Parameters* parameters,
@@ -148,41 +141,21 @@ void launch_fields(const Plan& plan, const Phase& phase, const Parameters* param
 }
 
 std::string write(KernelWriter& writer) {
-  if (writer.config().schedule != Schedule::sort)
-    return write_ragged(writer, list_constants(writer.config()));
-  sort_row.write(writer);
-  return "  local scratch_t scratch;\n"
-         "  const buffers_t buffers = {entries + entries_offset, status + status_offset,\n"
-         "                             workspace + workspace_offset};\n"
-         "  sort_step(&launch, buffers, &scratch);\n";
-}
-
-void write_ends(KernelWriter& writer) {
-  add_path(writer);
-  writer.add("segments/segment_ends.cl");
-}
-
-}  // namespace
-
-const ScheduleRow ends_row{
-    .id = Schedule::segment_ends,
-    .name = "segment_ends",
-    .role = ScheduleRow::finishes,
-    .groupings = by(Grouping::segments),
-    .devices = ScheduleRow::all,
-    .columns = true,
-    .group_size = &Policy::segment_rows_group_size,
-    .local_bytes =
-        [](const KernelConfig& config) { return matrix_bytes(config, config.group_size); },
-    .write = write_ends};
-
-void add_path(KernelWriter& writer) {
-  const KernelConfig& config = writer.config();
+  const KernelConfig& config = writer.config;
+  if (config.schedule == Schedule::sort) return write_sort(writer);
+  start_ragged(writer, list_constants(config));
   writer.add_all({"segments/path.cl", "segments/loose_ends.cl",
                   config.grouping == Grouping::segments ? "segments/rows_in_order.cl"
                                                         : "segments/rows_gathered.cl",
                   config.preload ? "segments/preload.cl" : "segments/no_preload.cl"});
+  const bool cpu = info(config.schedule).devices == ScheduleRow::cpus;
+  if (cpu) writer.add_cpu_layer();
+  writer.add(fmt::format("segments/{}.cl", to_string(config.schedule)));
+  if (cpu) writer.add("segments/walk_cpu.cl");
+  return finish_ragged(writer);
 }
+
+}  // namespace
 
 std::size_t loose_ends_bytes(const Phase& main) {
   constexpr std::int64_t head_bytes = 24;
@@ -192,8 +165,8 @@ std::size_t loose_ends_bytes(const Phase& main) {
                         2 * main.splits * state_bytes(main.config));
 }
 
-extern const Family family{
-    .schedules = segment_schedule_rows,
+extern constexpr Family family{
+    .schedules = schedule_rows,
     .takes = [](const Nest&, const KernelConfig& what,
                 const Request&) { return what.grouping != Grouping::axes; },
     .plan = plan,
@@ -201,7 +174,6 @@ extern const Family family{
     .list_like = list_like,
     .check = [](const KernelConfig& config) { check_ragged(config, GlobalAcc::two_pass); },
     .needs_zeros = false,
-    .blocks = blocks_of,
     .arguments = arguments,
     .launch = launch_fields,
     .write = write};

@@ -1,5 +1,4 @@
-// Segments of wide or gathered rows on a GPU. Each line of work-items walks its own piece of the
-// path.
+// Segments of wide or gathered rows on a GPU. Each line of work-items walks a piece of the path.
 #include <algorithm>
 
 #include "families/segments/segments.hpp"
@@ -31,14 +30,9 @@ std::int64_t segment_columns_bytes(const KernelConfig& config) {
          (2 * state_bytes(config) * config.vect_size + indices * config.index_bits / 8);
 }
 
-void write_segment_columns(KernelWriter& writer) {
-  add_path(writer);
-  writer.add("segments/segment_columns.cl");
-}
-
 }  // namespace
 
-extern const SegmentSchedule segment_columns_schedule{
+extern constexpr SegmentSchedule segment_columns_schedule{
     .row = {.id = Schedule::segment_columns,
             .name = "segment_columns",
             .groupings = by(Grouping::segments, Grouping::gathers, Grouping::keys),
@@ -48,9 +42,8 @@ extern const SegmentSchedule segment_columns_schedule{
             .tile = "FULL_UNROLL",
             .threads_per_eu = &Policy::segment_column_threads_per_eu,
             .widest_vector = widest_segment_column_vector,
-            .unroll = unroll_ragged,
             .local_bytes = segment_columns_bytes,
-            .write = write_segment_columns},
+            .blocks = column_blocks},
     .suits_vectors = has_aligned_columns,
     .lay_out = lay_out_segment_columns};
 

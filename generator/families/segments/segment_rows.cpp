@@ -1,9 +1,7 @@
-// Segments along the fastest axis on a GPU. The group reads a tile of rows, whatever the segments
-// are.
+// Segments along the fastest axis on a GPU. A group reads tiles of rows, across segments' ends.
 #include <algorithm>
 
 #include "families/segments/segments.hpp"
-#include "plan/key_check.hpp"
 
 namespace clfold::segments {
 namespace {
@@ -35,14 +33,9 @@ void check_segment_rows(const KernelConfig& config) {
   check_lanes(config, 32);
 }
 
-void write_segment_rows(KernelWriter& writer) {
-  add_path(writer);
-  writer.add("segments/segment_rows.cl");
-}
-
 }  // namespace
 
-extern const SegmentSchedule segment_rows_schedule{
+extern constexpr SegmentSchedule segment_rows_schedule{
     .row = {.id = Schedule::segment_rows,
             .name = "segment_rows",
             .groupings = by(Grouping::segments),
@@ -52,7 +45,7 @@ extern const SegmentSchedule segment_rows_schedule{
             .unroll = unroll_segment_rows,
             .local_bytes = segment_rows_bytes,
             .check = check_segment_rows,
-            .write = write_segment_rows},
+            .blocks = column_blocks},
     .suits_vectors = [](const Phase& phase) { return phase.nest.reduced.front().src_stride == 1; },
     .lay_out = lay_out_segment_rows};
 

@@ -1,6 +1,6 @@
 // The segments family folds runs of rows, which may be gathered by indices. Keys become such
-// segments by a sort. Each of its schedules is one file here, one template under
-// templates/segments/, and one row in family.cpp.
+// segments by a sort. A schedule is a file here, the template of its name under
+// templates/segments/, and an entry in family.cpp's table.
 #pragma once
 
 #include "families/ragged.hpp"
@@ -15,8 +15,6 @@ struct SegmentSchedule {
   std::int64_t (*lay_out)(Phase&, const Request&);
 };
 
-extern const ScheduleRow ends_row, sort_row;
-
 /// The steps of the path in segments/path.cl: one for each row, and one for each segment's end.
 inline std::int64_t path_steps(const Nest& nest) {
   return nest.reduced.front().extent + nest.kept.back().extent;
@@ -28,15 +26,14 @@ inline int states_an_item(const KernelConfig& config) {
   return power_of_two(bytes_a_group / config.group_size / state_bytes(config), 32);
 }
 
-/// Adds the path, and what reads the rows along it.
-void add_path(KernelWriter& writer);
-
 /// The bytes at the start of the workspace, in which splits leave the segments that they share.
 std::size_t loose_ends_bytes(const Phase& main);
 
 // The sort, whose phases come first in a plan.
 
-/// It is the same for all operators.
+extern const ScheduleRow sort_row;
+
+/// The sort's key, which is the same for all operators.
 KernelConfig sorting_key(const KernelConfig& config, const Request& request);
 std::vector<Phase> plan_sort(const Nest& nest, const KernelConfig& sized, const Request& request);
 
@@ -50,6 +47,8 @@ struct SortLayout {
 };
 SortLayout sort_layout(const Plan& plan);
 
+std::vector<Argument> sort_arguments(const Plan& plan, const Phase& phase);
 void sort_fields(const Plan& plan, const Phase& phase, Struct& launch);
+std::string write_sort(KernelWriter& writer);
 
 }  // namespace clfold::segments

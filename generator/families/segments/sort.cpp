@@ -37,26 +37,16 @@ SortStep sort_step(const Phase& phase, int launch) {
                                             : static_cast<SortStep>(launch % launches_a_pass);
 }
 
-void write_sort(KernelWriter& writer) {
-  const KernelConfig& config = writer.config();
-  writer.add_prelude(list_constants(config)
-                         .add_kernel(config)
-                         .define("DIGIT_BITS", digit_bits(config))
-                         .define("ITEM_KEYS", item_keys(config)));
-  writer.add_launch_type();
-  writer.add_all({"layers/matrix.cl", "ragged/status.cl", "segments/sort.cl"});
-}
-
 }  // namespace
 
-const ScheduleRow sort_row{.id = Schedule::sort,
-                           .name = "sort",
-                           .role = ScheduleRow::prepares,
-                           .groupings = by(Grouping::keys),
-                           .devices = ScheduleRow::all,
-                           .columns = true,
-                           .local_bytes = sort_bytes,
-                           .write = write_sort};
+constexpr ScheduleRow sort_row{.id = Schedule::sort,
+                               .name = "sort",
+                               .role = ScheduleRow::prepares,
+                               .groupings = by(Grouping::keys),
+                               .devices = ScheduleRow::all,
+                               .columns = true,
+                               .local_bytes = sort_bytes,
+                               .blocks = [](const Phase&) -> std::int64_t { return 1; }};
 
 KernelConfig sorting_key(const KernelConfig& config, const Request& request) {
   return ragged_key({.schedule = Schedule::sort,
@@ -99,6 +89,12 @@ SortLayout sort_layout(const Plan& plan) {
   return layout;
 }
 
+std::vector<Argument> sort_arguments(const Plan& plan, const Phase& phase) {
+  const std::vector<Argument> lists = list_arguments(callers_lists(main_phase(plan).config));
+  const Binding workspace{.kind = Binding::workspace, .unit = phase.config.index_bits / 8};
+  return {lists[1], lists[2], {"global index_t *", "workspace", workspace}};
+}
+
 void sort_fields(const Plan& plan, const Phase& phase, Struct& launch) {
   const auto number = static_cast<int>(&phase - plan.phases.data());
   const int pass = std::min(number / launches_a_pass, passes_of(phase) - 1);
@@ -113,6 +109,20 @@ void sort_fields(const Plan& plan, const Phase& phase, Struct& launch) {
   launch.indices({{"shift", pass * digit_bits(phase.config)}},
                  "of the digit; the first is read from the caller's keys");
   launch.indices({{"step", static_cast<int>(sort_step(phase, number)) + 1}}, "1 to 4");
+}
+
+std::string write_sort(KernelWriter& writer) {
+  const KernelConfig& config = writer.config;
+  writer.add_prelude(list_constants(config)
+                         .add_kernel(config)
+                         .define("DIGIT_BITS", digit_bits(config))
+                         .define("ITEM_KEYS", item_keys(config)));
+  writer.add_launch_type();
+  writer.add_all({"layers/matrix.cl", "ragged/status.cl", "segments/sort.cl"});
+  return "  local scratch_t scratch;\n"
+         "  const buffers_t buffers = {entries + entries_offset, status + status_offset,\n"
+         "                             workspace + workspace_offset};\n"
+         "  sort_step(&launch, buffers, &scratch);\n";
 }
 
 }  // namespace clfold::segments
