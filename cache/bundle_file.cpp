@@ -24,7 +24,7 @@ Parts intact_parts(std::string_view bytes, std::string_view first_line = "") {
   return std::move(*parts);
 }
 
-/// Names become those of files when a bundle is extracted.
+/// These names become file names when a bundle is extracted.
 bool is_plain(std::string_view name) {
   return !name.empty() &&
          name.find_first_not_of(

@@ -94,7 +94,7 @@ void DiskCache::store(Key key, std::string_view label, std::string_view binary) 
   std::ofstream out(partial, std::ios::binary);
   if (!out) fail("cannot write an entry");
   std::error_code error;
-  // Whatever the umask: the folder may be one that others can enter.
+  // Others may be able to enter the folder, so they must not write the entry, whatever the umask.
   fs::permissions(partial, fs::perms::group_write | fs::perms::others_write,
                   fs::perm_options::remove, error);
   out << pack_record(magic, {label, key.builder, key.source, binary});
@@ -128,7 +128,7 @@ std::size_t DiskCache::shrink(std::uint64_t bytes) const {
   std::size_t removed = 0;
   for (const CacheEntry& entry : find_files(folder_, entry_suffix)) {
     const std::uint64_t size = std::max<std::uint64_t>(entry.bytes, 1);
-    if (size <= bytes) total += size;  // one that can never fit must not push the others out
+    if (size <= bytes) total += size;  // an entry that can never fit must not push others out
     if ((size > bytes || total > bytes) && fs::remove(entry.path)) ++removed;
   }
   return removed;

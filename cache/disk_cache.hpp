@@ -17,7 +17,7 @@ class DiskCache {
   DiskCache(std::filesystem::path folder, std::uint64_t max_bytes)
       : folder_(std::move(folder)), max_bytes_(max_bytes) {}
 
-  /// Creates the folder, private, if there is none. Refuses one in which others can put code.
+  /// Creates the folder, private, if there is none. Refuses a folder that others can change.
   void open() const;
 
   /// Nothing if the entry is absent or damaged. A hit counts as a use.
@@ -27,8 +27,8 @@ class DiskCache {
   /// Most recently used first. Reads and checks each.
   [[nodiscard]] std::vector<CacheEntry> entries() const;
 
-  /// Removes entries, least recently used first, until at most `bytes` are left; and what writers
-  /// that died left behind. Returns how many entries went.
+  /// Removes entries, least recently used first, until at most `bytes` are left, and returns how
+  /// many. It also removes the unfinished files of writers that died.
   [[nodiscard]] std::size_t shrink(std::uint64_t bytes) const;
 
  private:

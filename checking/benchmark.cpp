@@ -6,9 +6,12 @@
 
 #include "handles.hpp"
 #include "spot_check.hpp"
+#include "transformed.hpp"
 
 namespace clfold::checking {
 namespace {
+
+using runtime::argument;
 
 /// The bytes of the distinct elements of a tensor.
 std::size_t bytes_touched(const TensorDesc& tensor) {
@@ -22,8 +25,8 @@ std::size_t bytes_touched(const TensorDesc& tensor) {
   return std::min(bytes, buffer_bytes(tensor));
 }
 
-/// That a call must read and write. Of segments only the rows that they cover count, and a row that
-/// is gathered twice counts twice.
+/// The bytes that a call must read and write. Only the rows that segments cover count, and a row
+/// that is gathered twice counts twice.
 std::size_t bytes_moved(const Reduction& reduction, const std::vector<Bytes>& data) {
   const ReductionDesc& desc = reduction.desc();
   std::vector<TensorDesc> inputs = call_inputs(desc);
@@ -61,7 +64,7 @@ Benchmark::Benchmark(Engine engine, bool quick)
       device.kernel(module.get(), engine_.device().target.cpu ? "read_chunks" : "read_interleaved");
 }
 
-/// The first input's own copies if they are long enough, or else buffers that repeat them.
+/// Plain reads take the first input's copies, or, if those are too short, buffers that repeat them.
 void Benchmark::fill_readable(const Rotation& rotation, std::size_t bytes) {
   const std::size_t piece = rotation.data->front().size();
   if (!readable_.empty() && bytes > 0 && readable_.front().bytes >= bytes) return;
@@ -77,12 +80,10 @@ std::vector<TimedCall> Benchmark::plain_reads(std::size_t bytes) {
   for (const int per_unit : {1, 2, 4, 8, 32, 128}) {
     const auto groups = static_cast<std::size_t>(per_unit * target.compute_units);
     reads.emplace_back([=, this](std::size_t i) {
-      const std::array buffers{unwrap(readable_[i % readable_.size()].memory.buffer()),
-                               unwrap(sink_.memory.buffer())};
+      Buffer source = unwrap(readable_[i % readable_.size()].memory.buffer());
+      Buffer sink = unwrap(sink_.memory.buffer());
       const std::uint64_t count = bytes;
-      const std::array<std::span<const std::byte>, 3> arguments{
-          std::as_bytes(std::span(buffers).first(1)), std::as_bytes(std::span(&count, 1)),
-          std::as_bytes(std::span(buffers).last(1))};
+      const std::array arguments{argument(source), argument(count), argument(sink)};
       read_->launch(unwrap(engine_.queue()), {arguments, {groups, 1}, group_size});
     });
   }
@@ -93,8 +94,7 @@ Measurement Benchmark::time(const Reduction& reduction, const Rotation& rotation
                             const std::vector<Trial>& trials) {
   const std::size_t bytes = bytes_moved(reduction, *rotation.data);
 
-  // The plain reads take most of the time, so a quick run lets one serve a few problems of its
-  // size.
+  // The plain reads take most of the time, so in a quick run a few problems of one size share them.
   constexpr int most_reuses = 16;
   const double scale =
       static_cast<double>(bytes) / static_cast<double>(std::max<std::size_t>(last_read_.bytes, 1));
@@ -120,8 +120,7 @@ Measurement Benchmark::time(const Reduction& reduction, const Rotation& rotation
 }
 
 std::pair<Measurement, Check> Benchmark::measure(const Problem& problem) {
-  const Reduction reduction = engine_.create(problem.desc, problem.pins);
-  require_room(engine_, reduction);
+  const Reduction reduction = require_room(engine_, engine_.create(problem.desc, problem.pins));
   const ReductionDesc& desc = reduction.desc();
   if (!inputs_ || !also_serve(*inputs_->data, inputs_made_for_, desc)) {
     readable_.clear();
@@ -143,8 +142,7 @@ std::pair<Measurement, Check> Benchmark::measure(const Problem& problem) {
               return spots.mismatch(values);
             }};
   }
-  std::vector<std::vector<Bytes>> results(trials.size());
-  std::ranges::transform(trials, results.begin(), &Trial::results);
+  std::vector<std::vector<Bytes>> results = transformed(trials, &Trial::results);
   return {measurement,
           [engine = engine_, reduction, data = inputs_->data, results = std::move(results)] {
             return judge(engine, reduction, *data, results);

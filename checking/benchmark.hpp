@@ -24,7 +24,7 @@ class CLFOLD_API Benchmark {
   /// If `quick`, rounds are few and short, and a check covers a few results.
   Benchmark(Engine engine, bool quick);
 
-  /// On random inputs. A quick benchmark's check uses no device, and can wait.
+  /// Times random inputs. A quick benchmark's check uses no device, and so can run later.
   std::pair<Measurement, Check> measure(const Problem& problem);
 
   Measurement time(const Reduction& reduction, const Rotation& rotation,
@@ -42,7 +42,7 @@ class CLFOLD_API Benchmark {
   std::vector<DeviceBuffer> readable_;  ///< what the plain reads take in turn
   std::optional<Rotation> inputs_;
   ReductionDesc inputs_made_for_;
-  Measurement last_read_;  ///< the last whose ceiling was timed
+  Measurement last_read_;  ///< the last measurement that timed its own ceiling
   int reuses_ = 0;
 };
 

@@ -1,7 +1,6 @@
 // Checks a few elements of each destination, where checking all would take too long.
 #pragma once
 
-#include "host/reference.hpp"
 #include "trial.hpp"
 
 namespace clfold::checking {
@@ -16,7 +15,7 @@ class CLFOLD_API SpotCheck {
   /// Waits, and returns what the trial has at the spots.
   [[nodiscard]] Values read(const Trial& trial) const;
 
-  /// Works out the right values. For a user's operator those are the `trusted` ones, as in judge().
+  /// Works out the right values. For a user's operator, it takes the `trusted` values as right.
   void expect(const std::vector<Bytes>& inputs, const Values& trusted);
 
   /// After expect(): describes a wrong value, or returns an empty string.

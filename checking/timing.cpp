@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "handles.hpp"
+#include "transformed.hpp"
 
 namespace clfold::checking {
 namespace {
@@ -29,10 +30,8 @@ Rotation::Rotation(const Engine& engine, std::vector<Bytes> inputs)
 }
 
 std::vector<Trial> Rotation::trials(const Engine& engine, const Reduction& reduction) const {
-  std::vector<Trial> all;
-  all.reserve(copies.size());
-  for (const DeviceInputs& copy : copies) all.emplace_back(engine, reduction, copy);
-  return all;
+  return transformed(copies,
+                     [&](const DeviceInputs& copy) { return Trial(engine, reduction, copy); });
 }
 
 std::vector<double> time_in_turns(const Engine& engine, const std::vector<TimedCall>& contenders,
@@ -49,12 +48,10 @@ std::vector<double> time_in_turns(const Engine& engine, const std::vector<TimedC
     for (std::size_t c = 0; c < contenders.size(); ++c)
       times[c].push_back(time_calls(engine, contenders[c], calls[c]));
   }
-  std::vector<double> medians;
-  for (std::vector<double>& each : times) {
+  return transformed(times, [](std::vector<double> each) {
     std::ranges::sort(each);
-    medians.push_back(each[each.size() / 2]);
-  }
-  return medians;
+    return each[each.size() / 2];
+  });
 }
 
 }  // namespace clfold::checking

@@ -12,7 +12,7 @@ namespace clfold::checking {
 struct CLFOLD_API Rotation {
   Rotation(const Engine& engine, std::vector<Bytes> inputs);
 
-  /// One on each copy.
+  /// A trial on each copy.
   [[nodiscard]] std::vector<Trial> trials(const Engine& engine, const Reduction& reduction) const;
 
   std::shared_ptr<const std::vector<Bytes>> data;
@@ -27,8 +27,8 @@ struct Pace {
   double round_microseconds;  ///< or one call on each copy, if that takes longer
 };
 
-/// The median of each contender's rounds, in microseconds a call. They take turns, so that a drift
-/// in the machine's speed touches all alike.
+/// The median of each contender's rounds, in microseconds a call. The contenders take turns, so
+/// that a drift in the machine's speed touches all alike.
 CLFOLD_API std::vector<double> time_in_turns(const Engine& engine,
                                              const std::vector<TimedCall>& contenders,
                                              std::size_t copies, Pace pace);

@@ -1,14 +1,12 @@
 #include "trial.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
+#include "families/family.hpp"
 #include "handles.hpp"
-#include "host/reference.hpp"
-#include "host/view.hpp"
-#include "plan/launch.hpp"
+#include "refuse.hpp"
+#include "transformed.hpp"
 
 namespace clfold::checking {
 namespace {
@@ -17,12 +15,16 @@ constexpr std::size_t guard_bytes = 128;
 
 Buffer handle_of(const DeviceBuffer& buffer) { return unwrap(buffer.memory.buffer()); }
 
-std::vector<Real> elements(const TensorDesc& tensor, const Bytes& bytes) {
+DeviceBuffer allocate(const Engine& engine, std::size_t bytes) {
+  const Shared<Buffer> buffer = device_of(engine).allocate(bytes, "a check");
+  return {buffer, for_caller(buffer.get()), bytes};
+}
+
+std::vector<Real> elements(const TensorDesc& tensor, std::span<const std::byte> bytes) {
   std::vector<Real> values;
   View::of(tensor).for_each([&](std::int64_t offset) {
-    values.push_back(
-        load(tensor.type,
-             &bytes[static_cast<std::size_t>(tensor.offset + offset) * size_of(tensor.type)]));
+    const auto at = static_cast<std::size_t>(tensor.offset + offset);
+    values.push_back(load(tensor.type, &bytes[at * size_of(tensor.type)]));
   });
   return values;
 }
@@ -35,7 +37,7 @@ std::string find_difference(const Reduction& reduction, std::size_t output, cons
   const bool rounds = is_float(key.acc_type) || !key.post_ops.empty();
   const Real tolerance = rounds ? tolerance_between_orders(expected) : 0;
   for (const std::span<const std::byte> result : results) {
-    const std::vector<Real> actual = elements(dst, {result.begin(), result.end()});
+    const std::vector<Real> actual = elements(dst, result);
     for (std::size_t n = 0; n < actual.size(); ++n) {
       if (actual[n] == expected[n] || std::abs(actual[n] - expected[n]) <= tolerance ||
           (std::isnan(actual[n]) && std::isnan(expected[n]))) {
@@ -53,7 +55,7 @@ std::string find_difference(const Reduction& reduction, std::size_t output, cons
 /// The same reduction by a kernel that folds in another order; or in the same order, if the engine
 /// may not compile another kernel.
 Reduction in_another_order(const Engine& engine, const Reduction& reduction) {
-  const Grouping grouping = main_phase(reduction.plan()).config.grouping;
+  const Grouping grouping = reduction.plan().phases.front().config.grouping;
   const Schedule schedule = pinnable(grouping, &engine.target()).front();
   try {
     return engine.create(reduction.desc(),
@@ -73,21 +75,15 @@ Real tolerance_between_orders(std::span<const Real> results) {
   return largest / 100;
 }
 
-void require_room(const Engine& engine, const Reduction& reduction) {
+Reduction require_room(const Engine& engine, Reduction reduction) {
   std::size_t bytes = 0;
   for (const TensorDesc& input : call_inputs(reduction.desc()))
     bytes = std::max(bytes, buffer_bytes(input));
   for (std::size_t i = 0; i < reduction.desc().output_count(); ++i)
     bytes = std::max(bytes, buffer_bytes(reduction.dst(i)) + 2 * guard_bytes);
-  if (bytes <= engine.device().max_buffer_bytes) return;
-  throw Error(ErrorCode::out_of_memory,
-              fmt::format("it needs a buffer of {} bytes, but the largest on {} has {}", bytes,
-                          engine.device().name, engine.device().max_buffer_bytes));
-}
-
-DeviceBuffer allocate(const Engine& engine, std::size_t bytes) {
-  const Shared<Buffer> buffer = device_of(engine).allocate(bytes, "a check");
-  return {buffer, for_caller(buffer.get()), bytes};
+  if (bytes <= engine.device().max_buffer_bytes) return reduction;
+  fail(ErrorCode::out_of_memory, "it needs a buffer of {} bytes, but the largest on {} has {}",
+       bytes, engine.device().name, engine.device().max_buffer_bytes);
 }
 
 DeviceBuffer upload(const Engine& engine, std::span<const std::byte> bytes) {
@@ -110,9 +106,7 @@ DeviceBuffer repeated(const Engine& engine, const DeviceBuffer& piece, std::size
 }
 
 DeviceInputs upload_all(const Engine& engine, const std::vector<Bytes>& inputs) {
-  DeviceInputs buffers;
-  for (const Bytes& input : inputs) buffers.push_back(upload(engine, input));
-  return buffers;
+  return transformed(inputs, [&](const Bytes& input) { return upload(engine, input); });
 }
 
 GuardedDestination::GuardedDestination(const Engine& engine, TensorDesc dst)
@@ -173,10 +167,7 @@ Trial::Trial(const Engine& engine, Reduction reduction, DeviceInputs inputs)
 }
 
 std::vector<Bytes> Trial::results() const {
-  std::vector<Bytes> all;
-  all.reserve(outputs_.size());
-  for (const GuardedDestination& output : outputs_) all.push_back(output.read(queue_));
-  return all;
+  return transformed(outputs_, [&](const GuardedDestination& each) { return each.read(queue_); });
 }
 
 std::vector<Bytes> run_guarded(const Engine& engine, const Reduction& reduction,

@@ -4,20 +4,19 @@
 #include <clfold/clfold.hpp>
 
 #include "host/random_input.hpp"
-#include "host/scalar.hpp"
+#include "host/reference.hpp"
 
 namespace clfold::checking {
 
 /// Refuses a problem whose buffers the device cannot hold, before the host makes its own copies.
-CLFOLD_API void require_room(const Engine& engine, const Reduction& reduction);
+/// Returns the reduction.
+CLFOLD_API Reduction require_room(const Engine& engine, Reduction reduction);
 
 struct DeviceBuffer {
   std::shared_ptr<void> owner{};
   Memory memory{nullptr};
   std::size_t bytes = 0;
 };
-
-CLFOLD_API DeviceBuffer allocate(const Engine& engine, std::size_t bytes);
 
 /// A device copy of `bytes`; null if there are none.
 CLFOLD_API DeviceBuffer upload(const Engine& engine, std::span<const std::byte> bytes);
@@ -35,11 +34,11 @@ class CLFOLD_API GuardedDestination {
   GuardedDestination(const Engine& engine, TensorDesc dst);
 
   [[nodiscard]] Memory memory() const;
-  /// From a buffer of its size.
+  /// Copies the destination's values from a buffer of its size.
   void fill(const DeviceBuffer& values) const;
 
-  /// Waits for the queue, and returns the bytes from memory() on. Throws std::runtime_error if one
-  /// outside the destination's elements has changed, or if its padding is not zeros.
+  /// Waits for the queue, and returns the bytes from memory() on. Throws std::runtime_error if a
+  /// byte outside the destination's elements has changed, or if its padding is not zeros.
   [[nodiscard]] Bytes read(cl_command_queue queue) const;
   /// Waits for the engine's queue, and returns the element of that number in C order.
   [[nodiscard]] Real element(std::int64_t number) const;
@@ -86,7 +85,7 @@ CLFOLD_API std::string judge(const Engine& engine, const Reduction& reduction,
 /// Refuses a bad offset, index or key, which the host reference could not take.
 CLFOLD_API void check_lists(const Reduction& reduction, const std::vector<Bytes>& inputs);
 
-/// Reduces twice, which shows a workspace left dirty, and once in a poisoned one of its own.
+/// Reduces twice, which shows a workspace left dirty, and once more in a poisoned workspace.
 /// Returns a description of a wrong result, or an empty string.
 CLFOLD_API std::string verify(const Engine& engine, const Reduction& reduction,
                               const std::vector<Bytes>& inputs);

@@ -1,7 +1,4 @@
 // `precompile` and `bundle`.
-#include <strings.h>
-
-#include <algorithm>
 #include <iostream>
 
 #include "commands.hpp"
@@ -9,6 +6,8 @@
 #include "files.hpp"
 #include "progress.hpp"
 #include "refuse.hpp"
+#include "strings.hpp"
+#include "transformed.hpp"
 
 namespace clfold::cli {
 namespace {
@@ -17,10 +16,6 @@ namespace fs = std::filesystem;
 
 bool is_bundle(const std::string& path) {
   return within(path, [&] { return MappedFile(path).text().starts_with("clfold bundle"); });
-}
-
-void write_text(const fs::path& path, std::string_view text) {
-  write_whole(path, {std::as_bytes(std::span(text))});
 }
 
 int list(const Bundle& bundle) {
@@ -33,37 +28,33 @@ int list(const Bundle& bundle) {
   for (const BundleKernel& kernel : bundle.kernels()) {
     std::cout << fmt::format("kernel   {} for {}\n  {}\n", kernel.name, kernel.target, kernel.key);
     for (const BundleBinary& binary : kernel.binaries) {
-      std::string built_for(binary.built_for);
-      std::ranges::replace(built_for, '\n', ' ');
       std::cout << fmt::format("  {}, {} bytes, for {}\n", binary.format, binary.bytes.size(),
-                               built_for);
+                               replace_all(std::string(binary.built_for), "\n", " "));
     }
   }
   return 0;
 }
 
 int extract(const Bundle& bundle, const fs::path& folder) {
-  std::vector<std::string> problems;
-  for (const Problem& problem : bundle.problems()) problems.push_back(to_json(problem));
+  const std::vector<std::string> problems = transformed(bundle.problems(), to_json);
   fs::create_directories(folder);
-  write_text(folder / "bundled-problems.json",
-             fmt::format("[\n{}\n]\n", fmt::join(problems, ",\n")));
+  write_whole(folder / "bundled-problems.json",
+              fmt::format("[\n{}\n]\n", fmt::join(problems, ",\n")));
   if (const Tuning tuning = bundle.tuning(); !tuning.entries.empty())
     tuning.save(folder / "bundled-tuning.json");
   for (const BundleKernel& kernel : bundle.kernels()) {
-    std::string target(kernel.target);
-    std::ranges::replace(target, ':', '-');
+    const std::string target = replace_all(std::string(kernel.target), ":", "-");
     fs::create_directories(folder / target);
-    write_text(folder / target / fmt::format("{}.cl", kernel.name), kernel.source);
+    write_whole(folder / target / fmt::format("{}.cl", kernel.name), kernel.source);
     for (const BundleBinary& binary : kernel.binaries) {
-      write_text(folder / target / fmt::format("{}.{}", kernel.name, binary.format), binary.bytes);
+      write_whole(folder / target / fmt::format("{}.{}", kernel.name, binary.format), binary.bytes);
     }
   }
   std::cout << fmt::format("{} kernels in {}\n", bundle.kernels().size(), folder.string());
   return 0;
 }
 
-/// A bundle's own, with the flags in place of their values.
+/// A bundle's own problems, with the flags in place of their values.
 std::vector<Problem> problems_again(const Bundle& old, const Options& options) {
   std::vector<Problem> problems = old.problems();
   for (Problem& problem : problems) {
@@ -85,8 +76,7 @@ int precompile(const Options& options) {
                         .log_sink = options.engine.log_sink,
                         .tuning = options.engine.tuning};
   for (std::string& target : how.targets) {
-    if (!how.device.empty() && strncasecmp(target.c_str(), "local", 5) != 0)
-      target.insert(0, "local:");
+    if (!how.device.empty() && !lower_case(target).starts_with("local")) target.insert(0, "local:");
   }
   std::vector<Problem> problems;
   if (!options.file.empty() && is_bundle(options.file)) {

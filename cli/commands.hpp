@@ -22,7 +22,7 @@ struct Options {
   bool json = false;
   bool quick = false;
 
-  /// Sets the pins of `settings` in each.
+  /// Sets the pins of `settings` in each problem.
   [[nodiscard]] std::vector<Problem> pinned(std::vector<Problem> problems) const;
   /// From the file if there is one, or else from the flags.
   [[nodiscard]] std::vector<Problem> problems_and_programs() const;
@@ -30,10 +30,10 @@ struct Options {
   [[nodiscard]] std::vector<Problem> problems() const;
 };
 
-/// Also names the device on standard error.
+/// Makes an engine, and names its device on standard error.
 Engine announced_engine(const EngineOptions& options);
 
-/// Refuses, before long work, a name that no file can have.
+/// Refuses a file that cannot be written, before long work is spent on it.
 void check_writable(const std::filesystem::path& file);
 
 int list_devices(const Options& options);

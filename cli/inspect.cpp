@@ -5,40 +5,31 @@
 #include "commands.hpp"
 #include "files.hpp"
 #include "refuse.hpp"
+#include "transformed.hpp"
 
 namespace clfold::cli {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// For a named target, or else for a device with its tuning.
-class Planner {
- public:
-  explicit Planner(const Options& options) {
-    const EngineOptions& given = options.engine;
+/// Plans for a named target, or else for a device with its tuning.
+struct Planner {
+  explicit Planner(const EngineOptions& given) {
     if (given.target.empty() || !given.device.empty() ||
         (given.tuning && !given.tuning->entries.empty()))
-      engine_.emplace(given);
-    target_ = engine_ ? engine_->target() : parse_target(given.target);
+      engine.emplace(given);
+    target = engine ? engine->target() : parse_target(given.target);
   }
 
-  [[nodiscard]] const Target& target() const { return target_; }
-
-  [[nodiscard]] std::vector<Plan> plan_all(const std::vector<Problem>& problems) const {
-    std::vector<Plan> plans;
-    plans.reserve(problems.size());
-    for (const Problem& problem : problems) {
-      plans.push_back(within(problem.name, [&] {
-        return engine_ ? engine_->plan(problem.desc, problem.pins)
-                       : plan(problem.desc, target_, problem.pins);
-      }));
-    }
-    return plans;
+  Plan operator()(const Problem& problem) const {
+    return within(problem.name, [&] {
+      return engine ? engine->plan(problem.desc, problem.pins)
+                    : plan(problem.desc, target, problem.pins);
+    });
   }
 
- private:
-  std::optional<Engine> engine_;
-  Target target_;
+  std::optional<Engine> engine;
+  Target target;
 };
 
 template <class Values>
@@ -86,15 +77,15 @@ int show_source(const Options& options) {
   if (problems.size() != 1) {
     refuse("{} has {} problems; source takes one", options.file, problems.size());
   }
-  const Planner planner(options);
-  const Target& target = planner.target();
+  const Planner planner(options.engine);
+  const Target& target = planner.target;
   if (const std::optional<ProgramDesc>& program = problems.front().program) {
     if (options.emit == "asm")
       refuse("--emit asm takes no program; precompile it, and extract the bundle");
     std::cout << generate(*program, target);
     return 0;
   }
-  const Plan planned = planner.plan_all(problems).front();
+  const Plan planned = planner(problems.front());
   if (planned.phases.empty()) std::cerr << "clfold: the destination is empty, so no kernel runs\n";
   if (options.emit != "asm") {
     std::cout << generate(planned, target);
@@ -111,20 +102,20 @@ int show_source(const Options& options) {
 int show_header(const Options& options) {
   const std::vector<Problem> empty =
       parse_problems(R"({"program": {"name": "", "source": ""}})", options.flags);
-  const std::string text = header(Planner(options).target(), empty.front().program->header);
+  const std::string text = header(Planner(options.engine).target, empty.front().program->header);
   if (options.output.empty()) {
     std::cout << text;
   } else {
-    write_whole(options.output, {std::as_bytes(std::span(text))});
+    write_whole(options.output, text);
   }
   return 0;
 }
 
 int show_plan(const Options& options) {
   const std::vector<Problem> problems = options.problems();
-  const Planner planner(options);
-  const Target& target = planner.target();
-  const std::vector<Plan> plans = planner.plan_all(problems);
+  const Planner planner(options.engine);
+  const Target& target = planner.target;
+  const std::vector<Plan> plans = transformed(problems, planner);
   Json list = Json::array();
   for (std::size_t i = 0; i < plans.size(); ++i) {
     if (!options.json) {

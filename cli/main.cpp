@@ -1,11 +1,11 @@
 // The command line: its flags, and its exit statuses.
 #include <CLI/CLI.hpp>
-#include <algorithm>
 #include <csignal>
 #include <iostream>
 
 #include "commands.hpp"
 #include "refuse.hpp"
+#include "strings.hpp"
 
 namespace {
 
@@ -17,8 +17,7 @@ constexpr int bad_input = 2;
 /// A flag that stands for the problem key of the same name.
 void add_key(CLI::App& command, Options& options, const std::string& key, const std::string& value,
              const std::string& help) {
-  std::string flag = "--" + key;
-  std::ranges::replace(flag, '_', '-');
+  std::string flag = "--" + clfold::replace_all(key, "_", "-");
   if (value.empty()) {
     command.add_flag_callback(
         flag, [&options, key] { options.flags.emplace(key, "true"); }, help);
@@ -28,7 +27,7 @@ void add_key(CLI::App& command, Options& options, const std::string& key, const 
     for (const std::string& text : texts) options.flags.emplace(key, text);
     return true;
   };
-  // Those that can be repeated have a value for each input or output, or make a list.
+  // A flag that can be repeated has a value for each input or output, or makes a list.
   const bool repeats = value.ends_with("...");
   if (key == "params" || key == "defines") flag += ',' + flag.substr(0, flag.size() - 1);
   command.add_option(flag, set, help)
@@ -222,7 +221,7 @@ int dispatch(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  std::signal(SIGCHLD, SIG_DFL);  // if it came ignored, compilers could not be waited for
+  std::signal(SIGCHLD, SIG_DFL);  // a parent may ignore it, and waiting for compilers needs it
   try {
     return dispatch(argc, argv);
   } catch (const clfold::Error& error) {

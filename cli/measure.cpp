@@ -14,20 +14,19 @@ namespace clfold::cli {
 namespace {
 
 struct Tally {
-  int passed = 0;
-  int failed = 0;
+  std::size_t passed = 0;
+  std::size_t failed = 0;
   int status = 0;
 };
 
-/// Calls attempt(problem) for each, and prints the line that it returns. Reports on `log` those
-/// that throw.
+/// Calls attempt(problem) for each, and prints the line that it returns. A problem that
+/// throws is reported on `log`.
 template <class Attempt>
 Tally attempt_all(const std::vector<Problem>& problems, std::ostream& log, Attempt attempt) {
   Tally tally;
   ProgressBar bar("problems");
   for (const Problem& problem : problems) {
-    bar(static_cast<std::size_t>(tally.passed) + static_cast<std::size_t>(tally.failed),
-        problems.size());
+    bar(tally.passed + tally.failed, problems.size());
     try {
       const std::string line = attempt(problem);
       bar.wipe();

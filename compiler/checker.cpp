@@ -1,4 +1,4 @@
-// clfold-checker prints the errors in a source, for worker_calls.cpp. It is no command for people:
+// clfold-checker prints the errors in a source. Only worker_calls.cpp runs it, as in:
 //   clfold-checker SOURCE TRIPLE LANGUAGE
 // Only this program links libclang, and clfold does without it if it is absent.
 #include <clang-c/Index.h>
@@ -8,7 +8,6 @@
 #include <iostream>
 
 #include "files.hpp"
-#include "intel.hpp"
 
 namespace clfold {
 namespace {
@@ -30,7 +29,7 @@ int check_source(const char* path, const char* triple, const std::string& langua
   const std::string standard = "-cl-std=" + language;
   const std::array options{standard.c_str(), "-w",        "-ferror-limit=8",        "-target",
                            triple,           "-nogpulib", "-I" CLFOLD_CLANG_HEADERS};
-  const std::string source = std::string(intel_declarations) + read_text(path);
+  const std::string source = read_text(path);
   CXUnsavedFile file{"source.cl", source.data(), source.size()};
   CXTranslationUnit unit = clang_parseTranslationUnit(clang_createIndex(0, 0), file.Filename,
                                                       options.data(), options.size(), &file, 1, 0);
@@ -39,8 +38,7 @@ int check_source(const char* path, const char* triple, const std::string& langua
     CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
     if (clang_getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error) continue;
     const std::string_view message = clang_getCString(clang_getDiagnosticSpelling(diagnostic));
-    if (message.find("opencl-c-base.h") != std::string::npos)
-      return 1;  // clang lacks its own header
+    if (message.find("opencl-c-base.h") != std::string::npos) return 1;  // clang lacks its header
     const CXSourceLocation where = clang_getDiagnosticLocation(diagnostic);
     CXString name{};
     unsigned line = 0;
@@ -56,7 +54,6 @@ int check_source(const char* path, const char* triple, const std::string& langua
 }
 
 }  // namespace
-
 }  // namespace clfold
 
 // LLVM is slow to shut down, and there is nothing to save.

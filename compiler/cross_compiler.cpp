@@ -1,7 +1,7 @@
 #include "cross_compiler.hpp"
 
 #include "environment.hpp"
-#include "intel.hpp"
+#include "files.hpp"
 #include "refuse.hpp"
 #include "targets/back_ends.hpp"
 
@@ -10,12 +10,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view nvidia_triple = "nvptx64-nvidia-nvcl";
-constexpr std::string_view amd_triple = "amdgcn-amd-amdhsa";
-constexpr std::string_view spir_triple = "spir64";
-
-/// Drivers inline every function into the kernel, and drop it. Without that, clang leaves states
-/// and launch values in memory.
+/// Drivers inline every function into the kernel, and keep no other copy. Otherwise clang leaves
+/// states and launch values in memory.
 constexpr std::string_view inline_all = R"(
 #pragma clang attribute a.push(__attribute__((always_inline)), apply_to = function)
 #pragma clang attribute b.push(__attribute__((internal_linkage)), apply_to = function)
@@ -34,12 +30,6 @@ std::string annotations(const LaunchBounds& bounds) {
                      bounds.kernel, pairs);
 }
 
-/// The variable's value, or else what the build was configured with.
-std::string setting(const char* variable, const char* configured) {
-  const std::string value = environment(variable);
-  return value.empty() ? configured : value;
-}
-
 /// Runs a program on a file that holds `input`, and returns the file that it writes.
 std::string transform(const Words& command, const std::string& name, std::string_view input) {
   const Scratch scratch;
@@ -51,9 +41,10 @@ std::string transform(const Words& command, const std::string& name, std::string
   return read_text(output);
 }
 
-/// Finds a program on PATH, unless it is given by its path.
+/// Checks that a program is on PATH or, if it is given by its path, exists.
 std::string needed(const std::string& program, const Target& target, std::string_view remedy) {
-  if (fs::exists(program) || !find_program(program).empty()) return program;
+  const bool is_path = program.find('/') != std::string::npos;
+  if (is_path ? fs::exists(program) : !find_program(program).empty()) return program;
   unsupported("target {} needs {}; {}", target.name, program, remedy);
 }
 
@@ -61,13 +52,13 @@ std::string needed(const std::string& program, const Target& target, std::string
 
 CrossCompiler::CrossCompiler(const Target& target) : target_(target) {
   const std::string triple(back_end_of(target).triple);
-  const std::string clang = needed(setting("CLFOLD_CLANG", CLFOLD_CLANG), target,
+  const std::string clang = needed(environment("CLFOLD_CLANG", CLFOLD_CLANG), target,
                                    "install it, or name a clang of 15 or later in CLFOLD_CLANG");
   clang_ = {clang, "-target", triple, fmt::format("-cl-std={}", language_of(target)), "-w", "-O3"};
   clang_.emplace_back("-cl-fp32-correctly-rounded-divide-sqrt");
-  if (triple == nvidia_triple) set_up_nvidia();
-  if (triple == amd_triple) set_up_amd();
-  if (triple != spir_triple) return;
+  if (target.back_end == BackEnd::nvidia) set_up_nvidia();
+  if (target.back_end == BackEnd::amd) set_up_amd();
+  if (triple != "spir64") return;
   // llvm-spirv reads the bitcode of its own version only.
   const std::string version = run_program({clang, "-dumpversion"}).out;
   const std::string spirv =
@@ -86,7 +77,7 @@ void CrossCompiler::set_up_nvidia() {
   architecture_ = fmt::format("sm_{}", nearest);
 
   const fs::path libclc =
-      fs::path(setting("CLFOLD_LIBCLC", CLFOLD_LIBCLC)) / "nvptx64--nvidiacl.bc";
+      fs::path(environment("CLFOLD_LIBCLC", CLFOLD_LIBCLC)) / "nvptx64--nvidiacl.bc";
   if (!fs::exists(libclc)) {
     unsupported("target {} needs {}; install libclc, or name its folder in CLFOLD_LIBCLC",
                 target_.name, libclc.string());
@@ -121,7 +112,7 @@ std::string CrossCompiler::run_clang(std::string_view source, const LaunchBounds
 }
 
 std::string CrossCompiler::assembly(std::string_view source, const LaunchBounds& bounds) const {
-  if (back_end_of(target_).triple != nvidia_triple) return run_clang(source, bounds, {"-S"});
+  if (target_.back_end != BackEnd::nvidia) return run_clang(source, bounds, {"-S"});
   // Inlining comes first, as a step of its own. Otherwise loops over arrays of states are unrolled
   // before their lengths are known, and the states stay in memory.
   const std::string inlined =
@@ -137,9 +128,9 @@ std::string CrossCompiler::assembly(std::string_view source, const LaunchBounds&
 
 std::vector<Binary> CrossCompiler::compile(std::string_view source,
                                            const LaunchBounds& bounds) const {
-  if (back_end_of(target_).triple == amd_triple)
+  if (target_.back_end == BackEnd::amd)
     return {{"hsaco", architecture_, run_clang(source, bounds, {})}};
-  if (back_end_of(target_).triple == spir_triple) {
+  if (target_.back_end != BackEnd::nvidia) {
     // The driver optimises; llvm-spirv cannot translate all that clang's passes make.
     const std::string bitcode =
         run_clang(source, bounds, {"-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes"});

@@ -2,10 +2,14 @@
 
 #include <clfold/target.hpp>
 
-#include "files.hpp"
 #include "subprocess.hpp"
 
 namespace clfold {
+
+/// clang declares no Intel function by itself. This goes before a source.
+inline constexpr std::string_view intel_declarations =
+    "uint __attribute__((overloadable, convergent)) intel_sub_group_shuffle(uint, uint);\n"
+    "#line 1 \"source.cl\"\n";
 
 /// As a BundleBinary, but with its own bytes.
 struct Binary {
@@ -14,19 +18,19 @@ struct Binary {
   std::string bytes;
 };
 
-/// What NVIDIA's assembler rations a kernel's registers by. Told nothing, it may save registers by
-/// waiting for each load.
+/// NVIDIA's assembler rations a kernel's registers by these bounds. Without them, it may save
+/// registers by waiting for each load.
 struct LaunchBounds {
   std::string_view kernel{};  ///< its name; empty for a user's program
   int group_size = 0;         ///< 0 to leave it unsaid
-  int resident_groups = 0;    ///< on one compute unit; likewise
+  int resident_groups = 0;    ///< on one compute unit; 0 to leave it unsaid
 };
 
 /// Compiles a source by clang, with no device. Threads may share one.
 class CrossCompiler {
  public:
   /// Finds the programs and libraries that the target needs, or says which to install.
-  CrossCompiler(const Target& target);
+  explicit CrossCompiler(const Target& target);
 
   [[nodiscard]] std::vector<Binary> compile(std::string_view source,
                                             const LaunchBounds& bounds) const;

@@ -1,5 +1,4 @@
-// clfold-worker builds one source by a device's driver, for worker_calls.cpp. It is no command for
-// people:
+// clfold-worker builds one source by a device's driver. Only worker_calls.cpp runs it, as in:
 //   clfold-worker SOURCE BUILDER LANGUAGE OUTPUT KERNEL GROUP_SIZE ARGUMENT_SIZE...
 #include <iostream>
 
@@ -22,14 +21,12 @@ void build(const Words& words) {
     if (!words.at(5).empty())
       device->kernel(module.get(), words.at(5).c_str())
           ->finish_compiling(std::stoi(words.at(6)), sizes);
-    const std::string binary = device->binary_of(module.get());
-    return write_whole(words.at(4), {std::as_bytes(std::span(binary))});
+    return write_whole(words.at(4), device->binary_of(module.get()));
   }
   fail(ErrorCode::no_device, "a new process does not find this device:\n{}", words.at(2));
 }
 
 }  // namespace
-
 }  // namespace clfold
 
 // Drivers are slow to shut down, and there is nothing to save.

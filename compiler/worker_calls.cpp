@@ -4,7 +4,7 @@
 
 #include "files.hpp"
 #include "refuse.hpp"
-#include "subprocess.hpp"
+#include "targets/back_ends.hpp"
 
 namespace clfold {
 namespace {
@@ -21,29 +21,27 @@ const std::filesystem::path workers = find_workers();
 
 }  // namespace
 
-std::optional<std::string> find_mistakes(std::string_view source, std::string_view triple,
-                                         std::string_view language) {
+std::optional<std::string> find_mistakes(std::string_view source, const Target& target) {
   const std::filesystem::path checker = workers / "clfold-checker";
   if (!std::filesystem::exists(checker)) return {};
   const Scratch scratch;
-  const Outcome outcome = run_program(
-      {checker, scratch.write("source.cl", source), std::string(triple), std::string(language)});
+  const std::string file =
+      scratch.write("source.cl", std::string(intel_declarations).append(source));
+  const Outcome outcome =
+      run_program({checker, file, std::string(back_end_of(target).triple), language_of(target)});
   return outcome.status == 0 ? std::optional(outcome.out) : std::nullopt;
 }
 
-std::string build_by_driver(const DriverJob& job) {
+Binary build_by_driver(const std::string& builder, const Target& target, std::string_view source,
+                       const FirstLaunch& launch) {
   const Scratch scratch;
   const std::filesystem::path output = scratch.path() / "binary";
-  Words command{workers / "clfold-worker",
-                scratch.write("source.cl", job.source),
-                std::string(job.builder),
-                std::string(job.language),
-                output,
-                job.kernel_name,
-                std::to_string(job.group_size)};
-  for (const std::size_t size : job.argument_sizes) command.push_back(std::to_string(size));
+  const std::string file = scratch.write("source.cl", source);
+  Words command{workers / "clfold-worker", file, builder, language_of(target), output};
+  command = command + Words{launch.kernel, std::to_string(launch.group_size)};
+  for (const std::size_t size : launch.argument_sizes) command.push_back(std::to_string(size));
   const Outcome outcome = run_program(command);
-  if (outcome.status == 0) return read_text(output);
+  if (outcome.status == 0) return {"driver", builder, read_text(output)};
   fail(ErrorCode::build_failed, "{}{}", outcome.status < 0 ? "the driver's compiler crashed\n" : "",
        outcome.err);
 }

@@ -3,26 +3,24 @@
 #pragma once
 
 #include <optional>
-#include <span>
-#include <string>
+
+#include "cross_compiler.hpp"
 
 namespace clfold {
 
 /// Each error in a source with its file, line, column and a caret; empty if there are none. Nothing
 /// if clfold was built without libclang.
-std::optional<std::string> find_mistakes(std::string_view source, std::string_view triple,
-                                         std::string_view language);
+std::optional<std::string> find_mistakes(std::string_view source, const Target& target);
 
-struct DriverJob {
-  std::string_view builder;  ///< picks the device
-  std::string_view language;
-  std::string_view source;
-  const char* kernel_name = "";  ///< of a kernel to ready for its first launch, if any
+/// A kernel to ready for its first launch, so that its binary is complete.
+struct FirstLaunch {
+  const char* kernel = "";  ///< its name; empty for a user's program
   int group_size = 0;
-  std::span<const std::size_t> argument_sizes{};
+  std::vector<std::size_t> argument_sizes{};
 };
 
-/// The driver's binary.
-std::string build_by_driver(const DriverJob& job);
+/// `builder` is the builder_of the device whose driver compiles.
+Binary build_by_driver(const std::string& builder, const Target& target, std::string_view source,
+                       const FirstLaunch& launch);
 
 }  // namespace clfold

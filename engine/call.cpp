@@ -3,8 +3,7 @@
 #include <limits>
 
 #include "plan/key_check.hpp"
-#include "plan/launch.hpp"
-#include "refuse.hpp"
+#include "transformed.hpp"
 
 namespace clfold {
 namespace {
@@ -37,29 +36,8 @@ Placed place(const ReductionState& state, const CallTensor& tensor, Operand oper
   return {facts.allocation, facts.start + offset};
 }
 
-/// A kernel's arguments, with no allocation. They point into this object.
-class ArgumentList {
- public:
-  void add(Buffer buffer, std::int64_t offset) {
-    auto& [its_buffer, its_offset] = values_.at(count_ / 2) = {buffer, offset};
-    add_bytes(std::as_bytes(std::span(&its_buffer, 1)));
-    add_bytes(std::as_bytes(std::span(&its_offset, 1)));
-  }
-
-  void add_bytes(std::span<const std::byte> bytes) { list_.at(count_++) = bytes; }
-  [[nodiscard]] std::span<const std::span<const std::byte>> list() const {
-    return {list_.data(), count_};
-  }
-
- private:
-  static constexpr std::size_t most = std::tuple_size_v<PerTensor<int>> + 2;
-  std::array<std::pair<Buffer, std::int64_t>, most> values_{};
-  std::array<std::span<const std::byte>, 2 * most + 1> list_{};
-  std::size_t count_ = 0;
-};
-
 /// The plan's kernel, or, if the source is not at the alignment that the plan assumed, its twin
-/// that loads from any address. That adds in the same order, and so gives the same bits.
+/// that loads from any address. The twin adds in the same order, and so gives the same bits.
 std::shared_ptr<const Kernel> kernel_for(const ReductionState& state, std::size_t index,
                                          Operand src, std::uintptr_t src_origin) {
   const KernelConfig& planned = state.plan.phases[index].config;
@@ -81,53 +59,7 @@ std::shared_ptr<const Kernel> kernel_for(const ReductionState& state, std::size_
   return twin;
 }
 
-/// What is worked out once for all the phases of a call.
-struct Prepared {
-  std::uintptr_t src_origin = 0;
-  Operand workspace{};
-  std::vector<std::vector<std::byte>> launch_values{};  ///< empty where the reduction's own serve
-};
-
-/// The buffer, and the offset in its elements.
-std::pair<Buffer, std::int64_t> bound(const ReductionState& state, const Binding& binding,
-                                      const Call& call, const Prepared& prepared) {
-  if (binding.kind == Binding::workspace)
-    return {prepared.workspace.buffer,
-            prepared.workspace.byte_offset / binding.unit + binding.offset};
-  if (binding.kind == Binding::status && call.status)
-    return {call.status->buffer, call.status->byte_offset / binding.unit};
-  if (binding.kind != Binding::input && binding.kind != Binding::output) return {};
-  const std::size_t i =
-      binding.number + (binding.kind == Binding::output ? state.problem.input_count() : 0);
-  const CallTensor& tensor = state.problem.tensors[i];
-  const Operand operand = tensor.range.size() > 0 ? call.operands[i] : Operand();
-  return {
-      operand.buffer,
-      operand.byte_offset / static_cast<std::int64_t>(size_of(tensor.desc.type)) + binding.offset};
-}
-
-Shared<Event> enqueue_phase(const ReductionState& state, std::size_t index, const Call& call,
-                            const Prepared& prepared, const Events& wait_for, bool wants_event) {
-  const Phase& phase = state.plan.phases[index];
-  ArgumentList arguments;
-  for (const Binding& binding : state.phases[index].bindings) {
-    const auto [buffer, offset] = bound(state, binding, call, prepared);
-    arguments.add(buffer, offset);
-  }
-  arguments.add_bytes(prepared.launch_values.empty() ? state.phases[index].launch_values
-                                                     : prepared.launch_values[index]);
-  return kernel_for(state, index,
-                    state.problem.tensors[0].range.size() > 0 ? call.operands[0] : Operand(),
-                    prepared.src_origin)
-      ->launch(call.queue, {.arguments = arguments.list(),
-                            .groups = {static_cast<std::size_t>(phase.groups),
-                                       static_cast<std::size_t>(phase.splits)},
-                            .group_size = static_cast<std::size_t>(phase.config.group_size),
-                            .wait_for = wait_for,
-                            .wants_event = wants_event});
-}
-
-/// For a call that has parameters of its own, or needs some.
+/// Each phase's launch values, for a call that has parameters of its own or needs some; else none.
 std::vector<std::vector<std::byte>> own_launch_values(const ReductionState& state,
                                                       const Params* params) {
   if ((params == nullptr || params->empty()) && !state.phases.back().launch_values.empty())
@@ -135,15 +67,13 @@ std::vector<std::vector<std::byte>> own_launch_values(const ReductionState& stat
   const Parameters parameters(state.problem.desc, params);
   parameters.check();
   static_cast<void>(parameters.fit(state.plan.phases.back().config));
-  std::vector<std::vector<std::byte>> all;
-  all.reserve(state.phases.size());
-  for (const Phase& phase : state.plan.phases)
-    all.push_back(launch_values(&parameters, state.plan, phase));
-  return all;
+  return transformed(state.plan.phases, [&](const Phase& phase) {
+    return launch_values(&parameters, state.plan, phase);
+  });
 }
 
 bool overlap(Placed a, ByteRange of_a, Placed b, ByteRange of_b) {
-  return a.allocation == b.allocation && of_a.size() > 0 &&
+  return a.allocation == b.allocation && of_a.size() > 0 && of_b.size() > 0 &&
          a.origin + of_a.begin < b.origin + of_b.end && b.origin + of_b.begin < a.origin + of_a.end;
 }
 
@@ -170,50 +100,89 @@ void check_extras(const ReductionState& state, const Call& call, const PerTensor
     refuse("status and workspace overlap in memory");
 }
 
-/// Enqueues the phases in turn, and returns the last one's event if `chained` or the caller wants
-/// it.
-Shared<Event> enqueue_phases(const ReductionState& state, const Call& call,
-                             const Prepared& prepared, const Events& wait_for, bool chained) {
-  Shared<Event> done;
-  for (std::size_t index = 0; index < state.phases.size(); ++index) {
-    const bool last = index + 1 == state.phases.size();
-    done = enqueue_phase(state, index, call, prepared, index == 0 ? wait_for : after(done),
-                         chained || (last && call.wants_event));
-  }
-  return done;
-}
+/// A call that has passed its checks.
+struct CheckedCall {
+  const ReductionState& state;
+  const Call& call;
+  std::uintptr_t src_origin;
+  std::vector<std::vector<std::byte>> own_values = own_launch_values(state, call.params);
 
-Shared<Event> enqueue_in_callers_workspace(const ReductionState& state, const Call& call,
-                                           Prepared prepared) {
-  const std::size_t bytes = state.plan.workspace_bytes;
-  const std::size_t dirty = call.dirty_bytes != nullptr ? *call.dirty_bytes : bytes;
-  const bool zeros = needs_zeros(state.plan);
-  prepared.workspace = *call.workspace;
-  if (call.dirty_bytes != nullptr)
-    *call.dirty_bytes = std::max(dirty, bytes);  // even if a launch fails
-  Shared<Event> cleared;
-  if (zeros && dirty > 0) {
-    cleared = state.device().zero(call.queue, call.workspace->buffer,
-                                  static_cast<std::size_t>(call.workspace->byte_offset), dirty,
-                                  call.wait_for);
+  /// An empty tensor has no buffer, whatever the call gave.
+  [[nodiscard]] Operand tensor(std::size_t i) const {
+    return state.problem.tensors[i].range.size() > 0 ? call.operands[i] : Operand();
   }
-  Shared<Event> done =
-      enqueue_phases(state, call, prepared, cleared ? after(cleared) : call.wait_for,
-                     state.device().is_out_of_order(call.queue));
-  if (zeros && call.dirty_bytes != nullptr) *call.dirty_bytes = 0;
-  return done;
-}
 
-Shared<Event> enqueue_in_lent_workspace(const ReductionState& state, const Call& call,
-                                        Prepared prepared) {
-  const bool tracked = state.device().is_out_of_order(call.queue);
-  runtime::Loan loan = state.workspaces().take(call.queue, state.plan.workspace_bytes);
-  prepared.workspace = {loan.buffer.get()};
-  Shared<Event> done = enqueue_phases(state, call, prepared, call.wait_for, tracked);
-  if (tracked) loan.done = done;
-  state.workspaces().give_back(std::move(loan));
-  return done;
-}
+  /// The buffer, and the offset in its elements.
+  [[nodiscard]] std::pair<Buffer, std::int64_t> bound(const Binding& binding,
+                                                      Operand workspace) const {
+    if (binding.kind == Binding::workspace)
+      return {workspace.buffer, workspace.byte_offset / binding.unit + binding.offset};
+    if (binding.kind == Binding::status && call.status)
+      return {call.status->buffer, call.status->byte_offset / binding.unit};
+    if (binding.kind != Binding::input && binding.kind != Binding::output) return {};
+    const std::size_t i =
+        binding.number + (binding.kind == Binding::output ? state.problem.input_count() : 0);
+    const auto size = static_cast<std::int64_t>(size_of(state.problem.tensors[i].desc.type));
+    return {tensor(i).buffer, tensor(i).byte_offset / size + binding.offset};
+  }
+
+  /// Enqueues the phases in turn, and returns the last one's event if the call wants it or they are
+  /// `chained`, which an out-of-order queue needs. It allocates no memory for arguments.
+  [[nodiscard]] Shared<Event> enqueue(Operand workspace, const Events& wait_for,
+                                      bool chained) const {
+    constexpr std::size_t most_buffers = std::tuple_size_v<PerTensor<int>> + 2;
+    std::array<std::pair<Buffer, std::int64_t>, most_buffers> values;
+    std::array<std::span<const std::byte>, 2 * most_buffers + 1> arguments;
+    Shared<Event> done;
+    for (std::size_t i = 0; i < state.phases.size(); ++i) {
+      const Phase& phase = state.plan.phases[i];
+      std::size_t count = 0;
+      for (const Binding& binding : state.phases[i].bindings) {
+        const auto& [buffer, offset] = values.at(count / 2) = bound(binding, workspace);
+        arguments[count++] = runtime::argument(buffer);
+        arguments[count++] = runtime::argument(offset);
+      }
+      arguments[count++] = own_values.empty() ? state.phases[i].launch_values : own_values[i];
+      const Events earlier_phase = after(done);
+      const runtime::Launch launch{
+          .arguments = std::span(arguments).first(count),
+          .groups = {static_cast<std::size_t>(phase.groups),
+                     static_cast<std::size_t>(phase.splits)},
+          .group_size = static_cast<std::size_t>(phase.config.group_size),
+          .wait_for = i == 0 ? wait_for : earlier_phase,
+          .wants_event = chained || (call.wants_event && i + 1 == state.phases.size())};
+      done = kernel_for(state, i, tensor(0), src_origin)->launch(call.queue, launch);
+    }
+    return done;
+  }
+
+  [[nodiscard]] Shared<Event> enqueue_in_callers_workspace() const {
+    const std::size_t bytes = state.plan.workspace_bytes;
+    const std::size_t dirty = call.dirty_bytes != nullptr ? *call.dirty_bytes : bytes;
+    const bool zeros = needs_zeros(state.plan);
+    // The workspace counts as dirty until all is enqueued, since a launch may fail.
+    if (call.dirty_bytes != nullptr) *call.dirty_bytes = std::max(dirty, bytes);
+    Shared<Event> cleared;
+    if (zeros && dirty > 0) {
+      const auto offset = static_cast<std::size_t>(call.workspace->byte_offset);
+      cleared =
+          state.device().zero(call.queue, call.workspace->buffer, offset, dirty, call.wait_for);
+    }
+    Shared<Event> done = enqueue(*call.workspace, cleared ? after(cleared) : call.wait_for,
+                                 state.device().is_out_of_order(call.queue));
+    if (zeros && call.dirty_bytes != nullptr) *call.dirty_bytes = 0;
+    return done;
+  }
+
+  [[nodiscard]] Shared<Event> enqueue_in_lent_workspace() const {
+    const bool out_of_order = state.device().is_out_of_order(call.queue);
+    runtime::Loan loan = state.workspaces().take(call.queue, state.plan.workspace_bytes);
+    Shared<Event> done = enqueue({loan.buffer.get()}, call.wait_for, out_of_order);
+    if (out_of_order) loan.done = done;
+    state.workspaces().give_back(std::move(loan));
+    return done;
+  }
+};
 
 }  // namespace
 
@@ -226,9 +195,7 @@ Operand operand(Memory memory, std::string_view role) {
 
 void check_counts(const CheckedDesc& problem, std::size_t inputs, std::size_t outputs) {
   if (inputs == problem.input_count() && outputs == problem.desc.output_count()) return;
-  std::vector<std::string_view> roles;
-  roles.reserve(problem.tensors.size());
-  for (const CallTensor& tensor : problem.tensors) roles.emplace_back(tensor.role);
+  const std::vector<std::string> roles = transformed(problem.tensors, &CallTensor::role);
   refuse("the call has {} inputs and {} outputs, but this reduction takes {} and {}: {}", inputs,
          outputs, problem.input_count(), problem.desc.output_count(), fmt::join(roles, ", "));
 }
@@ -280,12 +247,10 @@ Shared<Event> enqueue_call(const ReductionState& state, const Call& call) {
     places[i] = place(state, state.problem.tensors[i], call.operands[i]);
   check_apart(state.problem, places);
   check_extras(state, call, places);
-  Prepared prepared{.src_origin = places[0].origin,
-                    .launch_values = own_launch_values(state, call.params)};
-  if (state.plan.workspace_bytes == 0)
-    return enqueue_phases(state, call, prepared, call.wait_for, false);
-  return (call.workspace ? enqueue_in_callers_workspace : enqueue_in_lent_workspace)(
-      state, call, std::move(prepared));
+  const CheckedCall checked{state, call, places[0].origin};
+  if (state.plan.workspace_bytes == 0) return checked.enqueue({}, call.wait_for, false);
+  return call.workspace ? checked.enqueue_in_callers_workspace()
+                        : checked.enqueue_in_lent_workspace();
 }
 
 void hand_over(runtime::Device& device, const Shared<Event>& event, const Arguments& arguments) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "state.hpp"
-#include "tensors/descriptor.hpp"
 
 namespace clfold {
 
@@ -25,11 +24,12 @@ struct Call {
   bool wants_event = false;
   std::optional<Operand> status{};
   std::optional<Operand> workspace{};  ///< the caller's
-  /// How many bytes at its start may not be zeros, which the call updates. Null for all.
+  /// How many of that workspace's first bytes may not be zeros; the call updates it. Null for all.
   std::size_t* dirty_bytes = nullptr;
 };
 
-/// Where a tensor's element offset 0 is, within an allocation or, for none, the host's memory.
+/// Where a tensor's element offset 0 is, in an allocation or, if that is null, in the host's
+/// memory.
 struct Placed {
   Buffer allocation = nullptr;
   std::uintptr_t origin = 0;
@@ -38,18 +38,17 @@ struct Placed {
 /// `role` is for messages.
 Operand operand(Memory memory, std::string_view role);
 
-/// Refuses a call with another number of either.
+/// Refuses a call with the wrong number of inputs or outputs.
 void check_counts(const CheckedDesc& problem, std::size_t inputs, std::size_t outputs);
 
-/// It points into the arguments.
+/// The call points into the arguments.
 Call call_of(const detail::ReductionState& state, cl_command_queue queue,
              const Arguments& arguments);
 
 /// Refuses a destination that overlaps another tensor.
 void check_apart(const CheckedDesc& problem, const PerTensor<Placed>& places);
 
-/// Checks the call, and only then enqueues its phases. Returns the last one's event if the call
-/// wants it.
+/// Checks the call, and only then enqueues its phases. Returns the last event, if it is wanted.
 Shared<Event> enqueue_call(const detail::ReductionState& state, const Call& call);
 
 /// Gives the event to the caller, if the arguments ask for it.

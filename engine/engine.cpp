@@ -3,7 +3,6 @@
 #include "environment.hpp"
 #include "plan/candidates.hpp"
 #include "plan/planner.hpp"
-#include "prepare.hpp"
 #include "refuse.hpp"
 #include "selection.hpp"
 #include "state.hpp"
@@ -20,7 +19,8 @@ bool is_meant_for(const Bundle& bundle, const Target& target) {
   });
 }
 
-/// Readies a problem's kernels, and those for smaller groups if one turns out to allow no others.
+/// Readies a problem's kernels. If one allows only smaller groups, readies the kernels for those
+/// too.
 void preload_problem(detail::EngineState& engine, const Problem& problem, const Target& target) {
   Target smaller = target;
   for (const KernelConfig& config : candidates(problem, target)) {
@@ -39,13 +39,23 @@ detail::EngineState::EngineState(DeviceFacts facts, void* context, const EngineO
       queue(device->make_queue()),
       log(make_log(options.log_level, options.log_sink)),
       binaries(*device, target, log, options),
-      tuned(engine_tuning(options, binaries.bundles(), binaries.jit(), log), info, target),
+      tuned(engine_tuning(options, binaries.bundles(), binaries.jit, log), info, target),
       kernels(binaries, options.max_cached_kernels),
       workspaces(*device) {
   log.debug("target {} has the policy {}", target.name, to_string(policy_for(target)));
   if (tuned.is_for_others() && (options.tuning || !environment("CLFOLD_TUNING").empty())) {
     log.warn("the tuning has no entry for the device '{}' with target {}", info.name, target.name);
   }
+}
+
+Plan detail::EngineState::plan(const CheckedDesc& problem, const Pins& pins, const Target& limits,
+                               Pins& used) const {
+  used = tuned.find(problem, pins, limits);
+  Plan planned = clfold::plan(problem, limits, used);
+  if (!planned.phases.empty() && pins.fields().size() < used.fields().size())
+    planned.phases.front().reasons.emplace_back(
+        "tuned: the pins are those that won for this class of shape");
+  return planned;
 }
 
 Engine::Engine() : Engine(EngineOptions()) {}
@@ -63,15 +73,11 @@ Engine::Engine(cl_context context, cl_device_id device, const EngineOptions& opt
 }
 
 Reduction Engine::create(const ReductionDesc& desc, const Pins& pins) const {
-  return Reduction(make_reduction(state_, check(desc), pins));
+  return Reduction(detail::ReductionState::make(state_, check(desc), pins));
 }
 
 Workspace Engine::workspace(std::size_t bytes) const {
-  if (bytes > device().max_buffer_bytes) {
-    fail(ErrorCode::out_of_memory,
-         "a workspace of {} bytes is asked for, but the largest buffer on {} has {}", bytes,
-         device().name, device().max_buffer_bytes);
-  }
+  state_->check_fits(bytes, "a workspace of {} bytes is asked for", bytes);
   return Workspace(std::make_shared<detail::WorkspaceState>(detail::WorkspaceState{
       bytes > 0 ? state_->device->allocate_zeros(bytes, "a workspace") : nullptr, bytes}));
 }
@@ -79,11 +85,8 @@ Workspace Engine::workspace(std::size_t bytes) const {
 std::size_t Workspace::bytes() const { return state_->bytes; }
 
 Plan Engine::plan(const ReductionDesc& desc, const Pins& pins) const {
-  const CheckedDesc problem = check(desc);
-  const Pins used = state_->tuned.find(problem, pins, target());
-  Plan planned = clfold::plan(problem, target(), used);
-  note_tuning(planned, pins, used);
-  return planned;
+  Pins used;
+  return state_->plan(check(desc), pins, target(), used);
 }
 
 Program Engine::build(const ProgramDesc& desc) const {

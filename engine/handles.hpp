@@ -15,12 +15,10 @@ inline Buffer unwrap(cl_mem buffer) { return reinterpret_cast<Buffer>(buffer); }
 inline Queue unwrap(cl_command_queue queue) { return reinterpret_cast<Queue>(queue); }
 inline Event unwrap(cl_event event) { return reinterpret_cast<Event>(event); }
 
-inline cl_mem for_caller(Buffer buffer) { return reinterpret_cast<cl_mem>(buffer); }
-inline cl_command_queue for_caller(Queue queue) {
-  return reinterpret_cast<cl_command_queue>(queue);
-}
-inline cl_event for_caller(Event event) { return reinterpret_cast<cl_event>(event); }
-inline cl_program for_caller(Module module) { return reinterpret_cast<cl_program>(module); }
+inline auto for_caller(Buffer buffer) { return reinterpret_cast<cl_mem>(buffer); }
+inline auto for_caller(Queue queue) { return reinterpret_cast<cl_command_queue>(queue); }
+inline auto for_caller(Event event) { return reinterpret_cast<cl_event>(event); }
+inline auto for_caller(Module module) { return reinterpret_cast<cl_program>(module); }
 
 runtime::Device& device_of(const Engine& engine);
 

@@ -13,14 +13,15 @@ namespace {
 
 struct LevelRow {
   std::string_view name;
+  std::string_view aliases;  ///< with these, the name of every spdlog level is accepted
   spdlog::level::level_enum level;
 };
 
-constexpr std::array<LevelRow, 5> levels{{{"debug", spdlog::level::debug},
-                                          {"info", spdlog::level::info},
-                                          {"warning", spdlog::level::warn},
-                                          {"error", spdlog::level::err},
-                                          {"off", spdlog::level::off}}};
+constexpr std::array<LevelRow, 5> levels{{{"debug", "trace", spdlog::level::debug},
+                                          {"info", "", spdlog::level::info},
+                                          {"warning", "warn", spdlog::level::warn},
+                                          {"error", "err critical", spdlog::level::err},
+                                          {"off", "", spdlog::level::off}}};
 
 /// It takes no lock, since a LogSink may be called by several threads at once.
 class CallersSink final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
@@ -40,17 +41,6 @@ class CallersSink final : public spdlog::sinks::base_sink<spdlog::details::null_
   LogSink sink_;
 };
 
-spdlog::level::level_enum chosen_level(std::optional<LogLevel> level, bool has_sink) {
-  if (level) return row_of(levels, *level, "log level").level;
-  const std::string name = environment("CLFOLD_LOG");
-  if (name.empty()) return has_sink ? spdlog::level::warn : spdlog::level::off;
-  const spdlog::level::level_enum named = spdlog::level::from_str(lower_case(name));
-  // spdlog takes an unknown name for off. The table refuses it.
-  return named != spdlog::level::off
-             ? named
-             : levels.at(parse_row<std::size_t>(levels, name, "CLFOLD_LOG")).level;
-}
-
 }  // namespace
 
 std::string_view to_string(LogLevel level) { return row_of(levels, level, "log level").name; }
@@ -60,8 +50,10 @@ void log_to_stderr(LogLevel level, std::string_view line) {
 }
 
 Log make_log(std::optional<LogLevel> level, const LogSink& sink) {
+  const std::string name = environment("CLFOLD_LOG", sink ? "warning" : "off");
+  if (!level) level = parse_row<LogLevel>(levels, name, "CLFOLD_LOG");
   Log log("clfold", std::make_shared<CallersSink>(sink ? sink : log_to_stderr));
-  log.set_level(chosen_level(level, sink != nullptr));
+  log.set_level(row_of(levels, *level, "log level").level);
   return log;
 }
 

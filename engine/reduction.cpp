@@ -1,9 +1,66 @@
+#include <chrono>
+
+#include "families/keys.hpp"
 #include "host/host_call.hpp"
-#include "host/stream.hpp"
-#include "refuse.hpp"
 
 namespace clfold {
-using detail::HostType;
+
+using detail::HostType, detail::ReductionState;
+
+KernelStore::Found ReductionState::kernel(const KernelConfig& config) const {
+  try {
+    return engine->kernels.get(config);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::not_precompiled) throw;
+    fail(error.code(), "{}. The problem to precompile is {}", error.what(),
+         to_json({.desc = problem.desc, .pins = pins, .partial = has_records(config)}));
+  }
+}
+
+Origin ReductionState::prepare(const std::function<Plan(const Target&)>& make_plan) {
+  const Parameters parameters(problem.desc);
+  Target limits = engine->target;
+  Origin slowest = Origin::memory;
+  do {
+    plan = make_plan(limits);
+    phases.clear();
+    for (const Phase& phase : plan.phases) {
+      KernelStore::Found found = kernel(phase.config);
+      slowest = std::max(slowest, found.origin);
+      if (found.kernel->max_group_size() < phase.config.group_size) {
+        limits.max_group_size = found.kernel->max_group_size();
+        break;
+      }
+      phases.push_back({std::move(found.kernel), bindings(plan, phase)});
+      if (parameters.fit(phase.config))
+        phases.back().launch_values = launch_values(&parameters, plan, phase);
+    }
+  } while (phases.size() < plan.phases.size());
+  return slowest;
+}
+
+std::shared_ptr<const ReductionState> ReductionState::make(
+    const std::shared_ptr<EngineState>& engine, CheckedDesc problem, const Pins& pins) {
+  const auto start = std::chrono::steady_clock::now();
+  auto state = std::make_shared<ReductionState>(ReductionState{engine, std::move(problem)});
+  const ReductionDesc& desc = state->problem.desc;
+  const Origin origin = state->prepare([&](const Target& limits) {
+    return engine->plan(state->problem, pins, limits, state->pins);
+  });
+  state->callers_pins = pins;
+  if (is_ragged(desc) && state->plan.workspace_bytes > 0) {
+    state->own_workspaces = std::make_unique<runtime::WorkspacePool>(
+        *engine->device, state->plan.workspace_bytes, needs_zeros(state->plan));
+  }
+  constexpr std::array origins{"memory", "bundle", "disk", "compiled"};
+  const std::chrono::duration<double, std::milli> elapsed =
+      std::chrono::steady_clock::now() - start;
+  engine->log.info(
+      "{} of {} {}: {}, {:.3f} ms", desc.alg.name(), to_string(desc.src.type), desc.src.shape,
+      state->phases.empty() ? "no kernel" : origins.at(static_cast<std::size_t>(origin)),
+      elapsed.count());
+  return state;
+}
 
 std::optional<Status::Fault> Status::fault() const {
   for (std::size_t list = 0; list < list_names.size(); ++list) {
@@ -12,8 +69,7 @@ std::optional<Status::Fault> Status::fault() const {
   return {};
 }
 
-Reduction::Reduction(std::shared_ptr<const detail::ReductionState> state)
-    : state_(std::move(state)) {}
+Reduction::Reduction(std::shared_ptr<const ReductionState> state) : state_(std::move(state)) {}
 
 void Reduction::enqueue(cl_command_queue queue, Memory src, Memory dst) const {
   check_counts(state_->problem, 1, 1);
@@ -23,16 +79,6 @@ void Reduction::enqueue(cl_command_queue queue, Memory src, Memory dst) const {
 
 void Reduction::enqueue(cl_command_queue queue, const Arguments& arguments) const {
   hand_over(state_->device(), enqueue_call(*state_, call_of(*state_, queue, arguments)), arguments);
-}
-
-void Reduction::run(const std::vector<HostInput>& inputs, const std::vector<HostOutput>& outputs,
-                    const Params& params) const {
-  if (is_ragged(desc()) || fits_device(*state_->engine, state_->problem.tensors))
-    return run_on_host(*state_, {.queue = state_->engine->queue.get(), .params = &params}, inputs,
-                       outputs);
-  ReductionDesc with_params = desc();
-  for (const auto& [name, value] : params) with_params.params[name] = value;
-  stream(state_->engine, check(with_params), inputs, outputs, {}, state_->callers_pins);
 }
 
 void Reduction::read_bytes(cl_command_queue queue, Memory src, std::span<std::byte> result,
@@ -53,8 +99,7 @@ void Reduction::read_bytes(cl_command_queue queue, Memory src, std::span<std::by
 }
 
 const TensorDesc& Reduction::dst(std::size_t output) const {
-  if (output >= desc().output_count())
-    refuse("there is no output {}; use 0 to {}", output, desc().output_count() - 1);
+  check_output_number(desc(), output);
   return state_->problem.dsts[output];
 }
 

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "environment.hpp"
-#include "table.hpp"
+#include "refuse.hpp"
+#include "strings.hpp"
 #include "targets/back_ends.hpp"
+#include "transformed.hpp"
 
 namespace clfold {
 namespace {
@@ -52,7 +54,7 @@ bool matches(const DeviceFacts& facts, std::size_t index, const std::string& wan
     return wanted == std::to_string(index);
   }
   if (wanted == "gpu" || wanted == "cpu" || wanted == "accelerator") return wanted == facts.kind;
-  // PoCL's platform has its full name only.
+  // PoCL's platform has no "pocl" in its name.
   const std::string part = wanted == "pocl" ? "portable computing language" : wanted;
   return lower_case(facts.name + '\n' + facts.platform).find(part) != std::string::npos;
 }
@@ -95,27 +97,23 @@ DeviceInfo describe(const DeviceFacts& facts) {
           .target = target_for(facts, "")};
 }
 
-std::vector<DeviceInfo> devices() {
-  std::vector<DeviceInfo> all;
-  for (const DeviceFacts& facts : ranked_devices()) all.push_back(describe(facts));
-  return all;
-}
+std::vector<DeviceInfo> devices() { return transformed(ranked_devices(), describe); }
 
 DeviceFacts select_device(std::string wanted) {
   if (wanted.empty()) wanted = environment("CLFOLD_DEVICE");
   const std::vector<DeviceFacts> all = ranked_devices();
   if (all.empty()) {
-    throw Error(ErrorCode::no_device,
-                "no OpenCL device was found; install the GPU's OpenCL driver, or PoCL for the CPU "
-                "(pocl-opencl-icd on Debian and Ubuntu)");
+    fail(ErrorCode::no_device,
+         "no OpenCL device was found; install the GPU's OpenCL driver, or PoCL for the CPU "
+         "(pocl-opencl-icd on Debian and Ubuntu)");
   }
   std::vector<std::string> names;
   for (const DeviceFacts& facts : all) {
     if (wanted.empty() || matches(facts, names.size(), lower_case(wanted))) return facts;
     names.push_back(fmt::format("{} ({}, {})", names.size(), facts.kind, facts.name));
   }
-  throw Error(ErrorCode::no_device,
-              fmt::format("no device matches '{}'; there are: {}", wanted, fmt::join(names, ", ")));
+  fail(ErrorCode::no_device, "no device matches '{}'; there are: {}", wanted,
+       fmt::join(names, ", "));
 }
 
 }  // namespace clfold

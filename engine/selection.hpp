@@ -1,8 +1,6 @@
 // Which device, and which target for it.
 #pragma once
 
-#include <clfold/engine.hpp>
-
 #include "handles.hpp"
 
 namespace clfold {
@@ -15,7 +13,7 @@ DeviceInfo describe(const DeviceFacts& facts);
 /// The named target, or the device's own for an empty name, within the device's limits.
 Target target_for(const DeviceFacts& facts, std::string_view name);
 
-/// The device, set to build the sources of that target.
+/// The facts, with the language in which the device must build that target's sources.
 DeviceFacts building_for(DeviceFacts facts, std::string_view target_name);
 
 }  // namespace clfold

@@ -3,7 +3,7 @@
 
 #include "kernels/kernel_store.hpp"
 #include "plan/launch.hpp"
-#include "tensors/descriptor.hpp"
+#include "refuse.hpp"
 #include "tuning/tuned_pins.hpp"
 #include "workspace_pool.hpp"
 
@@ -14,6 +14,17 @@ struct EngineState {
   EngineState(DeviceFacts facts, void* context, const EngineOptions& options);
 
   static EngineState& of(const Engine& engine) { return *engine.state_; }
+
+  /// Plans with the tuned pins, unless the caller gives any. `used` gets the pins.
+  Plan plan(const CheckedDesc& problem, const Pins& pins, const Target& limits, Pins& used) const;
+
+  /// Fails if no buffer can have so many bytes. The format says what needs them.
+  template <class... Args>
+  void check_fits(std::size_t bytes, fmt::format_string<Args...> need, Args&&... args) const {
+    if (bytes <= info.max_buffer_bytes) return;
+    fail(ErrorCode::out_of_memory, "{}, but the largest buffer on {} has {}",
+         fmt::format(need, std::forward<Args>(args)...), info.name, info.max_buffer_bytes);
+  }
 
   DeviceInfo info;
   Target target;
@@ -29,7 +40,7 @@ struct EngineState {
 struct WorkspaceState {
   Shared<Buffer> buffer;  ///< null if it has no bytes
   std::size_t bytes;
-  std::size_t dirty_bytes = 0;  ///< at its start, which may not be zeros
+  std::size_t dirty_bytes = 0;  ///< how many of its first bytes may not be zeros
 
   static WorkspaceState& of(const Workspace& workspace) { return *workspace.state_; }
 };
@@ -37,10 +48,13 @@ struct WorkspaceState {
 struct CompiledPhase {
   std::shared_ptr<const Kernel> kernel;
   std::vector<Binding> bindings;
-  std::vector<std::byte> launch_values;  ///< empty if each call must give a parameter
+  std::vector<std::byte> launch_values{};  ///< empty if each call must give a parameter
 };
 
 struct ReductionState {
+  static std::shared_ptr<const ReductionState> make(const std::shared_ptr<EngineState>& engine,
+                                                    CheckedDesc problem, const Pins& pins);
+
   std::shared_ptr<EngineState> engine;
   CheckedDesc problem;
   Pins pins{};  ///< the caller's, or the tuned ones
@@ -57,6 +71,10 @@ struct ReductionState {
 
   /// From the engine's store. If the kernel is not precompiled, the error names this problem.
   [[nodiscard]] KernelStore::Found kernel(const KernelConfig& config) const;
+
+  /// Sets the plan and gets its kernels. If a kernel allows only smaller groups, it plans again for
+  /// those. Returns the slowest place that a kernel came from.
+  Origin prepare(const std::function<Plan(const Target&)>& make_plan);
 };
 
 }  // namespace clfold::detail

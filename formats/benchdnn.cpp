@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <clfold/plan.hpp>
-#include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "files.hpp"
-#include "refuse.hpp"
 #include "strings.hpp"
+#include "transformed.hpp"
+#include "values.hpp"
 
 namespace clfold::formats {
 namespace {
@@ -23,10 +23,10 @@ struct Knob {
   std::string_view name;
   std::string_view key;  ///< of a problem; empty if it changes none
   std::string_view by_default;
-  std::string_view other{};  ///< the only other value of one that has no key
+  std::string_view other{};  ///< for a knob with no key, the only other value that it may have
 };
 
-/// The first varies slowest.
+/// Among the problems of a line, the first knob varies slowest.
 constexpr std::array<Knob, 12> knobs{{
     {"sdt", "src_type", "f32"},
     {"ddt", "dst_type", "f32"},
@@ -37,18 +37,12 @@ constexpr std::array<Knob, 12> knobs{{
     {"p", "p", "1"},
     {"eps", "eps", "0"},
     {"attr-deterministic", "order", "false"},
-    // `verify` tries both kinds of workspace, no tag needs to be in an enum, and no result is
-    // rounded early.
+    // These change no problem: `verify` tries both kinds of workspace, any tag is accepted, and no
+    // result is rounded early.
     {"attr-scratchpad", "", "library", "user"},
     {"allow-enum-tags-only", "", "1", "0"},
     {"attr-fpmath", "", "strict", "strict"},
 }};
-
-Texts split_at(std::string_view text, char separator) {
-  Texts parts(1);
-  for (const char c : text) c == separator ? void(parts.emplace_back()) : parts.back().push_back(c);
-  return parts;
-}
 
 struct Word {
   std::string text;
@@ -75,12 +69,12 @@ std::vector<Word> words_of(std::string_view text, const fs::path& path) {
   return words;
 }
 
-/// Here a constant that is left out is 0, one that the function lacks has no effect, and the forms
-/// for training are the same functions.
+/// Rewrites benchdnn's post-ops as clfold's. In benchdnn a missing constant is 0, a constant that
+/// the function lacks has no effect, and the forms for training compute the same functions.
 std::string spelled_out(const std::string& post_ops) {
-  Texts all = split_at(post_ops, '+');
+  Texts all = split(post_ops, '+');
   for (std::string& each : all) {
-    Texts parts = split_at(each, ':');
+    Texts parts = split(each, ':');
     parts[0] = lower_case(parts[0]);
     for (const std::string_view prefix : {"eltwise_", "binary_"}) {
       if (parts[0].starts_with(prefix)) parts[0].erase(0, prefix.size());
@@ -116,16 +110,16 @@ void try_value(const Knob& knob, const std::string& value) {
     if (double number = 0; !value.empty() && (std::istringstream(value) >> number).eof()) return;
     refuse("--{}={} is not a number", knob.name, value);
   }
-  Texts parts = knob.key == "post_ops" ? split_at(spelled_out(value), '+') : Texts{value};
+  Texts parts = knob.key == "post_ops" ? split(spelled_out(value), '+') : Texts{value};
   // A sum may name the destination's type, which is not known yet.
   std::erase_if(parts, [](const std::string& part) { return part.starts_with("sum:"); });
   const std::string text = fmt::format("{}", fmt::join(parts, "+"));
   std::optional<Error> refusal;
   for (const std::size_t rank : {4U, 1U, 2U, 3U, 5U, 6U, 7U, 8U, 9U, 10U, 11U, 12U}) {
-    nlohmann::json object{{"alg", "sum"}, {"shape", std::vector(rank, 1)}, {"keepdims", true}};
+    json object{{"alg", "sum"}, {"shape", std::vector(rank, 1)}, {"keepdims", true}};
     object[knob.key] = text;
     try {
-      parse_problems(object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+      parse_problems(dumped(object));
       return;
     } catch (const Error& error) {
       refusal = refusal.value_or(error);
@@ -172,17 +166,15 @@ class BatchReader {
     const std::string name = word.substr(2, equals - 2);
     const auto* knob = std::ranges::find(knobs, name, &Knob::name);
     if (knob == knobs.end() && name != "batch") {
-      Texts names;
-      for (const Knob& each : knobs) names.emplace_back(each.name);
       refuse("clfold cannot honour --{}; it takes --reset, --batch, --{}", name.substr(0, 80),
-             fmt::join(names, ", --"));
+             fmt::join(transformed(knobs, &Knob::name), ", --"));
     }
     if (equals == word.size()) refuse("--{} needs = and a value", name);
     const std::string value = word.substr(equals + 1);
     if (name == "batch")
       return read(fs::exists(folder / value) || !fs::exists(value) ? folder / value
                                                                    : fs::path(value));
-    set(*knob, split_at(value, ','));
+    set(*knob, split(value, ','));
   }
 
   void set(const Knob& knob, Texts values) {
@@ -203,13 +195,13 @@ class BatchReader {
   /// For a word such as 8x16x7x7:8x16x1x1_n"name".
   void add_problems(const std::string& word) {
     const std::size_t end = std::min(word.find("_n"), word.size());
-    const Texts shapes = split_at(std::string_view(word).substr(0, end), ':');
+    const Texts shapes = split(std::string_view(word).substr(0, end), ':');
     if (shapes.size() != 2 || word.find_first_not_of("0123456789x:") < end)
       refuse("'{}' is neither an option nor a problem such as 8x16x7:8x1x7", word.substr(0, 80));
     std::string name = word.substr(std::min(end + 2, word.size()));
     std::erase(name, '"');
-    Texts kept = split_at(shapes[1], 'x');
-    kept.resize(std::max(kept.size(), split_at(shapes[0], 'x').size()), "1");
+    Texts kept = split(shapes[1], 'x');
+    kept.resize(std::max(kept.size(), split(shapes[0], 'x').size()), "1");
     std::size_t count = 1;
     for (const Texts& values : values_) {
       count *= values.size();
@@ -219,8 +211,7 @@ class BatchReader {
       add_problem(i, {{"shape", shapes[0]}, {"dst_shape", kept}}, word.substr(0, end), name);
   }
 
-  void add_problem(std::size_t number, nlohmann::json object, std::string options,
-                   const std::string& name) {
+  void add_problem(std::size_t number, json object, std::string options, const std::string& name) {
     for (std::size_t k = knobs.size(); k-- > 0; number /= values_[k].size()) {
       const std::string& value = values_[k][number % values_[k].size()];
       if (value != knobs[k].by_default)
@@ -236,9 +227,8 @@ class BatchReader {
     const std::string algs =
         lower_case(alg != overrides_.end() ? alg->second : object["alg"].get<std::string>());
     if (algs.find("norm") == std::string::npos) object["p"] = object["eps"] = nullptr;
-    const std::string text = object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
     within(options, [&] {
-      problems.push_back(parse_problems(text, overrides_).front());
+      problems.push_back(parse_problems(dumped(object), overrides_).front());
       plan(problems.back().desc, Target());  // which refuses layouts that do not go together
     });
   }

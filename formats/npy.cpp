@@ -151,8 +151,7 @@ std::string_view find_header(std::string_view file) {
 }
 
 NpyFile parse_npy(const MappedFile& file, std::optional<Type> as) {
-  const std::string_view all(reinterpret_cast<const char*>(file.bytes().data()),
-                             file.bytes().size());
+  const std::string_view all = file.text();
   const std::string_view text = find_header(all);
   const Header header = HeaderParser(text).parse();
   const std::string_view descr = *header.descr;

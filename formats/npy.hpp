@@ -11,7 +11,7 @@ struct NpyFile {
   MappedFile file;
   TensorDesc tensor;                ///< with strides, for Fortran order
   std::span<const std::byte> data;  ///< in the host's byte order; points into `file`
-  bool swapped = false;             ///< whether that took writes to it
+  bool swapped = false;             ///< whether bytes were swapped in the mapping
 };
 
 /// `as` must be the file's own type, or bf16 for a file of two-byte elements.

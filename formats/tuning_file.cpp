@@ -3,7 +3,7 @@
 #include <clfold/tuning.hpp>
 
 #include "files.hpp"
-#include "json_text.hpp"
+#include "transformed.hpp"
 #include "values.hpp"
 
 namespace clfold {
@@ -19,8 +19,7 @@ void check_keys(const json& object, std::initializer_list<std::string_view> know
   }
 }
 
-template <class Read>
-auto read_key(const json& object, const char* key, Read read, const json& by_default = {}) {
+auto read_field(const json& object, const char* key, auto read, const json& by_default = {}) {
   const json value = object.value(key, by_default);
   if (value.is_null()) refuse("{} is missing", key);
   return within(key, [&] { return read(value); });
@@ -37,14 +36,14 @@ Problem read_tuned_problem(const json& value) {
 TuningEntry read_entry(const json& object) {
   check_keys(object, {"device", "target", "problem", "microseconds", "untuned_microseconds",
                       "candidates", "rejected"});
-  return {.device = read_key(object, "device", trimmed),
-          .target = read_key(object, "target",
-                             [](const json& name) { return parse_target(word(name)).name; }),
-          .problem = read_key(object, "problem", read_tuned_problem),
-          .microseconds = read_key(object, "microseconds", number<double>, 0),
-          .untuned_microseconds = read_key(object, "untuned_microseconds", number<double>, 0),
-          .candidates = read_key(object, "candidates", number<int>, 0),
-          .rejected = read_key(object, "rejected", number<int>, 0)};
+  return {.device = read_field(object, "device", trimmed),
+          .target = read_field(object, "target",
+                               [](const json& name) { return parse_target(word(name)).name; }),
+          .problem = read_field(object, "problem", read_tuned_problem),
+          .microseconds = read_field(object, "microseconds", number<double>, 0),
+          .untuned_microseconds = read_field(object, "untuned_microseconds", number<double>, 0),
+          .candidates = read_field(object, "candidates", number<int>, 0),
+          .rejected = read_field(object, "rejected", number<int>, 0)};
 }
 
 }  // namespace
@@ -53,7 +52,7 @@ Tuning Tuning::from_json(std::string_view text) {
   const json file = parse_json(text);
   if (!file.is_object() || !file.contains("version"))
     refuse("this is not a tuning file; `clfold tune` makes one");
-  const int version = read_key(file, "version", number<int>);
+  const int version = read_field(file, "version", number<int>);
   if (version != tuning_version) {
     fail(version > tuning_version ? ErrorCode::unsupported : ErrorCode::invalid_argument,
          "the tuning file has format version {}, and this clfold reads {}", version,
@@ -74,26 +73,18 @@ Tuning Tuning::from_file(const std::filesystem::path& path) {
 }
 
 std::string Tuning::to_json() const {
-  const auto quoted = [](const std::string& text) {
-    return json(text).dump(-1, ' ', false, json::error_handler_t::replace);
-  };
-  std::vector<std::string> lines;
-  lines.reserve(entries.size());
-  for (const TuningEntry& entry : entries) {
-    lines.push_back(fmt::format(
+  const auto line = [](const TuningEntry& entry) {
+    return fmt::format(
         "\n  {{\"device\": {}, \"target\": {}, \"microseconds\": {:.2f}, \"untuned_microseconds\": "
-        "{:.2f}, "
-        "\"candidates\": {}, \"rejected\": {},\n   \"problem\": {}}}",
-        quoted(entry.device), quoted(entry.target), entry.microseconds, entry.untuned_microseconds,
-        entry.candidates, entry.rejected, clfold::to_json(entry.problem)));
-  }
+        "{:.2f}, \"candidates\": {}, \"rejected\": {},\n   \"problem\": {}}}",
+        dumped(json(entry.device)), dumped(json(entry.target)), entry.microseconds,
+        entry.untuned_microseconds, entry.candidates, entry.rejected,
+        clfold::to_json(entry.problem));
+  };
   return fmt::format("{{\"version\": {}, \"entries\": [{}\n]}}\n", tuning_version,
-                     fmt::join(lines, ","));
+                     fmt::join(transformed(entries, line), ","));
 }
 
-void Tuning::save(const std::filesystem::path& path) const {
-  const std::string text = to_json();
-  write_whole(path, {std::as_bytes(std::span(text))});
-}
+void Tuning::save(const std::filesystem::path& path) const { write_whole(path, to_json()); }
 
 }  // namespace clfold

@@ -1,14 +1,36 @@
 #include "values.hpp"
 
-#include <algorithm>
-#include <clfold/descriptor.hpp>
+#include <set>
 
 #include "strings.hpp"
 
 namespace clfold {
 
-std::string shown(const json& value) {
-  return value.dump(-1, ' ', false, json::error_handler_t::replace).substr(0, 80);
+json parse_json(std::string_view text) {
+  constexpr std::size_t most_bytes = 16 << 20;
+  constexpr int most_levels = 32;
+  if (text.size() > most_bytes) refuse("it has {} bytes; the limit is 16 MiB", text.size());
+
+  std::vector<std::set<std::string>> open_objects;
+  const auto watch = [&](int depth, json::parse_event_t event, json& parsed) {
+    using Event = json::parse_event_t;
+    if ((event == Event::object_start || event == Event::array_start) && depth >= most_levels) {
+      refuse("it nests deeper than the limit of {} levels", most_levels);
+    }
+    if (event == Event::object_start) open_objects.emplace_back();
+    if (event == Event::object_end) open_objects.pop_back();
+    if (event == Event::key && !open_objects.back().insert(parsed.get<std::string>()).second) {
+      refuse("the key {} appears twice in one object", parsed.dump());
+    }
+    return true;
+  };
+  try {
+    return json::parse(text, watch, true, true);
+  } catch (const json::exception& error) {
+    const std::string_view message = error.what();
+    refuse("this is not JSON: {} (the text must be UTF-8)",
+           message.substr(message.find(' ') + 1, 300));
+  }
 }
 
 std::string trimmed(const json& value) {
@@ -34,7 +56,7 @@ std::int64_t extent(const json& value) {
 }
 
 json items(const json& value, std::string_view separators) {
-  if (!value.is_string()) return value.is_array() ? value : json::array({value});
+  if (!value.is_string()) return as_list(value);
   std::string text = trimmed(value);
   if (text.empty()) refuse("the value is empty; write a list such as 0,2, or [] for none");
   if ((text.front() == '[' && text.back() == ']') || (text.front() == '(' && text.back() == ')')) {
@@ -50,7 +72,7 @@ json items(const json& value, std::string_view separators) {
 
 json all_items(const json& value) {
   json all = json::array();
-  for (const json& part : value.is_array() ? value : json::array({value})) {
+  for (const json& part : as_list(value)) {
     for (const json& item : items(part)) all.push_back(item);
   }
   return all;

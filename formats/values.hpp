@@ -2,6 +2,7 @@
 #pragma once
 
 #include <charconv>
+#include <clfold/descriptor.hpp>
 #include <nlohmann/json.hpp>
 
 #include "refuse.hpp"
@@ -10,8 +11,28 @@ namespace clfold {
 
 using nlohmann::json;
 
-/// For a message.
-std::string shown(const json& value);
+/// Reads UTF-8 JSON, which may have comments. Refuses a repeated key, and text over 16 MiB or
+/// 32 levels.
+json parse_json(std::string_view text);
+
+/// JSON text on one line. Bytes that are not UTF-8 are replaced.
+std::string dumped(const auto& value) {
+  return value.dump(-1, ' ', false, json::error_handler_t::replace);
+}
+
+/// The start of that text, for a message.
+inline std::string shown(const json& value) { return dumped(value).substr(0, 80); }
+
+/// The value of a key that is there and not null, as `read` takes it. Errors name the key.
+template <class Read>
+auto read_key(const json& object, std::string_view key, Read read) {
+  const json value = object.value(std::string(key), json());
+  using Result = std::optional<decltype(read(value))>;
+  return value.is_null() ? Result() : within(key, [&] { return read(value); });
+}
+
+/// A list as it is, and anything else as a list of one.
+inline json as_list(const json& value) { return value.is_array() ? value : json::array({value}); }
 
 /// A string value without the spaces around it.
 std::string trimmed(const json& value);
@@ -19,6 +40,7 @@ std::string trimmed(const json& value);
 std::string word(const json& value);
 
 bool boolean(const json& value);
+inline Type type_named(const json& value) { return parse_type(word(value)); }
 
 /// Null is `any_extent`.
 std::int64_t extent(const json& value);
@@ -26,7 +48,7 @@ std::int64_t extent(const json& value);
 /// The items of a JSON list, or of text such as "a,b", "[]" or "(3,)". Anything else is one item.
 json items(const json& value, std::string_view separators = ",");
 
-/// The same for a flag that is repeated, and may have a list each time.
+/// The items of a flag that is repeated, and may have a list each time.
 json all_items(const json& value);
 
 template <class Number>

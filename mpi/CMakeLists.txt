@@ -1,6 +1,6 @@
 add_library(clfold_mpi SHARED reduction.cpp)
 add_library(clfold::mpi ALIAS clfold_mpi)
-target_link_libraries(clfold_mpi PUBLIC clfold::clfold MPI::MPI_CXX)
+target_link_libraries(clfold_mpi PUBLIC clfold::clfold MPI::MPI_CXX PRIVATE clfold_common)
 set_target_properties(clfold_mpi PROPERTIES
   EXPORT_NAME mpi
   VERSION ${PROJECT_VERSION}

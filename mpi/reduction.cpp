@@ -1,11 +1,12 @@
 // Every rank sends a block of one size, whether it has failed or not, so that none is left waiting.
 #include <algorithm>
 #include <array>
-#include <clfold/error.hpp>
 #include <clfold/mpi.hpp>
 #include <climits>
-#include <cstdlib>
 #include <cstring>
+
+#include "environment.hpp"
+#include "refuse.hpp"
 
 namespace clfold::mpi {
 namespace {
@@ -16,47 +17,47 @@ struct Report {
   std::uint64_t code = 0;  ///< an ErrorCode; or a hash, which the ranks must agree on
   std::array<char, 496> text{};
 
-  void set(bool has_failed, std::uint64_t its_code, std::string_view its_text) {
-    *this = {has_failed ? 1U : 0U, its_code};
-    its_text.copy(text.data(), text.size() - 1);
+  static Report of(bool has_failed, std::uint64_t its_code, std::string_view its_text) {
+    Report report{has_failed ? 1U : 0U, its_code};
+    its_text.copy(report.text.data(), report.text.size() - 1);
+    return report;
   }
 };
 
-void require(int status, const std::string& doing) {
+void require(int status, std::string_view doing) {
   if (status == MPI_SUCCESS) return;
   std::array<char, MPI_MAX_ERROR_STRING> text{};
   int length = 0;
   MPI_Error_string(status, text.data(), &length);
-  throw Error(ErrorCode::driver, "MPI failed while " + doing + ": " + text.data());
+  fail(ErrorCode::driver, "MPI failed while {}: {}", doing, text.data());
 }
 
 int rank_count(MPI_Comm communicator) {
   int started = 0;
   MPI_Initialized(&started);
   if (started == 0 || communicator == MPI_COMM_NULL)
-    throw Error(ErrorCode::invalid_argument,
-                "there is no communicator; call MPI_Init, and pass one");
+    refuse("there is no communicator; call MPI_Init, and pass one");
   int ranks = 0;
   require(MPI_Comm_size(communicator, &ranks), "counting the ranks");
   return ranks;
 }
 
 Report attempt(const std::function<void()>& action) {
-  Report report;
+  const auto failure = [](ErrorCode code, std::string_view text) {
+    return Report::of(true, static_cast<std::uint64_t>(code), text);
+  };
   try {
     action();
+    return {};
   } catch (const Error& error) {
-    report.set(true, static_cast<std::uint64_t>(error.code()), error.what());
+    return failure(error.code(), error.what());
   } catch (const std::bad_alloc&) {
-    report.set(true, static_cast<std::uint64_t>(ErrorCode::out_of_memory),
-               "the host is out of memory");
+    return failure(ErrorCode::out_of_memory, "the host is out of memory");
   } catch (const std::exception& error) {
-    report.set(true, static_cast<std::uint64_t>(ErrorCode::invalid_argument), error.what());
+    return failure(ErrorCode::invalid_argument, error.what());
   } catch (...) {
-    report.set(true, static_cast<std::uint64_t>(ErrorCode::invalid_argument),
-               "something was thrown");
+    return failure(ErrorCode::invalid_argument, "something was thrown");
   }
-  return report;
 }
 
 Report report_of(std::span<const std::byte> block) {
@@ -65,8 +66,8 @@ Report report_of(std::span<const std::byte> block) {
   return report;
 }
 
-/// The one collective. `all` has room for a block from each rank. Returns those, or throws the
-/// first failure among them.
+/// The only collective. `all` has room for a block from each rank. Returns the blocks, or throws
+/// the first failure among them.
 std::vector<std::span<const std::byte>> exchange(MPI_Comm communicator, const Report& report,
                                                  std::span<const std::byte> payload,
                                                  std::vector<std::byte>& all) {
@@ -83,8 +84,7 @@ std::vector<std::span<const std::byte>> exchange(MPI_Comm communicator, const Re
   for (std::size_t at = 0; at < all.size(); at += size) {
     const Report theirs = report_of(blocks.emplace_back(&all[at], size));
     if (theirs.failed != 0)
-      throw Error(static_cast<ErrorCode>(theirs.code),
-                  "rank " + std::to_string(at / size) + ": " + theirs.text.data());
+      fail(static_cast<ErrorCode>(theirs.code), "rank {}: {}", at / size, theirs.text.data());
   }
   return blocks;
 }
@@ -94,13 +94,12 @@ void check_agreement(const std::vector<std::span<const std::byte>>& blocks) {
   for (std::size_t rank = 1; rank < blocks.size(); ++rank) {
     const Report other = report_of(blocks[rank]);
     if (other.code == first.code) continue;
-    throw Error(ErrorCode::invalid_argument,
-                "the ranks disagree: rank 0 computes '" + std::string(first.text.data()) +
-                    "', but rank " + std::to_string(rank) + " '" + other.text.data() + "'");
+    refuse("the ranks disagree: rank 0 computes '{}', but rank {} '{}'", first.text.data(), rank,
+           other.text.data());
   }
 }
 
-/// Among the ranks that share its memory.
+/// This rank's number among the ranks that share its memory.
 std::size_t rank_on_node(MPI_Comm communicator) {
   MPI_Comm node = MPI_COMM_NULL;
   require(MPI_Comm_split_type(communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node),
@@ -111,10 +110,9 @@ std::size_t rank_on_node(MPI_Comm communicator) {
   return static_cast<std::size_t>(rank);
 }
 
-/// One of the devices of the best one's kind and platform, since two platforms may list one device.
+/// Takes a device of the best device's kind and platform, since two platforms may list one device.
 Engine spread_engine(EngineOptions options, std::size_t rank) {
-  const char* named = std::getenv("CLFOLD_DEVICE");
-  if (!options.device.empty() || (named != nullptr && *named != '\0')) return Engine(options);
+  if (!options.device.empty() || !environment("CLFOLD_DEVICE").empty()) return Engine(options);
   const std::vector<DeviceInfo> all = devices();
   std::vector<std::size_t> alike;
   for (std::size_t i = 0; i < all.size(); ++i) {
@@ -134,7 +132,8 @@ struct Reduction::State {
     const auto ranks = static_cast<std::size_t>(rank_count(communicator));
     const std::size_t on_node = rank_on_node(communicator);
     Report report = attempt([&] { start(make_engine(on_node), ranks); });
-    if (report.failed == 0) report.set(false, std::hash<std::string>()(signature), signature);
+    if (report.failed == 0)
+      report = Report::of(false, std::hash<std::string>()(signature), signature);
     std::vector<std::byte> all(sizeof(Report) * ranks);
     check_agreement(exchange(communicator, report, {}, all));
   }
@@ -142,15 +141,11 @@ struct Reduction::State {
   void start(const Engine& its_engine, std::size_t ranks) {
     partial = engine.emplace(its_engine).partial(desc, pins);
     signature = partial->signature();
-    // What follows a call's collective is tried here, where a failure still reaches every rank.
+    // Rehearses the merge that follows each collective, while a failure can still reach every rank.
     const std::vector<std::byte> saved = partial->save();
     partial->merge({saved});
     const std::size_t bytes = (sizeof(Report) + saved.size()) * ranks;
-    if (bytes > INT_MAX) {
-      throw Error(
-          ErrorCode::invalid_argument,
-          "the states of all ranks take " + std::to_string(bytes) + " bytes; the limit is 2 GiB");
-    }
+    if (bytes > INT_MAX) refuse("the states of all ranks take {} bytes; the limit is 2 GiB", bytes);
     blocks.resize(bytes);
   }
 
@@ -189,8 +184,7 @@ const Partial& Reduction::fold(const std::function<void(Partial&)>& add_pieces) 
     partial.clear();
     add_pieces(partial);
     if (partial.signature() != state_->signature)
-      throw Error(ErrorCode::invalid_argument,
-                  "its partial result was replaced by one of '" + partial.signature() + "'");
+      refuse("its partial result was replaced by one of '{}'", partial.signature());
     saved = partial.save();
   });
   std::vector<std::span<const std::byte>> blocks =
@@ -206,8 +200,7 @@ void Reduction::run(const Piece& piece, const std::vector<HostInput>& inputs,
   const auto add_piece = [&](Partial& partial) {
     for (std::size_t i = 0; i < state_->desc.output_count(); ++i) {
       if (!state_->desc.output(i).dst.post_ops.empty())
-        throw Error(ErrorCode::invalid_argument,
-                    "run takes no post-ops; use fold, and finish what it returns");
+        refuse("run takes no post-ops; use fold, and finish what it returns");
     }
     partial.add(piece, inputs, options);
     partial.finish(outputs);  // shows a mistake in them while every rank can still hear of it

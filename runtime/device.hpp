@@ -5,10 +5,51 @@
 #include <array>
 #include <memory>
 #include <span>
-
-#include "facts.hpp"
+#include <string>
+#include <vector>
 
 namespace clfold::runtime {
+
+struct DeviceFacts {
+  void* id = nullptr;  ///< the driver's own handle
+  std::string name;
+  std::string platform;
+  std::string platform_version;
+  std::string driver;
+  std::string kind;  ///< "gpu", "cpu" or "accelerator"
+  int compute_units = 0;
+  int max_group_size = 0;
+  int nvidia_architecture = 0;     ///< 90 for sm_90; 0 unless the driver is NVIDIA's own
+  std::string amd_architecture{};  ///< such as "gfx90a"; empty unless the driver is AMD's own
+  std::int64_t local_memory_bytes = 0;
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t max_buffer_bytes = 0;
+  bool cpu = false;  ///< a simulator can be a CPU and a GPU at once
+  bool intel = false;
+  bool spirv = false;
+  bool f64 = false;
+  bool atomics64 = false;
+  bool shares_host_memory = false;
+  bool exact_divide = false;        ///< can round f32 division and square roots correctly
+  bool compiles_at_launch = false;  ///< a program's binary is complete only after a launch
+  bool khronos_subgroups = false;   ///< with shuffles, and OpenCL C 3.0
+  bool intel_subgroups = false;     ///< likewise
+  std::vector<std::size_t> subgroup_sizes{};  ///< that a kernel can require
+  bool f32_atomics = false;
+  bool f64_atomics = false;
+  std::string language = "CL1.2";  ///< what sources are built as; set it before opening the device
+};
+
+/// The available devices of every driver.
+std::vector<DeviceFacts> list_devices();
+/// For a device that the caller names by the driver's own handle.
+DeviceFacts facts_of(void* id);
+
+/// Everything besides the source that decides a driver's binary, as lines of text.
+std::string builder_of(const DeviceFacts& device);
+
+/// 0 if the device cannot take such a BundleBinary; otherwise higher for a kind that loads sooner.
+int suitability(const DeviceFacts& device, std::string_view format, std::string_view built_for);
 
 // A driver's handles. A bare handle is borrowed, and a Shared one keeps its object alive.
 using Buffer = struct OpaqueBuffer*;
@@ -33,11 +74,16 @@ struct BufferFacts {
   std::uintptr_t start = 0;     ///< within the allocation, or the host's address
 };
 
-/// How a buffer comes by the host's bytes.
+/// How a buffer gets the host's bytes.
 struct Wrapping {
   bool writable = false;
   bool in_place = false;  ///< it uses the bytes themselves, and not a copy
 };
+
+/// A kernel's argument, which points to the value.
+std::span<const std::byte> argument(const auto& value) {
+  return std::as_bytes(std::span(&value, 1));
+}
 
 struct Launch {
   std::span<const std::span<const std::byte>> arguments;
@@ -51,7 +97,7 @@ class Kernel {
  public:
   virtual ~Kernel() = default;
 
-  /// May be below the device's limit, if the kernel needs many registers.
+  /// It may be below the device's limit, if the kernel needs many registers.
   [[nodiscard]] virtual int max_group_size() const = 0;
 
   /// Does any compiling that the driver would leave to the first launch. It may launch the kernel
@@ -77,7 +123,7 @@ class Device {
   virtual Shared<Module> load(std::string_view format, std::string_view binary) = 0;
   /// In the format "driver".
   virtual std::string binary_of(Module module) = 0;
-  /// What the driver chose for each of the module's kernels.
+  /// The sub-group size that the driver chose for each of the module's kernels.
   virtual std::vector<std::size_t> subgroup_sizes(Module module) = 0;
   virtual std::shared_ptr<const Kernel> kernel(Module module, const char* name) = 0;
 
@@ -104,7 +150,7 @@ class Device {
   /// Adds a reference that the library's caller must release.
   virtual void retain_for_caller(Event event) = 0;
   virtual bool is_out_of_order(Queue queue) = 0;
-  /// An event that completes after these, or after all that is queued if there are none.
+  /// An event that completes after `wait_for`, or, if that is empty, after all that is queued.
   virtual Shared<Event> record(Queue queue, const Events& wait_for) = 0;
   virtual bool is_complete(Event event) = 0;
   virtual void wait(Event event) = 0;
@@ -115,10 +161,7 @@ class Device {
   virtual void drain(Queue queue) noexcept = 0;
 };
 
-/// Opens a device in the caller's `context`, which it retains, or in a new one if that is null.
+/// Opens a device in the caller's `context`, which it retains, or in a new context if that is null.
 std::unique_ptr<Device> open_device(DeviceFacts facts, void* context = nullptr);
-
-/// For a device that the caller names by the driver's own handle.
-DeviceFacts facts_of(void* id);
 
 }  // namespace clfold::runtime

@@ -7,7 +7,7 @@
 
 namespace clfold::runtime {
 
-/// Device memory that holds zeros whenever no kernel is using it, and who used it last.
+/// A workspace, and the queue that used it last.
 struct Loan {
   Shared<Buffer> buffer;
   std::size_t bytes = 0;
@@ -16,14 +16,13 @@ struct Loan {
 };
 
 /// Lends workspaces so that no two kernels that can run at once share one. An in-order queue gets
-/// its own back, which costs no event; an out-of-order queue gets one whose last launch has ended.
+/// its last workspace back, which costs no event. Other queues get one whose last launch has ended.
 class WorkspacePool {
  public:
-  /// The device must outlive the pool.
-  explicit WorkspacePool(Device& device) : device_(device) {}
-  /// For workspaces of one size, however large. Unless `zeroed`, they may hold anything.
-  WorkspacePool(Device& device, std::size_t bytes, bool zeroed)
-      : device_(device), only_bytes_(bytes), zeroed_(zeroed) {}
+  /// The device must outlive the pool. With `only_bytes`, all workspaces have that size, however
+  /// large. Unless `zeroed`, they may hold anything.
+  explicit WorkspacePool(Device& device, std::size_t only_bytes = 0, bool zeroed = true)
+      : device_(device), only_bytes_(only_bytes), zeroed_(zeroed) {}
 
   Loan take(Queue queue, std::size_t bytes);
 
@@ -32,8 +31,8 @@ class WorkspacePool {
 
  private:
   Device& device_;
-  std::size_t only_bytes_ = 0;
-  bool zeroed_ = true;
+  std::size_t only_bytes_;
+  bool zeroed_;
   std::mutex mutex_;
   std::list<Loan> kept_;  ///< most recently used first
 };

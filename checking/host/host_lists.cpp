@@ -17,7 +17,7 @@ Integers decode_list(std::span<const std::byte> bytes, Type type, std::int64_t c
   const std::size_t size = size_of(type);
   Integers values(static_cast<std::size_t>(count));
   for (std::size_t i = 0; i < values.size(); ++i)
-    std::memcpy(&values[i], &bytes[i * size], size);  // none that counts is negative
+    std::memcpy(&values[i], &bytes[i * size], size);  // a valid entry is never negative
   return values;
 }
 

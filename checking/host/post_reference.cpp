@@ -1,7 +1,7 @@
-#include "host/post_reference.hpp"
-
 #include <cfloat>
 #include <cmath>
+
+#include "host/reference.hpp"
 
 namespace clfold::checking {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <random>
 
-#include "host/post_reference.hpp"
+#include "host/reference.hpp"
 #include "host/scalar.hpp"
 #include "host/view.hpp"
 #include "npy.hpp"
@@ -74,7 +74,7 @@ Bytes surrounded(const TensorDesc& tensor, const Bytes& bytes, std::byte value) 
   return all;
 }
 
-/// Of a modest size, so that it does not drown the result that it joins.
+/// The values are modest, so that they do not drown the result that they join.
 Bytes random_operand(const TensorDesc& tensor, std::uint64_t seed) {
   return random_input({.alg = Alg::logsumexp}, tensor, seed);
 }

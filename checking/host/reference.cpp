@@ -27,7 +27,7 @@ struct Elements {
   std::span<const Run> runs;
   Real epsilon;  ///< of the accumulator
 
-  /// Calls visit(x, index) for each of the first input that counts, and returns how many do.
+  /// Calls visit(x, index) for the first input's elements that count, and returns how many do.
   template <class Visit>
   std::int64_t for_each(Visit visit) const {  // NOLINT(modernize-use-nodiscard)
     const Run first = runs.front();

@@ -1,11 +1,44 @@
 // The host reference: docs/results.md, in extended precision, one output at a time.
 #pragma once
 
-#include <span>
-
-#include "host/post_reference.hpp"
+#include "host/host_lists.hpp"
+#include "host/scalar.hpp"
+#include "host/view.hpp"
 
 namespace clfold::checking {
+
+/// A result before it is narrowed, and how far from it the device's may be.
+struct Expected {
+  Real value = 0;
+  Real tolerance = 0;
+  /// A pole, an overflow or the edge of a domain lies within the tolerance, so any value will do.
+  bool undecided = false;
+};
+
+/// Whether a post-op adds to what the destination held. Checks keep those earlier values in one
+/// more buffer after the call's inputs.
+CLFOLD_API bool accumulates(const OutputDesc& dst);
+
+/// The host's post-ops, which carry a result's tolerance along with it.
+class CLFOLD_API PostReference {
+ public:
+  /// `epsilon` is that of f32, unless the device is sure to work in f64.
+  PostReference(const ReductionDesc& desc, const Buffers& inputs, std::size_t output, Real epsilon);
+
+  /// For the destination's element of that number, in C order.
+  [[nodiscard]] Expected apply(Expected result, std::int64_t number) const;
+
+ private:
+  struct Step {
+    PostOp post_op;
+    TensorDesc operand{};  ///< its tensor, or the destination
+    View view{};
+    std::span<const std::byte> bytes{};
+  };
+
+  std::vector<Step> steps_;
+  Real epsilon_;
+};
 
 /// What the built-in operator of one `output` makes of the inputs. It refers to `desc`.
 class CLFOLD_API Reference {

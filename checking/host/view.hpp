@@ -32,7 +32,7 @@ struct View {
     return tables[axis].empty() ? i * strides[axis] : tables[axis][static_cast<std::size_t>(i)];
   }
 
-  /// As NumPy would broadcast it to that shape, or to one of a higher rank.
+  /// Broadcasts the view to that shape, as NumPy would. The view may have the higher rank.
   void stretch(const std::vector<std::int64_t>& wanted) {
     while (shape.size() < wanted.size()) {
       shape.insert(shape.begin(), 1);
@@ -81,7 +81,7 @@ struct View {
   }
 };
 
-/// An input, stretched to the shape of all.
+/// An input, stretched to the shape of all the inputs.
 inline View broadcast(const ReductionDesc& desc, std::size_t input) {
   View view = View::of(desc.input(input));
   for (std::size_t i = 0; i < desc.input_count(); ++i) view.stretch(desc.input(i).shape);

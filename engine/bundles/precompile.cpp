@@ -2,19 +2,18 @@
 #include <atomic>
 #include <clfold/precompile.hpp>
 #include <mutex>
-#include <sstream>
 #include <thread>
 #include <unordered_set>
 
 #include "bundle_file.hpp"
-#include "cross_compiler.hpp"
 #include "kernels/kernel_store.hpp"
-#include "kernels/mistakes.hpp"
 #include "plan/candidates.hpp"
 #include "plan/launch.hpp"
+#include "refuse.hpp"
 #include "selection.hpp"
-#include "table.hpp"
+#include "strings.hpp"
 #include "targets/back_ends.hpp"
+#include "transformed.hpp"
 #include "tuning/tuned_pins.hpp"
 #include "worker_calls.hpp"
 #include "write/header.hpp"
@@ -27,7 +26,7 @@ struct Builder {
   std::string name;
   Target target;
   std::optional<CrossCompiler> clang{};
-  std::string driver{};  ///< if there is no `clang`
+  std::string driver{};  ///< the builder_of the device, if there is no `clang`
 };
 
 struct Job {
@@ -35,9 +34,9 @@ struct Job {
   const Problem* problem;              ///< the first that needs the kernel
   std::optional<KernelConfig> config;  ///< unless the problem is a program
   Target target;
+  Recipe recipe = config ? Recipe(*config) : Recipe(*problem->program);
   std::string source{};
   std::string name{};
-  std::string key{};
   std::vector<Binary> binaries{};
 };
 
@@ -60,11 +59,6 @@ std::vector<Builder> make_builders(const PrecompileOptions& options) {
     builders.push_back(make_builder(name, options.device));
   }
   return builders;
-}
-
-std::string name_of(const Problem& problem) {
-  if (problem.name.empty() && problem.program) return problem.program->file;
-  return problem.name.empty() ? to_json(problem) : problem.name;
 }
 
 /// The entries that calls of the problems can use.
@@ -114,53 +108,33 @@ LaunchBounds launch_bounds(const KernelConfig& config, const Target& target) {
           .resident_groups = config.group_size >= 64 ? items.value_or(0) / config.group_size : 0};
 }
 
-/// Returns whether libclang checked the source.
-bool build_kernel(Job& job, const KernelConfig& config) {
+/// Returns false if the source is a kernel's, and there is no libclang to check it. libclang is not
+/// asked about a user's program, which may use what only its own compiler knows.
+bool build(Job& job) {
   const Builder& builder = *job.builder;
-  const std::string_view language = language_of(job.target);
-  job.source = generate(config, job.target);
-  job.name = file_stem(short_name(config), job.source);
-  job.key = (std::ostringstream() << config).str();
-  const std::optional<std::string> mistakes =
-      find_mistakes(job.source, back_end_of(job.target).triple, language);
-  if (mistakes && !mistakes->empty()) {
-    fail(ErrorCode::build_failed, "a kernel does not compile:\n{}key: {}", *mistakes, job.key);
+  job.source = job.recipe.write(job.target);
+  job.name = job.recipe.file_stem(job.source);
+  std::optional<std::string> mistakes = "";
+  LaunchBounds bounds;
+  FirstLaunch launch;
+  if (job.config) {
+    mistakes = find_mistakes(job.source, job.target);
+    bounds = launch_bounds(*job.config, job.target);
+    launch = {kernel_name, job.config->group_size, Signature(*job.config).sizes};
   }
-  if (builder.clang) {
-    job.binaries = builder.clang->compile(job.source, launch_bounds(config, job.target));
-  } else {
-    job.binaries = {{"driver", builder.driver,
-                     build_by_driver({builder.driver, language, job.source, kernel_name,
-                                      config.group_size, Signature(config).sizes})}};
-  }
-  return mistakes.has_value();
-}
-
-/// libclang is not asked: the program may use what only its own compiler knows.
-void build_program(Job& job, const ProgramDesc& program) {
-  const Builder& builder = *job.builder;
-  job.source = generate(program, job.target);
-  job.name = file_stem(short_name(program), job.source);
-  job.key = "program=" + shown_name(program);
-  if (builder.clang) {
-    job.binaries = builder.clang->compile(job.source, {});
-  } else {
-    job.binaries = {{"driver", builder.driver,
-                     build_by_driver({builder.driver, language_of(job.target), job.source})}};
-  }
-}
-
-bool build_or_blame(Job& job) {
   try {
-    if (job.config) return build_kernel(job, *job.config);
-    build_program(job, *job.problem->program);
-    return true;
+    if (mistakes && !mistakes->empty())
+      fail(ErrorCode::build_failed, "a kernel does not compile:\n{}key: {}", *mistakes,
+           job.recipe.label);
+    job.binaries =
+        builder.clang
+            ? builder.clang->compile(job.source, bounds)
+            : std::vector{build_by_driver(builder.driver, job.target, job.source, launch)};
   } catch (const Error& error) {
-    if (error.code() != ErrorCode::build_failed) throw;
-    if (!job.config) blame_program(*job.problem->program, job.target, error.what());
-    blame_operators(*job.config, job.target, error.what());
+    if (error.code() == ErrorCode::build_failed) job.recipe.blame(job.target, error.what());
     throw;
   }
+  return mistakes.has_value();
 }
 
 /// Refuses a problem whose operators would not come back from the bundle as they are.
@@ -193,8 +167,7 @@ void build_all(std::vector<Job>& jobs, const PrecompileOptions& options, Log& lo
   const auto work = [&] {
     try {
       for (std::size_t i = next++; i < jobs.size(); i = next++) {
-        if (!within(name_of(*jobs[i].problem), [&] { return build_or_blame(jobs[i]); }))
-          all_checked = false;
+        if (!within(name_of(*jobs[i].problem), [&] { return build(jobs[i]); })) all_checked = false;
         const std::scoped_lock lock(mutex);
         if (options.progress && !failure) options.progress(++done, jobs.size());
       }
@@ -221,9 +194,8 @@ void build_all(std::vector<Job>& jobs, const PrecompileOptions& options, Log& lo
 Bundle precompile(const std::vector<Problem>& problems, const PrecompileOptions& options) {
   if (problems.empty()) refuse("there are no problems to precompile");
   if (options.jobs < 0) refuse("jobs is {}; use a count, or 0 for one per core", options.jobs);
-  Words lines(problems.size());
-  std::ranges::transform(problems, lines.begin(), to_json);
-  const std::string problem_file = fmt::format("[\n{}\n]\n", fmt::join(lines, ",\n"));
+  const std::string problem_file =
+      fmt::format("[\n{}\n]\n", fmt::join(transformed(problems, to_json), ",\n"));
   check_stored(problems, problem_file);
 
   Log log = make_log(std::nullopt, options.log_sink);
@@ -242,7 +214,7 @@ Bundle precompile(const std::vector<Problem>& problems, const PrecompileOptions&
   build_all(jobs, options, log);
   for (const Job& job : jobs) {
     BundleKernel& kernel = contents.kernels.emplace_back(
-        BundleKernel{job.builder->name, job.name, job.key, job.source});
+        BundleKernel{job.builder->name, job.name, job.recipe.label, job.source});
     for (const Binary& binary : job.binaries) {
       kernel.binaries.push_back({binary.format, binary.built_for, binary.bytes});
     }

@@ -23,7 +23,7 @@ Boxes::Boxes(const TensorDesc& tensor, std::int64_t most)
   for (const std::size_t axis : order_) {
     const std::int64_t all = ceil_div(shape_[axis], usual_[axis]);
     const std::int64_t taken = std::clamp<std::int64_t>(most, 1, all);
-    // PartialProblem vectors let every box take the same kernel.
+    // Whole vectors let every box take the same kernel.
     usual_[axis] *= taken < all && taken > 16 ? taken / 16 * 16 : taken;
     most = taken < all ? 1 : most / taken;
   }

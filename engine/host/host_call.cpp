@@ -1,7 +1,6 @@
 #include "host/host_call.hpp"
 
 #include "host/scalar.hpp"
-#include "refuse.hpp"
 #include "tensors/types.hpp"
 
 namespace clfold {
@@ -13,13 +12,11 @@ using detail::HostType;
 [[noreturn]] void refuse_list(const detail::ReductionState& state, Status::Fault fault,
                               const PerTensor<std::span<const std::byte>>& host) {
   const auto list = std::ranges::find(state.problem.tensors, fault.list, &CallTensor::role);
+  const std::byte* values =
+      host.at(static_cast<std::size_t>(list - state.problem.tensors.begin())).data();
+  const Type type = list->desc.type;
   const auto at = [&](std::int64_t position) {
-    const Type type = list->desc.type;
-    return checking::to_text(
-        checking::load(
-            type, host.at(static_cast<std::size_t>(list - state.problem.tensors.begin())).data() +
-                      static_cast<std::size_t>(position) * size_of(type)),
-        type);
+    return checking::to_text(checking::load(type, values + position * info(type).size), type);
   };
   const Nest& nest = state.plan.phases.back().nest;
   if (fault.position >= Status::last_position)
@@ -58,21 +55,38 @@ void check_host_memory(HostType type, std::size_t bytes, const CallTensor& tenso
          to_string(tensor.desc.type), tensor.desc.shape, tensor.range.end);
 }
 
+PerTensor<std::span<const std::byte>> check_host_call(const CheckedDesc& problem,
+                                                      const std::vector<HostInput>& inputs,
+                                                      const std::vector<HostOutput>& outputs,
+                                                      Buffer records) {
+  std::size_t i = records != nullptr ? 1 : 0;
+  check_counts(problem, i + inputs.size(), outputs.size());
+  PerTensor<Placed> places{Placed{records}};
+  PerTensor<std::span<const std::byte>> hosts;
+  const auto place = [&](const auto& memory) {
+    check_host_memory(HostType::of(memory), memory.bytes().size(), problem.tensors[i]);
+    hosts[i] = memory.bytes();
+    places[i++].origin = reinterpret_cast<std::uintptr_t>(memory.bytes().data());
+  };
+  std::ranges::for_each(inputs, place);
+  std::ranges::for_each(outputs, place);
+  check_apart(problem, places);
+  return hosts;
+}
+
+ByteRange device_range(const CallTensor& tensor) {
+  return {tensor.is_dst ? tensor.range.begin : tensor.range.begin / 16 * 16, tensor.range.end};
+}
+
 Shared<Buffer> wrap(const detail::EngineState& engine, std::span<const std::byte> host,
-                    const CallTensor& whole, ByteRange range) {
-  const TensorDesc& tensor = whole.desc;
-  const std::string& role = whole.role;
+                    const CallTensor& tensor) {
+  const ByteRange range = device_range(tensor);
   if (range.size() == 0) return {};
-  if (range.size() > engine.device->facts.max_buffer_bytes) {
-    throw Error(
-        ErrorCode::out_of_memory,
-        fmt::format("{} covers {} bytes, but the largest buffer on {} has {}", role, range.size(),
-                    engine.device->facts.name, engine.device->facts.max_buffer_bytes));
-  }
+  engine.check_fits(range.size(), "{} covers {} bytes", tensor.role, range.size());
   const std::byte* start = host.data() + range.begin;
   const bool in_place = engine.device->facts.shares_host_memory &&
-                        reinterpret_cast<std::uintptr_t>(start) % size_of(tensor.type) == 0;
-  return engine.device->wrap({start, range.size()}, {whole.is_dst, in_place}, role);
+                        reinterpret_cast<std::uintptr_t>(start) % size_of(tensor.desc.type) == 0;
+  return engine.device->wrap({start, range.size()}, {tensor.is_dst, in_place}, tensor.role);
 }
 
 void reduce_and_read(const detail::ReductionState& state, Call call,
@@ -87,33 +101,21 @@ void reduce_and_read(const detail::ReductionState& state, Call call,
 }
 
 void run_on_host(const detail::ReductionState& state, Call call,
-                 const std::vector<HostInput>& inputs, const std::vector<HostOutput>& outputs,
-                 std::size_t on_device) {
-  check_counts(state.problem, on_device + inputs.size(), outputs.size());
+                 const std::vector<HostInput>& inputs, const std::vector<HostOutput>& outputs) {
+  Buffer records = call.operands[0].buffer;
+  const auto hosts = check_host_call(state.problem, inputs, outputs, records);
+  call.queue = state.engine->queue.get();
   PerTensor<Shared<Buffer>> buffers;
-  PerTensor<Placed> places;
-  for (std::size_t i = 0; i < on_device; ++i) places[i].allocation = call.operands[i].buffer;
-  PerTensor<std::span<const std::byte>> hosts;
   std::vector<std::byte*> results;
-  for (std::size_t i = on_device; i < state.problem.tensors.size(); ++i) {
+  for (std::size_t i = records != nullptr ? 1 : 0; i < state.problem.tensors.size(); ++i) {
     const CallTensor& tensor = state.problem.tensors[i];
-    const HostOutput* output = tensor.is_dst ? &outputs[i - state.problem.input_count()] : nullptr;
-    const HostInput* input = tensor.is_dst ? nullptr : &inputs[i - on_device];
-    const std::span<const std::byte> host = tensor.is_dst ? output->bytes() : input->bytes();
-    check_host_memory(tensor.is_dst ? HostType::of(*output) : HostType::of(*input), host.size(),
-                      tensor);
-    // Starting on a whole vector keeps a source's copy at the alignment that the plan assumed. A
-    // destination is copied too, so that the bytes between its elements come back unchanged.
-    const ByteRange range{tensor.is_dst ? tensor.range.begin : tensor.range.begin / 16 * 16,
-                          tensor.range.end};
-    buffers[i] = wrap(*state.engine, host, tensor, range);
-    call.operands[i] = {buffers[i].get(), -static_cast<std::int64_t>(range.begin)};
-    hosts[i] = host;
-    places[i].origin = reinterpret_cast<std::uintptr_t>(host.data());
-    if (tensor.is_dst) results.push_back(output->bytes().data() + range.begin);
+    // A destination is copied in too, so that the bytes between its elements come back unchanged.
+    buffers[i] = wrap(*state.engine, hosts[i], tensor);
+    call.operands[i] = {buffers[i].get(), -static_cast<std::int64_t>(device_range(tensor).begin)};
+    if (tensor.is_dst)
+      results.push_back(outputs[results.size()].bytes().data() + tensor.range.begin);
   }
   if (state.phases.empty()) return;
-  check_apart(state.problem, places);
   Status status;
   const std::span status_bytes = std::as_writable_bytes(std::span(&status, 1));
   Shared<Buffer> status_buffer;

@@ -10,18 +10,27 @@ void check_host_type(detail::HostType host, Type type, std::string_view role);
 /// Refuses memory of another type than the tensor's, or too small for it.
 void check_host_memory(detail::HostType type, std::size_t bytes, const CallTensor& tensor);
 
-/// A buffer over a `range` of the host's bytes: those themselves if the device can use them, or
-/// else a copy.
-Shared<Buffer> wrap(const detail::EngineState& engine, std::span<const std::byte> host,
-                    const CallTensor& whole, ByteRange range);
+/// Checks all the memory of a call, and returns the host's bytes of each tensor. The first input is
+/// on the device, and not among the `inputs`, if there are `records`.
+PerTensor<std::span<const std::byte>> check_host_call(const CheckedDesc& problem,
+                                                      const std::vector<HostInput>& inputs,
+                                                      const std::vector<HostOutput>& outputs,
+                                                      Buffer records = nullptr);
 
-/// Each destination's buffer holds just its bytes, which are read into the host's at `results`.
+/// The bytes of a tensor that go to the device. A source's start on a whole vector, which keeps the
+/// alignment that the plan assumed.
+ByteRange device_range(const CallTensor& tensor);
+
+/// A buffer for that range: the host's own bytes if the device can use them, or else a copy.
+Shared<Buffer> wrap(const detail::EngineState& engine, std::span<const std::byte> host,
+                    const CallTensor& tensor);
+
+/// Each destination's buffer must hold just that tensor's bytes. They are read into `results`.
 void reduce_and_read(const detail::ReductionState& state, Call call,
                      std::span<std::byte* const> results);
 
-/// Reduces and waits. The `call` has the operands of the first few inputs, which are `on_device`.
+/// Reduces on the engine's queue, and waits. If the `call` has a first operand, that holds records.
 void run_on_host(const detail::ReductionState& state, Call call,
-                 const std::vector<HostInput>& inputs, const std::vector<HostOutput>& outputs,
-                 std::size_t on_device = 0);
+                 const std::vector<HostInput>& inputs, const std::vector<HostOutput>& outputs);
 
 }  // namespace clfold

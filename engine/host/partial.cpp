@@ -1,17 +1,14 @@
 #include "host/partial.hpp"
 
 #include "host/host_call.hpp"
-#include "host/stream.hpp"
 #include "operators/states.hpp"
-#include "prepare.hpp"
 #include "record.hpp"
-#include "refuse.hpp"
-#include "tensors/descriptor.hpp"
+#include "transformed.hpp"
 
 namespace clfold {
 namespace {
 
-using detail::PartialState;
+using detail::PartialState, detail::ReductionState;
 
 constexpr std::string_view partial_magic = "clfold partial 1\n";
 constexpr std::size_t merge_batch_bytes = 16 << 20;
@@ -41,8 +38,7 @@ void check_no_params(const Arguments& arguments) {
 }
 
 /// The call's first input is the records, which the caller does not see.
-void check_finish_counts(const detail::ReductionState& state, std::size_t tensors,
-                         std::size_t outputs) {
+void check_finish_counts(const ReductionState& state, std::size_t tensors, std::size_t outputs) {
   if (tensors + 1 == state.problem.input_count() && outputs == state.problem.desc.output_count())
     return;
   refuse("finish has {} outputs and {} tensors of post-ops, but this reduction takes {} and {}",
@@ -58,29 +54,21 @@ PartialState::PartialState(std::shared_ptr<EngineState> its_engine, const Checke
       levels_{{no_records()}} {}
 
 Shared<Buffer> PartialState::no_records() const {
-  if (whole.bytes > engine->device->facts.max_buffer_bytes) {
-    fail(ErrorCode::out_of_memory,
-         "the states of {} outputs take {} bytes, but the largest buffer on {} has {}",
-         whole.outputs, whole.bytes, engine->device->facts.name,
-         engine->device->facts.max_buffer_bytes);
-  }
+  engine->check_fits(whole.bytes, "the states of {} outputs take {} bytes", whole.outputs,
+                     whole.bytes);
   return engine->device->allocate_zeros(std::max<std::size_t>(whole.bytes, 8), "a partial result");
 }
 
-detail::ReductionState PartialState::for_piece(const Piece& piece) const {
+ReductionState PartialState::for_piece(const Piece& piece) const {
   ReductionState state{engine, whole.piece(piece), whole.pins};
-  prepare(
-      state,
-      [&](const Target& target) { return whole.plan_piece(state.problem, piece.origin, target); },
-      engine->target);
+  state.prepare(
+      [&](const Target& target) { return whole.plan_piece(state.problem, piece.origin, target); });
   return state;
 }
 
-detail::ReductionState PartialState::for_records(std::int64_t rows, bool finishes) const {
+ReductionState PartialState::for_records(std::int64_t rows, bool finishes) const {
   ReductionState state{engine, whole.records(rows, finishes)};
-  prepare(
-      state, [&](const Target& target) { return whole.plan_records(rows, finishes, target); },
-      engine->target);
+  state.prepare([&](const Target& target) { return whole.plan_records(rows, finishes, target); });
   return state;
 }
 
@@ -149,17 +137,12 @@ Partial Engine::partial(const ReductionDesc& desc, const Pins& pins) const {
 void Partial::add(cl_command_queue queue, const Piece& piece, const Arguments& arguments) {
   check_no_params(arguments);
   if (!arguments.outputs.empty()) refuse("adding a piece takes no outputs; give them to finish");
-  const detail::ReductionState state = state_->for_piece(piece);
+  const ReductionState state = state_->for_piece(piece);
   check_piece_inputs(piece, arguments.inputs.size());
   Arguments all = arguments;
   all.outputs.assign(state.problem.desc.output_count(), nullptr);
   state_->add(state, call_of(state, queue, all));
   hand_over(state.device(), state_->last, arguments);
-}
-
-void Partial::add(const Piece& piece, const std::vector<HostInput>& inputs,
-                  const StreamOptions& options) {
-  stream_piece(*state_, piece, inputs, options);
 }
 
 void Partial::merge(const Partial& other) {
@@ -168,16 +151,14 @@ void Partial::merge(const Partial& other) {
   if (other.state_->engine != state_->engine) return merge({other.save()});
   const Shared<Buffer> records = other.state_->total();
   state_->merge(records, 1, after(other.state_->last));
-  other.state_->last = state_->last;  // it must not change until it has been read
+  other.state_->last = state_->last;  // its records must not change until they are read
 }
 
 void Partial::merge(const std::vector<std::span<const std::byte>>& saved) {
   const PartialProblem& whole = state_->whole;
-  std::vector<std::string_view> all;
-  all.reserve(saved.size());
-  for (const std::span<const std::byte> each : saved) all.push_back(saved_records(each, whole));
+  const std::vector all = transformed(saved, [&](auto each) { return saved_records(each, whole); });
   if (whole.bytes == 0) return;
-  // A batch fits the largest buffer of any device, and only one at a time is on it.
+  // A batch fits the largest buffer of any device. The device holds one batch at a time.
   const std::size_t batch = std::max<std::size_t>(merge_batch_bytes / whole.bytes, 1);
   for (std::size_t first = 0; first < all.size(); first += batch) {
     const std::span rows = std::span(all).subspan(first, std::min(batch, all.size() - first));
@@ -207,7 +188,7 @@ void Partial::clear() { state_->clear(); }
 
 void Partial::finish(cl_command_queue queue, const Arguments& arguments) const {
   check_no_params(arguments);
-  const detail::ReductionState state = state_->for_records(1, true);
+  const ReductionState state = state_->for_records(1, true);
   check_finish_counts(state, arguments.inputs.size(), arguments.outputs.size());
   const Shared<Buffer> records = state_->total();
   Arguments all = arguments;
@@ -221,21 +202,18 @@ void check_piece_inputs(const Piece& piece, std::size_t inputs) {
     refuse("the call has {} inputs, but the piece has {}", inputs, piece.inputs.size());
 }
 
-void finish_on_host(PartialState& partial, const std::vector<HostOutput>& outputs,
-                    const std::vector<HostInput>& tensors) {
-  const detail::ReductionState state = partial.for_records(1, true);
+void PartialState::finish(const std::vector<HostOutput>& outputs,
+                          const std::vector<HostInput>& tensors) {
+  const ReductionState state = for_records(1, true);
   check_finish_counts(state, tensors.size(), outputs.size());
-  const Shared<Buffer> records = partial.total();
-  run_on_host(state,
-              {.queue = partial.engine->queue.get(),
-               .operands = {Operand{records.get()}},
-               .wait_for = after(partial.last)},
-              tensors, outputs, 1);
+  const Shared<Buffer> records = total();
+  run_on_host(state, {.operands = {Operand{records.get()}}, .wait_for = after(last)}, tensors,
+              outputs);
 }
 
 void Partial::finish(const std::vector<HostOutput>& outputs,
                      const std::vector<HostInput>& tensors) const {
-  finish_on_host(*state_, outputs, tensors);
+  state_->finish(outputs, tensors);
 }
 
 const std::string& Partial::signature() const { return state_->whole.signature; }

@@ -12,9 +12,9 @@ struct detail::PartialState {
 
   /// A reduction whose call adds the piece to records.
   [[nodiscard]] ReductionState for_piece(const Piece& piece) const;
-  /// Enqueues a call of it, which has no destinations yet, and leaves its event in `last`. A
-  /// chunk that shares no output with the earlier chunks of its piece has `new_outputs`, and so
-  /// lengthens no chain of roundings.
+  /// Enqueues a call of that reduction, with the records as its destination. A chunk that shares no
+  /// output with the earlier chunks of its piece has `new_outputs`, and so lengthens no chain of
+  /// roundings.
   void add(const ReductionState& piece, Call call, bool new_outputs = false);
   /// Adds the records of `rows` partial results, once they are `ready`.
   void merge(const Shared<Buffer>& records, std::int64_t rows, Events ready = {});
@@ -23,7 +23,9 @@ struct detail::PartialState {
   /// Records of all that was added, once `last` is complete.
   Shared<Buffer> total();
   [[nodiscard]] ReductionState for_records(std::int64_t rows, bool finishes) const;
-  /// Enqueues after `last`, and replaces that.
+  /// Reads the results into host memory, and waits.
+  void finish(const std::vector<HostOutput>& outputs, const std::vector<HostInput>& tensors);
+  /// Enqueues after `last`, and leaves the call's event there.
   void enqueue(const ReductionState& state, Call call);
 
   std::shared_ptr<EngineState> engine;
@@ -31,8 +33,8 @@ struct detail::PartialState {
   Shared<Event> last;
 
  private:
-  /// Pieces go into the first, and each moves up after a few additions, so that no chain of
-  /// roundings grows with the number of pieces.
+  /// Pieces go into the first level. After a few additions a level is added to the next, so that no
+  /// chain of roundings grows with the number of pieces.
   struct Level {
     Shared<Buffer> records;
     int additions = 0;
@@ -48,8 +50,5 @@ struct detail::PartialState {
 };
 
 void check_piece_inputs(const Piece& piece, std::size_t inputs);
-
-void finish_on_host(detail::PartialState& partial, const std::vector<HostOutput>& outputs,
-                    const std::vector<HostInput>& tensors);
 
 }  // namespace clfold

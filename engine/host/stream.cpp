@@ -1,16 +1,13 @@
-#include "host/stream.hpp"
 
-#include <algorithm>
+// Host memory of any size, which goes through the device in chunks if need be.
 #include <cstring>
 
 #include "host/boxes.hpp"
 #include "host/host_call.hpp"
+#include "host/partial.hpp"
 #include "host/view.hpp"
 #include "operators/states.hpp"
-#include "prepare.hpp"
-#include "refuse.hpp"
-#include "tensors/descriptor.hpp"
-#include "tensors/layout.hpp"
+#include "transformed.hpp"
 
 namespace clfold {
 namespace {
@@ -22,32 +19,30 @@ constexpr std::size_t usual_chunk_bytes = 64 << 20;
 std::size_t chunk_bytes_of(const StreamOptions& options, const EngineState& engine) {
   // A chunk's view may span twice its bytes.
   return std::min<std::size_t>(options.chunk_bytes > 0 ? options.chunk_bytes : usual_chunk_bytes,
-                               engine.device->facts.max_buffer_bytes / 4);
+                               engine.info.max_buffer_bytes / 4);
 }
 
-/// Of one element of each source.
+/// The bytes of one element of each source, together.
 std::size_t element_bytes_of(const ReductionDesc& desc) {
   std::size_t bytes = 0;
   for (const Type type : source_types(desc)) bytes += size_of(type);
   return bytes;
 }
 
-/// The input whose memory the chunks follow: a blocked one, or else the largest.
+/// The input whose memory the chunks follow: a blocked input, or else the largest.
 std::size_t leading_input(const ReductionDesc& desc) {
-  const auto weight = [&](std::size_t i) {
-    return std::pair(is_blocked(desc.input(i)), buffer_bytes(desc.input(i)));
+  const auto weight = [](const TensorDesc& input) {
+    return std::pair(is_blocked(input), buffer_bytes(input));
   };
-  std::size_t lead = 0;
-  for (std::size_t i = 1; i < desc.input_count(); ++i) lead = weight(i) > weight(lead) ? i : lead;
-  return lead;
+  const auto inputs = inputs_of(desc);
+  return *std::ranges::max_element(inputs, {}, weight).base();
 }
 
-/// Empty if nothing stands in the way.
+/// Why the sources cannot go in chunks; empty if they can.
 std::string_view why_no_chunks(const ReductionDesc& desc) {
   if (is_ragged(desc)) return "ragged data cannot go in chunks";
   const TensorDesc& lead = desc.input(leading_input(desc));
-  for (std::size_t i = 0; i < desc.input_count(); ++i) {
-    const TensorDesc& input = desc.input(i);
+  for (const TensorDesc& input : inputs_of(desc)) {
     if (is_blocked(input) &&
         (input.shape != broadcast_shape(desc) || Tag::of(input).text() != Tag::of(lead).text()))
       return "blocked sources go in chunks only if they all have the whole shape, and one layout";
@@ -55,7 +50,7 @@ std::string_view why_no_chunks(const ReductionDesc& desc) {
   return "";
 }
 
-/// The leading input, with the shape of all.
+/// The leading input, broadcast to the shape of all the inputs.
 TensorDesc leading_view(const ReductionDesc& piece) {
   const std::size_t lead = leading_input(piece);
   const TensorDesc& input = piece.input(lead);
@@ -72,7 +67,7 @@ struct Slot {
   std::size_t bytes = 0;
 };
 
-/// Copies chunks on a queue of its own, while the engine's folds the one before.
+/// Copies chunks on a queue of its own, while the engine's queue folds the chunk before.
 class Pipeline {
  public:
   Pipeline(detail::PartialState& partial, const std::vector<HostInput>& inputs)
@@ -88,7 +83,7 @@ class Pipeline {
     device_.drain(engine_.queue.get());
   }
 
-  /// Waits until the next chunk can be added, and returns the bytes of the one that it replaces.
+  /// Waits until the next chunk can be added, and returns the bytes of the chunk that it replaces.
   std::size_t make_room() {
     Slot& slot = slots_.at(++turn_ % slots_.size());
     if (slot.done) device_.wait(slot.done.get());
@@ -104,11 +99,9 @@ class Pipeline {
     Call call{.queue = engine_.queue.get()};
     Shared<Event> copied;
     for (std::size_t i = 0; i < inputs_.size(); ++i) {
-      // Starting on a whole vector keeps the alignment that the plan assumed.
-      const ByteRange range{state.problem.tensors[i].range.begin / 16 * 16,
-                            state.problem.tensors[i].range.end};
+      const ByteRange range = device_range(state.problem.tensors[i]);
       if (!copies_) {
-        slot.buffers[i] = wrap(engine_, hosts[i], state.problem.tensors[i], range);
+        slot.buffers[i] = wrap(engine_, hosts[i], state.problem.tensors[i]);
       } else {
         copied = copy(hosts[i].subspan(range.begin, range.size()), slot.buffers[i]);
       }
@@ -154,11 +147,7 @@ class Pipeline {
   std::size_t turn_ = 0;
 };
 
-bool has_blocks(const std::vector<CallTensor>& tensors) {
-  return std::ranges::any_of(tensors, is_blocked, &CallTensor::desc);
-}
-
-/// The problem of a box of the destinations, which has no blocks.
+/// The problem that computes one box of the destinations. No tensor may have blocks.
 ReductionDesc tile_of(const ReductionDesc& given, const CheckedDesc& whole, const Box& results) {
   Box sources{std::vector<std::int64_t>(whole.shape.size()), whole.shape};
   for (std::size_t axis = 0, dst_axis = 0; axis < whole.shape.size(); ++axis) {
@@ -182,42 +171,12 @@ ReductionDesc tile_of(const ReductionDesc& given, const CheckedDesc& whole, cons
   return tile;
 }
 
-void stream_by_one_partial(const std::shared_ptr<EngineState>& engine, const CheckedDesc& problem,
-                           const std::vector<HostInput>& inputs,
-                           const std::vector<HostOutput>& outputs, const StreamOptions& options,
-                           const Pins& pins) {
-  detail::PartialState partial(engine, problem, pins);
-  Piece all;
-  for (std::size_t i = 0; i < problem.desc.input_count(); ++i)
-    all.inputs.push_back(problem.desc.input(i));
-  const auto tensors = inputs.begin() + std::ssize(all.inputs);
-  stream_piece(partial, all, {inputs.begin(), tensors}, options);
-  finish_on_host(partial, outputs, {tensors, inputs.end()});
-}
-
-/// Before any chunk, since a mistake found at the end would waste them all.
-void check_host_call(const CheckedDesc& problem, const std::vector<HostInput>& inputs,
-                     const std::vector<HostOutput>& outputs) {
-  check_counts(problem, inputs.size(), outputs.size());
-  PerTensor<Placed> places;
-  std::size_t i = 0;
-  const auto place = [&](const auto& memory) {
-    check_host_memory(detail::HostType::of(memory), memory.bytes().size(), problem.tensors[i]);
-    places[i++].origin = reinterpret_cast<std::uintptr_t>(memory.bytes().data());
-  };
-  std::ranges::for_each(inputs, place);
-  std::ranges::for_each(outputs, place);
-  check_apart(problem, places);
-}
-
-}  // namespace
-
+/// Whether the device can hold all these tensors at once.
 bool fits_device(const EngineState& engine, const std::vector<CallTensor>& tensors) {
   std::size_t left = engine.info.memory_bytes;
   return std::ranges::all_of(tensors, [&](const CallTensor& tensor) {
     const std::size_t bytes = tensor.range.size();
-    return bytes + 16 <= engine.device->facts.max_buffer_bytes &&
-           std::exchange(left, left - bytes) >= bytes;
+    return bytes + 16 <= engine.info.max_buffer_bytes && std::exchange(left, left - bytes) >= bytes;
   });
 }
 
@@ -237,7 +196,7 @@ void stream_piece(detail::PartialState& partial, const Piece& piece,
   if (!obstacle.empty()) refuse("{}", obstacle);
   const Boxes boxes(leading_view(desc),
                     static_cast<std::int64_t>(chunk_bytes_of(options, *partial.engine) / size));
-  bool outputs_apart = true;  // no two chunks share one
+  bool outputs_apart = true;  // no two chunks share an output
   for (std::size_t axis = 0; axis < all.shape.size(); ++axis)
     outputs_apart &= !problem.reduced[axis] || boxes.at(0).shape[axis] == all.shape[axis];
   Pipeline pipeline(partial, inputs);
@@ -261,6 +220,7 @@ void stream(const std::shared_ptr<EngineState>& engine, const CheckedDesc& probl
             const std::vector<HostInput>& inputs, const std::vector<HostOutput>& outputs,
             const StreamOptions& options, const Pins& pins) {
   const ReductionDesc& desc = problem.desc;
+  // The checks come before any chunk, since a mistake found at the end would waste them all.
   check_host_call(problem, inputs, outputs);
   const std::size_t chunk = chunk_bytes_of(options, *engine);
   std::size_t bytes = 0;
@@ -268,14 +228,13 @@ void stream(const std::shared_ptr<EngineState>& engine, const CheckedDesc& probl
   const std::size_t total =
       static_cast<std::size_t>(Box{{}, problem.shape}.volume()) * element_bytes_of(desc);
   const std::string_view obstacle = why_no_chunks(desc);
-  // Pins and bundles are made for the whole's kernels, and may not suit a chunk's.
+  // Pins and bundles are made for the whole problem's kernels, and may not suit a chunk's.
   const bool whole_if_it_fits =
       options.chunk_bytes == 0 &&
-      (!obstacle.empty() || !pins.fields().empty() || !engine->binaries.jit());
+      (!obstacle.empty() || !pins.fields().empty() || !engine->binaries.jit);
   const bool fits = fits_device(*engine, problem.tensors);
   if (bytes <= chunk ? fits || !obstacle.empty() : fits && whole_if_it_fits) {
-    run_on_host(*make_reduction(engine, problem, pins), {.queue = engine->queue.get()}, inputs,
-                outputs);
+    run_on_host(*detail::ReductionState::make(engine, problem, pins), {}, inputs, outputs);
     if (options.progress) options.progress(total, total);
     return;
   }
@@ -283,14 +242,21 @@ void stream(const std::shared_ptr<EngineState>& engine, const CheckedDesc& probl
   if (!obstacle.empty()) {
     fail(ErrorCode::out_of_memory,
          "{}, and the sources have {} bytes, but {} has {}, and {} in its largest buffer", obstacle,
-         bytes, engine->device->facts.name, engine->info.memory_bytes,
-         engine->device->facts.max_buffer_bytes);
+         bytes, engine->info.name, engine->info.memory_bytes, engine->info.max_buffer_bytes);
   }
 
+  const auto by_one_partial = [&](const CheckedDesc& part, const StreamOptions& how) {
+    detail::PartialState partial(engine, part, pins);
+    const Piece all{.inputs = transformed(inputs_of(part.desc), std::identity())};
+    const auto tensors = inputs.begin() + std::ssize(all.inputs);
+    stream_piece(partial, all, {inputs.begin(), tensors}, how);
+    partial.finish(outputs, {tensors, inputs.end()});
+  };
   // Where the states would take more memory than a few chunks, the outputs go a tile at a time.
   const PartialProblem whole(problem, engine->target, pins);
-  if (whole.bytes <= 2 * chunk || has_blocks(problem.tensors))
-    return stream_by_one_partial(engine, problem, inputs, outputs, options, pins);
+  if (whole.bytes <= 2 * chunk ||
+      std::ranges::any_of(problem.tensors, is_blocked, &CallTensor::desc))
+    return by_one_partial(problem, options);
   const Boxes tiles(whole.checked.dsts.front(),
                     static_cast<std::int64_t>(2 * chunk) / record_bytes(whole.adding));
   std::size_t before = 0;
@@ -299,8 +265,23 @@ void stream(const std::shared_ptr<EngineState>& engine, const CheckedDesc& probl
     before += done == of_tile ? done : 0;
   };
   for (std::int64_t number = 0; number < tiles.count(); ++number)
-    stream_by_one_partial(engine, check(tile_of(desc, whole.checked, tiles.at(number))), inputs,
-                          outputs, {chunk, progress}, pins);
+    by_one_partial(check(tile_of(desc, whole.checked, tiles.at(number))), {chunk, progress});
+}
+
+}  // namespace
+
+void Partial::add(const Piece& piece, const std::vector<HostInput>& inputs,
+                  const StreamOptions& options) {
+  stream_piece(*state_, piece, inputs, options);
+}
+
+void Reduction::run(const std::vector<HostInput>& inputs, const std::vector<HostOutput>& outputs,
+                    const Params& params) const {
+  if (is_ragged(desc()) || fits_device(*state_->engine, state_->problem.tensors))
+    return run_on_host(*state_, {.params = &params}, inputs, outputs);
+  ReductionDesc with_params = desc();
+  for (const auto& [name, value] : params) with_params.params[name] = value;
+  stream(state_->engine, check(with_params), inputs, outputs, {}, state_->callers_pins);
 }
 
 void Engine::stream(const ReductionDesc& desc, const std::vector<HostInput>& inputs,

@@ -1,13 +1,10 @@
 #include "kernels/binary_store.hpp"
 
-#include <fmt/format.h>
-
-#include <clfold/error.hpp>
 #include <fstream>
 
 #include "environment.hpp"
-#include "record.hpp"
-#include "table.hpp"
+#include "refuse.hpp"
+#include "strings.hpp"
 #include "targets/back_ends.hpp"
 
 namespace clfold {
@@ -21,22 +18,45 @@ bool jit_allowed(const EngineOptions& options) {
   refuse("CLFOLD_JIT is '{}'; write 0 or 1", text);
 }
 
-}  // namespace
-
-std::string file_stem(std::string_view name, const std::string& source) {
-  return fmt::format("{}_{}", name, digest(source).substr(0, 8));
+/// `path` is that of the only bundle, if it is known.
+std::string why_absent(const std::vector<Bundle>& bundles, const std::string& path) {
+  if (bundles.empty()) return "there is no bundle (CLFOLD_BUNDLE)";
+  const std::string shell_word = "'" + replace_all(path, "'", R"('\'')") + "'";
+  std::vector<std::string> each;
+  std::string remedy;
+  for (const Bundle& bundle : bundles) {
+    each.push_back(fmt::format("{}", fmt::join(bundle.targets(), ", ")));
+    if (bundle.release() == version()) continue;
+    remedy = fmt::format(
+        ". It was made by clfold {}, whose kernels differ from those of this clfold, {}. Rebuild "
+        "it with `clfold precompile {} -o new.bundle`",
+        bundle.release(), version(), path.empty() ? "old.bundle" : shell_word);
+  }
+  return fmt::format("the bundle (made for {}) lacks a kernel{}", fmt::join(each, "; and for "),
+                     remedy);
 }
 
-BinaryStore::BinaryStore(runtime::Device& device, const Target& target, Log& log,
+}  // namespace
+
+BinaryStore::BinaryStore(runtime::Device& its_device, const Target& its_target, Log& log,
                          const EngineOptions& options)
-    : device_(device),
-      target_(target),
+    : device(its_device),
+      target(its_target),
+      jit(jit_allowed(options)),
       log_(log),
-      builder_(builder_of(device.facts)),
-      jit_(jit_allowed(options)),
-      bundled_(options.bundles, jit_, log),
+      bundles_(options.bundles),
       dump_dir_(options.dump_dir.empty() ? environment("CLFOLD_DUMP_DIR")
                                          : options.dump_dir.string()) {
+  if (const std::filesystem::path named = environment("CLFOLD_BUNDLE");
+      bundles_.empty() && !named.empty()) {
+    try {
+      bundles_.push_back(within("CLFOLD_BUNDLE", [&] { return Bundle(named); }));
+      bundle_path_ = std::filesystem::absolute(named);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::unsupported || !jit) throw;
+      log_.warn(error.what());
+    }
+  }
   try {
     const CacheFolder folder(options.cache);
     cache_dir_ = folder.path();
@@ -50,38 +70,73 @@ EngineStats BinaryStore::stats() const {
   return {.compiled = compiled_, .disk_hits = disk_hits_, .bundle_hits = bundle_hits_};
 }
 
-Origin BinaryStore::fetch(const Recipe& recipe) {
-  const std::string source = recipe.write(target_);
+Origin BinaryStore::fetch(const Recipe& recipe, const Take& take,
+                          const std::function<void()>& before_storing) {
+  const std::string source = recipe.write(target);
   if (!dump_dir_.empty()) log_.debug(save_source(dump_dir_, recipe, source));
-  const std::string why_not = bundled_.load(device_, source, recipe.take);
-  const bool may_have_older = !bundles().empty() && baseline(target_) != target_;
+  const std::string why_not = load_from_bundles(source, take);
+  const bool may_have_older = !bundles_.empty() && baseline(target) != target;
   if (why_not.empty() ||
-      (may_have_older &&
-       bundled_.load(device_, recipe.write(baseline(target_)), recipe.take).empty())) {
+      (may_have_older && load_from_bundles(recipe.write(baseline(target)), take).empty())) {
     ++bundle_hits_;
     return Origin::bundle;
   }
-  if (load(recipe, source)) {
+  if (load_from_disk(source, take)) {
     ++disk_hits_;
     return Origin::disk;
   }
-  if (!jit_) {
+  if (!jit) {
     fail(ErrorCode::not_precompiled, "compiling is turned off (CLFOLD_JIT=0), and for target {} {}",
-         target_.name, why_not);
+         target.name, why_not);
   }
-  if (!bundles().empty()) log_.info("compiling, since " + why_not);
+  if (!bundles_.empty()) log_.info("compiling, since " + why_not);
   const Shared<Module> program = compile(recipe, source);
-  recipe.take(program);
+  take(program);
   ++compiled_;
-  store(recipe, source, program.get());
+  if (!disk_ || !storing_) return Origin::compiled;
+  try {
+    if (before_storing) before_storing();
+    disk_->store({builder_, source}, fmt::format("{}: {}", device.facts.name, recipe.label),
+                 device.binary_of(program.get()));
+  } catch (const std::runtime_error& error) {
+    give_up_storing(error);
+  }
   return Origin::compiled;
 }
 
-bool BinaryStore::load(const Recipe& recipe, const std::string& source) {
+std::string BinaryStore::load_from_bundles(std::string_view source, const Take& take) {
+  std::vector<BundleBinary> binaries;
+  for (const Bundle& bundle : bundles_) {
+    for (const BundleKernel& kernel : bundle.kernels()) {
+      if (kernel.source != source) continue;
+      binaries.insert(binaries.end(), kernel.binaries.begin(), kernel.binaries.end());
+    }
+  }
+  if (binaries.empty()) return why_absent(bundles_, bundle_path_);
+  const auto rank = [&](const BundleBinary& binary) {
+    return suitability(device.facts, binary.format, binary.built_for);
+  };
+  std::ranges::stable_sort(binaries, std::greater(), rank);
+  std::string why_not = fmt::format("the bundle's {} binary is not for this device and driver",
+                                    binaries.front().format);
+  for (const BundleBinary& binary : binaries) {
+    if (rank(binary) == 0) break;
+    try {
+      take(device.load(binary.format, binary.bytes));
+      return "";
+    } catch (const Error& error) {
+      why_not = fmt::format("the bundle's {} binary was refused ({})", binary.format, error.what());
+      log_.debug(why_not);
+    }
+  }
+  return why_not;
+}
+
+bool BinaryStore::load_from_disk(const std::string& source, const Take& take) {
   if (!disk_) return false;
   try {
     if (const std::optional<std::string> binary = disk_->load({builder_, source})) {
-      recipe.take(device_.load("driver", *binary));
+      take(device.load("driver", *binary));
       return true;
     }
   } catch (const Error& error) {
@@ -94,24 +149,13 @@ bool BinaryStore::load(const Recipe& recipe, const std::string& source) {
 
 Shared<Module> BinaryStore::compile(const Recipe& recipe, const std::string& source) {
   try {
-    return device_.compile(source);
+    return device.compile(source);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::build_failed) throw;
-    recipe.blame(error.what());
+    recipe.blame(target, error.what());
     const std::filesystem::path spare = disk_ && storing_ ? cache_dir_ : "";
     fail(error.code(), "{}\nkey: {}\n{}", error.what(), recipe.label,
          save_source(dump_dir_.empty() ? spare : dump_dir_, recipe, source));
-  }
-}
-
-void BinaryStore::store(const Recipe& recipe, const std::string& source, Module module) {
-  if (!disk_ || !storing_) return;
-  try {
-    recipe.before_storing();
-    disk_->store({builder_, source}, fmt::format("{}: {}", device_.facts.name, recipe.label),
-                 device_.binary_of(module));
-  } catch (const std::runtime_error& error) {
-    give_up_storing(error);
   }
 }
 
@@ -122,9 +166,9 @@ void BinaryStore::give_up_storing(const std::exception& error) {
 }
 
 std::string BinaryStore::save_source(const std::filesystem::path& folder, const Recipe& recipe,
-                                     const std::string& source) const {
+                                     const std::string& source) {
   if (folder.empty()) return "the source was not saved: set CLFOLD_DUMP_DIR";
-  const std::filesystem::path path = folder / (file_stem(recipe.name, source) + ".cl");
+  const std::filesystem::path path = folder / (recipe.file_stem(source) + ".cl");
   std::error_code ignored;
   if (folder == dump_dir_) std::filesystem::create_directories(folder, ignored);
   if (std::ofstream(path) << source << std::flush) return "the source is in " + path.string();

@@ -25,7 +25,7 @@ std::uint64_t max_bytes_from_environment() {
 
 fs::path folder_from_environment() {
   if (fs::path named = environment("CLFOLD_CACHE_DIR"); !named.empty()) return named;
-  // The XDG specification has a relative path ignored.
+  // The XDG specification says to ignore a relative path.
   if (const fs::path xdg = environment("XDG_CACHE_HOME"); xdg.is_absolute()) return xdg / "clfold";
   if (const fs::path home = environment("HOME"); !home.empty()) return home / ".cache" / "clfold";
   return {};
@@ -36,7 +36,7 @@ auto on_disk(const fs::path& folder, Action action) {
   try {
     return action();
   } catch (const std::system_error& error) {
-    throw Error(ErrorCode::file_system, fmt::format("{}: {}", folder.string(), error.what()));
+    fail(ErrorCode::file_system, "{}: {}", folder.string(), error.what());
   }
 }
 
@@ -47,7 +47,7 @@ CacheFolder::CacheFolder(const CacheOptions& options)
       max_bytes_(options.max_bytes ? *options.max_bytes : max_bytes_from_environment()) {
   if (path_.empty()) {
     if (max_bytes_ == 0) return;
-    throw Error(ErrorCode::file_system, "there is no cache folder: set HOME or CLFOLD_CACHE_DIR");
+    fail(ErrorCode::file_system, "there is no cache folder: set HOME or CLFOLD_CACHE_DIR");
   }
   path_ = on_disk(path_, [&] { return fs::absolute(path_).lexically_normal(); });
   if (!path_.has_filename()) path_ = path_.parent_path();

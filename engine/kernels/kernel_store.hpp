@@ -12,12 +12,7 @@ struct std::hash<clfold::ProgramDesc> {
 
 namespace clfold {
 
-/// What the names of the files that hold a kernel, or a user's program, start with.
-std::string short_name(const KernelConfig& config);
-std::string short_name(const ProgramDesc& desc);
-
-/// Keeps keys' kernels and users' programs in memory, and gets the others from a BinaryStore.
-/// Thread-safe.
+/// Keeps kernels and users' programs in memory, and gets new ones from a BinaryStore. Thread-safe.
 class KernelStore {
  public:
   struct Found {
@@ -31,15 +26,13 @@ class KernelStore {
 
   Found get(const KernelConfig& config);
   Shared<Module> get(const ProgramDesc& desc);
-  /// These also keep it for good, and ready a kernel for its first launch.
+  /// These keep the kernel or program for good. A kernel is readied for its first launch too.
   std::shared_ptr<const Kernel> preload(const KernelConfig& config);
   void preload(const ProgramDesc& desc);
 
   [[nodiscard]] EngineStats stats() const;
 
  private:
-  Found make(const KernelConfig& config);
-  Shared<Module> make(const ProgramDesc& desc);
   /// Where kernels cannot ask for a size, the target's name is only the user's word for it.
   void check_subgroup_size(Module module) const;
 

@@ -11,7 +11,6 @@
 #include "refuse.hpp"
 #include "spot_check.hpp"
 #include "timing.hpp"
-#include "tuning/shape_class.hpp"
 #include "tuning/tuned_pins.hpp"
 
 namespace clfold {
@@ -23,7 +22,7 @@ using Trials = std::vector<checking::Trial>;
 /// A smaller gain is within the noise.
 constexpr double worthwhile_ratio = 0.98;
 
-/// The pins that differ from `best` in one field, which `fixed` leaves free. Those that need no new
+/// The pins that differ from `best` in one field, which `fixed` leaves free. Pins that need no new
 /// kernel come first.
 std::vector<Pins> neighbours(const Pins& best, const KernelConfig& key, const Pins& fixed) {
   std::vector<Pins> all;
@@ -60,7 +59,7 @@ class Search {
         entry_{engine.device().name, engine.target().name, {problem.name, problem.desc}},
         fixed_(problem.pins),
         best_pins_(with_schedule({.desc = problem.desc}, engine.target())),
-        untuned_(roomy(engine, engine.create(problem.desc, best_pins_))),
+        untuned_(checking::require_room(engine, engine.create(problem.desc, best_pins_))),
         best_(untuned_),
         inputs_(engine, checking::inputs_for(problem, 1)),
         spots_(problem.desc, 256),
@@ -97,16 +96,11 @@ class Search {
   }
 
  private:
-  /// With a pin, the engine's own tuning does not apply.
+  /// Pins the planner's own schedule, since any pin keeps the engine's tuning from applying.
   static Pins with_schedule(const Problem& problem, const Target& target) {
     Pins pins = problem.pins;
     pins.schedule = main_phase(plan(problem.desc, target, pins)).config.schedule;
     return pins;
-  }
-
-  static Reduction roomy(const Engine& engine, Reduction reduction) {
-    checking::require_room(engine, reduction);
-    return reduction;
   }
 
   bool is_new(const Plan& planned) {
@@ -176,17 +170,13 @@ class Search {
   std::set<std::string> seen_;
 };
 
-std::string label_of(const Problem& problem) {
-  return problem.name.empty() ? to_json(problem) : problem.name;
-}
-
-/// The first of each class that launches a kernel.
+/// The first problem of each class that launches a kernel.
 std::vector<Problem> one_of_each_class(const std::vector<Problem>& problems, const Target& target) {
   std::vector<Problem> chosen;
   std::set<std::string> classes;
   for (const Problem& problem : problems) {
     if (problem.program) continue;
-    within(label_of(problem), [&] {
+    within(name_of(problem), [&] {
       if (!plan(problem.desc, target, problem.pins).phases.empty() &&
           classes.insert(shape_class(check(problem.desc))).second)
         chosen.push_back(problem);
@@ -213,7 +203,7 @@ Tuning tune(const Engine& engine, const std::vector<Problem>& problems,
   };
   Tuning tuning;
   for (const Problem& problem : chosen) {
-    // What one search leaves over goes to those after it.
+    // The time that one search leaves over goes to the later searches.
     const double end = used() + (options.seconds - used()) /
                                     static_cast<double>(chosen.size() - tuning.entries.size());
     const auto has_time = [&] {
@@ -221,7 +211,7 @@ Tuning tune(const Engine& engine, const std::vector<Problem>& problems,
       return used() < end;
     };
     report(used());
-    tuning.entries.push_back(within(label_of(problem), [&] {
+    tuning.entries.push_back(within(name_of(problem), [&] {
       return Search(engine, problem)
           .run(earlier.find(check(problem.desc), {}, engine.target()), has_time);
     }));

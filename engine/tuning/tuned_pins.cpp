@@ -1,17 +1,34 @@
 #include "tuning/tuned_pins.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <bit>
 
 #include "environment.hpp"
 #include "plan/candidates.hpp"
+#include "plan/key_names.hpp"
+#include "plan/nest.hpp"
 #include "plan/planner.hpp"
 #include "refuse.hpp"
-#include "tuning/shape_class.hpp"
+#include "strings.hpp"
 
 namespace clfold {
 namespace {
 
-/// Nobody asked for it, so it may neither change deterministic bits nor fail a call.
+/// Equal for the same operators, types and options, whatever the layout.
+std::string computation_class(const CheckedDesc& problem) {
+  const KernelConfig what = computation(problem, Target());
+  return fmt::format("{} {}", std::hash<KernelConfig>()(what), to_string(problem.desc.order));
+}
+
+std::string axes_class(const std::vector<NestAxis>& axes) {
+  const auto octave = [](std::int64_t n) { return std::bit_width(static_cast<std::uint64_t>(n)); };
+  return fmt::format(" {} {} {} {}", axes.size(), std::min<std::int64_t>(axes[0].src_stride, 2),
+                     octave(axes[0].extent), octave(volume(axes)));
+}
+
+/// Nobody asked for the default file, so it may neither change deterministic bits nor fail a call.
 Tuning default_tuning(const CacheOptions& cache, Log& log) {
   std::filesystem::path file;
   try {
@@ -23,13 +40,33 @@ Tuning default_tuning(const CacheOptions& cache, Log& log) {
                   [](const TuningEntry& entry) { return entry.problem.desc.order != Order::any; });
     return tuning;
   } catch (const Error& error) {
-    // That there is no folder at all has been reported.
+    // The BinaryStore has already warned if there is no cache folder at all.
     if (!file.empty()) log.warn("the tuning is not used: {}", error.what());
     return {};
   }
 }
 
 }  // namespace
+
+std::string name_of(const Problem& problem) {
+  if (problem.name.empty() && problem.program) return problem.program->file;
+  return problem.name.empty() ? to_json(problem) : problem.name;
+}
+
+std::string shape_class(const CheckedDesc& problem) {
+  if (!problem.has_results()) return "empty";
+  const Nest nest = make_nest(problem);
+  const auto lanes = static_cast<std::int64_t>(16 / size_of(problem.desc.input(nest.lead).type));
+  bool aligned = nest.src_offset() % lanes == 0;
+  for (const auto* axes : {&nest.kept, &nest.reduced}) {
+    for (const NestAxis& axis : *axes)
+      aligned = aligned && (axis.src_stride == 1 ? axis.extent : axis.src_stride) % lanes == 0;
+  }
+  return fmt::format("{} {} {}{}{} {}", computation_class(problem),
+                     faster(nest.reduced[0], nest.kept[0]), aligned, axes_class(nest.kept),
+                     axes_class(nest.reduced),
+                     std::bit_width(static_cast<std::uint64_t>(nest.source_rows)));
+}
 
 void Tuning::merge(const Tuning& newer) {
   const auto slot = [](const TuningEntry& entry) {
@@ -83,10 +120,7 @@ std::vector<TuningEntry> entries_for(const Tuning& tuning, const Problem& proble
 TunedPins::TunedPins(Tuning tuning, const DeviceInfo& device, const Target& target)
     : tuning_(std::move(tuning)) {
   // Some drivers pad a device's name with spaces, which a file drops.
-  const auto bare = [](std::string name) {
-    std::erase(name, ' ');
-    return name;
-  };
+  const auto bare = [](const std::string& name) { return replace_all(name, " ", ""); };
   std::erase_if(tuning_.entries, [&](const TuningEntry& entry) {
     return bare(entry.device) != bare(device.name) || entry.target != target.name;
   });

@@ -1,4 +1,4 @@
-// Which entries of a tuning apply to which problems.
+// Which entries of a tuning apply to which problems. An entry serves all problems of its class.
 #pragma once
 
 #include <clfold/engine.hpp>
@@ -9,11 +9,17 @@
 
 namespace clfold {
 
-/// As given, or else from the file that CLFOLD_TUNING names.
+/// Equal for the same operators, types and options, and for nests that are laid out alike, with
+/// extents between the same powers of two. It is never stored.
+std::string shape_class(const CheckedDesc& problem);
+
+/// What errors call a problem.
+std::string name_of(const Problem& problem);
+
+/// The given tuning, or else that of the file that CLFOLD_TUNING names.
 std::optional<Tuning> chosen_tuning(const std::optional<Tuning>& given);
 
-/// An engine's tuning, from wherever EngineOptions says. Trouble with the default file costs a
-/// warning.
+/// An engine's tuning, as EngineOptions describes. Trouble with the default file costs a warning.
 Tuning engine_tuning(const EngineOptions& options, const std::vector<Bundle>& bundles, bool jit,
                      Log& log);
 
@@ -26,8 +32,7 @@ class TunedPins {
  public:
   TunedPins(Tuning tuning, const DeviceInfo& device, const Target& target);
 
-  /// The caller's `pins` if there are any, or else those of the descriptor's class if they are
-  /// possible.
+  /// The caller's `pins` if any is set, or else the pins of the problem's class if they can work.
   [[nodiscard]] Pins find(const CheckedDesc& problem, const Pins& pins, const Target& target) const;
 
   [[nodiscard]] const Tuning& tuning() const { return tuning_; }

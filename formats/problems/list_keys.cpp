@@ -1,8 +1,6 @@
-#include "problems/list_keys.hpp"
-
-#include <algorithm>
-
+// The keys of a problem for ragged data.
 #include "npy.hpp"
+#include "problems/keys.hpp"
 #include "tensors/descriptor.hpp"
 
 namespace clfold {
@@ -29,25 +27,22 @@ struct ListValue {
 
 ListValue read_list(Problem& problem, const json& object, const std::string& name,
                     const std::filesystem::path& folder) {
-  const json value = object.value(name, json());
-  const json type = object.value(name + "_type", json());
-  ListValue list;
-  if (!type.is_null()) list.type = within(name + "_type", [&] { return parse_type(word(type)); });
-  if (value.is_null()) return list;
-  return within(name, [&] {
-    if (!names_a_file(value)) return ListValue{read_count(value), list.type};
+  const std::optional<Type> type = read_key(object, name + "_type", type_named);
+  const auto read = [&](const json& value) {
+    if (!names_a_file(value)) return ListValue{read_count(value), type.value_or(Type::s32)};
     if (trimmed(value).find_first_not_of("-0123456789,[] ") == std::string::npos)
       refuse("{} is a list; save it as a .npy file, and name that", shown(value));
     const bool second = name != "segments" && problem.desc.segments;
     const std::filesystem::path& path =
         problem.files[problem.desc.input_count() + (second ? 1 : 0)] = folder / trimmed(value);
     const TensorDesc tensor = formats::read_list(path).tensor;
-    if (!type.is_null() && tensor.type != list.type) {
+    if (type && tensor.type != type) {
       refuse("{} holds {}, but {}_type is {}", path.string(), to_string(tensor.type), name,
-             to_string(list.type));
+             to_string(*type));
     }
     return ListValue{tensor.shape[0], tensor.type, true};
-  });
+  };
+  return read_key(object, name, read).value_or(ListValue{{}, type.value_or(Type::s32)});
 }
 
 void read_keys(Problem& problem, const ListValue& keys, const json& bins) {

@@ -1,9 +1,7 @@
-#include "problems/operator_keys.hpp"
-
-#include <algorithm>
-#include <clfold/descriptor.hpp>
-
+// The keys `alg`, `operator` and `params`.
 #include "files.hpp"
+#include "problems/keys.hpp"
+#include "transformed.hpp"
 
 namespace clfold {
 namespace {
@@ -33,10 +31,10 @@ Operator Operator::from_file(const std::filesystem::path& path) {
   return {path.stem().string(), file.text(), path.string()};
 }
 
-std::vector<Operator> read_operators(const json& alg, const json& own,
-                                     const std::filesystem::path& folder) {
+std::vector<Operator> read_operators(const json& object, const std::filesystem::path& folder) {
+  const json own = object.value("operator", json());
   std::vector<Operator> defined;
-  for (const json& each : own.is_array() || own.is_null() ? own : json::array({own})) {
+  for (const json& each : own.is_null() ? own : as_list(own)) {
     if (defined.size() == max_outputs)
       refuse("there are too many operators; the limit is {}", max_outputs);
     const Operator op = read_own(each, folder);
@@ -44,13 +42,12 @@ std::vector<Operator> read_operators(const json& alg, const json& own,
       refuse("two operators are named {}", op.name());
     defined.push_back(op);
   }
-  std::vector<Operator> all;
-  for (const json& name : alg.is_null() ? alg : within("alg", [&] { return all_items(alg); })) {
-    within("alg", [&] {
-      const auto found = std::ranges::find(defined, trimmed(name), &Operator::name);
-      all.push_back(found != defined.end() ? *found : parse_alg(word(name)));
-    });
-  }
+  const auto named = [&](const json& name) {
+    const auto found = std::ranges::find(defined, trimmed(name), &Operator::name);
+    return found != defined.end() ? *found : parse_alg(word(name));
+  };
+  const auto read = [&](const json& names) { return transformed(all_items(names), named); };
+  std::vector<Operator> all = read_key(object, "alg", read).value_or(std::vector<Operator>());
   for (const Operator& op : defined) {
     if (std::ranges::count(all, op) == 0) all.push_back(op);
   }

@@ -1,16 +1,13 @@
-#include "problems/post_op_keys.hpp"
-
-#include <algorithm>
-
+// The key `post_ops`.
 #include "npy.hpp"
 #include "operators/post_ops.hpp"
+#include "problems/keys.hpp"
 #include "tensors/descriptor.hpp"
-#include "tensors/layout.hpp"
 
 namespace clfold {
 namespace {
 
-/// A plus ends a post-op, but for one in 1e+3 or +inf.
+/// A plus sign ends a post-op, except in a number such as 1e+3 or +inf.
 std::vector<std::string> split_chain(const std::string& text) {
   std::vector<std::string> all(1);
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -50,7 +47,7 @@ class ChainReader {
 
   std::vector<PostOp> read(const json& value, Type dst) {
     chain_.clear();
-    for (const json& item : value.is_array() ? value : json::array({value})) {
+    for (const json& item : as_list(value)) {
       if (item.is_object()) {
         add(read_object(item));
       } else if (!trimmed(item).empty() && word(item) != "none" && !items(item).empty()) {
@@ -86,7 +83,7 @@ class ChainReader {
         post_op.tensor = in_file(trimmed(value));
       } else if (!object.value("file", json()).is_null()) {
         refuse("the key {} does not go with file, which describes the tensor itself", shown(key));
-      } else if (!set_tensor_key(tensor(), key, value)) {
+      } else if (!set_tensor_field(tensor(), key, value)) {
         refuse(
             "the key {} is unknown; use alg, alpha, beta, file, type, shape, strides, offset or "
             "layout",
@@ -96,23 +93,13 @@ class ChainReader {
     return post_op;
   }
 
-  static bool set_tensor_key(TensorDesc& tensor, const std::string& key, const json& value) {
-    if (key == "type") tensor.type = parse_type(word(value));
-    if (key == "shape") tensor.shape = numbers(value, extent);
-    if (key == "strides") tensor.strides = numbers<std::int64_t>(value);
-    if (key == "offset") tensor.offset = number<std::int64_t>(value);
-    if (key == "layout") tensor.layout = trimmed(value);
-    return key == "type" || key == "shape" || key == "strides" || key == "offset" ||
-           key == "layout";
-  }
-
   TensorDesc read_tensor(const json& parts, const std::string& text) {
     if (word(text).ends_with(".npy")) return in_file(trimmed(text.substr(text.find(':') + 1)));
     if (parts.size() < 2 || parts.size() > 4)
       refuse("write it as NAME:TYPE[:MASK[:LAYOUT]], or NAME:FILE.npy");
-    TensorDesc tensor{parse_type(word(parts[1])), shape_};
+    TensorDesc tensor{type_named(parts[1]), shape_};
     const std::uint64_t mask = parts.size() > 2 ? read_mask(parts[2]) : 0;
-    // With all its axes, one mask serves problems of any rank, as in benchdnn.
+    // If the destination keeps all the source's axes, one mask serves problems of any rank.
     if (!keeps_rank(problem_.desc) && mask != UINT64_MAX && mask >> shape_.size() != 0)
       refuse(
           "the mask counts the destination's axes, which are {}; add keepdims to count the "
@@ -143,7 +130,7 @@ class ChainReader {
     add(post_op);
     if (parts.size() < 4) return;
     if (post_op.alg != PostAlg::sum) return add({PostAlg::linear, number<double>(parts[3])});
-    if (parse_type(word(parts[3])) != dst)
+    if (type_named(parts[3]) != dst)
       refuse("sum reads the destination as its own type, {}", to_string(dst));
   }
 

@@ -1,9 +1,6 @@
-#include "problems/program_keys.hpp"
-
-#include <algorithm>
-
+// The keys of a problem that is a user's program.
 #include "files.hpp"
-#include "problems/operator_keys.hpp"
+#include "problems/keys.hpp"
 
 namespace clfold {
 namespace {
@@ -28,7 +25,7 @@ std::map<std::string, std::string> read_defines(const json& value) {
     }
     return defines;
   }
-  for (const json& item : value.is_array() ? value : json::array({value})) {
+  for (const json& item : as_list(value)) {
     const std::string text = trimmed(item);
     const std::size_t equals = text.find('=');
     defines[trimmed(text.substr(0, equals))] =
@@ -37,12 +34,12 @@ std::map<std::string, std::string> read_defines(const json& value) {
   return defines;
 }
 
-/// One operator with several types is taken at each.
+/// A lone operator with several types is taken once for each type.
 std::vector<HeaderOperator> read_header_operators(const json& object,
                                                   const std::filesystem::path& folder) {
   const auto get = [&](const char* key) { return object.value(key, json()); };
   if (get("alg").is_null() && get("operator").is_null()) return {};
-  const std::vector<Operator> algs = read_operators(get("alg"), get("operator"), folder);
+  const std::vector<Operator> algs = read_operators(object, folder);
   const json sources = within("src_type", [&] { return all_items(get("src_type")); });
   const json dsts = within("dst_type", [&] { return all_items(get("dst_type")); });
   std::vector<HeaderOperator> all(algs.size() == 1 ? std::max<std::size_t>(sources.size(), 1)
@@ -54,7 +51,7 @@ std::vector<HeaderOperator> read_header_operators(const json& object,
              list.size(), all.size());
     }
     if (list.empty() || list[i % list.size()].is_null()) return {};
-    return within(key, [&] { return parse_type(word(list[i % list.size()])); });
+    return within(key, [&] { return type_named(list[i % list.size()]); });
   };
   for (std::size_t i = 0; i < all.size(); ++i) {
     all[i] = {algs[i % algs.size()], type_at("src_type", sources, i).value_or(Type::f32),
@@ -82,10 +79,8 @@ ProgramDesc read_program(const json& object, const std::filesystem::path& folder
   }
   ProgramDesc desc = within("program", [&] { return read_source(object["program"], folder); });
   desc.header.operators = read_header_operators(object, operators_folder);
-  if (const json value = object.value("divergent", json()); !value.is_null())
-    desc.header.divergent = within("divergent", [&] { return boolean(value); });
-  if (const json value = object.value("defines", json()); !value.is_null())
-    desc.defines = within("defines", [&] { return read_defines(value); });
+  desc.header.divergent = read_key(object, "divergent", boolean).value_or(false);
+  desc.defines = read_key(object, "defines", read_defines).value_or(desc.defines);
   return desc;
 }
 

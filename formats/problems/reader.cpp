@@ -5,11 +5,7 @@
 #include <span>
 
 #include "files.hpp"
-#include "json_text.hpp"
-#include "problems/list_keys.hpp"
-#include "problems/operator_keys.hpp"
-#include "problems/post_op_keys.hpp"
-#include "problems/program_keys.hpp"
+#include "problems/keys.hpp"
 #include "tensors/descriptor.hpp"
 
 namespace clfold {
@@ -41,57 +37,33 @@ void check_version(const json& value) {
   refuse("{} is not one that this clfold reads; it reads {}", shown(value), format_version);
 }
 
-/// The values of a key that has one for each input or output, or one for all.
-json each_of(const json& value, bool is_list) {
-  if (!is_list) return items(value);
-  return value.is_array() && !value.empty() && value[0].is_array() ? value : json::array({value});
-}
-
+/// A key that has a value for each input or output, or one for all.
 struct OperandKey {
   std::string_view name;
-  bool of_output;
-  bool is_list;  ///< even for one operand
-  void (*set)(ReductionDesc&, std::size_t, const json&);
+  std::string_view field;  ///< of the input or output
+
+  [[nodiscard]] bool of_output() const { return name.starts_with("dst_"); }
+  /// Whether even the value for one operand is a list.
+  [[nodiscard]] bool is_list() const { return field == "shape" || field == "strides"; }
+
+  [[nodiscard]] json values(const json& value) const {
+    if (!is_list()) return items(value);
+    return value.is_array() && !value.empty() && value[0].is_array() ? value : json::array({value});
+  }
 };
 
-constexpr std::array<OperandKey, 10> operand_keys{{
-    {"src_type", false, false,
-     [](ReductionDesc& d, std::size_t i, const json& v) {
-       input_of(d, i).type = parse_type(word(v));
-     }},
-    {"shape", false, true,
-     [](ReductionDesc& d, std::size_t i, const json& v) {
-       input_of(d, i).shape = numbers(v, extent);
-     }},
-    {"strides", false, true,
-     [](ReductionDesc& d, std::size_t i, const json& v) {
-       input_of(d, i).strides = numbers<std::int64_t>(v);
-     }},
-    {"offset", false, false,
-     [](ReductionDesc& d, std::size_t i, const json& v) {
-       input_of(d, i).offset = number<std::int64_t>(v);
-     }},
-    {"src_layout", false, false,
-     [](ReductionDesc& d, std::size_t i, const json& v) { input_of(d, i).layout = trimmed(v); }},
-    {"dst_layout", true, false,
-     [](ReductionDesc& d, std::size_t i, const json& v) { dst_of(d, i).layout = trimmed(v); }},
-    {"dst_shape", true, true,
-     [](ReductionDesc& d, std::size_t i, const json& v) {
-       dst_of(d, i).shape = numbers(v, extent);
-     }},
-    {"dst_type", true, false,
-     [](ReductionDesc& d, std::size_t i, const json& v) {
-       dst_of(d, i).type = parse_type(word(v));
-     }},
-    {"dst_strides", true, true,
-     [](ReductionDesc& d, std::size_t i, const json& v) {
-       dst_of(d, i).strides = numbers<std::int64_t>(v);
-     }},
-    {"dst_offset", true, false,
-     [](ReductionDesc& d, std::size_t i, const json& v) {
-       dst_of(d, i).offset = number<std::int64_t>(v);
-     }},
-}};
+constexpr auto operand_keys = std::to_array<OperandKey>({
+    {"src_type", "type"},
+    {"shape", "shape"},
+    {"strides", "strides"},
+    {"offset", "offset"},
+    {"src_layout", "layout"},
+    {"dst_layout", "layout"},
+    {"dst_shape", "shape"},
+    {"dst_type", "type"},
+    {"dst_strides", "strides"},
+    {"dst_offset", "offset"},
+});
 
 struct KeyRow {
   std::string_view name;
@@ -148,34 +120,34 @@ void set_operands(ReductionDesc& desc, const json& object, const std::vector<Ope
   std::size_t inputs = std::ranges::max(operators, {}, &Operator::input_count).input_count();
   std::map<std::string_view, json> lists;
   for (const OperandKey& key : operand_keys) {
-    const json value = object.value(std::string(key.name), json());
-    if (value.is_null()) continue;
-    lists[key.name] = within(key.name, [&] { return each_of(value, key.is_list); });
-    if (!key.of_output) inputs = std::max(inputs, lists[key.name].size());
+    const auto list =
+        read_key(object, key.name, [&](const json& value) { return key.values(value); });
+    if (list) lists[key.name] = *list;
+    if (list && !key.of_output()) inputs = std::max(inputs, list->size());
   }
   if (inputs > max_inputs) refuse("there are {} inputs; the limit is {}", inputs, max_inputs);
   desc.more_inputs.resize(inputs - 1);
   for (const OperandKey& key : operand_keys) {
     if (!lists.contains(key.name)) continue;
     const json& list = lists[key.name];
-    const std::size_t count = key.of_output ? operators.size() : inputs;
+    const std::size_t count = key.of_output() ? operators.size() : inputs;
     if (list.size() != 1 && list.size() != count) {
       refuse("{} has {} values for {} {}; give one for each, or one for all", key.name, list.size(),
-             count, key.of_output ? "outputs" : "inputs");
+             count, key.of_output() ? "outputs" : "inputs");
     }
     for (std::size_t i = 0; i < count; ++i) {
       const json& value = list[i % list.size()];
-      if (!value.is_null()) within(key.name, [&] { key.set(desc, i, value); });
+      if (value.is_null()) continue;
+      within(key.name, [&] {
+        key.of_output() ? set_tensor_field(dst_of(desc, i), key.field, value)
+                        : set_tensor_field(input_of(desc, i), key.field, value);
+      });
     }
   }
 }
 
 std::string describe(const TensorDesc& input) {
-  std::vector<std::string> extents;
-  extents.reserve(input.shape.size());
-  for (const std::int64_t size : input.shape)
-    extents.push_back(size == any_extent ? "null" : std::to_string(size));
-  std::string text = fmt::format("{} [{}]", to_string(input.type), fmt::join(extents, ", "));
+  std::string text = fmt::format("{} {}", to_string(input.type), shape_text(input.shape));
   if (!input.strides.empty()) text += fmt::format(" with strides {}", input.strides);
   if (!input.layout.empty()) text += " as " + input.layout;
   if (input.offset != 0) text += fmt::format(" at offset {}", input.offset);
@@ -192,7 +164,7 @@ std::string describe(const ReductionDesc& desc) {
   if (desc.indices) text += fmt::format(" of {} indices", count(desc.indices->count));
   if (desc.keys) text += fmt::format(" in {} bins", count(desc.keys->bins));
   if (desc.axes.list()) text += fmt::format(" over axes {}", *desc.axes.list());
-  if (desc.dst.shape) text += " into" + describe({.shape = *desc.dst.shape}).substr(3);
+  if (desc.dst.shape) text += " into " + shape_text(*desc.dst.shape);
   for (const PostOp& post_op : desc.dst.post_ops)
     text += fmt::format(" + {}", to_string(post_op.alg));
   if (desc.dst.type && desc.more_outputs.empty())
@@ -207,8 +179,8 @@ void apply_overrides(json& object, const ProblemKeys& overrides) {
     if (overrides.count(name) == 1) {
       object[name] = text;
     } else {
-      object[name].push_back(key != operand_keys.end() && key->is_list ? json::array({text})
-                                                                       : json(text));
+      object[name].push_back(key != operand_keys.end() && key->is_list() ? json::array({text})
+                                                                         : json(text));
     }
   }
 }
@@ -240,8 +212,7 @@ Problem parse_problem(json object, const ProblemKeys& overrides,
   for (const std::string_view key : own_program_keys) {
     if (!object[std::string(key)].is_null()) refuse("{} applies only to a program", key);
   }
-  const std::vector<Operator> operators = read_operators(
-      object.value("alg", json()), object.value("operator", json()), folder_of("operator"));
+  const std::vector<Operator> operators = read_operators(object, folder_of("operator"));
   if (object["shape"].is_null()) refuse("shape is missing");
   Problem problem;
   set_operands(problem.desc, object, operators);

@@ -1,18 +1,25 @@
-#include <algorithm>
 #include <clfold/problem.hpp>
 #include <cmath>
-#include <nlohmann/json.hpp>
+
+#include "tensors/descriptor.hpp"
+#include "transformed.hpp"
+#include "values.hpp"
 
 namespace clfold {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
+// The fields of descriptors as JSON. Null stands for a default.
+
+Json json_of(Type type) { return to_string(type); }
+Json json_of(std::optional<Type> type) { return type ? json_of(*type) : Json(); }
+Json json_of(const std::string& layout) { return layout.empty() ? Json() : Json(layout); }
+Json json_of(std::int64_t offset) { return offset; }
+Json json_of(const std::vector<std::int64_t>& strides) { return strides; }
+
 Json shape_of(const std::vector<std::int64_t>& extents) {
-  Json shape = Json::array();
-  for (const std::int64_t extent : extents)
-    shape.push_back(extent == any_extent ? Json() : Json(extent));
-  return shape;
+  return transformed(extents, [](std::int64_t n) { return n == any_extent ? Json() : Json(n); });
 }
 
 /// JSON has no number for an infinity or NaN.
@@ -22,9 +29,9 @@ Json from_scalar(const Scalar& scalar) {
   return std::visit([](auto value) { return Json(value); }, scalar);
 }
 
-Json post_ops_of(const OutputDesc& dst) {
+Json json_of(const std::vector<PostOp>& post_ops) {
   Json list = Json::array();
-  for (const PostOp& post_op : dst.post_ops) {
+  for (const PostOp& post_op : post_ops) {
     Json& object = list.emplace_back(Json{{"alg", to_string(post_op.alg)}});
     if (post_op.alpha) object["alpha"] = from_scalar(*post_op.alpha);
     if (post_op.beta) object["beta"] = from_scalar(*post_op.beta);
@@ -39,126 +46,99 @@ Json post_ops_of(const OutputDesc& dst) {
   return list;
 }
 
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+struct Writer {
+  Json object;
 
-class Writer {
- public:
   void put(const char* key, const Json& value, const Json& by_default = {}) {
-    if (value != by_default) object_[key] = value;
+    if (value != by_default) object[key] = value;
   }
 
-  /// One value if it serves for all, or else a list of get(i).
-  template <class Get>
-  void put_each(const char* key, std::size_t count, Get get, const Json& by_default = {}) {
-    Json list = Json::array();
-    for (std::size_t i = 0; i < count; ++i) list.push_back(get(i));
-    const bool same = std::count(list.begin(), list.end(), list[0]) == std::ssize(list);
-    put(key, same ? list[0] : list, by_default);
+  /// Puts one value if it serves for all, or else the list.
+  void put_each(const char* key, const std::vector<Json>& values, const Json& by_default = {}) {
+    const bool same = std::count(values.begin(), values.end(), values[0]) == std::ssize(values);
+    put(key, same ? values[0] : Json(values), by_default);
   }
 
-  [[nodiscard]] std::string text() const {
-    return object_.dump(-1, ' ', false, Json::error_handler_t::replace);
+  /// The same for a field of each operand.
+  void put_field(const char* key, const auto& operands, auto field, const Json& by_default = {}) {
+    put_each(key, transformed(operands, [&](const auto& each) { return json_of(each.*field); }),
+             by_default);
   }
 
- private:
-  Json object_;
+  void put_operators(const std::vector<Operator>& operators) {
+    put("alg", fmt::format("{}", fmt::join(transformed(operators, &Operator::name), ",")));
+    Json own;
+    for (const Operator& op : operators) {
+      if (op.built_in()) continue;
+      const Json whole{{"name", op.name()}, {"source", op.source()}};
+      if (std::count(own.begin(), own.end(), whole) == 0) own.push_back(whole);
+    }
+    put("operator", own);
+  }
+
+  void put_program(const ProgramDesc& program) {
+    const std::string name = std::filesystem::path(program.file).filename();
+    put("program", {{"name", name}, {"source", program.source}});
+    put("defines", program.defines, Json::object());
+    put("divergent", program.header.divergent, false);
+    const std::vector<HeaderOperator>& all = program.header.operators;
+    if (all.empty()) return;
+    put_operators(transformed(all, &HeaderOperator::alg));
+    put_field("src_type", all, &HeaderOperator::src_type);
+    put_field("dst_type", all, &HeaderOperator::dst_type);
+  }
+
+  void put_list(const char* key, std::int64_t count, const char* type_key, Type type) {
+    put(key, count == any_extent ? Json("any") : Json(count));
+    put(type_key, to_string(type), "s32");
+  }
+
+  void put_reduction(const ReductionDesc& desc) {
+    const ReductionDesc usual;
+    std::vector<OutputDesc> dsts = transformed(desc.more_outputs, &Output::dst);
+    dsts.insert(dsts.begin(), desc.dst);
+    const auto inputs = inputs_of(desc);
+    put_operators(transformed(algs_of(desc), std::identity()));
+    put_field("src_type", inputs, &TensorDesc::type);
+    put_each("shape", transformed(transformed(inputs, &TensorDesc::shape), shape_of));
+    put_field("strides", inputs, &TensorDesc::strides, Json::array());
+    put_field("offset", inputs, &TensorDesc::offset, 0);
+    put_field("src_layout", inputs, &TensorDesc::layout);
+    if (desc.dst.shape) put("dst_shape", shape_of(*desc.dst.shape));
+    if (desc.axes.list()) put("axes", *desc.axes.list());
+    if (desc.segments)
+      put_list("segments", desc.segments->count, "segments_type", desc.segments->type);
+    if (desc.indices) put_list("indices", desc.indices->count, "indices_type", desc.indices->type);
+    if (desc.keys) put_list("bins", desc.keys->bins, "keys_type", desc.keys->type);
+    put("keepdims", desc.keepdims, usual.keepdims);
+    put_field("dst_type", dsts, &OutputDesc::type);
+    put_field("dst_strides", dsts, &OutputDesc::strides, Json::array());
+    put_field("dst_offset", dsts, &OutputDesc::offset, 0);
+    put_field("dst_layout", dsts, &OutputDesc::layout);
+    put_field("post_ops", dsts, &OutputDesc::post_ops, Json::array());
+    put("p", desc.p, usual.p);
+    put("eps", desc.eps, usual.eps);
+    put("correction", desc.correction, usual.correction);
+    for (const auto& [name, value] : desc.params) object["params"][name] = from_scalar(value);
+    put("skip_nan", desc.skip_nan, usual.skip_nan);
+    put("order", to_string(desc.order), to_string(usual.order));
+  }
 };
-
-template <class Get>
-void put_operators(Writer& writer, std::size_t count, Get get) {
-  std::string names;
-  Json own;
-  for (std::size_t i = 0; i < count; ++i) {
-    const Operator op = get(i);
-    names.append(i > 0 ? "," : "").append(op.name());
-    if (op.built_in()) continue;
-    const Json whole{{"name", op.name()}, {"source", op.source()}};
-    if (std::count(own.begin(), own.end(), whole) == 0) own.push_back(whole);
-  }
-  writer.put("alg", names);
-  writer.put("operator", own);
-}
-
-void put_program(Writer& writer, const ProgramDesc& program) {
-  const std::string name = std::filesystem::path(program.file).filename();
-  writer.put("program", {{"name", name}, {"source", program.source}});
-  writer.put("defines", program.defines, Json::object());
-  writer.put("divergent", program.header.divergent, false);
-  const std::vector<HeaderOperator>& all = program.header.operators;
-  if (all.empty()) return;
-  put_operators(writer, all.size(), [&](std::size_t i) { return all[i].alg; });
-  writer.put_each("src_type", all.size(),
-                  [&](std::size_t i) { return to_string(all[i].src_type); });
-  writer.put_each("dst_type", all.size(), [&](std::size_t i) {
-    return all[i].dst_type ? Json(to_string(*all[i].dst_type)) : Json();
-  });
-}
-
-void put_lists(Writer& writer, const ReductionDesc& desc) {
-  const auto put = [&](const char* key, std::int64_t count, const char* type_key, Type type) {
-    writer.put(key, count == any_extent ? Json("any") : Json(count));
-    writer.put(type_key, to_string(type), "s32");
-  };
-  if (desc.segments) put("segments", desc.segments->count, "segments_type", desc.segments->type);
-  if (desc.indices) put("indices", desc.indices->count, "indices_type", desc.indices->type);
-  if (desc.keys) put("bins", desc.keys->bins, "keys_type", desc.keys->type);
-}
 
 }  // namespace
 
 std::string to_json(const Problem& problem) {
-  const ReductionDesc& desc = problem.desc;
-  const ReductionDesc usual;
-  const std::size_t inputs = desc.input_count();
-  const std::size_t outputs = desc.output_count();
   Writer writer;
   writer.put("name", problem.name, "");
   if (problem.program) {
-    put_program(writer, *problem.program);
-    return writer.text();
+    writer.put_program(*problem.program);
+    return dumped(writer.object);
   }
-  put_operators(writer, outputs, [&](std::size_t i) { return desc.output(i).alg; });
-  writer.put_each("src_type", inputs, [&](std::size_t i) { return to_string(desc.input(i).type); });
-  writer.put_each("shape", inputs, [&](std::size_t i) { return shape_of(desc.input(i).shape); });
-  writer.put_each(
-      "strides", inputs, [&](std::size_t i) { return desc.input(i).strides; }, Json::array());
-  writer.put_each(
-      "offset", inputs, [&](std::size_t i) { return desc.input(i).offset; }, 0);
-  writer.put_each("src_layout", inputs,
-                  [&](std::size_t i) { return text_or_null(desc.input(i).layout); });
-  if (desc.dst.shape) writer.put("dst_shape", shape_of(*desc.dst.shape));
-  if (desc.axes.list()) writer.put("axes", *desc.axes.list());
-  put_lists(writer, desc);
-  writer.put("keepdims", desc.keepdims, usual.keepdims);
-  writer.put_each("dst_type", outputs, [&](std::size_t i) {
-    const std::optional<Type> type = desc.output(i).dst.type;
-    return type ? Json(to_string(*type)) : Json();
-  });
-  writer.put_each(
-      "dst_strides", outputs, [&](std::size_t i) { return desc.output(i).dst.strides; },
-      Json::array());
-  writer.put_each(
-      "dst_offset", outputs, [&](std::size_t i) { return desc.output(i).dst.offset; }, 0);
-  writer.put_each("dst_layout", outputs,
-                  [&](std::size_t i) { return text_or_null(desc.output(i).dst.layout); });
-  writer.put_each(
-      "post_ops", outputs, [&](std::size_t i) { return post_ops_of(desc.output(i).dst); },
-      Json::array());
-  writer.put("p", desc.p, usual.p);
-  writer.put("eps", desc.eps, usual.eps);
-  writer.put("correction", desc.correction, usual.correction);
-  Json params;
-  for (const auto& [name, value] : desc.params) params[name] = from_scalar(value);
-  writer.put("params", params);
-  writer.put("skip_nan", desc.skip_nan, usual.skip_nan);
-  writer.put("order", to_string(desc.order), to_string(usual.order));
+  writer.put_reduction(problem.desc);
   writer.put("partial", problem.partial, false);
-  Json pins;
-  for (const KeyField& pin : problem.pins.fields()) {
-    std::visit([&](const auto& value) { pins[std::string(pin.name)] = value; }, pin.value);
-  }
-  writer.put("set", pins);
-  return writer.text();
+  for (const KeyField& pin : problem.pins.fields())
+    std::visit([&](const auto& value) { writer.object["set"][pin.name] = value; }, pin.value);
+  return dumped(writer.object);
 }
 
 }  // namespace clfold

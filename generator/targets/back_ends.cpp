@@ -157,7 +157,7 @@ Target parse_target(std::string_view name) {
   refuse("target '{}' is unknown; use one of: {}", name, fmt::join(known, ", "));
 }
 
-std::string_view language_of(const Target& target) {
+std::string language_of(const Target& target) {
   return back_end_of(target).driver_subgroups ? "CL3.0" : "CL1.2";
 }
 

@@ -26,7 +26,7 @@ struct BackEndRow {
 const BackEndRow& back_end_of(const Target& target);
 
 /// The -cl-std of the target's sources.
-std::string_view language_of(const Target& target);
+std::string language_of(const Target& target);
 
 /// The same target with portable lanes, of which a sub-group has this many.
 Target with_portable_lanes(Target target, int lanes);

@@ -1,14 +1,15 @@
-// A Device through OpenCL 1.2.
+// A Device and its Kernels, through OpenCL 1.2.
 #include <algorithm>
 #include <cstdlib>
+#include <mutex>
 
 #include "opencl/wrapper.hpp"
 #include "refuse.hpp"
 
 namespace clfold::runtime {
-
-namespace opencl {
 namespace {
+
+using namespace opencl;
 
 // Calls the C API, because the wrapper would retain and release the buffer on every launch.
 template <class T>
@@ -19,23 +20,70 @@ T property(cl_mem buffer, cl_mem_info name) {
   return value;
 }
 
+class OpenClKernel final : public Kernel {
+ public:
+  OpenClKernel(Module module, const DeviceFacts& facts, const char* name)
+      : device_(static_cast<cl_device_id>(facts.id), true),
+        compiles_at_launch_(facts.compiles_at_launch),
+        kernel_(create<cl::Kernel>("creating a kernel", native(module), name)) {
+    std::size_t limit = 0;
+    check(kernel_.getWorkGroupInfo(device_, CL_KERNEL_WORK_GROUP_SIZE, &limit),
+          "reading a kernel's limits");
+    // NVIDIA's driver answers 256 for every kernel, but fits each to the size that it requires.
+    max_group_size_ =
+        facts.nvidia_architecture > 0 ? facts.max_group_size : static_cast<int>(limit);
+  }
+
+  int max_group_size() const override { return max_group_size_; }
+
+  /// PoCL compiles again at the first launch, and only then has a binary that saves that time.
+  void finish_compiling(int group_size,
+                        std::span<const std::size_t> argument_sizes) const override {
+    if (!compiles_at_launch_ || max_group_size_ < group_size) return;
+    const std::vector<std::byte> zeros(std::ranges::max(argument_sizes));
+    std::vector<std::span<const std::byte>> arguments;
+    for (const std::size_t size : argument_sizes) arguments.emplace_back(zeros.data(), size);
+    constexpr std::string_view doing = "readying a kernel";
+    const cl::CommandQueue queue(query<CL_KERNEL_CONTEXT>(kernel_, doing), device_);
+    launch(reinterpret_cast<Queue>(queue()),
+           {arguments, {1, 1}, static_cast<std::size_t>(group_size)});
+    check(queue.finish(), doing);
+  }
+
+  Shared<Event> launch(Queue queue, const Launch& launch) const override {
+    const std::array global{launch.groups[0] * launch.group_size, launch.groups[1]};
+    const std::array local{launch.group_size, std::size_t{1}};
+    const std::scoped_lock lock(mutex_);
+    cl_uint index = 0;
+    for (const std::span<const std::byte> bytes : launch.arguments)
+      check(clSetKernelArg(kernel_(), index++, bytes.size(), bytes.data()),
+            "setting a kernel's arguments");
+    return enqueue("launching a kernel", launch.wait_for, launch.wants_event,
+                   clEnqueueNDRangeKernel, queue, kernel_(), 2U, nullptr, global.data(),
+                   local.data());
+  }
+
+ private:
+  cl::Device device_;
+  bool compiles_at_launch_;
+  cl::Kernel kernel_;
+  int max_group_size_ = 0;
+  mutable std::mutex mutex_;  ///< a cl_kernel holds its arguments until it is enqueued
+};
+
 class OpenClDevice final : public Device {
  public:
   OpenClDevice(DeviceFacts its_facts, void* context)
-      : Device(std::move(its_facts)), device_(static_cast<cl_device_id>(facts.id), true) {
-    cl_int status = CL_SUCCESS;
-    context_ = context != nullptr ? cl::Context(static_cast<cl_context>(context), true)
-                                  : cl::Context(device_, nullptr, nullptr, nullptr, &status);
-    check(status, "creating a context");
-  }
+      : Device(std::move(its_facts)),
+        device_(static_cast<cl_device_id>(facts.id), true),
+        context_(context != nullptr ? cl::Context(static_cast<cl_context>(context), true)
+                                    : create<cl::Context>("creating a context", device_, nullptr,
+                                                          nullptr, nullptr)) {}
 
   [[nodiscard]] void* context() const override { return context_(); }
 
   Shared<Module> compile(const std::string& source) override {
-    cl_int status = CL_SUCCESS;
-    cl::Program program(context_, source, false, &status);
-    check(status, "creating a program");
-    return build(std::move(program));
+    return build(create<cl::Program>("creating a program", context_, source, false));
   }
 
   Shared<Module> load(std::string_view format, std::string_view binary) override {
@@ -43,18 +91,18 @@ class OpenClDevice final : public Device {
     const auto* bytes = reinterpret_cast<const unsigned char*>(copy.c_str());
     const std::size_t size = copy.size();
     cl_int status = CL_SUCCESS;
-    cl::Program program(format == "spirv"
-                            ? extension<decltype(&clCreateProgramWithILKHR)>(
-                                  "clCreateProgramWithILKHR")(context_(), bytes, size, &status)
-                            : clCreateProgramWithBinary(context_(), 1, &device_(), &size, &bytes,
-                                                        nullptr, &status));
-    check(status, "loading a binary");
+    const bool spirv = format == "spirv";
+    cl::Program program(spirv ? extension<decltype(&clCreateProgramWithILKHR)>(
+                                    "clCreateProgramWithILKHR")(context_(), bytes, size, &status)
+                              : clCreateProgramWithBinary(context_(), 1, &device_(), &size, &bytes,
+                                                          nullptr, &status));
+    check(status, spirv ? "loading SPIR-V" : "loading a binary");
     return build(std::move(program));
   }
 
   std::string binary_of(Module module) override {
     constexpr std::string_view doing = "fetching a binary";
-    const cl::Program program(native(module), true);
+    const cl::Program program = native(module);
     // There is a place for each device of the context.
     const std::vector<cl::Device> devices = query<CL_PROGRAM_DEVICES>(program, doing);
     const cl::Program::Binaries binaries = query<CL_PROGRAM_BINARIES>(program, doing);
@@ -62,7 +110,7 @@ class OpenClDevice final : public Device {
       if (devices[i]() == device_() && !binaries[i].empty())
         return {binaries[i].begin(), binaries[i].end()};
     }
-    throw Error(ErrorCode::driver, "the driver gives no binaries");
+    fail(ErrorCode::driver, "the driver gives no binaries");
   }
 
   std::vector<std::size_t> subgroup_sizes(Module module) override {
@@ -70,7 +118,7 @@ class OpenClDevice final : public Device {
     const auto get_info =
         extension<decltype(&clGetKernelSubGroupInfoKHR)>("clGetKernelSubGroupInfoKHR");
     std::vector<cl::Kernel> kernels;
-    check(cl::Program(native(module), true).createKernels(&kernels), doing);
+    check(native(module).createKernels(&kernels), doing);
     std::vector<std::size_t> sizes;
     for (const cl::Kernel& kernel : kernels) {
       std::array group = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device_);
@@ -85,7 +133,7 @@ class OpenClDevice final : public Device {
   }
 
   std::shared_ptr<const Kernel> kernel(Module module, const char* name) override {
-    return make_kernel(cl::Program(native(module), true), facts, name);
+    return std::make_shared<const OpenClKernel>(module, facts, name);
   }
 
   Shared<Buffer> allocate(std::size_t bytes, std::string_view purpose) override {
@@ -127,25 +175,20 @@ class OpenClDevice final : public Device {
   }
 
   Shared<Event> write(Queue queue, Buffer buffer, std::span<const std::byte> host) override {
-    cl::Event done;
-    check(clEnqueueWriteBuffer(native(queue), native(buffer), CL_FALSE, 0, host.size(), host.data(),
-                               0, nullptr, &done()),
-          "copying to the device");
-    return share<Event>(std::move(done));
+    return enqueue("copying to the device", {}, true, clEnqueueWriteBuffer, queue, native(buffer),
+                   CL_FALSE, 0, host.size(), host.data());
   }
 
   void read(Queue queue, Buffer buffer, std::size_t offset, std::span<std::byte> host,
             const Events& wait_for) override {
-    check(clEnqueueReadBuffer(native(queue), native(buffer), CL_TRUE, offset, host.size(),
-                              host.data(), count_of(wait_for), native(wait_for), nullptr),
-          "reading the result");
+    enqueue("reading the result", wait_for, false, clEnqueueReadBuffer, queue, native(buffer),
+            CL_TRUE, offset, host.size(), host.data());
   }
 
   void copy(Queue queue, Buffer from, Buffer to, std::size_t to_offset,
             std::size_t bytes) override {
-    check(clEnqueueCopyBuffer(native(queue), native(from), native(to), 0, to_offset, bytes, 0,
-                              nullptr, nullptr),
-          "copying a buffer");
+    enqueue("copying a buffer", {}, false, clEnqueueCopyBuffer, queue, native(from), native(to), 0,
+            to_offset, bytes);
   }
 
   Shared<Event> zero(Queue queue, Buffer buffer, std::size_t offset, std::size_t bytes,
@@ -154,22 +197,16 @@ class OpenClDevice final : public Device {
     constexpr cl_uint pattern = 0;
     Shared<Event> last;
     for (std::size_t at = 0; at < bytes; at += most) {
-      const Events before = last ? after(last) : wait_for;
-      cl::Event done;
-      check(clEnqueueFillBuffer(native(queue), native(buffer), &pattern, sizeof pattern,
-                                offset + at, std::min(bytes - at, most), count_of(before),
-                                native(before), &done()),
-            "clearing a workspace");
-      last = share<Event>(std::move(done));
+      last = enqueue("clearing a workspace", last ? after(last) : wait_for, true,
+                     clEnqueueFillBuffer, queue, native(buffer), &pattern, sizeof pattern,
+                     offset + at, std::min(bytes - at, most));
     }
     return last;
   }
 
   Shared<Queue> make_queue() override {
-    cl_int status = CL_SUCCESS;
-    cl::CommandQueue queue(context_, device_, 0, &status);
-    check(status, "creating a queue");
-    return share<Queue>(std::move(queue));
+    return share<Queue>(
+        create<cl::CommandQueue>("creating a queue", context_, device_, cl::QueueProperties::None));
   }
 
   Shared<Queue> retain(Queue queue) override {
@@ -188,15 +225,13 @@ class OpenClDevice final : public Device {
   }
 
   Shared<Event> record(Queue queue, const Events& wait_for) override {
-    cl::Event done;
-    check(clEnqueueMarkerWithWaitList(native(queue), count_of(wait_for), native(wait_for), &done()),
-          "enqueuing a marker");
-    return share<Event>(std::move(done));
+    return enqueue("enqueuing a marker", wait_for, true, clEnqueueMarkerWithWaitList, queue);
   }
 
   bool is_complete(Event event) override {
-    return cl::Event(native(event), true).getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() ==
-           CL_COMPLETE;
+    cl_int status = CL_QUEUED;  // stays so if the driver gives no answer
+    cl::Event(native(event), true).getInfo(CL_EVENT_COMMAND_EXECUTION_STATUS, &status);
+    return status == CL_COMPLETE;
   }
 
   void wait(Event event) override {
@@ -226,11 +261,9 @@ class OpenClDevice final : public Device {
 
   Shared<Buffer> make_buffer(cl_mem_flags flags, std::size_t bytes, const void* host,
                              std::string_view purpose) const {
-    cl_int status = CL_SUCCESS;
-    cl::Buffer buffer(context_, flags, bytes, const_cast<void*>(host), &status);
-    if (status != CL_SUCCESS)
-      check(status, fmt::format("allocating {} bytes for {}", bytes, purpose));
-    return share<Buffer>(std::move(buffer));
+    const std::string doing = fmt::format("allocating {} bytes for {}", bytes, purpose);
+    return share<Buffer>(
+        create<cl::Buffer>(doing, context_, flags, bytes, const_cast<void*>(host)));
   }
 
   cl::Device device_;
@@ -238,10 +271,9 @@ class OpenClDevice final : public Device {
 };
 
 }  // namespace
-}  // namespace opencl
 
 std::unique_ptr<Device> open_device(DeviceFacts facts, void* context) {
-  return std::make_unique<opencl::OpenClDevice>(std::move(facts), context);
+  return std::make_unique<OpenClDevice>(std::move(facts), context);
 }
 
 }  // namespace clfold::runtime

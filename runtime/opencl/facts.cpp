@@ -1,22 +1,13 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <charconv>
 
 #include "opencl/wrapper.hpp"
 
 namespace clfold::runtime {
-
-namespace opencl {
-
-std::string build_options(const DeviceFacts& facts) {
-  // Without -w, some drivers print a count of warnings on standard error.
-  std::string options = "-cl-std=" + facts.language + " -w";
-  if (facts.exact_divide) options += " -cl-fp32-correctly-rounded-divide-sqrt";
-  return options;
-}
-
 namespace {
+
+using namespace opencl;
 
 /// From cl_ext_float_atomics, which older headers lack.
 constexpr cl_device_info f32_atomic_capabilities = 0x4231;
@@ -33,7 +24,10 @@ std::string kind_of(cl_device_type type) {
   return (type & CL_DEVICE_TYPE_CPU) != 0 ? "cpu" : "accelerator";
 }
 
-DeviceFacts read_facts(const cl::Device& device) {
+}  // namespace
+
+DeviceFacts facts_of(void* id) {
+  const cl::Device device(static_cast<cl_device_id>(id), true);
   constexpr std::string_view doing = "reading a device's properties";
   const std::string extensions = query<CL_DEVICE_EXTENSIONS>(device, doing);
   const auto has = [&](std::string_view name) {
@@ -84,25 +78,17 @@ DeviceFacts read_facts(const cl::Device& device) {
   return facts;
 }
 
-}  // namespace
-}  // namespace opencl
-
-DeviceFacts facts_of(void* id) {
-  return opencl::read_facts(cl::Device(static_cast<cl_device_id>(id), true));
-}
-
 std::vector<DeviceFacts> list_devices() {
   std::vector<cl::Platform> platforms;
   const cl_int status = cl::Platform::get(&platforms);
-  if (status != CL_PLATFORM_NOT_FOUND_KHR) opencl::check(status, "listing platforms");
+  if (status != CL_PLATFORM_NOT_FOUND_KHR) check(status, "listing platforms");
   std::vector<DeviceFacts> found;
   for (const cl::Platform& platform : platforms) {
     // A driver whose hardware is absent fails here, and must not hide the other drivers' devices.
     std::vector<cl::Device> devices;
     if (platform.getDevices(CL_DEVICE_TYPE_ALL, &devices) != CL_SUCCESS) continue;
     for (const cl::Device& device : devices) {
-      if (device.getInfo<CL_DEVICE_AVAILABLE>() != CL_FALSE)
-        found.push_back(opencl::read_facts(device));
+      if (device.getInfo<CL_DEVICE_AVAILABLE>() != CL_FALSE) found.push_back(facts_of(device()));
     }
   }
   return found;
@@ -110,8 +96,7 @@ std::vector<DeviceFacts> list_devices() {
 
 std::string builder_of(const DeviceFacts& device) {
   return fmt::format("platform: {} ({})\ndevice: {}\ndriver: {}\noptions: {}", device.platform,
-                     device.platform_version, device.name, device.driver,
-                     opencl::build_options(device));
+                     device.platform_version, device.name, device.driver, build_options(device));
 }
 
 int suitability(const DeviceFacts& device, std::string_view format, std::string_view built_for) {

@@ -1,10 +1,8 @@
 #include "opencl/wrapper.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <array>
-#include <clfold/error.hpp>
+
+#include "refuse.hpp"
 
 namespace clfold::runtime::opencl {
 namespace {
@@ -37,8 +35,14 @@ void check(cl_int status, std::string_view doing) {
   const auto* found = std::ranges::find(statuses, status, &StatusRow::status);
   const StatusRow row =
       found != statuses.end() ? *found : StatusRow{status, ErrorCode::driver, "driver error"};
-  throw Error(row.code,
-              fmt::format("OpenCL failed while {}: {} (status {})", doing, row.meaning, status));
+  fail(row.code, "OpenCL failed while {}: {} (status {})", doing, row.meaning, status);
+}
+
+std::string build_options(const DeviceFacts& facts) {
+  // Without -w, some drivers print a count of warnings on standard error.
+  std::string options = "-cl-std=" + facts.language + " -w";
+  if (facts.exact_divide) options += " -cl-fp32-correctly-rounded-divide-sqrt";
+  return options;
 }
 
 }  // namespace clfold::runtime::opencl

@@ -18,17 +18,20 @@ auto query(const Object& object, std::string_view doing) {
   return value;
 }
 
+/// Makes one of the wrapper's objects, whose constructors take a status last.
+template <class Object>
+Object create(std::string_view doing, const auto&... arguments) {
+  cl_int status = CL_SUCCESS;
+  Object object(arguments..., &status);
+  check(status, doing);
+  return object;
+}
+
 inline cl_mem native(Buffer buffer) { return reinterpret_cast<cl_mem>(buffer); }
 inline cl_command_queue native(Queue queue) { return reinterpret_cast<cl_command_queue>(queue); }
 inline cl_event native(Event event) { return reinterpret_cast<cl_event>(event); }
-inline cl_program native(Module module) { return reinterpret_cast<cl_program>(module); }
-
-inline cl_uint count_of(std::span<const Event> events) {
-  return static_cast<cl_uint>(events.size());
-}
-
-inline const cl_event* native(std::span<const Event> events) {
-  return events.empty() ? nullptr : reinterpret_cast<const cl_event*>(events.data());
+inline cl::Program native(Module module) {
+  return cl::Program(reinterpret_cast<cl_program>(module), true);
 }
 
 template <class Handle, class Object>
@@ -38,9 +41,18 @@ Shared<Handle> share(Object object) {
   return {held, reinterpret_cast<Handle>(held->get())};
 }
 
-std::string build_options(const DeviceFacts& facts);
+/// Calls one of the clEnqueue functions, all of which end in a list to wait for and an event.
+Shared<Event> enqueue(std::string_view doing, std::span<const Event> wait_for, bool wants_event,
+                      auto function, Queue queue, const auto&... arguments) {
+  const auto* events =
+      wait_for.empty() ? nullptr : reinterpret_cast<const cl_event*>(wait_for.data());
+  cl::Event done;
+  check(function(native(queue), arguments..., static_cast<cl_uint>(wait_for.size()), events,
+                 wants_event ? &done() : nullptr),
+        doing);
+  return share<Event>(std::move(done));
+}
 
-std::shared_ptr<const Kernel> make_kernel(const cl::Program& program, const DeviceFacts& facts,
-                                          const char* name);
+std::string build_options(const DeviceFacts& facts);
 
 }  // namespace clfold::runtime::opencl

@@ -1,12 +1,13 @@
-#include "kernels/mistakes.hpp"
+#include "kernels/recipe.hpp"
 
 #include <iomanip>
 #include <sstream>
 
 #include "operators/operators.hpp"
 #include "operators/states.hpp"
+#include "plan/key_check.hpp"
+#include "record.hpp"
 #include "refuse.hpp"
-#include "targets/back_ends.hpp"
 #include "worker_calls.hpp"
 #include "write/header.hpp"
 
@@ -42,7 +43,7 @@ std::string follow_line_directives(std::string_view log, const std::string& sour
   return text;
 }
 
-/// Sources know a user's file by its name alone.
+/// Sources know a user's file by its name alone, so this puts its path back into the log.
 std::string with_real_path(std::string_view log, const std::string& name, const std::string& path) {
   const std::string place = name + ':';
   std::istringstream lines{std::string(log)};
@@ -56,7 +57,8 @@ std::string with_real_path(std::string_view log, const std::string& name, const 
   return text;
 }
 
-/// Drops the errors that follow from the operator's own. Each has three lines.
+/// Keeps the first errors, which are in the operator's file and cause the rest. Each has three
+/// lines.
 std::string_view leading_errors(std::string_view errors, const OperatorFile& file) {
   std::size_t end = 0;
   while (errors.substr(end).starts_with(file.name + ".cl:")) {
@@ -66,7 +68,7 @@ std::string_view leading_errors(std::string_view errors, const OperatorFile& fil
   return end > 0 ? errors.substr(0, end) : errors;
 }
 
-[[noreturn]] void blame(const OperatorFile& file, std::string_view log) {
+[[noreturn]] void blame_file(const OperatorFile& file, std::string_view log) {
   std::string message = fmt::format("{} does not compile:{}", file.file,
                                     with_real_path(log, file.name + ".cl", file.file));
   if (log.find(file.name + ".cl:") == std::string_view::npos) {
@@ -80,33 +82,48 @@ std::string_view leading_errors(std::string_view errors, const OperatorFile& fil
   refuse("{}", message);
 }
 
-}  // namespace
-
 void blame_operators(const KernelConfig& config, const Target& target, std::string_view log) {
   for (const KeyOutput& output : config.outputs) {
     if (output.alg.built_in()) continue;
     const OperatorFile& file = OperatorFile::of(output.alg);
-    const std::string errors = find_mistakes(generate(alone(config, output), target),
-                                             back_end_of(target).triple, language_of(target))
-                                   .value_or("");
-    if (!errors.empty()) blame(file, leading_errors(errors, file));
+    const std::string errors =
+        find_mistakes(generate(alone(config, output), target), target).value_or("");
+    if (!errors.empty()) blame_file(file, leading_errors(errors, file));
   }
   const std::string placed = follow_line_directives(log, generate(config, target));
   for (const KeyOutput& output : config.outputs) {
     const OperatorFile& file = OperatorFile::of(output.alg);
     if (output.alg.built_in() || placed.find(file.name + ".cl:") == std::string::npos) continue;
-    blame(file, config.outputs.size() == 1
-                    ? placed
-                    : fmt::format("{}\nIn a fused kernel its file-scope names get a prefix, so "
-                                  "write each out in full, starting with {}_",
-                                  placed, file.name));
+    if (config.outputs.size() == 1) blame_file(file, placed);
+    blame_file(file, fmt::format("{}\nIn a fused kernel its file-scope names get a prefix, so "
+                                 "write each out in full, starting with {}_",
+                                 placed, file.name));
   }
 }
 
-void blame_program(const ProgramDesc& desc, const Target& target, std::string_view log) {
-  refuse("{} does not compile:{}", desc.file,
-         with_real_path(follow_line_directives(log, generate(desc, target)), shown_name(desc),
-                        desc.file));
+}  // namespace
+
+Recipe::Recipe(const KernelConfig& config)
+    : name(fmt::format("{}_{}_{}", config.outputs.front().alg.name(),
+                       to_string(config.src_types.front()), to_string(config.schedule))),
+      label((std::ostringstream() << source_key(config)).str()),
+      write([=](const Target& target) { return generate(config, target); }),
+      blame(std::bind_front(blame_operators, config)) {}
+
+Recipe::Recipe(const ProgramDesc& desc)
+    : name("program_" + std::filesystem::path(shown_name(desc)).stem().string()),
+      label("program=" + shown_name(desc)),
+      write([=](const Target& target) { return generate(desc, target); }),
+      blame([=](const Target& target, std::string_view log) {
+        const std::string placed = follow_line_directives(log, generate(desc, target));
+        refuse("{} does not compile:{}", desc.file,
+               with_real_path(placed, shown_name(desc), desc.file));
+      }) {
+  for (char& c : name) c = std::isalnum(c) != 0 ? c : '_';
+}
+
+std::string Recipe::file_stem(const std::string& source) const {
+  return fmt::format("{}_{}", name, digest(source).substr(0, 8));
 }
 
 }  // namespace clfold
