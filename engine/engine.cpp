@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "environment.hpp"
 #include "plan/candidates.hpp"
 #include "plan/planner.hpp"
 #include "refuse.hpp"
@@ -39,13 +38,10 @@ detail::EngineState::EngineState(DeviceFacts facts, void* context, const EngineO
       queue(device->make_queue()),
       log(make_log(options.log_level, options.log_sink)),
       binaries(*device, target, log, options),
-      tuned(engine_tuning(options, binaries.bundles(), binaries.jit, log), info, target),
+      tuned(engine_tuning(options, binaries, info, log)),
       kernels(binaries, options.max_cached_kernels),
       workspaces(*device) {
   log.debug("target {} has the policy {}", target.name, to_string(policy_for(target)));
-  if (tuned.is_for_others() && (options.tuning || !environment("CLFOLD_TUNING").empty())) {
-    log.warn("the tuning has no entry for the device '{}' with target {}", info.name, target.name);
-  }
 }
 
 Plan detail::EngineState::plan(const CheckedDesc& problem, const Pins& pins, const Target& limits,

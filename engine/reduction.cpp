@@ -20,7 +20,7 @@ KernelStore::Found ReductionState::kernel(const KernelConfig& config) const {
 Origin ReductionState::prepare(const std::function<Plan(const Target&)>& make_plan) {
   const Parameters parameters(problem.desc);
   Target limits = engine->target;
-  Origin slowest = Origin::memory;
+  Origin slowest = from_memory;
   do {
     plan = make_plan(limits);
     phases.clear();
@@ -55,10 +55,9 @@ std::shared_ptr<const ReductionState> ReductionState::make(
   constexpr std::array origins{"memory", "bundle", "disk", "compiled"};
   const std::chrono::duration<double, std::milli> elapsed =
       std::chrono::steady_clock::now() - start;
-  engine->log.info(
-      "{} of {} {}: {}, {:.3f} ms", desc.alg.name(), to_string(desc.src.type), desc.src.shape,
-      state->phases.empty() ? "no kernel" : origins.at(static_cast<std::size_t>(origin)),
-      elapsed.count());
+  engine->log.info("{} of {} {}: {}, {:.3f} ms", desc.alg.name(), to_string(desc.src.type),
+                   desc.src.shape, state->phases.empty() ? "no kernel" : origins.at(origin),
+                   elapsed.count());
   return state;
 }
 

@@ -66,25 +66,16 @@ BinaryStore::BinaryStore(runtime::Device& its_device, const Target& its_target, 
   }
 }
 
-EngineStats BinaryStore::stats() const {
-  return {.compiled = compiled_, .disk_hits = disk_hits_, .bundle_hits = bundle_hits_};
-}
-
 Origin BinaryStore::fetch(const Recipe& recipe, const Take& take,
                           const std::function<void()>& before_storing) {
   const std::string source = recipe.write(target);
   if (!dump_dir_.empty()) log_.debug(save_source(dump_dir_, recipe, source));
   const std::string why_not = load_from_bundles(source, take);
-  const bool may_have_older = !bundles_.empty() && baseline(target) != target;
-  if (why_not.empty() ||
-      (may_have_older && load_from_bundles(recipe.write(baseline(target)), take).empty())) {
-    ++bundle_hits_;
-    return Origin::bundle;
-  }
-  if (load_from_disk(source, take)) {
-    ++disk_hits_;
-    return Origin::disk;
-  }
+  if (why_not.empty()) return from_bundle;
+  if (!bundles_.empty() && baseline(target) != target &&
+      load_from_bundles(recipe.write(baseline(target)), take).empty())
+    return from_bundle;
+  if (load_from_disk(source, take)) return from_disk;
   if (!jit) {
     fail(ErrorCode::not_precompiled, "compiling is turned off (CLFOLD_JIT=0), and for target {} {}",
          target.name, why_not);
@@ -92,8 +83,7 @@ Origin BinaryStore::fetch(const Recipe& recipe, const Take& take,
   if (!bundles_.empty()) log_.info("compiling, since " + why_not);
   const Shared<Module> program = compile(recipe, source);
   take(program);
-  ++compiled_;
-  if (!disk_ || !storing_) return Origin::compiled;
+  if (!disk_ || !storing_) return from_compiler;
   try {
     if (before_storing) before_storing();
     disk_->store({builder_, source}, fmt::format("{}: {}", device.facts.name, recipe.label),
@@ -101,7 +91,7 @@ Origin BinaryStore::fetch(const Recipe& recipe, const Take& take,
   } catch (const std::runtime_error& error) {
     give_up_storing(error);
   }
-  return Origin::compiled;
+  return from_compiler;
 }
 
 std::string BinaryStore::load_from_bundles(std::string_view source, const Take& take) {

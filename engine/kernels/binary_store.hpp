@@ -10,7 +10,7 @@
 namespace clfold {
 
 /// Where a program came from, quickest first.
-enum class Origin { memory, bundle, disk, compiled };
+enum Origin { from_memory, from_bundle, from_disk, from_compiler };
 
 /// Gets a source's program from a bundle, the disk, or the compiler. A program is looked up by its
 /// source, so one that another release would write differently is never found. Thread-safe. Trouble
@@ -28,7 +28,6 @@ class BinaryStore {
                const std::function<void()>& before_storing = {});
 
   [[nodiscard]] const std::vector<Bundle>& bundles() const { return bundles_; }
-  [[nodiscard]] EngineStats stats() const;
 
   runtime::Device& device;
   const Target& target;
@@ -52,9 +51,6 @@ class BinaryStore {
   std::filesystem::path cache_dir_;
   std::optional<DiskCache> disk_;
   std::atomic<bool> storing_ = true;
-  std::atomic<std::uint64_t> bundle_hits_ = 0;
-  std::atomic<std::uint64_t> disk_hits_ = 0;
-  std::atomic<std::uint64_t> compiled_ = 0;
 };
 
 }  // namespace clfold

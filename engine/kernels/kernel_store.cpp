@@ -9,7 +9,7 @@
 namespace clfold {
 
 KernelStore::Found KernelStore::get(const KernelConfig& config) {
-  Found found{nullptr, Origin::memory};
+  Found found{nullptr, from_memory};
   const auto take = [&](const Shared<Module>& program) {
     if (config.subgroup_size == binaries_.target.subgroup_size) check_subgroup_size(program.get());
     found.kernel = binaries_.device.kernel(program.get(), kernel_name);
@@ -20,6 +20,7 @@ KernelStore::Found KernelStore::get(const KernelConfig& config) {
   };
   found.kernel = kernels_.get(source_key(config), [&] {
     found.origin = binaries_.fetch(Recipe(config), take, ready);
+    ++fetches_.at(found.origin);
     return found.kernel;
   });
   return found;
@@ -28,11 +29,12 @@ KernelStore::Found KernelStore::get(const KernelConfig& config) {
 Shared<Module> KernelStore::get(const ProgramDesc& desc) {
   return programs_.get(without_folder(desc), [&] {
     Shared<Module> built;
-    binaries_.fetch(Recipe(desc), [&](const Shared<Module>& program) {
+    const auto take = [&](const Shared<Module>& program) {
       if (header_target(binaries_.target, desc.header).subgroup_size > 1)
         check_subgroup_size(program.get());
       built = program;
-    });
+    };
+    ++fetches_.at(binaries_.fetch(Recipe(desc), take));
     return built;
   });
 }
@@ -50,9 +52,10 @@ void KernelStore::preload(const ProgramDesc& desc) {
 }
 
 EngineStats KernelStore::stats() const {
-  EngineStats all = binaries_.stats();
-  all.memory_hits = kernels_.hits() + programs_.hits();
-  return all;
+  return {.compiled = fetches_[from_compiler],
+          .memory_hits = kernels_.hits() + programs_.hits(),
+          .disk_hits = fetches_[from_disk],
+          .bundle_hits = fetches_[from_bundle]};
 }
 
 void KernelStore::check_subgroup_size(Module module) const {

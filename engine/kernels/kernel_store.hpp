@@ -39,6 +39,7 @@ class KernelStore {
   BinaryStore& binaries_;
   MemoryCache<KernelConfig, std::shared_ptr<const Kernel>> kernels_;
   MemoryCache<ProgramDesc, Shared<Module>> programs_;
+  std::array<std::atomic<std::uint64_t>, 4> fetches_{};  ///< by Origin
 };
 
 }  // namespace clfold

@@ -91,14 +91,22 @@ std::optional<Tuning> chosen_tuning(const std::optional<Tuning>& given) {
   return within("CLFOLD_TUNING", [&] { return Tuning::from_file(named); });
 }
 
-Tuning engine_tuning(const EngineOptions& options, const std::vector<Bundle>& bundles, bool jit,
-                     Log& log) {
-  if (std::optional<Tuning> chosen = chosen_tuning(options.tuning)) return std::move(*chosen);
+TunedPins engine_tuning(const EngineOptions& options, const BinaryStore& binaries,
+                        const DeviceInfo& device, Log& log) {
+  const Target& target = binaries.target;
+  if (const std::optional<Tuning> chosen = chosen_tuning(options.tuning)) {
+    TunedPins tuned(*chosen, device, target);
+    if (!chosen->entries.empty() && tuned.tuning().entries.empty())
+      log.warn("the tuning has no entry for the device '{}' with target {}", device.name,
+               target.name);
+    return tuned;
+  }
   // The default file could ask for a kernel that is not precompiled.
-  if (bundles.empty() && jit) return default_tuning(options.cache, log);
+  if (binaries.bundles().empty() && binaries.jit)
+    return {default_tuning(options.cache, log), device, target};
   Tuning all;
-  for (const Bundle& bundle : bundles) all.merge(bundle.tuning());
-  return all;
+  for (const Bundle& bundle : binaries.bundles()) all.merge(bundle.tuning());
+  return {all, device, target};
 }
 
 std::vector<TuningEntry> entries_for(const Tuning& tuning, const Problem& problem,

@@ -1,10 +1,7 @@
 // Which entries of a tuning apply to which problems. An entry serves all problems of its class.
 #pragma once
 
-#include <clfold/engine.hpp>
-#include <map>
-
-#include "log.hpp"
+#include "kernels/binary_store.hpp"
 #include "tensors/descriptor.hpp"
 
 namespace clfold {
@@ -18,10 +15,6 @@ std::string name_of(const Problem& problem);
 
 /// The given tuning, or else that of the file that CLFOLD_TUNING names.
 std::optional<Tuning> chosen_tuning(const std::optional<Tuning>& given);
-
-/// An engine's tuning, as EngineOptions describes. Trouble with the default file costs a warning.
-Tuning engine_tuning(const EngineOptions& options, const std::vector<Bundle>& bundles, bool jit,
-                     Log& log);
 
 /// The entries whose pins calls of the problem can get, on some device.
 std::vector<TuningEntry> entries_for(const Tuning& tuning, const Problem& problem,
@@ -37,13 +30,13 @@ class TunedPins {
 
   [[nodiscard]] const Tuning& tuning() const { return tuning_; }
 
-  /// Whether there were entries, but none for this device and target.
-  [[nodiscard]] bool is_for_others() const { return had_entries_ && tuning_.entries.empty(); }
-
  private:
   Tuning tuning_;
-  bool had_entries_ = !tuning_.entries.empty();
   std::map<std::string, Pins> by_class_;
 };
+
+/// An engine's tuning, as EngineOptions describes. Trouble with the default file costs a warning.
+TunedPins engine_tuning(const EngineOptions& options, const BinaryStore& binaries,
+                        const DeviceInfo& device, Log& log);
 
 }  // namespace clfold

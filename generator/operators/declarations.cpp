@@ -1,7 +1,5 @@
-#include "operators/declarations.hpp"
-
-#include <set>
-
+// What the host can tell of an operator's types by reading their typedefs.
+#include "operators/operator_file.hpp"
 #include "strings.hpp"
 #include "tensors/types.hpp"
 

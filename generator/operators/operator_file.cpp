@@ -4,8 +4,8 @@
 
 #include "plan/key_names.hpp"
 #include "refuse.hpp"
-#include "text/outline.hpp"
 #include "text/templates.hpp"
+#include "text/tokens.hpp"
 
 namespace clfold {
 namespace {

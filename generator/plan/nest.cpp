@@ -4,11 +4,152 @@
 #include <span>
 #include <utility>
 
+#include "operators/operators.hpp"
 #include "refuse.hpp"
+#include "tensors/blocks.hpp"
 #include "tensors/descriptor.hpp"
+#include "tensors/layout.hpp"
+#include "tensors/result_map.hpp"
 
 namespace clfold {
 namespace {
+
+/// An input's strides along the last `rank` axes of the broadcast shape.
+std::vector<std::int64_t> broadcast_strides(const TensorDesc& input, std::size_t rank) {
+  std::vector<std::int64_t> strides = strides_of(input);
+  for (std::size_t axis = 0; axis < strides.size(); ++axis) {
+    if (input.shape[axis] == 1) strides[axis] = 0;
+  }
+  strides.insert(strides.begin(), rank - strides.size(), 0);
+  return strides;
+}
+
+/// The first of the inputs with the most distinct bytes.
+std::size_t leading_input(const ReductionDesc& desc) {
+  const auto distinct_bytes = [](const TensorDesc& input) {
+    std::size_t bytes = size_of(input.type);
+    for (std::size_t axis = 0; axis < input.shape.size(); ++axis) {
+      if (input.strides.empty() || input.strides[axis] != 0)
+        bytes *= static_cast<std::size_t>(input.shape[axis]);
+    }
+    return bytes;
+  };
+  const auto inputs = inputs_of(desc);
+  return *std::ranges::max_element(inputs, {}, distinct_bytes).base();
+}
+
+/// Lists a problem's loops in logical order, innermost first. Ragged rows are the last kept axis.
+class Loops {
+ public:
+  Loops(const CheckedDesc& checked, const Window* window) : checked_(checked), window_(window) {}
+
+  Nest list() && {
+    const bool empty = std::ranges::count(shape_, 0) > 0;
+    for (std::size_t i = 0; i < desc_.input_count() && !empty; ++i) {
+      strides_[i] = broadcast_strides(desc_.input(i), shape_.size());
+      nest_.input_offsets[i] = desc_.input(i).offset;
+    }
+    for (std::size_t i = 0; i < dsts_.size(); ++i) {
+      uses_index_ |= OperatorFile::of(alg_of(desc_, i)).uses_index;
+      nest_.dst_offsets[i] = dsts_[i].offset;
+    }
+    if (!empty && source_blocks(desc_) > 0) cut_at_blocks();
+    if (window_ != nullptr || needs_result_map(checked_)) map_results();
+    std::size_t dst_axis = dsts_.front().shape.size();
+    for (std::size_t axis = shape_.size(); axis-- > 0;) {
+      if (!reduced_[axis] || keeps_rank(desc_)) --dst_axis;
+      add(axis, dst_axis);
+    }
+    return std::move(nest_);
+  }
+
+ private:
+  [[nodiscard]] std::int64_t reach(std::size_t axis) const {
+    return block_loops_.empty() ? shape_[axis] : reach_of(block_loops_[axis]);
+  }
+
+  [[nodiscard]] std::int64_t whole_extent(std::size_t axis) const {
+    return window_ != nullptr ? window_->shape[axis] : shape_[axis];
+  }
+
+  void cut_at_blocks() {
+    int padded = 0;
+    std::int64_t longest = 0;
+    std::int64_t elements = 1;
+    for (std::size_t axis = 0; axis < shape_.size(); ++axis) {
+      const bool rows = axis == 0 && is_ragged(desc_);
+      block_loops_.push_back(loops_along(desc_, shape_, axis, !reduced_[axis] && !rows));
+      if (!reduced_[axis]) continue;
+      elements *= std::max(reach(axis), whole_extent(axis));
+      if (reach(axis) == shape_[axis]) continue;
+      ++padded;
+      longest = std::max(longest, reach(axis));
+    }
+    if (padded == 0) return;
+    fields_ = PaddingFields::narrow(padded);
+    if (uses_index_ || longest > fields_.most()) fields_ = PaddingFields::wide(padded, uses_index_);
+    if (longest > fields_.most() || (uses_index_ && elements > fields_.unit(0) / 2)) {
+      refuse("shape {} is too large to reduce over {} padded axes: each may have {} elements{}",
+             shape_, padded, fields_.most(),
+             uses_index_ ? fmt::format(", and all reduced axes {}", fields_.unit(0) / 2) : "");
+    }
+    nest_.padding_bits = fields_.bits();
+  }
+
+  void map_results() {
+    std::vector<ResultMap::Source> sources;
+    const std::vector<std::int64_t>& lead = strides_[nest_.lead];
+    for (std::size_t axis = 0; axis < shape_.size(); ++axis) {
+      const bool walked = !reduced_[axis] && (axis > 0 || !is_ragged(desc_));
+      if (walked || keeps_rank(desc_))
+        sources.push_back({walked ? reach(axis) : 1, lead.empty() ? 0 : lead[axis]});
+    }
+    nest_.results = std::make_shared<const ResultMap>(checked_, sources);
+    nest_.dst_offsets = {};
+  }
+
+  void add(std::size_t axis, std::size_t dst_axis) {
+    NestAxis loop{.extent = shape_[axis]};
+    for (std::size_t i = 0; i < desc_.input_count(); ++i)
+      loop.input_strides[i] = strides_[i].empty() ? 0 : strides_[i][axis];
+    if (reduced_[axis]) {
+      loop.index_stride = uses_index_ ? index_stride_ : 0;
+      index_stride_ *= whole_extent(axis);
+      if (window_ != nullptr) nest_.index_offset += loop.index_stride * window_->origin[axis];
+      nest_.count *= shape_[axis];
+      if (reach(axis) > shape_[axis]) {
+        loop.index_stride += fields_.unit(next_field_);
+        nest_.index_offset += fields_.unit(next_field_++) * (fields_.most() - shape_[axis]);
+      }
+    } else if (nest_.results) {
+      loop.dst_strides[0] = nest_.results->numbering[dst_axis];
+    } else {
+      for (std::size_t i = 0; i < dsts_.size(); ++i)
+        loop.dst_strides[i] = dsts_[i].strides[dst_axis];
+    }
+    std::vector<NestAxis>& loops = reduced_[axis] ? nest_.reduced : nest_.kept;
+    if (block_loops_.empty()) return loops.push_back(loop);
+    for (SourceLoop part : block_loops_[axis]) {
+      part.axis.index_stride = loop.index_stride * part.step;
+      part.axis.dst_strides[0] = loop.dst_strides[0] * part.step;
+      loops.push_back(part.axis);
+    }
+  }
+
+  const CheckedDesc& checked_;
+  const Window* window_;
+  const ReductionDesc& desc_ = checked_.desc;
+  const std::vector<TensorDesc>& dsts_ = checked_.dsts;
+  const std::vector<std::int64_t>& shape_ = checked_.shape;
+  const std::bitset<max_rank>& reduced_ = checked_.reduced;
+  Nest nest_{.lead = leading_input(desc_), .count = 1};
+  std::array<std::vector<std::int64_t>, max_inputs> strides_{};  ///< none for empty inputs
+  std::vector<std::vector<SourceLoop>> block_loops_;  ///< of each axis, if there are blocks
+  PaddingFields fields_;
+  std::int64_t index_stride_ = 1;
+  int next_field_ = 0;
+  bool uses_index_ = false;
+};
 
 /// A test of whether `next` is `stride` times the extent of `inner`.
 auto follows(const NestAxis& inner) {
@@ -89,7 +230,7 @@ bool moves_together(const NestAxis& axis, std::size_t inputs) {
 
 Nest make_nest(const CheckedDesc& checked, const Window* window) {
   const ReductionDesc& desc = checked.desc;
-  Nest nest = list_loops(checked, window);
+  Nest nest = Loops(checked, window).list();
   const bool ragged = is_ragged(desc);
   const NestAxis first = ragged ? nest.kept.back() : NestAxis();
   if (ragged) nest.kept.pop_back();

@@ -13,12 +13,8 @@ struct Window {
   std::vector<std::int64_t> origin;
 };
 
-/// The loops of a problem that has results, in logical order, innermost first. The rows of ragged
-/// data are the last kept axis.
-Nest list_loops(const CheckedDesc& checked, const Window* window);
-
-/// Lists the loops and simplifies them: drops unit axes, flips negative source strides, sorts by
-/// stride, and merges neighbours.
+/// For a problem that has results. Lists its loops, drops unit axes, flips negative source strides,
+/// sorts by stride, and merges neighbours.
 Nest make_nest(const CheckedDesc& checked, const Window* window = nullptr);
 
 /// Whether `a` moves through memory in smaller steps than `b`. An axis that stays put is slowest.

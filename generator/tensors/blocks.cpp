@@ -92,8 +92,6 @@ std::int64_t reach_of(const std::vector<SourceLoop>& loops) {
   return loops.back().step * loops.back().axis.extent;
 }
 
-PaddingFields PaddingFields::narrow(int count) { return {count, 30 / count, 0}; }
-
 PaddingFields PaddingFields::wide(int count, bool uses_index) {
   const int width = uses_index ? std::min(30 / count, 24) : 62 / count;
   return {count, width, 62 - count * width};

@@ -37,7 +37,7 @@ struct PaddingFields {
   int first_bit = 0;  ///< the bits below hold the index that operators see
 
   /// Narrow fields fit an index of 32 bits, and leave no room for the index that operators see.
-  static PaddingFields narrow(int count);
+  static PaddingFields narrow(int count) { return {count, 30 / count, 0}; }
   static PaddingFields wide(int count, bool uses_index);
 
   [[nodiscard]] std::int64_t unit(int field) const {

@@ -1,4 +1,5 @@
-#include "text/outline.hpp"
+// What a text of OpenCL C defines at file scope, as far as its tokens tell.
+#include "text/tokens.hpp"
 
 namespace clfold {
 namespace {

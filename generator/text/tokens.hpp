@@ -1,6 +1,8 @@
-// OpenCL C as a list of tokens, with no preprocessing.
+// OpenCL C as a list of tokens, with no preprocessing, and the names that the tokens define.
 #pragma once
 
+#include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,5 +32,20 @@ std::vector<Token> live_tokens(std::string_view text);
 
 /// The names and numbers among the tokens.
 std::vector<std::string_view> identifiers(std::string_view text);
+
+struct Function {
+  Token name;
+  std::vector<std::string_view> parameters{};  ///< the last name in each
+  std::span<const Token> body{};
+};
+
+struct Outline {
+  std::map<std::string_view, int> names{};  ///< with the line of each
+  std::map<std::string_view, Function> functions{};
+  std::multimap<std::string_view, Token> macros{};  ///< with the first token of each
+};
+
+/// What the tokens define at file scope. The outline points into them.
+Outline outline_of(std::span<const Token> tokens);
 
 }  // namespace clfold

@@ -92,7 +92,7 @@ struct OutputDesc {
   std::vector<std::int64_t> strides{};  ///< no two elements may overlap; empty for dense C order
   std::int64_t offset = 0;
   std::string layout{};  ///< a tag in place of strides, or "any" to follow the source
-  /// The source's, with 1 on the axes to reduce, in place of `axes` and `keepdims`.
+  /// The source's shape, with 1 on the axes to reduce, in place of `axes` and `keepdims`.
   std::optional<std::vector<std::int64_t>> shape{};
   std::vector<PostOp> post_ops{};  ///< applied in order, before the one conversion to `type`
 };
@@ -106,11 +106,11 @@ struct Output {
 
 /// Result i folds the rows from offsets[i] up to offsets[i + 1].
 struct SegmentsDesc {
-  std::int64_t count = 0;  ///< there is one offset more
+  std::int64_t count = 0;  ///< there are count + 1 offsets
   Type type = Type::s32;
 };
 
-/// The segments are of this list, whose entries name rows.
+/// The segments divide this list, whose entries name rows.
 struct IndicesDesc {
   std::int64_t count = 0;
   Type type = Type::s32;
@@ -158,8 +158,8 @@ struct ReductionDesc {
 /// blocked one has a layout and no strides.
 CLFOLD_API TensorDesc destination(const ReductionDesc& desc, std::size_t output = 0);
 
-/// Checks a descriptor, and returns all that a call reads, in order: `src`, `more_inputs`, those
-/// that it has of the offsets, the indices and the keys, and then the tensors of its post-ops.
+/// Checks a descriptor, and returns all that a call reads, in order: `src`, `more_inputs`, any
+/// offsets, indices or keys, and then the tensors of its post-ops.
 CLFOLD_API std::vector<TensorDesc> call_inputs(const ReductionDesc& desc);
 
 /// The size of the smallest buffer that holds the view.

@@ -70,7 +70,7 @@ class CLFOLD_API Engine {
   /// Plans, and compiles the kernel unless the cache has it.
   [[nodiscard]] Reduction create(const ReductionDesc& desc, const Pins& pins = {}) const;
 
-  /// With no piece folded yet. `desc` is of the whole tensor, and has all its parameters. `pins`
+  /// Starts with no piece folded. `desc` is of the whole tensor, and has all its parameters. `pins`
   /// apply to each piece.
   [[nodiscard]] Partial partial(const ReductionDesc& desc, const Pins& pins = {}) const;
 
@@ -80,7 +80,7 @@ class CLFOLD_API Engine {
               const std::vector<HostOutput>& outputs, const StreamOptions& options = {},
               const Pins& pins = {}) const;
 
-  /// For any reduction whose workspace_bytes() are at most these.
+  /// A workspace for any reduction whose workspace_bytes() are at most `bytes`.
   [[nodiscard]] Workspace workspace(std::size_t bytes) const;
 
   /// The plan that `create` starts from, with the engine's tuning. It compiles nothing.
@@ -97,7 +97,7 @@ class CLFOLD_API Engine {
   [[nodiscard]] const DeviceInfo& device() const;
   [[nodiscard]] const Target& target() const;
   [[nodiscard]] cl_context context() const;      ///< not retained for the caller
-  [[nodiscard]] cl_command_queue queue() const;  ///< the engine's own in-order queue; likewise
+  [[nodiscard]] cl_command_queue queue() const;  ///< the engine's in-order queue; not retained
   [[nodiscard]] EngineStats stats() const;
 
  private:

@@ -37,14 +37,14 @@ enum class Schedule {
   segment_columns_cpu,
   bins,
   private_bins,
-  // The phases that the planner puts around those.
+  // The phases that the planner puts before or after the one that folds.
   segment_ends,
   bin_results,
   sort,
   records  ///< merges or finishes partial results
 };
 
-/// What says which elements an output folds.
+/// How a problem says which elements an output folds.
 enum class Grouping { axes, segments, gathers, keys };
 
 /// How the groups that share an output merge.

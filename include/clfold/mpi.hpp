@@ -28,7 +28,7 @@ class CLFOLD_API Reduction {
            const std::vector<HostOutput>& outputs, const StreamOptions& options = {});
 
   /// `add_pieces` adds this rank's pieces to an empty partial, which it must not move from. Returns
-  /// that of all ranks, which is the same on each, and stands until the next call.
+  /// the partial of all ranks, which is the same on each, and stands until the next call.
   const Partial& fold(const std::function<void(Partial&)>& add_pieces);
 
   [[nodiscard]] const Engine& engine() const;

@@ -40,9 +40,9 @@ class CLFOLD_API Partial {
            const StreamOptions& options = {});
 
   void merge(const Partial& other);
-  /// Merges what `save` returned, on any device. If it refuses one, it merges none.
+  /// Merges what `save` returned, on any device. If one is refused, none is merged.
   void merge(const std::vector<std::span<const std::byte>>& saved);
-  /// As many bytes every time, in a format that later releases read.
+  /// Always gives the same number of bytes, in a format that later releases read.
   [[nodiscard]] std::vector<std::byte> save() const;
   /// Forgets all pieces.
   void clear();
@@ -54,7 +54,7 @@ class CLFOLD_API Partial {
   void finish(const std::vector<HostOutput>& outputs,
               const std::vector<HostInput>& tensors = {}) const;
 
-  /// Text that says what is computed. Two can merge if theirs are equal.
+  /// Text that says what is computed. Two partials can merge if their signatures are equal.
   [[nodiscard]] const std::string& signature() const;
 
  private:

@@ -17,7 +17,7 @@ struct HeaderOperator {
 };
 
 struct HeaderOptions {
-  /// Beyond sum, min, max, and, and or, which are always there.
+  /// Operators besides sum, min, max, and, and or, which are always there.
   std::vector<HeaderOperator> operators{};
   /// Whether the sub-groups of a group may make different calls. On a target where they cannot, a
   /// sub-group is then one work-item.

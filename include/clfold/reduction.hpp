@@ -42,10 +42,10 @@ class Workspace {
   std::shared_ptr<detail::WorkspaceState> state_;
 };
 
-/// What calls found wrong in their offsets, indices or keys. Put one on the device, and read it
-/// back whenever it suits. A call with good lists leaves it as it is.
+/// What calls found wrong in their offsets, indices or keys. Put a Status on the device, and read
+/// it back whenever it suits. A call with good lists leaves it as it is.
 struct Status {
-  /// Stands for any later one too.
+  /// Stands for any later position too.
   static constexpr std::int64_t last_position = 0xfffffffe;
 
   struct Fault {
@@ -66,7 +66,7 @@ struct Arguments {
   cl_event* done = nullptr;          ///< if set, receives an event that the caller must release
   Params params{};                   ///< for this call, in place of the descriptor's
   std::optional<Memory> status{};    ///< holds a Status
-  /// Of workspace_bytes() or more, in place of one that the library allocates. Bare memory may hold
+  /// Memory of workspace_bytes() or more, in place of the library's own. Bare memory may hold
   /// anything, which can cost a launch to clear it; its byte offset must be a multiple of 8.
   std::variant<std::monostate, Memory, Workspace> workspace{};
 };
@@ -136,8 +136,8 @@ class CLFOLD_API Reduction {
   void run(const Src& src, Dst&& dst) const {
     run(std::vector{HostInput(src)}, std::vector{HostOutput(dst)});
   }
-  /// The same for several of each, as in run({x, weights}, {mean}). It refuses a bad offset, index
-  /// or key, after which the outputs may hold anything.
+  /// The same for several inputs or outputs, as in run({x, weights}, {mean}). It refuses a bad
+  /// offset, index or key, after which the outputs may hold anything.
   void run(const std::vector<HostInput>& inputs, const std::vector<HostOutput>& outputs,
            const Params& params = {}) const;
 
@@ -151,7 +151,7 @@ class CLFOLD_API Reduction {
   }
 
   [[nodiscard]] const ReductionDesc& desc() const;
-  /// With its type, shape and strides filled in.
+  /// The destination, with its type, shape and strides filled in.
   [[nodiscard]] const TensorDesc& dst(std::size_t output = 0) const;
   [[nodiscard]] const Plan& plan() const;
   [[nodiscard]] std::size_t workspace_bytes() const;  ///< often 0

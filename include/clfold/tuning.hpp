@@ -17,7 +17,7 @@ struct TuningEntry {
 };
 
 struct Tuning {
-  /// Of two for one device, target and class, the later counts.
+  /// Of two entries for one device, target and class, the later counts.
   std::vector<TuningEntry> entries{};
 
   CLFOLD_API static Tuning from_file(const std::filesystem::path& path);
