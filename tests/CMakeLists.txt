@@ -1,18 +1,18 @@
 find_package(doctest REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
-set(suites benchdnn blocks bundles cache candidates cli conformance cross_compiling disk_cache
-           engine faults header layouts lists mistakes npy operators own_operators partials pins
-           pitfalls planner post_ops problems programs ragged reference reproducible several
-           shortcuts source thresholds tuning)
-list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
-add_executable(clfold_tests main.cpp fixture.cpp header_cases.cpp ragged_cases.cpp spy_driver.cpp huge_test.cpp ${sources})
+# Each FOLDER/NAME_test.cpp is the suite NAME.
+file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
+list(TRANSFORM sources REPLACE "^.*/(.+)_test.cpp$" "\\1" OUTPUT_VARIABLE suites)
+add_executable(clfold_tests support/main.cpp support/fixture.cpp support/ragged_cases.cpp
+                            support/spy_driver.cpp header/header_cases.cpp ${sources})
+target_include_directories(clfold_tests PRIVATE support)
 target_link_libraries(clfold_tests
   PRIVATE clfold_support clfold_opencl clfold_cache clfold_generator doctest::doctest nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_compile_definitions(clfold_tests
   PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS WORKERS_PATH="$<TARGET_FILE_DIR:clfold-worker>"
           CLANG="${CLFOLD_CLANG}" SONAME="$<TARGET_SONAME_FILE_NAME:clfold>")
-set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The time goes in the driver and in the host reference, so that is optimised under sanitisers too.
 target_compile_options(clfold_tests PRIVATE -O0)
 target_compile_options(clfold_checking PRIVATE -O2)
@@ -21,13 +21,13 @@ set_target_properties(clfold_tests PROPERTIES
   ENABLE_EXPORTS ON
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-add_library(clfold_trouble MODULE trouble.cpp)
+add_library(clfold_trouble MODULE support/trouble.cpp)
 target_include_directories(clfold_trouble PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(clfold_trouble PRIVATE clfold_opencl ${CMAKE_DL_LIBS})
 set_target_properties(clfold_trouble PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(clfold_tests clfold_tool clfold_trouble)
 
-foreach(suite IN LISTS suites ITEMS huge)
+foreach(suite IN LISTS suites)
   add_test(NAME ${suite} COMMAND clfold_tests --test-suite=${suite} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
 endforeach()
@@ -37,7 +37,7 @@ set_tests_properties(huge PROPERTIES LABELS full)
 
 find_library(CLFOLD_DNNL dnnl)
 if(CLFOLD_DNNL)
-  add_executable(clfold_onednn_differential onednn_differential.cpp)
+  add_executable(clfold_onednn_differential onednn/onednn_differential.cpp)
   target_link_libraries(clfold_onednn_differential PRIVATE clfold_support clfold_opencl ${CLFOLD_DNNL})
   target_compile_options(clfold_onednn_differential PRIVATE -O0)
   add_test(NAME onednn COMMAND clfold_onednn_differential)
@@ -45,16 +45,17 @@ if(CLFOLD_DNNL)
 endif()
 
 if(TARGET clfold_mpi)
-  add_executable(clfold_mpi_ranks mpi_ranks.cpp)
+  add_executable(clfold_mpi_ranks mpi/mpi_ranks.cpp)
+  target_include_directories(clfold_mpi_ranks PRIVATE support)
   target_link_libraries(clfold_mpi_ranks PRIVATE clfold_support clfold_opencl clfold::mpi)
   set_target_properties(clfold_mpi_ranks PROPERTIES ENABLE_EXPORTS ON)
-  add_test(NAME mpi COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/mpi.sh ${MPIEXEC_EXECUTABLE}
+  add_test(NAME mpi COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/mpi/mpi.sh ${MPIEXEC_EXECUTABLE}
                             $<TARGET_FILE:clfold_mpi_ranks> $<TARGET_FILE:example_mpi_npy>)
   set_tests_properties(mpi PROPERTIES LABELS external TIMEOUT 600)
 endif()
 
-add_test(NAME oclgrind COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh ${PROJECT_BINARY_DIR}/bin)
-add_test(NAME packaging COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging.sh ${PROJECT_BINARY_DIR} ${CLFOLD_CLANG})
+add_test(NAME oclgrind COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind/oclgrind.sh ${PROJECT_BINARY_DIR}/bin)
+add_test(NAME packaging COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/packaging.sh ${PROJECT_BINARY_DIR} ${CLFOLD_CLANG})
 set_tests_properties(oclgrind packaging PROPERTIES LABELS external)
 set_tests_properties(operators pitfalls packaging layouts several oclgrind conformance ragged
                      PROPERTIES COST 100)

@@ -14,7 +14,7 @@ std::vector<Problem> read_text(const std::string& text) {
 }
 
 TEST_CASE("lists make cross products, and options carry on through nested files") {
-  const std::vector<Problem> all = formats::read_benchdnn("tests/benchdnn/main");
+  const std::vector<Problem> all = formats::read_benchdnn("tests/formats/benchdnn/main");
   REQUIRE(all.size() == 8 + 2 + 1);
   CHECK(all[0].name == "--alg=mean --p=0 3x20x4:1x20x1");
   CHECK(all[0].desc.dst.layout == "any");
@@ -84,7 +84,7 @@ TEST_CASE("what cannot be honoured is an error with file and line") {
   refused("includes itself", "--batch=batch");
   refused("absent", "--batch=absent");
   refused("lists no problem", "# nothing\n--alg=sum");
-  check_mutations(clfold::read_text("tests/benchdnn/parts/more") +
+  check_mutations(clfold::read_text("tests/formats/benchdnn/parts/more") +
                       "--alg=max --attr-post-ops=add:f32:1 2x2:1x2",
                   [](const std::string& text) { read_text(text); });
 }

@@ -4,7 +4,7 @@
 # Oclgrind exits with 0 whatever it finds, so any line in its log is a failure.
 set -euo pipefail
 bin=$(realpath "$1")
-cd "$(dirname "$0")/.."
+cd "$(dirname "$0")/../.."
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT
 unset CLFOLD_DEVICE CLFOLD_TEST_TARGET
@@ -23,7 +23,7 @@ simulate() {
   fi
 }
 
-check() { simulate "$bin/clfold" verify tests/oclgrind.json "$@"; }
+check() { simulate "$bin/clfold" verify tests/oclgrind/pinned.json "$@"; }
 
 check --target generic-gpu --set group_size=64 --set threads_per_eu=1 --set global_acc=none
 check --target generic-cpu
@@ -39,7 +39,7 @@ for alg in sum max mul; do
 done
 check --target generic-cpu --set global_acc=atomic --alg sum
 for target in generic-gpu generic-cpu; do
-  simulate "$bin/clfold" verify tests/oclgrind_unpinned.json --target $target
+  simulate "$bin/clfold" verify tests/oclgrind/unpinned.json --target $target
 done
 # Lines so narrow that a block of stacked runs would be shorter than a vector.
 simulate "$bin/clfold" verify --target generic-gpu --alg max --src-type u8 --shape 8x9x2 --axes 0,2 \

@@ -2,12 +2,12 @@
 # Builds and runs an example outside the checkout, in each way that clfold can be consumed.
 set -euo pipefail
 build=$1 clang=$2
-root=$(cd "$(dirname "$0")/.." && pwd)
+root=$(cd "$(dirname "$0")/../.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 mkdir consumer
-cp "$root/tests/consumer/CMakeLists.txt" "$root"/examples/{quick_start.cpp,mpi_npy.cpp,precompiled.*} consumer
+cp "$root/tests/packaging/consumer/CMakeLists.txt" "$root"/examples/{quick_start.cpp,mpi_npy.cpp,precompiled.*} consumer
 
 consume() {
   cmake -S consumer -B "$1" -G Ninja "$2"

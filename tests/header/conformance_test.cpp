@@ -219,7 +219,7 @@ TEST_CASE("every level and form gives the host's result") {
 
 TEST_SUITE_END();
 
-// PoCL takes minutes to compile the model, so tests/oclgrind.sh runs it.
+// PoCL takes minutes to compile the model, so tests/oclgrind/oclgrind.sh runs it.
 TEST_SUITE_BEGIN("amd_model");
 
 TEST_CASE("AMD's lane moves, as modelled, give the host's result") {
