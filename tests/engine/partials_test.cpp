@@ -242,9 +242,10 @@ TEST_CASE("streaming gives the whole's results for any layout, and needs no buff
   check_streamed(native(), desc, 2000);
   std::mt19937 random(2);
   for (int turn = 0; turn < (full() ? 60 : 0); ++turn) {
-    desc = random_view(random, all_algs()[random() % all_algs().size()], all_types()[random() % 8],
-                       4, 30000);
-    check_streamed(engines()[random() % 2], desc, 100 + random() % 3000);
+    const Alg alg = one_of(random, all_algs());
+    desc = random_view(random, alg, one_of(random, all_types()), 4, 30000);
+    const Engine engine = one_of(random, engines());
+    check_streamed(engine, desc, 100 + random() % 3000);
   }
   check_streamed(native(), {.src = {.shape = {3, 21, 40}, .layout = "aBc8b"}, .axes = {1, 2}}, 600);
 }

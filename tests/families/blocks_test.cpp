@@ -31,7 +31,7 @@ ReductionDesc random_problem(std::mt19937& random, Alg alg, Type type) {
         random() % 4 == 0 ? std::max(most / 16 * 16, 1U) : 1 + random() % most));
     desc.dst.shape->push_back(random() % 2 == 0 ? 1 : desc.src.shape.back());
   }
-  return desc;
+  return with_inputs(desc);
 }
 
 TEST_CASE("tags and their aliases name the same layouts") {
@@ -91,8 +91,8 @@ TEST_CASE("any follows the source, and a shape stands for the axes") {
 TEST_CASE("padding enters no result, and a destination's is zeros, between any two layouts") {
   std::mt19937 random(11);
   for (int turn = 0; turn < (full() ? 300 : 60); ++turn) {
-    const Alg alg = full() ? all_algs()[random() % 14] : Alg::mean;
-    const Type type = full() ? all_types()[random() % 4 * 2] : Type::f32;
+    const Alg alg = full() ? one_of(random, all_algs()) : Alg::mean;
+    const Type type = full() ? one_of(random, all_types()) : Type::f32;
     const ReductionDesc desc = random_problem(random, alg, type);
     // Without these the problems would need many more kernels.
     const Pins pins = full() ? Pins() : Pins{.global_acc = GlobalAcc::none};

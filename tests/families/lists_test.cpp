@@ -141,6 +141,7 @@ void give_sizes(std::mt19937& random, ReductionDesc& desc) {
   };
   for (std::int64_t& extent : desc.src.shape) extent = size(6);
   desc.src.shape[0] = size(30);
+  for (TensorDesc& input : desc.more_inputs) input.shape = desc.src.shape;
   if (desc.segments) desc.segments->count = size(30);
   if (desc.indices) desc.indices->count = size(30);
   if (desc.keys) desc.keys->bins = size(20);
@@ -151,10 +152,11 @@ TEST_CASE("the kernels to precompile serve every size of a ragged problem") {
   for (int turn = 0; turn < 90; ++turn) {
     Target target =
         parse_target(std::array{"generic-cpu", "generic-gpu", "nvidia:sm_90"}.at(random() % 3));
-    ReductionDesc desc{.alg = all_algs()[random() % 14],
-                       .src = {all_types()[random() % all_types().size()],
+    ReductionDesc desc{.alg = one_of(random, all_algs()),
+                       .src = {one_of(random, all_types()),
                                std::vector(1 + random() % 3, any_extent)},
                        .order = random() % 3 == 0 ? Order::deterministic : Order::any};
+    desc = with_inputs(desc);
     if (turn % 3 < 2) desc.segments = {any_extent};
     if (turn % 3 == 1) desc.indices = {any_extent, Type::u64};
     if (turn % 3 == 2) desc.keys = {any_extent};

@@ -49,8 +49,9 @@ TEST_CASE("each field changes a GPU kernel or its launch, and the result stays r
       check_pin(engine, desc, base, "vect_size", "2");
       check_pin(engine, desc, base, "full_unroll_factor", "7");
       check_pin(engine, desc, base, "tail_unroll_factor", "3");
-      for (const char* merge : {"none", "ordered", "two_pass"})
-        check_pin(engine, desc, base, "global_acc", merge);
+      for (const GlobalAcc merge : all_merges()) {
+        if (merge != base.global_acc) check_pin(engine, desc, base, "global_acc", to_string(merge));
+      }
     }
     check_random(engine, rows, {.group_size = engine.target().max_group_size});
     check_random(engine, {.src = {Type::s32, {999, 31}}, .axes = {1}},

@@ -67,6 +67,21 @@ TEST_CASE("segments of any mix of lengths are right, along rows and across colum
   }
 }
 
+TEST_CASE("every schedule is right with each kind of list that it takes") {
+  const ReductionDesc rows{.src = {Type::f32, {5000}}};
+  const Integers offsets = offset_patterns(5000)[2];
+  const std::vector<std::pair<Grouping, RaggedCase>> kinds{
+      {Grouping::segments, with_segments(rows, offsets)},
+      {Grouping::gathers, with_indices(rows, offsets, random_indices(5000, 5000))},
+      {Grouping::keys, with_keys(rows, random_indices(5000, 20), 20)}};
+  for (const Engine& engine : engines()) {
+    for (const auto& [grouping, ragged] : kinds) {
+      for (const Schedule schedule : schedules_for(grouping, engine.target()))
+        check_case({engine, {.schedule = schedule}}, ragged);
+    }
+  }
+}
+
 TEST_CASE("gathers are right with and without the preload") {
   for (const Engine& engine : engines()) {
     ReductionDesc desc = fused({Type::f16, {300, 64}});

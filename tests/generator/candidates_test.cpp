@@ -47,11 +47,10 @@ ReductionDesc random_instance(std::mt19937& random, ReductionDesc desc) {
 /// Returns whether the planner took the descriptor.
 bool check_listed(const Keys& keys, const Problem& call, const Target& device) {
   Plan planned;
-  try {
-    planned = plan(call.desc, device, call.pins);
-  } catch (const Error&) {
+  if (refused_for({refusal::no_f64, refusal::nothing_to_select, refusal::too_long_for_one_group,
+                   refusal::workspace_too_large},
+                  [&] { planned = plan(call.desc, device, call.pins); }))
     return false;
-  }
   for (const Phase& phase : planned.phases) {
     KernelConfig twin = source_key(phase.config);
     if (has_unaligned_twin(twin)) twin.load = Load::unaligned;
@@ -62,11 +61,11 @@ bool check_listed(const Keys& keys, const Problem& call, const Target& device) {
 }
 
 Problem random_problem(std::mt19937& random) {
-  const Alg alg = all_algs()[random() % all_algs().size()];
-  const Type type = all_types()[random() % all_types().size()];
+  const Alg alg = one_of(random, all_algs());
+  const Type type = one_of(random, all_types());
   Problem problem{.desc = random_view(random, Alg::sum, type, random() % 4 == 0 ? 8 : 3, 1e6)};
   problem.desc.alg = alg;
-  if (alg == Alg::dot) problem.desc.more_inputs = {{Type::f16}};
+  problem.desc.more_inputs.resize(problem.desc.alg.input_count() - 1, {Type::f16});
   if (random() % 3 > 0) {
     problem.desc.src = {type, problem.desc.src.shape};
     problem.desc.dst = {};
@@ -76,7 +75,7 @@ Problem random_problem(std::mt19937& random) {
   if (random() % 4 == 0) problem.desc.order = Order::deterministic;
   const bool few_outputs = buffer_bytes(destination(problem.desc)) < 10000;
   if (random() % 8 == 0 && few_outputs)
-    problem.pins.global_acc = static_cast<GlobalAcc>(random() % 2 * 3);
+    problem.pins.global_acc = random() % 2 == 0 ? GlobalAcc::none : GlobalAcc::two_pass;
   if (random() % 8 == 0) problem.pins.vect_size = 1;
   if (random() % 8 == 0) problem.pins.full_unroll_factor = 16;
   return problem;

@@ -3,7 +3,6 @@
 #include <regex>
 #include <sstream>
 
-#include "families/family.hpp"
 #include "process.hpp"
 #include "text/constants.hpp"
 
@@ -80,9 +79,9 @@ TEST_CASE("no schedule's source has a condition that the key decides") {
   for (const char* name : {"generic-cpu", "generic-gpu", "nvidia:sm_90"}) {
     const Target target = parse_target(name);
     for (const Grouping grouping : {Grouping::axes, Grouping::segments, Grouping::keys}) {
-      for (const Schedule schedule : pinnable(grouping, &target)) {
-        ReductionDesc desc = problem_for(schedule, Type::f32);
-        if (grouping != Grouping::axes) desc = {.src = {Type::f32, {99999}}};
+      for (const Schedule schedule : schedules_for(grouping, target)) {
+        ReductionDesc desc{.src = {Type::f32, {99999}}};
+        if (grouping == Grouping::axes) desc = problem_for(schedule, Type::f32);
         if (grouping == Grouping::segments) desc.segments = {9};
         if (grouping == Grouping::keys) desc.keys = {9};
         std::istringstream source(generate(plan(desc, target, {.schedule = schedule}), target));

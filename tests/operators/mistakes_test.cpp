@@ -112,7 +112,8 @@ TEST_CASE("a mutated operator is generated or refused") {
     try {
       plan_for(bad);
     } catch (const Error& error) {
-      refused += static_cast<int>(error.code() == ErrorCode::invalid_argument);
+      CHECK(error.code() == ErrorCode::invalid_argument);
+      ++refused;
     }
   }
   CHECK(refused > 75);

@@ -12,12 +12,12 @@ TEST_SUITE_BEGIN("operators");
 void check_in_turn(
     Alg alg, Type type, std::size_t turn,
     const std::function<void(ReductionDesc&)>& change = [](ReductionDesc&) {}) {
-  ReductionDesc any_schedule = problem_for(Schedule::short_rows, type, alg);
+  ReductionDesc any_schedule = problem_for_all(type, alg);
   change(any_schedule);
   std::vector<Way> all = ways(any_schedule, turn / 6);
   if (!full()) all = {all[turn % all.size()]};
   for (const Way& way : all) {
-    ReductionDesc desc = problem_for(way.pins.schedule.value_or(Schedule::rows), type, alg);
+    ReductionDesc desc = problem_for(*way.pins.schedule, type, alg);
     change(desc);
     check_random(way.engine, desc, way.pins);
   }

@@ -27,7 +27,7 @@ Operator simple(const std::string& name, const std::string& type, const std::str
 TEST_CASE("a built-in operator's text is a user's too, with its hooks, on every schedule") {
   const Operator mine("argmax", Operator(Alg::argmax).source());
   CHECK(mine != Alg::argmax);
-  for (const Way& way : ways(problem_for(Schedule::short_rows, Type::f32, Alg::argmax), 3)) {
+  for (const Way& way : ways(problem_for_all(Type::f32, Alg::argmax), 3)) {
     ReductionDesc desc = problem_for(*way.pins.schedule, Type::f32);
     desc.alg = mine;
     desc.dst.type = Type::s64;

@@ -120,12 +120,13 @@ TEST_CASE("it matches the reference over any axes, and exact operators accept it
   check_random(native(), desc);
   std::mt19937 random(3);
   for (const Alg alg : full() ? all_algs() : std::vector<Alg>()) {
-    for (int turn = 0; turn < 4 && alg != Alg::mul && alg != Alg::logsumexp; ++turn) {
-      desc = random_view(random, alg, all_types()[random() % 7], 4, 50000);
+    for (int turn = 0; turn < 4; ++turn) {
+      desc = random_view(random, alg, one_of(random, all_types()), 4, 50000);
       desc.order = Order::reproducible;
       desc.skip_nan = turn == 3;
       desc.eps = turn;
-      check_random(engines()[random() % 2], desc);
+      const Engine engine = one_of(random, engines());
+      refused_for({refusal::no_reproducible_form}, [&] { check_random(engine, desc); });
     }
   }
 }

@@ -19,7 +19,7 @@ ReductionDesc fused(ReductionDesc desc, const std::vector<Alg>& algs) {
 /// Calls check(way, descriptor) with a problem that suits each way.
 void check_each_schedule(const std::function<ReductionDesc(ReductionDesc)>& change,
                          std::size_t turn) {
-  for (const Way& way : ways(change(problem_for(Schedule::short_rows, Type::f32)), turn)) {
+  for (const Way& way : ways(change(problem_for_all(Type::f32)), turn)) {
     check_random(way.engine, change(problem_for(*way.pins.schedule, Type::f32)), way.pins);
   }
 }

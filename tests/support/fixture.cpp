@@ -6,25 +6,17 @@
 #include <sstream>
 
 #include "environment.hpp"
+#include "families/family.hpp"
 #include "host/view.hpp"
 
 namespace clfold::test {
 namespace {
 
-template <class Enum>
-std::vector<Enum> up_to(Enum last) {
-  std::vector<Enum> all;
-  for (int i = 0; i <= static_cast<int>(last); ++i) all.push_back(static_cast<Enum>(i));
-  return all;
-}
-
-bool possible(const ReductionDesc& desc, const Way& way) {
-  try {
-    plan(desc, way.engine.target(), way.pins);
-    return true;
-  } catch (const Error&) {
-    return false;
-  }
+bool possible(const ReductionDesc& desc, const Target& target, const Pins& pins) {
+  return !refused_for({refusal::needs_short_rows, refusal::needs_short_columns,
+                       refusal::shares_no_output, refusal::no_plain_merge,
+                       refusal::no_64_bit_atomics, refusal::too_long_for_one_group},
+                      [&] { plan(desc, target, pins); });
 }
 
 /// Lays the axes out in a random order, some sliced, reversed or broadcast.
@@ -66,14 +58,27 @@ const Engine& generic_gpu() {
 
 std::vector<Engine> engines() { return {native(), generic_gpu()}; }
 
+std::vector<GlobalAcc> all_merges() {
+  std::vector<GlobalAcc> all;
+  for (;;) {
+    const auto next = static_cast<GlobalAcc>(all.size());
+    if (refused_for({refusal::past_the_table}, [&] { to_string(next); })) return all;
+    all.push_back(next);
+  }
+}
+
+std::vector<Schedule> schedules_for(Grouping grouping, const Target& target) {
+  return pinnable(grouping, &target);
+}
+
 std::vector<Way> ways(const ReductionDesc& desc, std::size_t turn) {
   std::vector<Way> all;
   for (const Engine& engine : engines()) {
-    for (const Schedule schedule : up_to(Schedule::columns_cpu)) {
+    for (const Schedule schedule : schedules_for(Grouping::axes, engine.target())) {
       std::vector<Way> merges;
-      for (const GlobalAcc merge : up_to(GlobalAcc::two_pass)) {
+      for (const GlobalAcc merge : all_merges()) {
         const Way way{engine, {.schedule = schedule, .global_acc = merge}};
-        if (possible(desc, way)) merges.push_back(way);
+        if (possible(desc, engine.target(), way.pins)) merges.push_back(way);
       }
       if (!merges.empty() && !full()) merges = {merges[turn++ % merges.size()]};
       all.insert(all.end(), merges.begin(), merges.end());
@@ -163,13 +168,19 @@ ReductionDesc with_inputs(ReductionDesc desc) {
 }
 
 ReductionDesc problem_for(Schedule schedule, Type type, Alg alg) {
-  ReductionDesc desc{.alg = alg, .src = {type, {5, 2347}}, .axes = {1}};
-  if (schedule == Schedule::short_rows || schedule == Schedule::short_rows_cpu)
-    desc.src.shape = {701, 11};
-  if (schedule == Schedule::short_columns) desc.src.shape = {3, 11, 501};
-  if (schedule == Schedule::columns || schedule == Schedule::columns_cpu)
-    desc.src.shape = {1, 3001, 6};
-  return with_inputs(desc);
+  using Shape = std::vector<std::int64_t>;
+  const ScheduleRow& row = info(schedule);
+  const Target target =
+      parse_target(row.devices == ScheduleRow::cpus ? "generic-cpu" : "generic-gpu");
+  const Shape long_runs = row.columns ? Shape{1, 3001, 6} : Shape{5, 2347};
+  const Shape short_runs = row.columns ? Shape{3, 11, 501} : Shape{701, 11};
+  const bool takes_long =
+      possible({.src = {Type::f32, long_runs}, .axes = {1}}, target, {.schedule = schedule});
+  return with_inputs({.alg = alg, .src = {type, takes_long ? long_runs : short_runs}, .axes = {1}});
+}
+
+ReductionDesc problem_for_all(Type type, Alg alg) {
+  return with_inputs({.alg = alg, .src = {type, {701, 11}}, .axes = {1}});
 }
 
 ReductionDesc random_view(std::mt19937& random, const Operator& alg, Type type, int most_rank,

@@ -9,6 +9,7 @@
 #include "files.hpp"
 #include "host/scalar.hpp"
 #include "npy.hpp"
+#include "refusals.hpp"
 #include "with_opencl.hpp"
 
 namespace clfold::test {
@@ -27,6 +28,18 @@ const Engine& native();
 /// The GPU forms on the same device: the portable ones, or those of CLFOLD_TEST_TARGET.
 const Engine& generic_gpu();
 std::vector<Engine> engines();
+
+// Sweeps take their cases from the library's tables, so that a new row is tested without being
+// named here. all_algs() and all_types() are public.
+
+std::vector<GlobalAcc> all_merges();
+/// The schedules that can read the sources of such a problem on the target.
+std::vector<Schedule> schedules_for(Grouping grouping, const Target& target);
+
+template <class Value>
+Value one_of(std::mt19937& random, const std::vector<Value>& values) {
+  return values[random() % values.size()];
+}
 
 /// One way to compute a problem.
 struct Way {
@@ -66,9 +79,10 @@ inline void check_refused(std::string_view text, const std::function<void()>& ac
 /// Repeats `src` for an operator that takes more inputs than the descriptor has.
 ReductionDesc with_inputs(ReductionDesc desc);
 
-/// A problem that takes the schedule through its main loop, its remainder and its edges. Every
-/// schedule can take the one for short_rows.
+/// A problem that takes the schedule through its main loop, its remainder and its edges.
 ReductionDesc problem_for(Schedule schedule, Type type, Alg alg = Alg::sum);
+/// A problem that every schedule for axes can take.
+ReductionDesc problem_for_all(Type type, Alg alg = Alg::sum);
 
 /// A seeded view of rank 0 to `most_rank`: transposed, sliced, reversed or broadcast, any axes.
 /// Each further input has a layout of its own, and may lack axes.
