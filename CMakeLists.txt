@@ -20,7 +20,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # A folder's files compile in batches, which takes under half the time. g++ then mistakes each for a
 # header that has private types.
 set(CMAKE_UNITY_BUILD ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 32)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion
                     $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
