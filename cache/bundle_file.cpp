@@ -1,6 +1,5 @@
 #include "bundle_file.hpp"
 
-#include <algorithm>
 #include <charconv>
 
 #include "record.hpp"

@@ -42,7 +42,6 @@ class MemoryCache {
       promise.set_value(value);
       lock.lock();
       evict();
-
       return value;
     } catch (...) {
       lock.lock();

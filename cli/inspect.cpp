@@ -37,7 +37,7 @@ std::vector<std::int64_t> first(std::size_t count, const Values& values) {
   return {values.begin(), values.begin() + static_cast<std::ptrdiff_t>(count)};
 }
 
-Json to_json(const std::vector<NestAxis>& axes, std::size_t inputs, std::size_t outputs) {
+Json axes_json(const std::vector<NestAxis>& axes, std::size_t inputs, std::size_t outputs) {
   Json list = Json::array();
   for (const NestAxis& axis : axes) {
     list.push_back({{"extent", axis.extent},
@@ -48,7 +48,7 @@ Json to_json(const std::vector<NestAxis>& axes, std::size_t inputs, std::size_t 
   return list;
 }
 
-Json to_json(const Phase& phase) {
+Json phase_json(const Phase& phase) {
   const std::size_t inputs = phase.config.load == Load::states ? 1 : phase.config.src_types.size();
   const std::size_t outputs = phase.config.outputs.size();
   Json key;
@@ -56,8 +56,8 @@ Json to_json(const Phase& phase) {
     std::visit([&](const auto& value) { key[std::string(field.name)] = value; }, field.value);
   }
   return {{"nest",
-           {{"kept", to_json(phase.nest.kept, inputs, outputs)},
-            {"reduced", to_json(phase.nest.reduced, inputs, outputs)},
+           {{"kept", axes_json(phase.nest.kept, inputs, outputs)},
+            {"reduced", axes_json(phase.nest.reduced, inputs, outputs)},
             {"src_offsets", first(inputs, phase.nest.input_offsets)},
             {"dst_offsets", first(outputs, phase.nest.dst_offsets)},
             {"index_offset", phase.nest.index_offset}}},
@@ -123,11 +123,9 @@ int show_plan(const Options& options) {
                 << plans[i];
       continue;
     }
-    Json phases = Json::array();
-    for (const Phase& phase : plans[i].phases) phases.push_back(to_json(phase));
     list.push_back({{"name", problems[i].name},
                     {"target", target.name},
-                    {"phases", phases},
+                    {"phases", transformed(plans[i].phases, phase_json)},
                     {"workspace_bytes", plans[i].workspace_bytes}});
   }
   if (options.json) std::cout << list.dump(2) << '\n';

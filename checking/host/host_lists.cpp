@@ -8,7 +8,6 @@
 
 #include "host/scalar.hpp"
 #include "host/view.hpp"
-#include "refuse.hpp"
 
 namespace clfold::checking {
 namespace {

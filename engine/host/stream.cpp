@@ -1,4 +1,3 @@
-
 // Host memory of any size, which goes through the device in chunks if need be.
 #include <cstring>
 

@@ -2,7 +2,8 @@
 
 #include "disk_cache.hpp"
 #include "environment.hpp"
-#include "table.hpp"
+#include "refuse.hpp"
+#include "strings.hpp"
 
 namespace clfold {
 namespace {

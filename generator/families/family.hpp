@@ -32,6 +32,7 @@ struct Unroll {
   int tail;
 };
 
+/// A set of groupings, as ScheduleRow holds it.
 constexpr unsigned by(auto... groupings) { return ((1U << static_cast<int>(groupings)) | ...); }
 
 /// The usual ways of a schedule, which are the defaults of its row.

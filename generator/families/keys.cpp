@@ -85,15 +85,18 @@ void choose_ranks(KernelConfig& config, std::size_t kept, std::size_t reduced, c
   }
 }
 
+KernelConfig sized_key(KernelConfig what, std::size_t kept, int index_bits, const Pins& pins) {
+  what.index_bits = pins.index_bits.value_or(index_bits);
+  choose_ranks(what, kept, 1, pins);
+  what.reduced_rank = 1;
+  return what;
+}
+
 std::vector<KernelConfig> sized_keys(const KernelConfig& what, const Bounds& bounds,
                                      const Pins& pins) {
   std::vector<KernelConfig> all;
   for (std::size_t kept = 1; kept <= bounds.kept_rank; ++kept) {
-    for (const int index_bits : {32, 64}) {
-      all.emplace_back(what).index_bits = pins.index_bits.value_or(index_bits);
-      choose_ranks(all.back(), kept, 1, pins);
-      all.back().reduced_rank = 1;
-    }
+    for (const int index_bits : {32, 64}) all.push_back(sized_key(what, kept, index_bits, pins));
   }
   return all;
 }

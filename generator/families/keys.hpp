@@ -51,7 +51,9 @@ int choose_index_bits(const Nest& nest, const Pins& pins, std::int64_t count);
 /// Rounds the ranks of a nest up to one of a few, so that few kernels serve all shapes.
 void choose_ranks(KernelConfig& config, std::size_t kept, std::size_t reduced, const Pins& pins);
 
-/// A copy of the key for each index width and kept rank within the bounds, with one reduced axis.
+/// Gives a key the index width and the ranks for a nest with one reduced axis.
+KernelConfig sized_key(KernelConfig what, std::size_t kept, int index_bits, const Pins& pins);
+/// The same for each index width and kept rank within the bounds.
 std::vector<KernelConfig> sized_keys(const KernelConfig& what, const Bounds& bounds,
                                      const Pins& pins);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "operators/operators.hpp"
-#include "plan/key_check.hpp"
 #include "plan/key_names.hpp"
 #include "tensors/descriptor.hpp"
 #include "tensors/types.hpp"
@@ -12,13 +11,10 @@ namespace clfold {
 
 std::int64_t columns_of(const Nest& nest) { return volume(nest.kept) / nest.kept.back().extent; }
 
-KernelConfig sized_key(KernelConfig what, Nest nest, const Pins& pins) {
+KernelConfig sized_key(const KernelConfig& what, Nest nest, const Pins& pins) {
   const std::int64_t steps = nest.reduced.front().extent + nest.kept.back().extent;
   nest.reduced.front().extent = nest.source_rows;
-  what.index_bits = choose_index_bits(nest, pins, steps);
-  choose_ranks(what, nest.kept.size(), 1, pins);
-  what.reduced_rank = 1;
-  return what;
+  return sized_key(what, nest.kept.size(), choose_index_bits(nest, pins, steps), pins);
 }
 
 KernelConfig ragged_key(KernelConfig config, bool vectors, const Request& request) {

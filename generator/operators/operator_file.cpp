@@ -5,7 +5,6 @@
 #include "plan/key_names.hpp"
 #include "refuse.hpp"
 #include "text/templates.hpp"
-#include "text/tokens.hpp"
 
 namespace clfold {
 namespace {

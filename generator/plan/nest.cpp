@@ -7,8 +7,6 @@
 #include "operators/operators.hpp"
 #include "refuse.hpp"
 #include "tensors/blocks.hpp"
-#include "tensors/descriptor.hpp"
-#include "tensors/layout.hpp"
 #include "tensors/result_map.hpp"
 
 namespace clfold {

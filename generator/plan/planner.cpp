@@ -8,7 +8,6 @@
 #include "operators/states.hpp"
 #include "plan/key_check.hpp"
 #include "plan/nest.hpp"
-#include "tensors/descriptor.hpp"
 #include "tensors/result_map.hpp"
 #include "tensors/types.hpp"
 

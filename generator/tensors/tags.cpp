@@ -1,7 +1,8 @@
 // Reads and writes oneDNN's names for layouts.
 #include <numeric>
 
-#include "table.hpp"
+#include "refuse.hpp"
+#include "strings.hpp"
 #include "tensors/layout.hpp"
 
 namespace clfold {

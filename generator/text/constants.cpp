@@ -85,7 +85,7 @@ class Folder {
 
   [[nodiscard]] std::string replaced(std::size_t first, std::size_t last,
                                      std::string_view with) const {
-    return std::string(text_).replace(begin(first), end(last - 1) - begin(first), with);
+    return std::string(text_).replace(begin(first), span(first, last).size(), with);
   }
 
   Value operand(std::size_t& at) const {

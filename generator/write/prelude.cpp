@@ -1,8 +1,5 @@
 #include "write/prelude.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <bit>
 
 #include "families/keys.hpp"

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "operators/operators.hpp"
-#include "operators/states.hpp"
 #include "plan/key_names.hpp"
 #include "tensors/types.hpp"
 #include "write/glue.hpp"

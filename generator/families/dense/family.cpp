@@ -31,16 +31,19 @@ void check_dense(const KernelConfig& config) {
   }
 }
 
-/// Whether the groups add to cells that are no more precise than their states.
-bool cells_round(const KernelConfig& config) {
-  return rounds(config) && field_type(config) == Type::f64;
+/// Whether all groups of an output accumulate into the same cells. They do not if the state is f64
+/// and rounds: the cells are no more precise than that, so each takes only a few additions.
+bool has_one_slot(const KernelConfig& config) {
+  return config.global_acc == GlobalAcc::atomic &&
+         !(rounds(config) && field_type(config) == Type::f64);
 }
 
 /// The states that each output has in the workspace.
 std::int64_t slots_of(const Phase& phase) {
   constexpr std::int64_t additions_a_cell = 32;
-  if (phase.config.global_acc != GlobalAcc::atomic) return phase.splits;
-  return cells_round(phase.config) ? ceil_div(phase.splits, additions_a_cell) : 1;
+  if (has_one_slot(phase.config)) return 1;
+  const bool atomic = phase.config.global_acc == GlobalAcc::atomic;
+  return atomic ? ceil_div(phase.splits, additions_a_cell) : phase.splits;
 }
 
 /// The words that start the workspace: a ticket for each block, and padding to align the cells.
@@ -83,11 +86,6 @@ void launch_fields(const Plan& plan, const Phase& phase, const Parameters* param
   add_result_fields(launch, plan, phase, parameters, position_axes(phase, walk));
   if (phase.config.schedule == Schedule::columns)
     launch.indices({{"row_columns", row_columns(phase)}}, "the columns that lie side by side");
-}
-
-/// Whether the key alone says that each output has one slot.
-bool has_one_slot(const KernelConfig& config) {
-  return config.global_acc == GlobalAcc::atomic && !cells_round(config);
 }
 
 void add_merge(KernelWriter& writer) {

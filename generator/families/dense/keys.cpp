@@ -1,5 +1,4 @@
 // The keys among which the dense planner chooses: a schedule, ranks, a way to read, and a merge.
-#include <algorithm>
 
 #include "families/dense/dense.hpp"
 #include "plan/key_check.hpp"

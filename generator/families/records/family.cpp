@@ -23,12 +23,11 @@ bool takes(const Nest& /*nest*/, const KernelConfig& what, const Request& /*requ
 }
 
 Plan plan(const Nest& nest, const KernelConfig& what, const Request& request) {
-  Phase phase{
-      .nest = nest, .config = what, .reasons = {"records: partial results merge in a fixed order"}};
-  phase.config.index_bits = choose_index_bits(nest, request.pins, volume(nest.reduced));
-  choose_ranks(phase.config, nest.kept.size(), 1, request.pins);
-  phase.config.reduced_rank = 1;
-  phase.config = key_for_states(phase.config, request);
+  const int index_bits = choose_index_bits(nest, request.pins, volume(nest.reduced));
+  const KernelConfig sized = sized_key(what, nest.kept.size(), index_bits, request.pins);
+  Phase phase{.nest = nest,
+              .config = key_for_states(sized, request),
+              .reasons = {"records: partial results merge in a fixed order"}};
   phase.block_outputs = request.target.cpu ? least_cpu_elements : phase.config.group_size;
   phase.groups = std::min<std::int64_t>(blocks_of(phase), 1 << 20);
   return {{phase}};

@@ -8,7 +8,6 @@
 #include "plan/nest.hpp"
 #include "plan/planner.hpp"
 #include "refuse.hpp"
-#include "tensors/descriptor.hpp"
 #include "tensors/result_map.hpp"
 #include "transformed.hpp"
 
