@@ -16,7 +16,7 @@ struct Measurement {
   double empty_launch_microseconds = 0;
 };
 
-/// Holds a timed call's results against the host reference. Returns what is wrong, if anything.
+/// Compares a timed call's results with the host reference. Returns what is wrong, if anything.
 using Check = std::function<std::string()>;
 
 class CLFOLD_API Benchmark {

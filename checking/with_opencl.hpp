@@ -1,5 +1,4 @@
-// For the tests and benchmarks that call OpenCL's C++ wrapper themselves. The library does not use
-// it.
+// Only for the tests and benchmarks that call OpenCL's C++ wrapper themselves.
 #pragma once
 
 #include <CL/opencl.hpp>

@@ -18,8 +18,7 @@ bool is_meant_for(const Bundle& bundle, const Target& target) {
   });
 }
 
-/// Readies a problem's kernels. If one allows only smaller groups, readies the kernels for those
-/// too.
+/// Readies a problem's kernels, and also the kernels for smaller groups if the device needs them.
 void preload_problem(detail::EngineState& engine, const Problem& problem, const Target& target) {
   Target smaller = target;
   for (const KernelConfig& config : candidates(problem, target)) {

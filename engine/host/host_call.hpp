@@ -17,8 +17,8 @@ PerTensor<std::span<const std::byte>> check_host_call(const CheckedDesc& problem
                                                       const std::vector<HostOutput>& outputs,
                                                       Buffer records = nullptr);
 
-/// The bytes of a tensor that go to the device. A source's start on a whole vector, which keeps the
-/// alignment that the plan assumed.
+/// The bytes of a tensor that go to the device. For a source, the range starts on a whole vector,
+/// which keeps the alignment that the plan assumed.
 ByteRange device_range(const CallTensor& tensor);
 
 /// A buffer for that range: the host's own bytes if the device can use them, or else a copy.

@@ -29,7 +29,7 @@ std::size_t element_bytes_of(const ReductionDesc& desc) {
 }
 
 /// The input whose memory the chunks follow: a blocked input, or else the largest.
-std::size_t leading_input(const ReductionDesc& desc) {
+std::size_t input_to_follow(const ReductionDesc& desc) {
   const auto weight = [](const TensorDesc& input) {
     return std::pair(is_blocked(input), buffer_bytes(input));
   };
@@ -40,7 +40,7 @@ std::size_t leading_input(const ReductionDesc& desc) {
 /// Why the sources cannot go in chunks; empty if they can.
 std::string_view why_no_chunks(const ReductionDesc& desc) {
   if (is_ragged(desc)) return "ragged data cannot go in chunks";
-  const TensorDesc& lead = desc.input(leading_input(desc));
+  const TensorDesc& lead = desc.input(input_to_follow(desc));
   for (const TensorDesc& input : inputs_of(desc)) {
     if (is_blocked(input) &&
         (input.shape != broadcast_shape(desc) || Tag::of(input).text() != Tag::of(lead).text()))
@@ -49,9 +49,9 @@ std::string_view why_no_chunks(const ReductionDesc& desc) {
   return "";
 }
 
-/// The leading input, broadcast to the shape of all the inputs.
-TensorDesc leading_view(const ReductionDesc& piece) {
-  const std::size_t lead = leading_input(piece);
+/// The input that the chunks follow, broadcast to the shape of all the inputs.
+TensorDesc view_to_follow(const ReductionDesc& piece) {
+  const std::size_t lead = input_to_follow(piece);
   const TensorDesc& input = piece.input(lead);
   if (is_blocked(input)) return input;
   const checking::View view = checking::broadcast(piece, lead);
@@ -193,7 +193,7 @@ void stream_piece(detail::PartialState& partial, const Piece& piece,
   const std::size_t size = element_bytes_of(desc);
   const std::string_view obstacle = why_no_chunks(desc);
   if (!obstacle.empty()) refuse("{}", obstacle);
-  const Boxes boxes(leading_view(desc),
+  const Boxes boxes(view_to_follow(desc),
                     static_cast<std::int64_t>(chunk_bytes_of(options, *partial.engine) / size));
   bool outputs_apart = true;  // no two chunks share an output
   for (std::size_t axis = 0; axis < all.shape.size(); ++axis)

@@ -33,7 +33,7 @@ class KernelStore {
   [[nodiscard]] EngineStats stats() const;
 
  private:
-  /// Where kernels cannot ask for a size, the target's name is only the user's word for it.
+  /// If kernels cannot require a sub-group size, the driver may choose another than the target's.
   void check_subgroup_size(Module module) const;
 
   BinaryStore& binaries_;

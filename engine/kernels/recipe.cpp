@@ -43,7 +43,7 @@ std::string follow_line_directives(std::string_view log, const std::string& sour
   return text;
 }
 
-/// Sources know a user's file by its name alone, so this puts its path back into the log.
+/// A source names a user's file without its folder, so this puts the full path back into the log.
 std::string with_real_path(std::string_view log, const std::string& name, const std::string& path) {
   const std::string place = name + ':';
   std::istringstream lines{std::string(log)};
@@ -57,8 +57,8 @@ std::string with_real_path(std::string_view log, const std::string& name, const 
   return text;
 }
 
-/// Keeps the first errors, which are in the operator's file and cause the rest. Each has three
-/// lines.
+/// Keeps the first errors, of three lines each, which are in the operator's file and cause the
+/// rest.
 std::string_view leading_errors(std::string_view errors, const OperatorFile& file) {
   std::size_t end = 0;
   while (errors.substr(end).starts_with(file.name + ".cl:")) {

@@ -35,7 +35,7 @@ struct Unroll {
 /// A set of groupings, as ScheduleRow holds it.
 constexpr unsigned by(auto... groupings) { return ((1U << static_cast<int>(groupings)) | ...); }
 
-/// The usual ways of a schedule, which are the defaults of its row.
+// The defaults for the functions in a schedule's row.
 int widest_gpu_vector(const KernelConfig& config, const Request& request);
 Unroll usual_unroll(const KernelConfig& config, const Policy& policy);
 std::optional<int> usual_resident_items(const KernelConfig& config, const Policy& policy);
@@ -67,8 +67,8 @@ struct ScheduleRow {
   Unroll (*unroll)(const KernelConfig&, const Policy&) = usual_unroll;
   std::int64_t (*local_bytes)(const KernelConfig&) = nullptr;  ///< if it uses local memory
   void (*check)(const KernelConfig&) = nullptr;  ///< refuses sizes that its kernel cannot take
-  /// The work-items that should share a compute unit: 0 for any number, and nothing to leave even
-  /// the size of a group unsaid. Only cross-compiling uses it.
+  /// For the cross-compiler's launch bounds: the work-items that should share a compute unit, or 0
+  /// for any number. With no value, the compiler is not told the group's size either.
   std::optional<int> (*resident_items)(const KernelConfig&, const Policy&) = usual_resident_items;
   /// How many blocks of outputs the groups take in turn.
   std::int64_t (*blocks)(const Phase&) = even_blocks;

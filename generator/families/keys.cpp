@@ -155,7 +155,7 @@ Unroll usual_unroll(const KernelConfig& config, const Policy& /*policy*/) {
   return {sources_of(config) > 1 || config.vect_size > 1 ? 4 : 8, 4};
 }
 
-/// Wide states would spill out of registers if the assembler had to fit so many work-items.
+/// Only narrow states take the policy's number. Wide states would spill out of their registers.
 std::optional<int> usual_resident_items(const KernelConfig& config, const Policy& policy) {
   const bool narrow = config.secondary_alg != SecondaryAlg::none && config.vect_size < 16;
   return narrow ? policy.resident_items : 0;

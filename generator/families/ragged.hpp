@@ -12,10 +12,10 @@
 
 namespace clfold {
 
-/// The rounds of loads by which a group pays for its start.
+/// The fewest rounds of loads that make a group worth starting.
 inline constexpr std::int64_t least_rounds = 2;
 
-/// The results of one segment or bin.
+/// How many results one segment or bin has.
 std::int64_t columns_of(const Nest& nest);
 
 /// Gives a key the ranks and the index_bits for a nest.

@@ -1,4 +1,4 @@
-// An operator's text, held against the contract. Built-in operators are read as users' are.
+// An operator's text, checked against the contract. Built-in operators are read as users' are.
 #pragma once
 
 #include <clfold/descriptor.hpp>

@@ -11,9 +11,9 @@
 namespace clfold {
 namespace {
 
-/// An operator's code is templates/operators/NAME.cl. A form is a file that stands in for that
-/// code. It has NAME where the operator's name goes, and a `finish` for each operator that shares
-/// it.
+/// An operator's code is templates/operators/NAME.cl. A form is a file that replaces that code in
+/// some kernels. Several operators may share a form, so it has NAME where the operator's name goes,
+/// and a `finish` for each of them.
 struct OperatorRow {
   std::string_view name;
   std::string_view aliases;

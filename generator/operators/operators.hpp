@@ -10,7 +10,7 @@ enum class OperatorKind {
   arithmetic,  ///< integers stay exact integers
   statistic,   ///< always in floating point
   selection,   ///< returns one of the elements
-  magnitude,   ///< returns the magnitude of one
+  magnitude,   ///< returns the magnitude of one of the elements
   position,    ///< returns an element's index
   logical,
   counting,
@@ -26,8 +26,8 @@ const OperatorFile& form_of(const KeyOutput& output, const KernelConfig& config)
 /// Whether the output takes its operator's reproducible form, which sums by arithmetic/binned.cl.
 bool is_binned(const KeyOutput& output, const KernelConfig& config);
 
-/// The bins keep 60 bits below the largest term's first for f32, and 120 for f64: enough for a
-/// square.
+/// The bins of a reproducible sum. They keep 60 bits below the largest term's top bit for f32, and
+/// 120 for f64, which is enough to hold a square exactly.
 inline int bins_of(Type acc_type) { return acc_type == Type::f64 ? 7 : 4; }
 
 /// Whether the operator has no result for an empty input.

@@ -1,5 +1,4 @@
-// Keys, pins and plans as text, from one list of the key's fields. The key's hash uses that list
-// too.
+// Keys, pins and plans as text, and the key's hash, all from one list of the key's fields.
 #include "plan/key_names.hpp"
 
 #include <fmt/format.h>

@@ -27,7 +27,8 @@ constexpr Policy nvidia_sm_70{
     .narrow_position_vector_bytes = 8,
     // Columns need up to 128 registers, which leaves room for 16 sub-groups.
     .column_threads_per_eu = 16,
-    // Registers leave room for 24. On an H100, bags of 64 f32 take 107 us so, and 121 us with 32.
+    // Registers leave room for 24 sub-groups. On an H100, bags of 64 f32 take 107 us with 24, and
+    // 121 us with 32.
     .segment_column_threads_per_eu = 24,
     // On an H100, the argmax of u8 rows of 513 runs at 88% with 4 lanes, and at 34% with 32.
     .narrow_row_lanes = 4,
@@ -46,7 +47,7 @@ constexpr Policy nvidia_sm_70{
     .most_ordered_states = 4608,
     // On an H100, the variance of bf16 planes of 49 runs at 81%, 57% and 22% as columns with 64, 16
     // and 6 planes; as rows it runs at 42%, 53% and 66%.
-    .plane_elements_a_plane = 4,
+    .most_plane_to_batch_ratio = 4,
     .aligned_plane_bytes = 128,
     .least_aligned_planes = 1024,
     // On an H100, planes of 361 bf16 run at 68% as columns, and at 78% as rows.
@@ -96,7 +97,7 @@ constexpr auto policy_fields = std::to_array<std::pair<std::string_view, int Pol
     {"tiles_a_costly_fold", &Policy::tiles_a_costly_fold},
     {"second_wave_percent", &Policy::second_wave_percent},
     {"most_ordered_states", &Policy::most_ordered_states},
-    {"plane_elements_a_plane", &Policy::plane_elements_a_plane},
+    {"most_plane_to_batch_ratio", &Policy::most_plane_to_batch_ratio},
     {"aligned_plane_bytes", &Policy::aligned_plane_bytes},
     {"least_aligned_planes", &Policy::least_aligned_planes},
     {"short_plane_bytes", &Policy::short_plane_bytes},

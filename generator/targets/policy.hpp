@@ -35,10 +35,10 @@ struct Policy {
   int most_ordered_states = INT32_MAX;  ///< that the last group folds, in place of a second launch
 
   // When the planes of a batch are read as columns, not as rows.
-  int plane_elements_a_plane = 1;  ///< an output needs a plane for so many of a plane's elements
-  int aligned_plane_bytes = 0;     ///< the most, if each plane is whole aligned vectors
-  int least_aligned_planes = 0;    ///< of such planes, for each output
-  int short_plane_bytes = 0;       ///< longer planes must also keep most of a group busy
+  int most_plane_to_batch_ratio = 1;  ///< a plane's elements, over the planes of one output
+  int aligned_plane_bytes = 0;        ///< the most, for a plane of whole aligned vectors
+  int least_aligned_planes = 0;       ///< for each output, if the planes are such vectors
+  int short_plane_bytes = 0;          ///< longer planes must also keep most of a group busy
 
   // The work-items that clang is told will share a compute unit; 0 leaves it to the assembler.
   int resident_items = 0;

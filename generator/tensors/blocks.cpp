@@ -77,7 +77,7 @@ std::vector<SourceLoop> loops_along(const ReductionDesc& desc,
       loop.input_strides[i] = stride_at(inputs[i], steps[s]);
     loops.push_back({steps[s], loop});
   }
-  // Columns go by whole vectors if they run on through the padding.
+  // A contiguous kept axis runs on through its padding, so that it can be read by whole vectors.
   NestAxis& innermost = loops.front().axis;
   if (kept && loops.size() == 1 && extent > 1 && innermost.input_strides[0] == 1)
     innermost.extent = room;

@@ -17,7 +17,7 @@ std::vector<std::int64_t> common_steps(std::span<const AxisParts> tensors, std::
 /// How far the tensor moves for one of the common steps.
 std::int64_t stride_at(const AxisParts& parts, std::int64_t step);
 
-/// One of the nest's axes.
+/// One of the nest's axes, which moves `step` elements at a time along an axis of the source.
 struct SourceLoop {
   std::int64_t step;
   NestAxis axis;  ///< with its extent and the inputs' strides

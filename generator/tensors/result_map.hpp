@@ -28,8 +28,8 @@ struct detail::ResultMap {
   std::vector<std::int64_t> numbering;  ///< the stride of a result's number along each axis
   std::vector<Axis> axes;
   std::vector<std::int64_t> offsets;  ///< of each destination, and each tensor of a post-op
-  std::int64_t numbers = 1;
-  std::int64_t run = 1;
+  std::int64_t numbers = 1;           ///< how many there are, counting those of padding
+  std::int64_t run = 1;  ///< the elements that one result writes: itself, and the zeros after it
   bool has_more_padding = false;  ///< whether some padding lies in no result's run
   std::int64_t largest = 0;       ///< the largest number or offset
 };

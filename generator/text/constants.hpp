@@ -1,5 +1,4 @@
-// Takes the branches that constants decide out of a template, so that a reader meets none that is
-// dead.
+// Folds the branches that constants decide, so that a reader of a kernel meets no dead branch.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +13,7 @@ using Constants = std::map<std::string, std::int64_t, std::less<>>;
 void add_constant(std::string_view definition, Constants& constants);
 
 /// Folds each `if`, `?:`, `&&` and `||` that starts with a constant condition, and drops loops that
-/// take no turn and statements after a `return`. A block that stays loses its braces, so it must
+/// never run and statements after a `return`. A block that stays loses its braces, so it must
 /// not declare a name that the block around it has.
 std::string fold_constants(std::string definition, const Constants& constants);
 

@@ -6,8 +6,8 @@
 
 namespace clfold {
 
-/// Whether the type is narrow, and so many elements fill whole words. A back end may move the
-/// words.
+/// Whether so many elements of a narrow type fill whole 32-bit words, which a back end may load and
+/// move in place of single elements.
 bool fills_words(Type type, int elements);
 
 class KernelWriter : public SectionList {
@@ -28,7 +28,7 @@ class KernelWriter : public SectionList {
   /// the names that all these define, only the `exported` ones are sure to keep their spelling.
   void add_with_cells(const Files& paths, const Names& exported);
 
-  /// Adds the kernel function, with these statements, and gives up all the sections.
+  /// Adds the kernel function, with these statements, and returns all the sections.
   std::vector<Section> finish(std::string_view statements) &&;
 
  private:

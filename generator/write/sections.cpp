@@ -47,36 +47,36 @@ void SectionList::add_arithmetic(Type acc_type) {
   add(is_float(acc_type) ? "arithmetic/float.cl" : "arithmetic/integer.cl");
 }
 
-std::string SectionList::add_operator_file(const OperatorFile& text, const Operator& op) {
+std::string SectionList::add_operator_file(const OperatorFile& file, const Operator& op) {
   if (op.built_in()) {
-    add(Section{.file = text.file, .text = text.text, .in_full = &text == &OperatorFile::of(op)});
-    return text.name;
+    add(Section{.file = file.file, .text = file.text, .in_full = &file == &OperatorFile::of(op)});
+    return file.name;
   }
   // The user's path is left out, so that a kernel is cached and bundled by its text alone.
-  const std::string prefix = std::ranges::any_of(text.names, templates_use) ? "user_" : "";
+  const std::string prefix = std::ranges::any_of(file.names, templates_use) ? "user_" : "";
   // The operator's macros end with its text, and so need no prefix in a wider scope.
-  std::string code = text.text;
-  for (const std::string& macro : text.macros) code += fmt::format("#undef {}\n", macro);
-  add(Section{.file = text.name + ".cl", .text = code, .in_full = true, .verbatim = text.names});
+  std::string code = file.text;
+  for (const std::string& macro : file.macros) code += fmt::format("#undef {}\n", macro);
+  add(Section{.file = file.name + ".cl", .text = code, .in_full = true, .verbatim = file.names});
   prefix_from(sections.size() - 1, prefix);
-  for (const std::string& macro : text.macros) sections.back().verbatim.erase(prefix + macro);
-  add(in_full(instance(file_section("bindings/own.cl"), prefix + text.name)));
-  if (text.params)
-    add(in_full(instance(file_section("bindings/own_params.cl"), prefix + text.name)));
-  return prefix + text.name;
+  for (const std::string& macro : file.macros) sections.back().verbatim.erase(prefix + macro);
+  add(in_full(instance(file_section("bindings/own.cl"), prefix + file.name)));
+  if (file.params)
+    add(in_full(instance(file_section("bindings/own_params.cl"), prefix + file.name)));
+  return prefix + file.name;
 }
 
-void SectionList::add_binding(const OperatorFile& text, const std::string& name, bool absorbs) {
+void SectionList::add_binding(const OperatorFile& file, const std::string& name, bool absorbs) {
   const Names unwanted = absorbs ? Names() : Names{"op_absorb"};
   const bool spreads = config.src_types.size() > 1;
-  add(instance(file_section(text.params ? "bindings/with_params.cl" : "bindings/plain.cl",
+  add(instance(file_section(file.params ? "bindings/with_params.cl" : "bindings/plain.cl",
                             spreads ? Names{"op_map", "op_absorb"} : unwanted),
                name));
-  if (spreads) add(generated_section(spread_inputs(text, name), unwanted));
+  if (spreads) add(generated_section(spread_inputs(file, name), unwanted));
 }
 
 std::string SectionList::add_operator(const KeyOutput& output) {
-  const OperatorFile& text = form_of(output, config);
+  const OperatorFile& file = form_of(output, config);
   add_arithmetic(output.acc_type);
   add_all({"arithmetic/tile.cl", "arithmetic/moments.cl"});
   const Type type = config.src_types.front();
@@ -84,15 +84,15 @@ std::string SectionList::add_operator(const KeyOutput& output) {
   add("arithmetic/positions.cl");
   const bool evenly = config.reduced_rank == 1 && config.grouping != Grouping::keys;
   add(fmt::format("arithmetic/positions_{}.cl", evenly ? rising : "scattered"));
-  if (text.uses_power) {
+  if (file.uses_power) {
     add(fmt::format("powers/{}.cl", to_string(config.power)));
     add("arithmetic/norms.cl");
   }
   if (is_binned(output, config)) add_all({"arithmetic/binned.cl", "arithmetic/reals.cl"});
-  std::string name = add_operator_file(text, output.alg);
-  const bool absorbs = text.absorbs && !reads_states();
+  std::string name = add_operator_file(file, output.alg);
+  const bool absorbs = file.absorbs && !reads_states();
   const std::size_t binding = sections.size();
-  add_binding(text, name, absorbs);
+  add_binding(file, name, absorbs);
   if (config.skip_nan) {
     prefix_from(binding, "inner_");
     add(in_full(file_section("bindings/skip_nan.cl")));

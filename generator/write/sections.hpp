@@ -44,8 +44,8 @@ class SectionList {
   std::vector<Section> sections;
 
  private:
-  std::string add_operator_file(const OperatorFile& text, const Operator& op);
-  void add_binding(const OperatorFile& text, const std::string& name, bool absorbs);
+  std::string add_operator_file(const OperatorFile& file, const Operator& op);
+  void add_binding(const OperatorFile& file, const std::string& name, bool absorbs);
 };
 
 }  // namespace clfold

@@ -155,7 +155,7 @@ std::int64_t lay_out_columns(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
   if (!lay_out_planes(phase, request)) {
     choose_column_vectors(phase, request);
-    if (config.vect_size == 1 || sources_of(config) > 1)  // these have few loads in flight
+    if (config.vect_size == 1 || sources_of(config) > 1)  // few loads are in flight
       config.threads_per_eu = request.pins.threads_per_eu.value_or(32);
     choose_lines(phase, request);
   }

@@ -56,7 +56,7 @@ bool can_read(const KernelConfig& config, Reading reading, const Request& reques
 void read_by(KernelConfig& config, Reading reading, const Request& request);
 
 /// Reads by vectors if that is `possible` and `worthwhile`, and otherwise by elements. Refuses a
-/// pin above 1 unless vectors are `possible`, with what they `need`.
+/// pinned vect_size above 1 unless vectors are `possible`, and the message says what they `need`.
 void choose_reading(Phase& phase, const Request& request, bool worthwhile, bool possible,
                     std::string_view need);
 
@@ -105,8 +105,8 @@ std::int64_t rows_to_stack(const Phase& phase, int vect_size);
 /// The columns that follow each other in every input, though they may span several kept axes.
 std::int64_t row_columns(const Phase& phase);
 
-/// Whether a key of columns may read by unaligned vectors, and merge by a second launch though a
-/// single launch would do. Only the common kinds of columns may, which keeps the kernels few.
+/// Whether a key may use the extra forms of `columns`: unaligned vectors, planes, and a second
+/// launch where one would do. Only the common keys may, which keeps the kernels few.
 bool has_all_column_forms(const KernelConfig& config);
 
 // The planes of a batch, which planes.cpp describes.

@@ -81,7 +81,7 @@ bool suits_planes(const Phase& phase, const Request& request) {
   // The planes must be enough to pay for folding each across work-items. As rows, planes of whole
   // vectors are slow only if they are short and very many.
   if (as_rows.edge > 0
-          ? as_rows.runs < plane / policy.plane_elements_a_plane
+          ? as_rows.runs < plane / policy.most_plane_to_batch_ratio
           : bytes > policy.aligned_plane_bytes || as_rows.runs < policy.least_aligned_planes)
     return false;
   trial.config.schedule = Schedule::columns;

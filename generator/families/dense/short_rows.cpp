@@ -22,7 +22,8 @@ bool has_short_rows(const Phase& phase) {
 }
 
 /// Small groups take more loads each, so that the longest row fits. A tile is a vector's worth, but
-/// less for a large state of floats: the odd elements of a row cost it several times as much.
+/// less for a large state of floats, for which the elements left over after a row's last tile cost
+/// several times as much.
 Unroll unroll_short_rows(const KernelConfig& config, const Policy& policy) {
   const int load_bytes = config.group_size * config.vect_size * element_bytes(config);
   const auto loads = static_cast<int>(ceil_div(longest_row_bytes, load_bytes));

@@ -25,7 +25,7 @@ class PartialProblem {
                                 const Target& target) const;
   [[nodiscard]] Plan plan_records(std::int64_t rows, bool finishes, const Target& target) const;
 
-  /// What the kernel that reads records computes.
+  /// The computation of the kernel that reads records.
   [[nodiscard]] KernelConfig reading_records(bool finishes) const;
 
   /// The whole problem, with dense inputs, its axes listed, and its destinations filled in.

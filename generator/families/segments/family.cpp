@@ -42,7 +42,7 @@ KernelConfig segments_key(KernelConfig sized, const ScheduleRow& schedule, bool 
                           const Request& request) {
   sized.schedule = schedule.id;
   sized.global_acc = GlobalAcc::two_pass;
-  if (sized.grouping == Grouping::keys)  // it reads the lists that the sort makes
+  if (sized.grouping == Grouping::keys)  // the kernel reads the lists that the sort makes
     sized.segments_type = sized.entries_type = sized.index_bits == 32 ? Type::s32 : Type::s64;
   sized.preload = schedule.preloads && sized.grouping != Grouping::segments;
   return ragged_key(sized, vectors, request);
