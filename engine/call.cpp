@@ -59,8 +59,7 @@ std::shared_ptr<const Kernel> kernel_for(const ReductionState& state, std::size_
   return twin;
 }
 
-/// Each phase's launch values with the call's parameters. Empty if the reduction's own values
-/// serve.
+/// Each phase's launch values with the call's parameters; empty if the prepared values serve.
 std::vector<std::vector<std::byte>> own_launch_values(const ReductionState& state,
                                                       const Params* params) {
   if ((params == nullptr || params->empty()) && !state.phases.back().launch_values.empty())

@@ -57,8 +57,7 @@ std::string with_real_path(std::string_view log, const std::string& name, const 
   return text;
 }
 
-/// Keeps the first errors, of three lines each, which are in the operator's file and cause the
-/// rest.
+/// Keeps the first errors (three lines each), which are in the operator's file and cause the rest.
 std::string_view leading_errors(std::string_view errors, const OperatorFile& file) {
   std::size_t end = 0;
   while (errors.substr(end).starts_with(file.name + ".cl:")) {
