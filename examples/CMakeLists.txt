@@ -1,4 +1,5 @@
 # Each example checks its own result. The C++ in the README and the docs is quoted from these.
+add_compile_options(-O0)  # which compiles soonest; their work is on the device
 foreach(name IN ITEMS quick_start own_queue views inspect demo precompiled
                       batch_norm bounding_box weighted_mean lennard_jones embedding_bag onednn_style pieces)
   add_executable(example_${name} ${name}.cpp)

@@ -13,8 +13,9 @@ target_compile_definitions(clfold_tests
   PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS WORKERS_PATH="$<TARGET_FILE_DIR:clfold-worker>"
           CLANG="${CLFOLD_CLANG}" SONAME="$<TARGET_SONAME_FILE_NAME:clfold>")
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# The time goes in the driver and in the host reference, so that is optimised under sanitisers too.
-target_compile_options(clfold_tests PRIVATE -O0)
+# The tests' own code is compiled in the quickest way. They spend their time in the driver and in the
+# host reference, so that is optimised under sanitisers too.
+target_compile_options(clfold_tests PRIVATE -O0 -fno-sanitize=undefined)
 target_compile_options(clfold_checking PRIVATE -O2)
 # Exports spy_driver.cpp's OpenCL functions to the library, and sits beside the tool that it runs.
 set_target_properties(clfold_tests PROPERTIES
@@ -55,6 +56,7 @@ endif()
 if(TARGET clfold_mpi)
   add_executable(clfold_mpi_ranks mpi/mpi_ranks.cpp)
   target_include_directories(clfold_mpi_ranks PRIVATE support)
+  target_compile_options(clfold_mpi_ranks PRIVATE -O0)
   target_link_libraries(clfold_mpi_ranks PRIVATE clfold_support clfold_opencl clfold::mpi)
   set_target_properties(clfold_mpi_ranks PROPERTIES ENABLE_EXPORTS ON)
   add_test(NAME mpi COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/mpi/mpi.sh ${MPIEXEC_EXECUTABLE}
@@ -62,8 +64,11 @@ if(TARGET clfold_mpi)
   set_tests_properties(mpi PROPERTIES LABELS external TIMEOUT 600)
 endif()
 
-add_test(NAME oclgrind COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind/oclgrind.sh ${PROJECT_BINARY_DIR}/bin)
+foreach(part IN ITEMS schedules merges lists header)
+  add_test(NAME oclgrind_${part}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind/oclgrind.sh ${PROJECT_BINARY_DIR}/bin ${part})
+  set_tests_properties(oclgrind_${part} PROPERTIES LABELS external COST 100)
+endforeach()
 add_test(NAME packaging COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/packaging.sh ${PROJECT_BINARY_DIR} ${CLFOLD_CLANG})
-set_tests_properties(oclgrind packaging PROPERTIES LABELS external)
-set_tests_properties(operators pitfalls packaging layouts several oclgrind conformance ragged
-                     PROPERTIES COST 100)
+set_tests_properties(packaging PROPERTIES LABELS external)
+set_tests_properties(operators pitfalls layouts several conformance reproducible PROPERTIES COST 100)

@@ -125,7 +125,8 @@ class Search {
       const ReductionDesc& desc = entry_.problem.desc;
       if (is_new(plan(desc, engine_.target(), pins))) return engine_.create(desc, pins);
     } catch (const Error& error) {
-      if (error.code() == ErrorCode::not_precompiled) throw;
+      // Pins can be impossible, or ask more of the compiler or the device than it has.
+      if (error.code() == ErrorCode::not_precompiled || error.code() == ErrorCode::driver) throw;
     }
     return {};
   }

@@ -123,8 +123,9 @@ std::vector<Candidate> candidates_with_fallbacks(const Problem& problem, const T
       lesser.f64 = f64;
       try {
         if_possible([&] { add(lesser); });
-      } catch (const Error&) {
-        if (f64) throw;  // otherwise the problem needs f64, and such a device refuses it
+      } catch (const Error& error) {
+        // A device without f64 refuses a problem that needs it.
+        if (f64 || error.code() != ErrorCode::unsupported) throw;
       }
     }
   }

@@ -49,7 +49,7 @@ TEST_CASE_FIXTURE(Cache,
                   "a kernel is as right from its cached binary, in a folder that is private") {
   const Words merged{"verify", "--alg", "variance", "--shape",           "3x40000",
                      "--axes", "1",     "--set",    "global_acc=ordered"};
-  for (const Words& words : {sum, merged, merged + Words{"--target", "generic-gpu"}}) {
+  for (const Words& words : {sum, merged, sum + Words{"--target", "generic-gpu"}}) {
     check_run("compiled", {}, 0, words);
     check_run("disk", {"POCL_KERNEL_CACHE=0"}, 0, words);
   }

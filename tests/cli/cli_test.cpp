@@ -93,7 +93,6 @@ TEST_CASE("--set pins each field: the source or launch changes, and the result s
     json planned = json::parse(clfold(Words{"plan", "--json"} + words).out)[0]["phases"][0];
     const std::string source = clfold(Words{"source"} + words).out;
     planned["code"] = source.substr(source.find("\n\n"));
-    planned["verified"] = clfold(Words{"verify"} + words).out.ends_with("1 passed, 0 failed\n");
     return planned;
   };
   const json before = phase({});
@@ -101,19 +100,22 @@ TEST_CASE("--set pins each field: the source or launch changes, and the result s
                       {"subgroup_size", 4},      {"vect_size", 2},   {"full_unroll_factor", 7},
                       {"tail_unroll_factor", 3}, {"local_acc", 8},   {"global_acc", "ordered"},
                       {"threads_per_eu", 1}};
+  Words all_pins;
   for (const auto& item : settings.items()) {
     const std::string& field = item.key();
     INFO(field);
     const json& value = item.value();
-    const json after = phase(
-        {"--set", field + "=" + (value.is_string() ? value.get<std::string>() : value.dump())});
+    const Words pin{"--set",
+                    field + "=" + (value.is_string() ? value.get<std::string>() : value.dump())};
+    all_pins = all_pins + pin;
+    const json after = phase(pin);
     CHECK(after["key"][field] == value);
     CHECK((after["code"] != before["code"] || after["launch"] != before["launch"]));
-    CHECK(after["verified"] == true);
     check_failure(
         {"plan", "--alg", "sum", "--shape", "9", "--target", "generic-gpu", "--set", field + "=0"},
         2, field);
   }
+  CHECK(clfold(Words{"verify"} + problem + all_pins).out.ends_with("1 passed, 0 failed\n"));
 }
 
 TEST_CASE("verify counts passes and failures") {

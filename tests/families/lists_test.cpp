@@ -85,7 +85,7 @@ TEST_CASE("the status has the first bad position, and the next call is right") {
 }
 
 TEST_CASE("bad lists cause no access out of bounds" * doctest::test_suite("simulated_lists")) {
-  check_bad_lists(300, {.group_size = 16, .full_unroll_factor = 2});
+  check_bad_lists(full() ? 300 : 100, {.group_size = 16, .full_unroll_factor = 2});
 }
 
 TEST_CASE("a blocking call names the bad value") {
@@ -152,10 +152,10 @@ TEST_CASE("the kernels to precompile serve every size of a ragged problem") {
   for (int turn = 0; turn < 90; ++turn) {
     Target target =
         parse_target(std::array{"generic-cpu", "generic-gpu", "nvidia:sm_90"}.at(random() % 3));
-    ReductionDesc desc{.alg = one_of(random, all_algs()),
-                       .src = {one_of(random, all_types()),
-                               std::vector(1 + random() % 3, any_extent)},
-                       .order = random() % 3 == 0 ? Order::deterministic : Order::any};
+    ReductionDesc desc{
+        .alg = one_of(random, all_algs()),
+        .src = {one_of(random, all_types()), std::vector(1 + random() % 3, any_extent)},
+        .order = random() % 3 == 0 ? Order::deterministic : Order::any};
     desc = with_inputs(desc);
     if (turn % 3 < 2) desc.segments = {any_extent};
     if (turn % 3 == 1) desc.indices = {any_extent, Type::u64};

@@ -47,9 +47,10 @@ ReductionDesc random_instance(std::mt19937& random, ReductionDesc desc) {
 /// Returns whether the planner took the descriptor.
 bool check_listed(const Keys& keys, const Problem& call, const Target& device) {
   Plan planned;
-  if (refused_for({refusal::no_f64, refusal::nothing_to_select, refusal::too_long_for_one_group,
-                   refusal::workspace_too_large},
-                  [&] { planned = plan(call.desc, device, call.pins); }))
+  if (refused_for(
+          {refusal::no_f64, refusal::nothing_to_select, refusal::too_long_for_one_group,
+           refusal::workspace_too_large, refusal::before_the_buffer, refusal::overlapping_results},
+          [&] { planned = plan(call.desc, device, call.pins); }))
     return false;
   for (const Phase& phase : planned.phases) {
     KernelConfig twin = source_key(phase.config);

@@ -163,7 +163,7 @@ TEST_CASE("1,000 random shapes need at most 48 kernels, and a small workspace") 
   }
 }
 
-TEST_CASE("a block of stacked runs spans a vector, however narrow its lines are pinned") {
+TEST_CASE("a block of planes spans a vector, however narrow its lines are pinned") {
   const Target target = parse_target("generic-gpu");
   int stacked = 0;
   for (const std::int64_t run : {2, 3, 5, 11}) {

@@ -1,5 +1,6 @@
 // The header's promises beyond its conformance suite.
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -22,6 +23,8 @@ std::string cross_compiled(const Problem& problem, const std::string& target) {
   return std::string(
       precompile({problem}, {.targets = {target}}).kernels().at(0).binaries.at(0).bytes);
 }
+
+bool lacks_clang() { return access(CLANG, X_OK) != 0; }
 
 TEST_CASE("1 ... 10 sum to 55 in groups of 1, 5 and 33, beside another reduction") {
   for (const Lanes& lanes : real_lanes()) {
@@ -85,7 +88,8 @@ CLFOLD_KERNEL void same(global float *x) {
   CHECK(pivots == Values(4, pivots[0]));
 }
 
-TEST_CASE("a fixed group takes no barrier for one sub-group, and one barrier and slot for two") {
+TEST_CASE("a fixed group takes no barrier for one sub-group, and one barrier and slot for two" *
+          doctest::skip(lacks_clang())) {
   const auto ptx = [](int size) {
     return cross_compiled({.program = ProgramDesc{.source = R"(
 CLFOLD_KERNEL void fixed(global int *x) {
@@ -104,7 +108,7 @@ CLFOLD_KERNEL void fixed(global int *x) {
   CHECK(count_of(two, "ld.shared") == 1);
 }
 
-TEST_CASE("AMD's code objects hold DPP, and no scratch memory") {
+TEST_CASE("AMD's code objects hold DPP, and no scratch memory" * doctest::skip(lacks_clang())) {
   std::vector<HeaderCase> cases = header_cases();
   std::erase_if(cases, [](const HeaderCase& each) {
     return each.name != "sum_f32" && each.name != "argmax_f32";
@@ -130,7 +134,8 @@ TEST_CASE("AMD's code objects hold DPP, and no scratch memory") {
   }
 }
 
-TEST_CASE("the header compiles for a device with no f64 and no 64-bit atomics") {
+TEST_CASE("the header compiles for a device with no f64 and no 64-bit atomics" *
+          doctest::skip(lacks_clang())) {
   const Scratch scratch;
   const Outcome outcome =
       run_program({CLANG, "-target", "spir64", "-fsyntax-only", "-Werror", "-Xclang",

@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
-# Runs each schedule and merge, and the header's conformance suite, under Oclgrind's checks for races,
-# bounds and API misuse.
-# Oclgrind exits with 0 whatever it finds, so any line in its log is a failure.
+# oclgrind.sh BIN PART runs one part of the kernels under Oclgrind's checks for races, bounds and API
+# misuse. Oclgrind exits with 0 whatever it finds, so any line in its log is a failure.
 set -euo pipefail
 bin=$(realpath "$1")
 cd "$(dirname "$0")/../.."
@@ -23,29 +22,42 @@ simulate() {
   fi
 }
 
-check() { simulate "$bin/clfold" verify tests/oclgrind/pinned.json "$@"; }
+cpu=(--target generic-cpu)
+gpu=(--target generic-gpu --set group_size=64)
+check() { simulate "$bin/clfold" verify "tests/oclgrind/$1.json" "${@:2}"; }
 
-check --target generic-gpu --set group_size=64 --set threads_per_eu=1 --set global_acc=none
-check --target generic-cpu
-check --target generic-gpu --set group_size=64 --set schedule=short_columns --shape 2x7x151 --axes 1
-check --target generic-gpu --set group_size=64 --alg dot,argmin
-check --target generic-cpu --alg dot,argmin
-for merge in ordered two_pass; do
-  check --target generic-gpu --set group_size=64 --set global_acc=$merge
-  check --target generic-cpu --set global_acc=$merge
-done
-for alg in sum max mul; do
-  check --target generic-gpu --set group_size=64 --set global_acc=atomic --alg $alg
-done
-check --target generic-cpu --set global_acc=atomic --alg sum
-for target in generic-gpu generic-cpu; do
-  simulate "$bin/clfold" verify tests/oclgrind/unpinned.json --target $target
-done
-# Lines so narrow that a block of stacked runs would be shorter than a vector.
-simulate "$bin/clfold" verify --target generic-gpu --alg max --src-type u8 --shape 8x9x2 --axes 0,2 \
-  --set schedule=columns --set group_size=8
-# Bad offsets may have two groups write one result, so this run looks only at bounds.
-races=()
-simulate "$bin/clfold_tests" --test-suite=simulated_lists
-races=(--data-races --uniform-writes)
-simulate "$bin/clfold_tests" --test-suite=conformance,amd_model
+schedules() {
+  for problems in merging others; do
+    check $problems "${gpu[@]}" --set threads_per_eu=1 --set global_acc=none
+    check $problems "${cpu[@]}"
+    check $problems "${gpu[@]}" --alg dot,argmin
+    check $problems "${cpu[@]}" --alg dot,argmin
+  done
+  check merging "${gpu[@]}" --set schedule=short_columns --shape 2x7x151 --axes 1
+  check unpinned --target generic-gpu
+  check unpinned "${cpu[@]}"
+  # Lines so narrow that a block of planes would be shorter than a vector.
+  simulate "$bin/clfold" verify --target generic-gpu --alg max --src-type u8 --shape 8x9x2 \
+    --axes 0,2 --set schedule=columns --set group_size=8
+}
+
+merges() {
+  for problems in merging ${CLFOLD_TEST_FULL:+others}; do
+    for merge in ordered two_pass; do
+      check $problems "${gpu[@]}" --set global_acc=$merge
+      check $problems "${cpu[@]}" --set global_acc=$merge
+    done
+    for alg in sum max mul; do check $problems "${gpu[@]}" --set global_acc=atomic --alg $alg; done
+    check $problems "${cpu[@]}" --set global_acc=atomic --alg sum
+  done
+}
+
+# Bad offsets may have two groups write one result, so this part looks only at bounds.
+lists() {
+  races=()
+  simulate "$bin/clfold_tests" --test-suite=simulated_lists
+}
+
+header() { simulate "$bin/clfold_tests" --test-suite=conformance,amd_model; }
+
+"$2"

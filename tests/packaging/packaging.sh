@@ -9,18 +9,14 @@ cd "$work"
 mkdir consumer
 cp "$root/tests/packaging/consumer/CMakeLists.txt" "$root"/examples/{quick_start.cpp,mpi_npy.cpp,precompiled.*} consumer
 
-consume() {
-  cmake -S consumer -B "$1" -G Ninja "$2"
-  cmake --build "$1"
-  "$1/quick_start"
-}
-
 echo '== an installed copy'
 cmake --install "$build" --prefix prefix
 prefix/bin/clfold verify --alg sum --shape 100
 echo '#include <clfold.h>' |
   "$clang" -x cl -target spir64 -fsyntax-only -Werror -I prefix/share/clfold/opencl/generic-gpu -
-consume installed -DCMAKE_PREFIX_PATH="$work/prefix"
+cmake -S consumer -B installed -G Ninja -DCMAKE_PREFIX_PATH="$work/prefix"
+cmake --build installed
+installed/quick_start
 installed/precompiled
 if [ -e "$build/lib/libclfold_mpi.so" ]; then test -x installed/mpi_npy; fi
 
@@ -37,7 +33,10 @@ unpacked/usr/bin/clfold --version
 
 echo '== FetchContent from a git URL'
 git init --quiet --initial-branch main repository
-cp -r "$root"/{CMakeLists.txt,cmake,include,templates,common,generator,formats,cache,runtime,compiler,checking,engine,mpi} repository
+git -C "$root" ls-files -z --cached --others --exclude-standard |
+  tar -C "$root" --null --files-from - --create | tar -C repository --extract
 git -C repository add --all
 git -C repository -c user.name=test -c user.email=test@example.invalid commit --quiet --message copy
-consume fetched -DCLFOLD_URL="file://$work/repository"
+# The sanitised build compiles clfold as a part of this same project, so configuring is enough here.
+cmake -S consumer -B fetched -G Ninja -DCLFOLD_URL="file://$work/repository"
+cmake --build fetched --target help | grep '^libclfold.so'

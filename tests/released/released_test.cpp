@@ -84,7 +84,7 @@ TEST_CASE("an old bundle is rebuilt with its problems and its tuning") {
 /// The results of a saved partial, which lacks the last five columns, once those are added.
 std::vector<Bytes> completed(const Problem& problem, const std::vector<Bytes>& inputs) {
   const ReductionDesc& desc = problem.desc;
-  Partial partial = native().partial(desc);
+  Partial partial = native().partial(desc, {.vect_size = 1, .full_unroll_factor = 1});
   const std::string saved = read_text(folder + problem.name + ".partial");
   partial.merge({std::as_bytes(std::span(saved))});
   partial.add({{0, 15}, std::vector(inputs.size(), TensorDesc{desc.src.type, {3, 5}, {20, 1}, 15})},

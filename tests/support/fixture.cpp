@@ -13,10 +13,10 @@ namespace clfold::test {
 namespace {
 
 bool possible(const ReductionDesc& desc, const Target& target, const Pins& pins) {
-  return !refused_for({refusal::needs_short_rows, refusal::needs_short_columns,
-                       refusal::shares_no_output, refusal::no_plain_merge,
-                       refusal::no_64_bit_atomics, refusal::too_long_for_one_group},
-                      [&] { plan(desc, target, pins); });
+  return !refused_for(
+      {refusal::needs_short_rows, refusal::needs_short_columns, refusal::shares_no_output,
+       refusal::no_plain_merge, refusal::no_64_bit_atomics, refusal::too_long_for_one_group},
+      [&] { plan(desc, target, pins); });
 }
 
 /// Lays the axes out in a random order, some sliced, reversed or broadcast.

@@ -2,8 +2,11 @@
 
 #include <dlfcn.h>
 
+#include <CL/opencl.hpp>
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
+#include <string>
 
 namespace {
 
@@ -12,6 +15,18 @@ clfold::test::SpyDriver* spy = nullptr;
 template <class Function>
 Function* real(Function* /*ours*/, const char* name) {
   return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+}
+
+/// PoCL takes over twice as long if it optimises a GPU's kernel, which no user runs on it. So only
+/// the full tests optimise those there. Every kernel for a CPU has the hint that this looks for.
+bool skips_optimising(cl_program program) {
+  const cl::Program whole(program, true);
+  const cl::Platform platform(whole.getInfo<CL_PROGRAM_DEVICES>()[0].getInfo<CL_DEVICE_PLATFORM>());
+  const std::string source = whole.getInfo<CL_PROGRAM_SOURCE>();
+  return std::getenv("CLFOLD_TEST_FULL") == nullptr &&
+         platform.getInfo<CL_PLATFORM_NAME>() == "Portable Computing Language" &&
+         source.find("barrier(") != std::string::npos &&
+         source.find("vec_type_hint") == std::string::npos;
 }
 
 }  // namespace
@@ -55,6 +70,14 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
     *static_cast<size_t*>(value) = spy->kernel_group_limit;
   }
   return status;
+}
+
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices,
+                      const char* options, void(CL_CALLBACK* notify)(cl_program, void*),
+                      void* data) {
+  const std::string all =
+      options + std::string(skips_optimising(program) ? " -cl-opt-disable" : "");
+  return real(clBuildProgram, __func__)(program, count, devices, all.c_str(), notify, data);
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void* host,

@@ -114,7 +114,7 @@ bool lay_out_planes(Phase& phase, const Request& request) {
   phase.config.local_acc = block->lines;
   phase.block_outputs = block->outputs;
   phase.stacked_rows = nest.reduced[0].extent;
-  phase.reasons.emplace_back("stacked runs: those of neighbouring outputs are read as one row");
+  phase.reasons.emplace_back("planes: the runs of neighbouring outputs are read as one row");
   return true;
 }
 

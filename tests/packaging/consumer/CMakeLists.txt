@@ -1,7 +1,8 @@
-# A project outside clfold's tree, which packaging.sh builds in two ways.
+# A project outside clfold's tree, which packaging.sh and the sanitised build use.
 cmake_minimum_required(VERSION 3.25)
 project(consumer CXX)
 
+set(EXAMPLES . CACHE STRING "The folder of the example's sources")
 if(CLFOLD_URL)
   include(FetchContent)
   FetchContent_Declare(clfold GIT_REPOSITORY ${CLFOLD_URL} GIT_TAG main)
@@ -18,5 +19,5 @@ else()
   clfold_precompile(TARGET precompiled PROBLEMS precompiled.json NAME my_kernels FOR local)
 endif()
 
-add_executable(quick_start quick_start.cpp)
+add_executable(quick_start ${EXAMPLES}/quick_start.cpp)
 target_link_libraries(quick_start PRIVATE clfold::clfold)
