@@ -34,6 +34,9 @@ foreach(suite IN LISTS suites)
 endforeach()
 # PoCL would compile each kernel again for each shape of group.
 set_tests_properties(conformance PROPERTIES ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
+# These suites are about which elements are read; support/spy_driver.cpp says what the variable does.
+set_tests_properties(blocks faults layouts lists own_operators partials pins ragged released several
+                     thresholds PROPERTIES ENVIRONMENT CLFOLD_TEST_UNOPTIMISED=1)
 set_tests_properties(huge PROPERTIES LABELS full)
 
 set(release ${CMAKE_CURRENT_SOURCE_DIR}/released/0.1.0)

@@ -115,7 +115,9 @@ TEST_CASE("--set pins each field: the source or launch changes, and the result s
         {"plan", "--alg", "sum", "--shape", "9", "--target", "generic-gpu", "--set", field + "=0"},
         2, field);
   }
-  CHECK(clfold(Words{"verify"} + problem + all_pins).out.ends_with("1 passed, 0 failed\n"));
+  const Words along_rows{"--set", "schedule=rows"};  // the columns here have no vectors
+  CHECK(clfold(Words{"verify"} + problem + all_pins + along_rows)
+            .out.ends_with("1 passed, 0 failed\n"));
 }
 
 TEST_CASE("verify counts passes and failures") {

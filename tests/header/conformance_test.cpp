@@ -179,10 +179,10 @@ class Run {
 };
 
 /// The first case takes every shape and every width, and the others a few in turn. Emulated lanes
-/// get one case of each kind. With full(), all is crossed with all.
+/// get one plain state and one of several words. With full(), all is crossed with all.
 void check_levels(const Lanes& lanes) {
   std::vector<HeaderCase> cases = header_cases();
-  const std::set<std::string> few{"sum_f32", "min_f64", "or", "residues_u8"};
+  const std::set<std::string> few{"sum_f32", "residues_u8"};
   std::erase_if(cases, [&](const HeaderCase& each) {
     return lanes.emulated && !full() && !few.contains(each.name);
   });

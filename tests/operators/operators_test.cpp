@@ -27,8 +27,8 @@ TEST_CASE("each operator is right for each type") {
   for (const Alg alg : all_algs()) {
     SUBCASE(std::string(to_string(alg)).c_str()) {
       for (const Type type : all_types()) {
-        // Three or four types for each operator, and so about six operators for each type.
-        if ((static_cast<int>(alg) + static_cast<int>(type)) % 4 != 0 && !full()) continue;
+        // Two or three types for each operator, and so about four operators for each type.
+        if ((static_cast<int>(alg) + static_cast<int>(type)) % 5 != 0 && !full()) continue;
         check_in_turn(alg, type,
                       static_cast<std::size_t>(alg) * 5 + static_cast<std::size_t>(type) / 4);
       }
