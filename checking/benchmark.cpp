@@ -120,14 +120,14 @@ Measurement Benchmark::time(const Reduction& reduction, const Rotation& rotation
 }
 
 std::pair<Measurement, Check> Benchmark::measure(const Problem& problem) {
-  const Reduction reduction = require_room(engine_, engine_.create(problem.desc, problem.pins));
-  const ReductionDesc& desc = reduction.desc();
+  const ReductionDesc& desc = problem.desc;
+  require_room(engine_, desc);
   if (!inputs_ || !also_serve(*inputs_->data, inputs_made_for_, desc)) {
     readable_.clear();
     inputs_.emplace(engine_, inputs_for(problem, 1));
     inputs_made_for_ = desc;
-    check_lists(reduction, *inputs_->data);
   }
+  const Reduction reduction = engine_.create(desc, problem.pins);
   std::vector<Trial> trials = inputs_->trials(engine_, reduction);
   const Measurement measurement = time(reduction, *inputs_, trials);
   if (inputs_->data->size() > call_inputs(desc).size()) {  // the timed calls have added up

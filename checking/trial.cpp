@@ -34,7 +34,7 @@ std::string find_difference(const Reduction& reduction, std::size_t output, cons
   const TensorDesc& dst = reduction.dst(output);
   const std::vector<Real> expected = elements(dst, other);
   const KeyOutput& key = reduction.plan().phases.back().config.outputs[output];
-  const bool rounds = is_float(key.acc_type) || !key.post_ops.empty();
+  const bool rounds = checking::is_float(key.acc_type) || !key.post_ops.empty();
   const Real tolerance = rounds ? tolerance_between_orders(expected) : 0;
   for (const std::span<const std::byte> result : results) {
     const std::vector<Real> actual = elements(dst, result);
@@ -75,13 +75,12 @@ Real tolerance_between_orders(std::span<const Real> results) {
   return largest / 100;
 }
 
-Reduction require_room(const Engine& engine, Reduction reduction) {
+void require_room(const Engine& engine, const ReductionDesc& desc) {
   std::size_t bytes = 0;
-  for (const TensorDesc& input : call_inputs(reduction.desc()))
-    bytes = std::max(bytes, buffer_bytes(input));
-  for (std::size_t i = 0; i < reduction.desc().output_count(); ++i)
-    bytes = std::max(bytes, buffer_bytes(reduction.dst(i)) + 2 * guard_bytes);
-  if (bytes <= engine.device().max_buffer_bytes) return reduction;
+  for (const TensorDesc& input : call_inputs(desc)) bytes = std::max(bytes, buffer_bytes(input));
+  for (std::size_t i = 0; i < desc.output_count(); ++i)
+    bytes = std::max(bytes, buffer_bytes(destination(desc, i)) + 2 * guard_bytes);
+  if (bytes <= engine.device().max_buffer_bytes) return;
   fail(ErrorCode::out_of_memory, "it needs a buffer of {} bytes, but the largest on {} has {}",
        bytes, engine.device().name, engine.device().max_buffer_bytes);
 }
@@ -197,20 +196,8 @@ std::string judge(const Engine& engine, const Reduction& reduction,
   return "";
 }
 
-void check_lists(const Reduction& reduction, const std::vector<Bytes>& inputs) {
-  const ReductionDesc& desc = reduction.desc();
-  if (list_names(desc).empty()) return;
-  std::vector<Bytes> results(desc.output_count());
-  for (std::size_t i = 0; i < results.size(); ++i)
-    results[i].resize(buffer_bytes(reduction.dst(i)));
-  reduction.run(
-      std::vector<HostInput>(inputs.begin(), inputs.begin() + std::ssize(call_inputs(desc))),
-      std::vector<HostOutput>(results.begin(), results.end()));
-}
-
 std::string verify(const Engine& engine, const Reduction& reduction,
                    const std::vector<Bytes>& inputs) {
-  check_lists(reduction, inputs);
   Trial in_dirt(engine, reduction, upload_all(engine, inputs));
   const GuardedDestination workspace(
       engine, {Type::u8, {static_cast<std::int64_t>(reduction.workspace_bytes())}});
@@ -223,7 +210,7 @@ std::string verify(const Engine& engine, const Reduction& reduction,
 }
 
 std::string verify(const Engine& engine, const Reduction& reduction, std::uint64_t seed) {
-  require_room(engine, reduction);
+  require_room(engine, reduction.desc());
   return verify(engine, reduction, random_inputs(reduction.desc(), seed));
 }
 

@@ -9,8 +9,7 @@
 namespace clfold::checking {
 
 /// Refuses a problem whose buffers the device cannot hold, before the host makes its own copies.
-/// Returns the reduction.
-CLFOLD_API Reduction require_room(const Engine& engine, Reduction reduction);
+CLFOLD_API void require_room(const Engine& engine, const ReductionDesc& desc);
 
 struct DeviceBuffer {
   std::shared_ptr<void> owner{};
@@ -81,9 +80,6 @@ CLFOLD_API Real tolerance_between_orders(std::span<const Real> results);
 CLFOLD_API std::string judge(const Engine& engine, const Reduction& reduction,
                              const std::vector<Bytes>& inputs,
                              const std::vector<std::vector<Bytes>>& runs);
-
-/// Refuses a bad offset, index or key, which the host reference could not take.
-CLFOLD_API void check_lists(const Reduction& reduction, const std::vector<Bytes>& inputs);
 
 /// Reduces twice, which shows a workspace left dirty, and once more in a poisoned workspace.
 /// Returns a description of a wrong result, or an empty string.

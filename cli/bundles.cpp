@@ -79,20 +79,18 @@ int precompile(const Options& options) {
     if (!how.device.empty() && !lower_case(target).starts_with("local")) target.insert(0, "local:");
   }
   std::vector<Problem> problems;
+  Options spared = options;
   if (!options.file.empty() && is_bundle(options.file)) {
     const Bundle old(options.file);
+    spared.file.clear();
     problems = problems_again(old, options);
     if (!how.tuning && environment("CLFOLD_TUNING").empty() && !old.tuning().entries.empty())
       how.tuning = old.tuning();
     if (how.targets.empty()) how.targets = old.targets();
   } else {
     problems = options.problems_and_programs();
-    const std::string& file = options.benchdnn.empty() ? options.file : options.benchdnn;
-    if (std::error_code absent; fs::equivalent(file, options.output, absent)) {
-      refuse("the bundle would replace the problems in {}; name another file", file);
-    }
   }
-  check_writable(options.output);
+  check_outputs({options.output}, spared, problems);
   const Bundle bundle = clfold::precompile(problems, how);
   bundle.save(options.output);
   std::cout << fmt::format("{}: {} kernels for {}, in {} bytes\n", options.output,

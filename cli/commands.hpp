@@ -8,7 +8,8 @@ namespace clfold::cli {
 struct Options {
   std::string file;
   std::string benchdnn;
-  std::vector<std::string> inputs;  ///< of the run command
+  std::string tuning_file;
+  std::vector<std::string> inputs;  ///< .npy files
   std::string output;
   std::string action;  ///< of the cache and bundle commands
   std::string emit;
@@ -22,7 +23,7 @@ struct Options {
   bool json = false;
   bool quick = false;
 
-  /// Sets the pins of `settings` in each problem.
+  /// Sets the pins of `settings` in each problem, and warns of a setting that no operator takes.
   [[nodiscard]] std::vector<Problem> pinned(std::vector<Problem> problems) const;
   /// From the file if there is one, or else from the flags.
   [[nodiscard]] std::vector<Problem> problems_and_programs() const;
@@ -33,8 +34,16 @@ struct Options {
 /// Makes an engine, and names its device on standard error.
 Engine announced_engine(const EngineOptions& options);
 
-/// Refuses a file that cannot be written, before long work is spent on it.
-void check_writable(const std::filesystem::path& file);
+/// Refuses outputs that cannot be written, that are one file, or that would replace a file which
+/// the problems or the options come from. Call it before long work is spent on them.
+void check_outputs(const std::vector<std::string>& outputs, const Options& options,
+                   const std::vector<Problem>& problems);
+
+/// Turns a size such as 1.5M into whole bytes. Returns the error, if there is one.
+std::string read_size(std::string& text);
+
+/// Joins the words of a list that was typed with spaces, as in --axes 0 2 or --alg min, max.
+std::vector<std::string> with_lists_joined(std::span<char*> typed);
 
 int list_devices(const Options& options);
 int run(const Options& options);

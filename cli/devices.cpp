@@ -31,7 +31,8 @@ nlohmann::ordered_json to_json(const DeviceInfo& device, std::size_t index) {
           {"compute_units", device.target.compute_units},
           {"memory_bytes", device.memory_bytes},
           {"max_buffer_bytes", device.max_buffer_bytes},
-          {"f64", device.target.f64}};
+          {"f64", device.target.f64},
+          {"obstacle", device.obstacle}};
 }
 
 }  // namespace
@@ -47,6 +48,7 @@ int list_devices(const Options& options) {
           device.name, device.kind, device.platform, device.driver, device.target.name,
           device.target.compute_units, static_cast<double>(device.memory_bytes) / (1 << 30),
           device.target.f64 ? "" : ", no f64");
+      if (!device.obstacle.empty()) std::cout << "   unusable: " << device.obstacle << '\n';
     }
     list.push_back(to_json(device, list.size()));
   }

@@ -102,6 +102,7 @@ int show_source(const Options& options) {
 int show_header(const Options& options) {
   const std::vector<Problem> empty =
       parse_problems(R"({"program": {"name": "", "source": ""}})", options.flags);
+  if (!options.output.empty()) check_outputs({options.output}, options, empty);
   const std::string text = header(Planner(options.engine).target, empty.front().program->header);
   if (options.output.empty()) {
     std::cout << text;

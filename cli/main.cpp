@@ -4,6 +4,8 @@
 #include <iostream>
 
 #include "commands.hpp"
+#include "environment.hpp"
+#include "interrupts.hpp"
 #include "refuse.hpp"
 #include "strings.hpp"
 
@@ -57,7 +59,10 @@ void add_computation(CLI::App& command, Options& options) {
   add_key(command, options, "src_layout", "TAG,...", "One of oneDNN's, such as nhwc or aBx16b");
   add_key(command, options, "dst_layout", "TAG,...", "Likewise, or any to follow the source");
   add_key(command, options, "post_ops", "OP+OP...",
-          "What follows the reduction, such as sum+linear:2:1+relu+add:bias.npy");
+          "What follows the reduction in every output, such as\nsum+linear:2:1+relu+add:bias.npy; "
+          "a repeat adds to the chain");
+  add_key(command, options, "dst_post_ops", "OP+OP,...",
+          "In place of --post-ops: a chain, or none, for each output");
   add_key(command, options, "segments", "F.npy",
           "n + 1 offsets: result i folds the rows from offset i up to the next");
   add_key(command, options, "indices", "F.npy", "The rows that the segments are of");
@@ -85,7 +90,13 @@ CLI::Option* add_output(CLI::App& command, Options& options, const std::string& 
 }
 
 void add_problem(CLI::App& command, Options& options) {
-  command.add_option("file", options.file, "A JSON file of problems; flags override its values");
+  if (command.get_name() == "verify") {
+    command.add_option("file", options.inputs,
+                       "A JSON file of problems, whose values flags override;\nor .npy files to "
+                       "check on, in place of random input");
+  } else {
+    command.add_option("file", options.file, "A JSON file of problems; flags override its values");
+  }
   add_key(command, options, "shape", "AxB...",
           "The source's extents, again for each input of another shape;\nto precompile, null is "
           "any size");
@@ -124,7 +135,7 @@ int dispatch(int argc, char** argv) {
           "With --src-layout: the shape that the file's elements stand for");
   run->add_option("--chunk-size", options.chunk_size,
                   "Bytes to stream at a time, or with K, M or G; 64M by default")
-      ->transform(CLI::AsSizeValue(false).description(""))
+      ->transform(CLI::Validator(cli::read_size, ""))
       ->check(CLI::Validator(CLI::Range(std::size_t{1}, std::size_t{INT64_MAX})).description(""))
       ->type_name("SIZE");
   add_computation(*run, options);
@@ -199,7 +210,10 @@ int dispatch(int argc, char** argv) {
     each->add_flag("--json", options.json, "Print JSON");
 
   try {
-    app.parse(argc, argv);
+    std::vector<std::string> words =
+        cli::with_lists_joined(std::span(argv, argv + argc).subspan(1));
+    std::ranges::reverse(words);  // which is how CLI11 takes them
+    app.parse(words);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : bad_input;
   }
@@ -213,8 +227,11 @@ int dispatch(int argc, char** argv) {
     };
     options.engine.tuning = clfold::within("--tuning", read);
   }
+  if (chosen != cli::tune)
+    options.tuning_file = tuning.value_or(clfold::environment("CLFOLD_TUNING"));
   const int status = chosen(options);
   if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
+  cli::end_if_interrupted();
   return status;
 }
 
@@ -222,6 +239,7 @@ int dispatch(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   std::signal(SIGCHLD, SIG_DFL);  // a parent may ignore it, and waiting for compilers needs it
+  clfold::cli::clean_up_on_interrupt();
   try {
     return dispatch(argc, argv);
   } catch (const clfold::Error& error) {

@@ -7,8 +7,10 @@
 #include <thread>
 
 #include "benchmark.hpp"
-#include "commands.hpp"
+#include "laws.hpp"
 #include "progress.hpp"
+#include "sources.hpp"
+#include "strings.hpp"
 
 namespace clfold::cli {
 namespace {
@@ -63,16 +65,29 @@ bool pass_all(const std::vector<std::pair<std::string, checking::Check>>& checks
   return passed;
 }
 
+/// The files on the command line are .npy sources, or else one file of problems.
+std::vector<Problem> problems_to_verify(Options options) {
+  if (options.inputs.empty()) return options.problems();
+  if (options.inputs.size() == 1 && !lower_case(options.inputs[0]).ends_with(".npy")) {
+    options.file = options.inputs[0];
+    return options.problems();
+  }
+  Problem problem = problem_for(options, read_sources(options));
+  for (std::size_t i = 0; i < options.inputs.size(); ++i) problem.files[i] = options.inputs[i];
+  return {problem};
+}
+
 }  // namespace
 
 int verify(const Options& options) {
-  const std::vector<Problem> problems = options.problems();
+  const std::vector<Problem> problems = problems_to_verify(options);
   const Engine engine = announced_engine(options.engine);
   const Tally tally = attempt_all(problems, std::cout, [&](const Problem& problem) {
+    checking::require_room(engine, problem.desc);
+    const std::vector<checking::Bytes> inputs = checking::inputs_for(problem, 1);
     const Reduction reduction = engine.create(problem.desc, problem.pins);
-    checking::require_room(engine, reduction);
-    const std::string mismatch =
-        checking::verify(engine, reduction, checking::inputs_for(problem, 1));
+    std::string mismatch = checking::find_broken_law(engine, reduction, inputs);
+    if (mismatch.empty()) mismatch = checking::verify(engine, reduction, inputs);
     if (!mismatch.empty()) throw std::runtime_error(mismatch);
     return fmt::format("ok      {}\n", problem.name);
   });

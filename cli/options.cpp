@@ -1,12 +1,29 @@
-#include <unistd.h>
-
 #include <iostream>
 
 #include "benchdnn.hpp"
 #include "commands.hpp"
+#include "problems/settings.hpp"
 #include "refuse.hpp"
 
 namespace clfold::cli {
+namespace {
+
+/// A flag is fine if any of the problems takes it, but a file's value is meant for its own problem.
+void warn_of_unused(const std::string& name, double ReductionDesc::*value, const ProblemKeys& flags,
+                    const std::vector<Problem>& problems) {
+  const auto takes = [&](const Problem& each) { return formats::takes_parameter(each.desc, name); };
+  if (flags.contains(name) && std::ranges::any_of(problems, takes)) return;
+  for (const Problem& problem : problems) {
+    if (takes(problem) || (!flags.contains(name) && problem.desc.*value == ReductionDesc().*value))
+      continue;
+    std::cerr << fmt::format(
+        "clfold: warning: {}{} is ignored, since no operator of '{}' takes it\n",
+        flags.contains(name) ? "--" : "", name, problem.name);
+    return;
+  }
+}
+
+}  // namespace
 
 std::vector<Problem> Options::pinned(std::vector<Problem> problems) const {
   for (const std::string& setting : settings) {
@@ -18,6 +35,9 @@ std::vector<Problem> Options::pinned(std::vector<Problem> problems) const {
       problem.pins.set(setting.substr(0, equals), setting.substr(equals + 1));
     }
   }
+  warn_of_unused("p", &ReductionDesc::p, flags, problems);
+  warn_of_unused("eps", &ReductionDesc::eps, flags, problems);
+  warn_of_unused("correction", &ReductionDesc::correction, flags, problems);
   return problems;
 }
 
@@ -40,17 +60,6 @@ Engine announced_engine(const EngineOptions& options) {
   std::cerr << fmt::format("{} on {}, target {}\n", engine.device().name, engine.device().platform,
                            engine.target().name);
   return engine;
-}
-
-void check_writable(const std::filesystem::path& file) {
-  namespace fs = std::filesystem;
-  const fs::path folder = fs::absolute(file).parent_path();
-  if (fs::is_directory(folder) && access(folder.c_str(), W_OK) == 0 && !fs::is_directory(file))
-    return;
-  refuse(
-      "{} cannot be written; name a file in a folder that exists, and that you can write to, with "
-      "-o",
-      file.string());
 }
 
 }  // namespace clfold::cli

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "commands.hpp"
+#include "interrupts.hpp"
 #include "progress.hpp"
 #include "refuse.hpp"
 
@@ -50,19 +51,21 @@ int tune(const Options& options) {
   const std::vector<Problem> problems = options.problems();
   const fs::path file =
       options.output.empty() ? default_file(options.engine.cache) : fs::path(options.output);
-  check_writable(file);
+  check_outputs({file}, options, problems);
   const Tuning earlier = existing(file);  // a file of another kind is refused before the work
   EngineOptions untuned = options.engine;
   untuned.tuning = Tuning();
   untuned.jit = true;
   const Engine engine = announced_engine(untuned);
   ProgressBar bar("ms");
-  const Tuning found =
-      clfold::tune(engine, problems,
-                   {.seconds = options.seconds, .progress = std::ref(bar), .earlier = earlier});
+  const std::stop_token stop = postpone_interrupt();
+  const Tuning found = clfold::tune(
+      engine, problems,
+      {.seconds = options.seconds, .progress = std::ref(bar), .earlier = earlier, .stop = stop});
   for (const TuningEntry& entry : found.entries)
     std::cout << entry.problem.name << ": " << outcome(entry) << '\n';
-  if (const std::size_t others = problems.size() - found.entries.size(); others > 0)
+  if (const std::size_t others = problems.size() - found.entries.size();
+      others > 0 && !stop.stop_requested())
     std::cout << others << " more are in the class of an earlier problem, or launch no kernel\n";
   const auto is_deterministic = [](const Problem& problem) {
     return problem.desc.order != Order::any;

@@ -1,1 +1,1 @@
-clfold_part(clfold_common STATIC files.cpp subprocess.cpp)
+clfold_part(clfold_common STATIC)

@@ -10,11 +10,23 @@
 #include <sstream>
 
 #include "environment.hpp"
+#include "leftovers.hpp"
 #include "refuse.hpp"
 
 namespace clfold {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+void remove_leftover(const fs::path& path) {
+  const std::scoped_lock lock(leftovers().mutex);
+  std::error_code ignored;
+  fs::remove_all(path, ignored);
+  leftovers().paths.erase(path);
+}
+
+}  // namespace
 
 MappedFile::MappedFile(const fs::path& path) {
   std::error_code error;
@@ -37,28 +49,55 @@ MappedFile::MappedFile(const fs::path& path) {
 
 void MappedFile::release() const { madvise(data_.get(), size_, MADV_DONTNEED); }
 
-void write_whole(const fs::path& path, std::initializer_list<std::span<const std::byte>> parts) {
-  // The rename would replace a link or a device, where the user meant what is behind it.
+fs::path file_behind(const fs::path& path) {
   std::error_code error;
-  const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
-  if (error) refuse("{}: cannot be written: {}", path.string(), error.message());
-  if (fs::exists(target) && !fs::is_regular_file(target)) {
+  fs::path file = fs::weakly_canonical(fs::absolute(path, error), error);
+  if (error)
+    fail(ErrorCode::file_system, "{}: cannot be written: {}", path.string(), error.message());
+  // That leaves a link to a file which does not exist yet.
+  return fs::is_symlink(file) ? file_behind(file.parent_path() / fs::read_symlink(file)) : file;
+}
+
+NewFiles::~NewFiles() {
+  for (const auto& [temporary, target] : targets_) remove_leftover(temporary);
+}
+
+void NewFiles::add(const fs::path& path, FileParts parts) {
+  const fs::path target = file_behind(path);
+  const fs::file_status earlier = fs::status(target);
+  if (fs::exists(earlier) && !fs::is_regular_file(earlier))
     refuse("{}: this is not a regular file, so it cannot be replaced", path.string());
-  }
   const fs::path temporary =
       target.parent_path() / fmt::format(".clfold-{:08x}.tmp", std::random_device()());
-  std::ofstream out(temporary, std::ios::binary);
-  if (!out) refuse("{}: cannot be written: {}", path.string(), std::strerror(errno));
-  for (const std::span<const std::byte> part : parts) {
-    out.write(reinterpret_cast<const char*>(part.data()),
-              static_cast<std::streamsize>(part.size()));
+  std::ofstream out;
+  {
+    const std::scoped_lock lock(leftovers().mutex);
+    leftovers().paths.insert(temporary);
+    targets_[temporary] = target;
+    out.open(temporary, std::ios::binary);
   }
-  out.close();
-  error.assign(out ? 0 : errno, std::generic_category());
-  if (out) fs::rename(temporary, target, error);
-  if (out && !error) return;
-  fs::remove(temporary);
-  fail(ErrorCode::file_system, "{}: {}", path.string(), error.message());
+  std::error_code has_no_modes;
+  if (out && fs::exists(earlier)) fs::permissions(temporary, earlier.permissions(), has_no_modes);
+  for (const std::span<const std::byte> part : parts)
+    out.write(reinterpret_cast<const char*>(part.data()), std::ssize(part));
+  if (out) out.close();
+  if (!out)
+    fail(ErrorCode::file_system, "{}: cannot be written: {}", path.string(), std::strerror(errno));
+}
+
+void NewFiles::commit() {
+  const std::scoped_lock lock(leftovers().mutex);  // so that no interrupt comes between two files
+  for (const auto& [temporary, target] : targets_) {
+    std::error_code error;
+    fs::rename(temporary, target, error);
+    if (error) fail(ErrorCode::file_system, "{}: {}", target.string(), error.message());
+  }
+}
+
+void write_whole(const fs::path& path, FileParts parts) {
+  NewFiles file;
+  file.add(path, parts);
+  file.commit();
 }
 
 std::string read_text(const fs::path& path) {
@@ -70,17 +109,16 @@ std::string read_text(const fs::path& path) {
 Scratch::Scratch() {
   const fs::path parent = fs::absolute(environment("TMPDIR", "/tmp"));
   std::string name = parent / "clfold-XXXXXX";
+  const std::scoped_lock lock(leftovers().mutex);
   if (mkdtemp(name.data()) == nullptr) {
     fail(ErrorCode::file_system, "cannot make a folder in {}: {}; set TMPDIR", parent.string(),
          std::strerror(errno));
   }
   path_ = name;
+  leftovers().paths.insert(path_);
 }
 
-Scratch::~Scratch() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
+Scratch::~Scratch() { remove_leftover(path_); }
 
 fs::path Scratch::write(const std::string& name, std::string_view text) const {
   write_whole(path_ / name, text);

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <initializer_list>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -26,9 +27,30 @@ class MappedFile {
   std::size_t size_ = 0;
 };
 
+using FileParts = std::initializer_list<std::span<const std::byte>>;
+
+/// The file that writing to `path` would change, which is behind any links.
+std::filesystem::path file_behind(const std::filesystem::path& path);
+
+/// Files that appear whole, and all or none of them. A file that is replaced keeps its mode.
+class NewFiles {
+ public:
+  NewFiles() = default;
+  ~NewFiles();
+  NewFiles(const NewFiles&) = delete;
+  NewFiles& operator=(const NewFiles&) = delete;
+
+  /// Writes under a temporary name beside `path`.
+  void add(const std::filesystem::path& path, FileParts parts);
+  /// Gives each file its real name.
+  void commit();
+
+ private:
+  std::map<std::filesystem::path, std::filesystem::path> targets_;  ///< by temporary name
+};
+
 /// Writes a file that appears whole or not at all.
-void write_whole(const std::filesystem::path& path,
-                 std::initializer_list<std::span<const std::byte>> parts);
+void write_whole(const std::filesystem::path& path, FileParts parts);
 
 inline void write_whole(const std::filesystem::path& path, std::string_view text) {
   write_whole(path, {std::as_bytes(std::span(text))});

@@ -15,6 +15,10 @@ inline std::string lower_case(std::string_view text) {
   return lower;
 }
 
+inline std::string without_spaces(std::string text) {
+  return text.erase(text.find_last_not_of(" \t") + 1).erase(0, text.find_first_not_of(" \t"));
+}
+
 /// Gives one part more than there are separators. Parts may be empty.
 inline std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts(1);

@@ -10,6 +10,7 @@
 
 #include "environment.hpp"
 #include "files.hpp"
+#include "leftovers.hpp"
 #include "refuse.hpp"
 #include "strings.hpp"
 
@@ -51,12 +52,22 @@ Outcome run_program(Words words, const Words& environment) {
   posix_spawn_file_actions_addopen(&files, 0, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_addopen(&files, 1, out.c_str(), O_WRONLY | O_CREAT, 0600);
   posix_spawn_file_actions_addopen(&files, 2, err.c_str(), O_WRONLY | O_CREAT, 0600);
+  posix_spawnattr_t attributes{};  // with an empty mask, since the caller may block signals
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
   pid_t child = 0;
-  int error = posix_spawnp(&child, words[0].c_str(), &files, nullptr, pointers(words).data(),
+  std::unique_lock lock(leftovers().mutex);
+  int error = posix_spawnp(&child, words[0].c_str(), &files, &attributes, pointers(words).data(),
                            pointers(variables).data());
+  if (error == 0) leftovers().children.insert(child);
+  lock.unlock();
+  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   int status = 0;
   while (error == 0 && waitpid(child, &status, 0) < 0) error = errno == EINTR ? 0 : errno;
+  lock.lock();
+  leftovers().children.erase(child);
+  lock.unlock();
   if (error != 0) {
     fail(ErrorCode::file_system, "cannot run {}: {}", words[0],
          error == ECHILD ? "this process ignores SIGCHLD" : std::strerror(error));

@@ -21,14 +21,15 @@ const std::filesystem::path workers = find_workers();
 
 }  // namespace
 
-std::optional<std::string> find_mistakes(std::string_view source, const Target& target) {
+std::optional<std::string> find_mistakes(std::string_view source, const Target& target,
+                                         const std::string& op) {
   const std::filesystem::path checker = workers / "clfold-checker";
   if (!std::filesystem::exists(checker)) return {};
   const Scratch scratch;
   const std::string file =
       scratch.write("source.cl", std::string(intel_declarations).append(source));
-  const Outcome outcome =
-      run_program({checker, file, std::string(back_end_of(target).triple), language_of(target)});
+  const Words command{checker, file, std::string(back_end_of(target).triple), language_of(target)};
+  const Outcome outcome = run_program(op.empty() ? command : command + Words{op});
   return outcome.status == 0 ? std::optional(outcome.out) : std::nullopt;
 }
 

@@ -9,8 +9,10 @@
 namespace clfold {
 
 /// Each error in a source with its file, line, column and a caret; empty if there are none. Nothing
-/// if clfold was built without libclang.
-std::optional<std::string> find_mistakes(std::string_view source, const Target& target);
+/// if clfold was built without libclang. If the source is a kernel whose only operator is named
+/// `op`, the errors are instead the places where that operator's signatures lose values.
+std::optional<std::string> find_mistakes(std::string_view source, const Target& target,
+                                         const std::string& op = "");
 
 /// A kernel to ready for its first launch, so that its binary is complete.
 struct FirstLaunch {

@@ -127,7 +127,7 @@ struct CheckedCall {
   }
 
   /// Enqueues the phases in turn, and returns the last one's event if the call wants it or they are
-  /// `chained`, which an out-of-order queue needs. It allocates no memory for arguments.
+  /// `chained`, which an out-of-order queue needs. Usually it allocates nothing.
   [[nodiscard]] Shared<Event> enqueue(Operand workspace, const Events& wait_for,
                                       bool chained) const {
     constexpr std::size_t most_buffers = std::tuple_size_v<PerTensor<int>> + 2;
@@ -142,7 +142,15 @@ struct CheckedCall {
         arguments[count++] = runtime::argument(buffer);
         arguments[count++] = runtime::argument(offset);
       }
-      arguments[count++] = own_values.empty() ? state.phases[i].launch_values : own_values[i];
+      const std::span<const std::byte> launch_values =
+          own_values.empty() ? state.phases[i].launch_values : own_values[i];
+      // The driver keeps a buffer until the launch that uses it has ended.
+      const Shared<Buffer> held =
+          launch_needs_buffer(count / 2, launch_values.size(), state.engine->target)
+              ? state.device().wrap(launch_values, {}, "a launch's values")
+              : nullptr;
+      Buffer launch_buffer = held.get();
+      arguments[count++] = held ? runtime::argument(launch_buffer) : launch_values;
       const Events earlier_phase = after(done);
       const runtime::Launch launch{
           .arguments = std::span(arguments).first(count),

@@ -37,6 +37,7 @@ detail::EngineState::EngineState(DeviceFacts facts, void* context, const EngineO
       queue(device->make_queue()),
       log(make_log(options.log_level, options.log_sink)),
       binaries(*device, target, log, options),
+      driver_check(binaries, log, options),
       tuned(engine_tuning(options, binaries, info, log)),
       kernels(binaries, options.max_cached_kernels),
       workspaces(*device) {
@@ -85,6 +86,7 @@ Plan Engine::plan(const ReductionDesc& desc, const Pins& pins) const {
 }
 
 Program Engine::build(const ProgramDesc& desc) const {
+  state_->driver_check.require();
   try {
     const Shared<Module> module = state_->kernels.get(desc);
     return {Program::Handle(module, for_caller(module.get())),
@@ -122,6 +124,8 @@ cl_command_queue Engine::queue() const { return for_caller(state_->queue.get());
 EngineStats Engine::stats() const { return state_->kernels.stats(); }
 
 runtime::Device& device_of(const Engine& engine) { return *detail::EngineState::of(engine).device; }
+
+bool may_compile(const Engine& engine) { return detail::EngineState::of(engine).binaries.jit; }
 
 std::string_view version() { return CLFOLD_VERSION; }
 

@@ -21,5 +21,6 @@ inline auto for_caller(Event event) { return reinterpret_cast<cl_event>(event); 
 inline auto for_caller(Module module) { return reinterpret_cast<cl_program>(module); }
 
 runtime::Device& device_of(const Engine& engine);
+bool may_compile(const Engine& engine);
 
 }  // namespace clfold

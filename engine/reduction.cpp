@@ -17,12 +17,14 @@ KernelStore::Found ReductionState::kernel(const KernelConfig& config) const {
   }
 }
 
-Origin ReductionState::prepare(const std::function<Plan(const Target&)>& make_plan) {
+void ReductionState::prepare(const std::function<Plan(const Target&)>& make_plan) {
+  const auto start = std::chrono::steady_clock::now();
   const Parameters parameters(problem.desc);
   Target limits = engine->target;
   Origin slowest = from_memory;
   do {
     plan = make_plan(limits);
+    engine->driver_check.require();
     phases.clear();
     for (const Phase& phase : plan.phases) {
       KernelStore::Found found = kernel(phase.config);
@@ -36,15 +38,24 @@ Origin ReductionState::prepare(const std::function<Plan(const Target&)>& make_pl
         phases.back().launch_values = launch_values(&parameters, plan, phase);
     }
   } while (phases.size() < plan.phases.size());
-  return slowest;
+  // A partial result prepares again for every piece, which is news only if it gets a new kernel.
+  const bool routine =
+      slowest == from_memory && !phases.empty() && has_records(plan.phases[0].config);
+  constexpr std::array origins{"memory", "bundle", "disk", "compiled"};
+  const std::chrono::duration<double, std::milli> elapsed =
+      std::chrono::steady_clock::now() - start;
+  const ReductionDesc& desc = problem.desc;
+  engine->log.log(routine ? spdlog::level::debug : spdlog::level::info,
+                  "{} of {} {}: {}, {:.3f} ms", desc.alg.name(), to_string(desc.src.type),
+                  desc.src.shape, phases.empty() ? "no kernel" : origins.at(slowest),
+                  elapsed.count());
 }
 
 std::shared_ptr<const ReductionState> ReductionState::make(
     const std::shared_ptr<EngineState>& engine, CheckedDesc problem, const Pins& pins) {
-  const auto start = std::chrono::steady_clock::now();
   auto state = std::make_shared<ReductionState>(ReductionState{engine, std::move(problem)});
   const ReductionDesc& desc = state->problem.desc;
-  const Origin origin = state->prepare([&](const Target& limits) {
+  state->prepare([&](const Target& limits) {
     return engine->plan(state->problem, pins, limits, state->pins);
   });
   state->callers_pins = pins;
@@ -52,12 +63,6 @@ std::shared_ptr<const ReductionState> ReductionState::make(
     state->own_workspaces = std::make_unique<runtime::WorkspacePool>(
         *engine->device, state->plan.workspace_bytes, needs_zeros(state->plan));
   }
-  constexpr std::array origins{"memory", "bundle", "disk", "compiled"};
-  const std::chrono::duration<double, std::milli> elapsed =
-      std::chrono::steady_clock::now() - start;
-  engine->log.info("{} of {} {}: {}, {:.3f} ms", desc.alg.name(), to_string(desc.src.type),
-                   desc.src.shape, state->phases.empty() ? "no kernel" : origins.at(origin),
-                   elapsed.count());
   return state;
 }
 
@@ -80,9 +85,11 @@ void Reduction::enqueue(cl_command_queue queue, const Arguments& arguments) cons
   hand_over(state_->device(), enqueue_call(*state_, call_of(*state_, queue, arguments)), arguments);
 }
 
-void Reduction::read_bytes(cl_command_queue queue, Memory src, std::span<std::byte> result,
+void Reduction::read_bytes(cl_command_queue queue, Arguments arguments, std::span<std::byte> result,
                            HostType type) const {
-  check_counts(state_->problem, 1, 1);
+  if (!arguments.outputs.empty() || arguments.done != nullptr)
+    refuse("read returns the result and waits for it, so it takes neither outputs nor done");
+  check_counts(state_->problem, arguments.inputs.size(), 1);
   const ByteRange range = state_->problem.tensors.back().range;
   if (range.size() != size_of(dst().type)) {
     refuse("read returns one element, but dst has shape {}; use enqueue or run", dst().shape);
@@ -92,9 +99,10 @@ void Reduction::read_bytes(cl_command_queue queue, Memory src, std::span<std::by
   if (type.kind == HostType::raw_bytes) type.kind = HostType::unsigned_integer;
   check_host_type(type, dst().type, "dst");
   const Shared<Buffer> buffer = state_->device().allocate(result.size(), "the result");
-  const Operand into{buffer.get(), -static_cast<std::int64_t>(range.begin)};
-  reduce_and_read(*state_, {.queue = unwrap(queue), .operands = {operand(src, "src"), into}},
-                  std::array{result.data()});
+  arguments.outputs = {nullptr};
+  Call call = call_of(*state_, queue, arguments);
+  call.operands[arguments.inputs.size()] = {buffer.get(), -static_cast<std::int64_t>(range.begin)};
+  reduce_and_read(*state_, call, std::array{result.data()});
 }
 
 const TensorDesc& Reduction::dst(std::size_t output) const {

@@ -44,7 +44,8 @@ bool runs_on(const Target& target, const DeviceFacts& facts) {
 std::vector<DeviceFacts> ranked_devices() {
   std::vector<DeviceFacts> all = runtime::list_devices();
   std::ranges::stable_sort(all, {}, [](const DeviceFacts& facts) {
-    return std::tuple(facts.kind != "gpu", facts.kind == "cpu", facts.shares_host_memory);
+    return std::tuple(!facts.obstacle.empty(), facts.kind != "gpu", facts.kind == "cpu",
+                      facts.shares_host_memory);
   });
   return all;
 }
@@ -70,6 +71,9 @@ Target target_for(const DeviceFacts& facts, std::string_view name) {
   target.compute_units = facts.compute_units;
   target.max_group_size = std::min(target.max_group_size, facts.max_group_size);
   target.local_memory_bytes = std::min(target.local_memory_bytes, facts.local_memory_bytes);
+  target.parameter_bytes = std::min(target.parameter_bytes, facts.parameter_bytes);
+  target.loop_limit = facts.loop_limit;
+  target.guarded_structs = facts.mesa;
   target.f64 = facts.f64;
   target.atomics64 = facts.atomics64 || back_end_of(target).full_featured;
   if (back_end_of(target).driver_subgroups) {
@@ -82,6 +86,7 @@ Target target_for(const DeviceFacts& facts, std::string_view name) {
 }
 
 DeviceFacts building_for(DeviceFacts facts, std::string_view target_name) {
+  if (!facts.obstacle.empty()) unsupported("{} cannot run clfold: {}", facts.name, facts.obstacle);
   facts.language = language_of(target_for(facts, target_name));
   return facts;
 }
@@ -94,7 +99,8 @@ DeviceInfo describe(const DeviceFacts& facts) {
           .kind = facts.kind,
           .memory_bytes = facts.memory_bytes,
           .max_buffer_bytes = facts.max_buffer_bytes,
-          .target = target_for(facts, "")};
+          .target = target_for(facts, ""),
+          .obstacle = facts.obstacle};
 }
 
 std::vector<DeviceInfo> devices() { return transformed(ranked_devices(), describe); }

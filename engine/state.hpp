@@ -1,6 +1,7 @@
 // What stands behind the Engine and Reduction handles.
 #pragma once
 
+#include "driver_check.hpp"
 #include "kernels/kernel_store.hpp"
 #include "plan/launch.hpp"
 #include "refuse.hpp"
@@ -32,6 +33,7 @@ struct EngineState {
   Shared<Queue> queue;
   Log log;
   BinaryStore binaries;
+  DriverCheck driver_check;
   TunedPins tuned;
   KernelStore kernels;
   runtime::WorkspacePool workspaces;
@@ -73,8 +75,8 @@ struct ReductionState {
   [[nodiscard]] KernelStore::Found kernel(const KernelConfig& config) const;
 
   /// Sets the plan and gets its kernels. If a kernel allows only smaller groups, it plans again for
-  /// those. Returns the slowest place that a kernel came from.
-  Origin prepare(const std::function<Plan(const Target&)>& make_plan);
+  /// those. Logs the slowest place that a kernel came from.
+  void prepare(const std::function<Plan(const Target&)>& make_plan);
 };
 
 }  // namespace clfold::detail

@@ -5,11 +5,12 @@
 
 int main() {
   const clfold::Operator weighted("weighted", R"(
+    #define weighted_FRACTIONAL
     #define weighted_MERGE sum
     typedef struct { acc_t total, weight; } weighted_state;
     weighted_state weighted_identity(void) { return (weighted_state){0, 0}; }
     weighted_state weighted_map(value0_t x, value1_t w, long index) {
-      return (weighted_state){x * w, w};
+      return (weighted_state){(acc_t)x * w, w};
     }
     weighted_state weighted_combine(weighted_state a, weighted_state b) {
       return (weighted_state){a.total + b.total, a.weight + b.weight};

@@ -108,6 +108,21 @@ std::string_view kind_name(char kind) {
   }
 }
 
+/// NumPy also reads C's types by one letter, and types by name. Its `long` has 8 bytes on Linux.
+std::string usual_code(std::string_view code) {
+  constexpr std::string_view letters = "efdbhilqBHILQ?";
+  constexpr std::array codes{"f2", "f4", "f8", "i1", "i2", "i4", "i8",
+                             "i8", "u1", "u2", "u4", "u8", "u8", "b1"};
+  if (code.size() == 1 && letters.find(code) != std::string_view::npos)
+    return codes.at(letters.find(code));
+  for (const Type type : all_types()) {
+    const std::string_view aliases = info(type).aliases;  // the first is NumPy's name
+    if (code == aliases.substr(0, aliases.find(' ')) || (code == "bool" && type == Type::boolean))
+      return type_code(type);
+  }
+  return std::string(code);
+}
+
 Type element_type(std::string_view code, std::optional<Type> as) {
   for (const Type type : all_types()) {
     if (code != type_code(type)) continue;
@@ -156,7 +171,7 @@ NpyFile parse_npy(const MappedFile& file, std::optional<Type> as) {
   const Header header = HeaderParser(text).parse();
   const std::string_view descr = *header.descr;
   const bool has_order = descr.find_first_of("<>|=") == 0;
-  TensorDesc tensor{element_type(descr.substr(has_order ? 1 : 0), as), *header.shape};
+  TensorDesc tensor{element_type(usual_code(descr.substr(has_order ? 1 : 0)), as), *header.shape};
 
   const std::size_t bytes = buffer_bytes(tensor);
   std::span<std::byte> data =
@@ -193,16 +208,14 @@ NpyFile read_list(const std::filesystem::path& path) {
   return file;
 }
 
-void write_npy(const std::filesystem::path& path, Type type, const std::vector<std::int64_t>& shape,
-               std::span<const std::byte> data) {
+std::string npy_header(Type type, const std::vector<std::int64_t>& shape) {
   std::string text = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
                                  size_of(type) == 1 ? '|' : host_order, type_code(type),
                                  fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   text.append(63 - (10 + text.size()) % 64, ' ').push_back('\n');
   std::string header(magic);
   header += {1, 0, static_cast<char>(text.size() % 256), static_cast<char>(text.size() / 256)};
-  header += text;
-  write_whole(path, {std::as_bytes(std::span(header)), data});
+  return header + text;
 }
 
 }  // namespace clfold::formats

@@ -20,8 +20,14 @@ CLFOLD_API NpyFile read_npy(const std::filesystem::path& path, std::optional<Typ
 /// For offsets, indices or keys. Refuses a file that is not of one axis.
 CLFOLD_API NpyFile read_list(const std::filesystem::path& path);
 
-/// Writes dense C-order data. bf16, which NumPy lacks, is written as two-byte voids.
-CLFOLD_API void write_npy(const std::filesystem::path& path, Type type,
-                          const std::vector<std::int64_t>& shape, std::span<const std::byte> data);
+/// What comes before dense C-order data in its file. bf16, which NumPy lacks, becomes two-byte
+/// voids.
+CLFOLD_API std::string npy_header(Type type, const std::vector<std::int64_t>& shape);
+
+inline void write_npy(const std::filesystem::path& path, Type type,
+                      const std::vector<std::int64_t>& shape, std::span<const std::byte> data) {
+  const std::string header = npy_header(type, shape);
+  write_whole(path, {std::as_bytes(std::span(header)), data});
+}
 
 }  // namespace clfold::formats

@@ -35,8 +35,7 @@ json parse_json(std::string_view text) {
 
 std::string trimmed(const json& value) {
   if (!value.is_string()) refuse("{} is not a string", shown(value));
-  std::string text = value.get<std::string>();
-  return text.erase(text.find_last_not_of(" \t") + 1).erase(0, text.find_first_not_of(" \t"));
+  return without_spaces(value.get<std::string>());
 }
 
 std::string word(const json& value) { return lower_case(trimmed(value)); }

@@ -24,8 +24,12 @@ struct DeviceFacts {
   std::int64_t local_memory_bytes = 0;
   std::uint64_t memory_bytes = 0;
   std::uint64_t max_buffer_bytes = 0;
-  bool cpu = false;  ///< a simulator can be a CPU and a GPU at once
+  int parameter_bytes = 0;
+  int loop_limit = 0;      ///< as in Target
+  std::string obstacle{};  ///< why no kernel can run on it, if none can
+  bool cpu = false;        ///< a simulator can be a CPU and a GPU at once
   bool intel = false;
+  bool mesa = false;
   bool spirv = false;
   bool f64 = false;
   bool atomics64 = false;

@@ -35,7 +35,7 @@ endforeach()
 # PoCL would compile each kernel again for each shape of group.
 set_tests_properties(conformance PROPERTIES ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
 # These suites are about which elements are read; support/spy_driver.cpp says what the variable does.
-set_tests_properties(blocks faults layouts lists own_operators partials pins ragged released several
+set_tests_properties(blocks drivers faults laws layouts lists own_operators partials pins ragged released several
                      thresholds PROPERTIES ENVIRONMENT CLFOLD_TEST_UNOPTIMISED=1)
 set_tests_properties(huge PROPERTIES LABELS full)
 
@@ -71,6 +71,10 @@ foreach(part IN ITEMS schedules merges lists header)
   add_test(NAME oclgrind_${part}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind/oclgrind.sh ${PROJECT_BINARY_DIR}/bin ${part})
   set_tests_properties(oclgrind_${part} PROPERTIES LABELS external COST 100)
+endforeach()
+foreach(driver IN ITEMS rusticl ocloc)
+  add_test(NAME ${driver} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/drivers/${driver}.sh $<TARGET_FILE:clfold_tool>)
+  set_tests_properties(${driver} PROPERTIES LABELS external SKIP_RETURN_CODE 77)
 endforeach()
 add_test(NAME packaging COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/packaging.sh ${PROJECT_BINARY_DIR} ${CLFOLD_CLANG})
 set_tests_properties(packaging PROPERTIES LABELS external)

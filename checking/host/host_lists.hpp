@@ -18,6 +18,9 @@ CLFOLD_API Bytes encode_list(const Integers& values, Type type);
 /// Valid values for the list of that name: segments that start anywhere, or evenly spread entries.
 CLFOLD_API Bytes random_list(const ReductionDesc& desc, std::string_view name, std::uint64_t seed);
 
+/// Refuses the first bad offset, index or key. `inputs` are all that a call reads.
+CLFOLD_API void check_lists(const ReductionDesc& desc, const Buffers& inputs);
+
 /// The source's rows that each segment or bin folds.
 class CLFOLD_API RowGroups {
  public:

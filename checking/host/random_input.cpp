@@ -116,6 +116,7 @@ std::vector<Bytes> inputs_for(const Problem& problem, std::uint64_t seed) {
     }
     std::ranges::copy(file.data, all[number].begin());
   }
+  if (!problem.files.empty()) check_lists(problem.desc, {all.begin(), all.end()});
   return all;
 }
 

@@ -114,13 +114,14 @@ bool build(Job& job) {
   const Builder& builder = *job.builder;
   job.source = job.recipe.write(job.target);
   job.name = job.recipe.file_stem(job.source);
+  job.recipe.check(job.target);
   std::optional<std::string> mistakes = "";
   LaunchBounds bounds;
   FirstLaunch launch;
   if (job.config) {
     mistakes = find_mistakes(job.source, job.target);
     bounds = launch_bounds(*job.config, job.target);
-    launch = {kernel_name, job.config->group_size, Signature(*job.config).sizes};
+    launch = {kernel_name, job.config->group_size, Signature(*job.config, job.target).sizes};
   }
   try {
     if (mistakes && !mistakes->empty())

@@ -1,38 +1,11 @@
 #include "host/host_call.hpp"
 
-#include "host/scalar.hpp"
+#include "host/host_lists.hpp"
 #include "tensors/types.hpp"
 
 namespace clfold {
-namespace {
 
 using detail::HostType;
-
-/// `host` has the host's bytes of each of the state's tensors.
-[[noreturn]] void refuse_list(const detail::ReductionState& state, Status::Fault fault,
-                              const PerTensor<std::span<const std::byte>>& host) {
-  const auto list = std::ranges::find(state.problem.tensors, fault.list, &CallTensor::role);
-  const std::byte* values =
-      host.at(static_cast<std::size_t>(list - state.problem.tensors.begin())).data();
-  const Type type = list->desc.type;
-  const auto at = [&](std::int64_t position) {
-    return checking::to_text(checking::load(type, values + position * info(type).size), type);
-  };
-  const Nest& nest = state.plan.phases.back().nest;
-  if (fault.position >= Status::last_position)
-    refuse("{} has a bad value at position {} or later", fault.list, fault.position);
-  if (fault.list != "segments") {
-    const bool keys = fault.list == "keys";
-    refuse("{}[{}] is {}; use 0 to {}, one for each {}", fault.list, fault.position,
-           at(fault.position), (keys ? nest.kept.back().extent : nest.source_rows) - 1,
-           keys ? "bin" : "row of the source");
-  }
-  refuse("segments[{}] is {}; use {} to {}: offsets may not fall, nor pass the number of {}",
-         fault.position, at(fault.position), fault.position > 0 ? at(fault.position - 1) : "0",
-         nest.reduced.front().extent, state.problem.desc.indices ? "indices" : "rows");
-}
-
-}  // namespace
 
 void check_host_type(HostType host, Type type, std::string_view role) {
   if (host.kind == HostType::raw_bytes) return;
@@ -55,14 +28,12 @@ void check_host_memory(HostType type, std::size_t bytes, const CallTensor& tenso
          to_string(tensor.desc.type), tensor.desc.shape, tensor.range.end);
 }
 
-PerTensor<std::span<const std::byte>> check_host_call(const CheckedDesc& problem,
-                                                      const std::vector<HostInput>& inputs,
-                                                      const std::vector<HostOutput>& outputs,
-                                                      Buffer records) {
+HostBytes check_host_call(const CheckedDesc& problem, const std::vector<HostInput>& inputs,
+                          const std::vector<HostOutput>& outputs, Buffer records) {
   std::size_t i = records != nullptr ? 1 : 0;
   check_counts(problem, i + inputs.size(), outputs.size());
   PerTensor<Placed> places{Placed{records}};
-  PerTensor<std::span<const std::byte>> hosts;
+  HostBytes hosts;
   const auto place = [&](const auto& memory) {
     check_host_memory(HostType::of(memory), memory.bytes().size(), problem.tensors[i]);
     hosts[i] = memory.bytes();
@@ -72,21 +43,6 @@ PerTensor<std::span<const std::byte>> check_host_call(const CheckedDesc& problem
   std::ranges::for_each(outputs, place);
   check_apart(problem, places);
   return hosts;
-}
-
-ByteRange device_range(const CallTensor& tensor) {
-  return {tensor.is_dst ? tensor.range.begin : tensor.range.begin / 16 * 16, tensor.range.end};
-}
-
-Shared<Buffer> wrap(const detail::EngineState& engine, std::span<const std::byte> host,
-                    const CallTensor& tensor) {
-  const ByteRange range = device_range(tensor);
-  if (range.size() == 0) return {};
-  engine.check_fits(range.size(), "{} covers {} bytes", tensor.role, range.size());
-  const std::byte* start = host.data() + range.begin;
-  const bool in_place = engine.device->facts.shares_host_memory &&
-                        reinterpret_cast<std::uintptr_t>(start) % size_of(tensor.desc.type) == 0;
-  return engine.device->wrap({start, range.size()}, {tensor.is_dst, in_place}, tensor.role);
 }
 
 void reduce_and_read(const detail::ReductionState& state, Call call,
@@ -105,16 +61,12 @@ void run_on_host(const detail::ReductionState& state, Call call,
   Buffer records = call.operands[0].buffer;
   const auto hosts = check_host_call(state.problem, inputs, outputs, records);
   call.queue = state.engine->queue.get();
-  PerTensor<Shared<Buffer>> buffers;
+  // A destination is copied in too, so that the bytes between its elements come back unchanged.
+  const std::vector<Shared<Buffer>> buffers = wrap_host_memory(state, hosts, call);
   std::vector<std::byte*> results;
-  for (std::size_t i = records != nullptr ? 1 : 0; i < state.problem.tensors.size(); ++i) {
-    const CallTensor& tensor = state.problem.tensors[i];
-    // A destination is copied in too, so that the bytes between its elements come back unchanged.
-    buffers[i] = wrap(*state.engine, hosts[i], tensor);
-    call.operands[i] = {buffers[i].get(), -static_cast<std::int64_t>(device_range(tensor).begin)};
-    if (tensor.is_dst)
-      results.push_back(outputs[results.size()].bytes().data() + tensor.range.begin);
-  }
+  for (const CallTensor& dst :
+       std::span(state.problem.tensors).subspan(state.problem.input_count()))
+    results.push_back(outputs[results.size()].bytes().data() + dst.range.begin);
   if (state.phases.empty()) return;
   Status status;
   const std::span status_bytes = std::as_writable_bytes(std::span(&status, 1));
@@ -131,7 +83,7 @@ void run_on_host(const detail::ReductionState& state, Call call,
   }
   if (!call.status) return;
   state.device().read(call.queue, status_buffer.get(), 0, status_bytes, {});
-  if (const std::optional<Status::Fault> fault = status.fault()) refuse_list(state, *fault, hosts);
+  if (status.fault()) checking::check_lists(state.problem.desc, {hosts.begin(), hosts.end()});
 }
 
 }  // namespace clfold

@@ -1,7 +1,7 @@
 // One call of a reduction on host memory.
 #pragma once
 
-#include "call.hpp"
+#include "host/wrapping.hpp"
 
 namespace clfold {
 
@@ -12,18 +12,8 @@ void check_host_memory(detail::HostType type, std::size_t bytes, const CallTenso
 
 /// Checks all the memory of a call, and returns the host's bytes of each tensor. The first input is
 /// on the device, and not among the `inputs`, if there are `records`.
-PerTensor<std::span<const std::byte>> check_host_call(const CheckedDesc& problem,
-                                                      const std::vector<HostInput>& inputs,
-                                                      const std::vector<HostOutput>& outputs,
-                                                      Buffer records = nullptr);
-
-/// The bytes of a tensor that go to the device. For a source, the range starts on a whole vector,
-/// which keeps the alignment that the plan assumed.
-ByteRange device_range(const CallTensor& tensor);
-
-/// A buffer for that range: the host's own bytes if the device can use them, or else a copy.
-Shared<Buffer> wrap(const detail::EngineState& engine, std::span<const std::byte> host,
-                    const CallTensor& tensor);
+HostBytes check_host_call(const CheckedDesc& problem, const std::vector<HostInput>& inputs,
+                          const std::vector<HostOutput>& outputs, Buffer records = nullptr);
 
 /// Each destination's buffer must hold just that tensor's bytes. They are read into `results`.
 void reduce_and_read(const detail::ReductionState& state, Call call,

@@ -10,7 +10,10 @@ namespace {
 
 using detail::PartialState, detail::ReductionState;
 
-constexpr std::string_view partial_magic = "clfold partial 1\n";
+using RecordsJob = PartialProblem::Job;
+
+constexpr std::string_view partial_magic = "clfold partial 2\n";
+constexpr std::string_view first_magic = "clfold partial 1\n";
 constexpr std::size_t merge_batch_bytes = 16 << 20;
 
 void check_signature(std::string_view theirs, const PartialProblem& whole) {
@@ -18,18 +21,26 @@ void check_signature(std::string_view theirs, const PartialProblem& whole) {
   refuse("a partial result of '{}' cannot merge into one of '{}'", theirs, whole.signature);
 }
 
-std::string_view saved_records(std::span<const std::byte> saved, const PartialProblem& whole) {
+struct SavedRecords {
+  RecordsJob job;  ///< that merges them
+  std::string_view bytes;
+};
+
+SavedRecords saved_records(std::span<const std::byte> saved, const PartialProblem& whole) {
   const std::string_view text(reinterpret_cast<const char*>(saved.data()), saved.size());
-  if (!text.starts_with(partial_magic) && !partial_magic.starts_with(text)) {
+  const RecordsJob job =
+      text.starts_with(first_magic) ? RecordsJob::upgrading : RecordsJob::merging;
+  const std::string_view magic = job == RecordsJob::upgrading ? first_magic : partial_magic;
+  if (!text.starts_with(magic) && !magic.starts_with(text)) {
     refuse("{}", text.starts_with("clfold partial ")
-                     ? "this partial result is from a later clfold; this one reads version 1"
+                     ? "this partial result is from a later clfold; this one reads versions 1 and 2"
                      : "these bytes are no partial result; give what Partial::save returned");
   }
-  const auto parts = unpack_record(partial_magic, text);
+  const auto parts = unpack_record(magic, text);
   if (parts && parts->size() == 2) check_signature(parts->front(), whole);
-  if (!parts || parts->size() != 2 || parts->back().size() != whole.bytes)
+  if (!parts || parts->size() != 2 || parts->back().size() != whole.bytes_for(job))
     refuse("this partial result is cut short or altered");
-  return parts->back();
+  return {job, parts->back()};
 }
 
 void check_no_params(const Arguments& arguments) {
@@ -66,9 +77,9 @@ ReductionState PartialState::for_piece(const Piece& piece) const {
   return state;
 }
 
-ReductionState PartialState::for_records(std::int64_t rows, bool finishes) const {
-  ReductionState state{engine, whole.records(rows, finishes)};
-  state.prepare([&](const Target& target) { return whole.plan_records(rows, finishes, target); });
+ReductionState PartialState::for_records(std::int64_t rows, RecordsJob job) const {
+  ReductionState state{engine, whole.records(rows, job)};
+  state.prepare([&](const Target& target) { return whole.plan_records(rows, job, target); });
   return state;
 }
 
@@ -86,14 +97,15 @@ void PartialState::add(const ReductionState& piece, Call call, bool new_outputs)
 }
 
 void PartialState::add_records(const Shared<Buffer>& records, std::int64_t rows,
-                               const Shared<Buffer>& into, Events ready) {
-  enqueue(for_records(rows, false), {.queue = engine->queue.get(),
-                                     .operands = {Operand{records.get()}, Operand{into.get()}},
-                                     .wait_for = std::move(ready)});
+                               const Shared<Buffer>& into, RecordsJob job, Events ready) {
+  enqueue(for_records(rows, job), {.queue = engine->queue.get(),
+                                   .operands = {Operand{records.get()}, Operand{into.get()}},
+                                   .wait_for = std::move(ready)});
 }
 
-void PartialState::merge(const Shared<Buffer>& records, std::int64_t rows, Events ready) {
-  add_records(records, rows, levels_[0].records, std::move(ready));
+void PartialState::merge(const Shared<Buffer>& records, std::int64_t rows, RecordsJob job,
+                         Events ready) {
+  add_records(records, rows, levels_[0].records, job, std::move(ready));
   count_addition(0);
 }
 
@@ -150,7 +162,7 @@ void Partial::merge(const Partial& other) {
   check_signature(other.signature(), state_->whole);
   if (other.state_->engine != state_->engine) return merge({other.save()});
   const Shared<Buffer> records = other.state_->total();
-  state_->merge(records, 1, after(other.state_->last));
+  state_->merge(records, 1, RecordsJob::merging, after(other.state_->last));
   other.state_->last = state_->last;  // its records must not change until they are read
 }
 
@@ -160,15 +172,15 @@ void Partial::merge(const std::vector<std::span<const std::byte>>& saved) {
   if (whole.bytes == 0) return;
   // A batch fits the largest buffer of any device. The device holds one batch at a time.
   const std::size_t batch = std::max<std::size_t>(merge_batch_bytes / whole.bytes, 1);
-  for (std::size_t first = 0; first < all.size(); first += batch) {
-    const std::span rows = std::span(all).subspan(first, std::min(batch, all.size() - first));
+  for (std::size_t first = 0, end = 0; first < all.size(); first = end) {
+    const RecordsJob job = all[first].job;
     std::string bytes;
-    bytes.reserve(rows.size() * whole.bytes);
-    for (const std::string_view row : rows) bytes += row;
+    for (; end < std::min(first + batch, all.size()) && all[end].job == job; ++end)
+      bytes += all[end].bytes;
     if (first > 0) state_->engine->device->wait(state_->last.get());
     state_->merge(
         state_->engine->device->wrap(std::as_bytes(std::span(bytes)), {}, "partial results"),
-        std::ssize(rows));
+        static_cast<std::int64_t>(end - first), job);
   }
 }
 
@@ -188,7 +200,7 @@ void Partial::clear() { state_->clear(); }
 
 void Partial::finish(cl_command_queue queue, const Arguments& arguments) const {
   check_no_params(arguments);
-  const ReductionState state = state_->for_records(1, true);
+  const ReductionState state = state_->for_records(1, RecordsJob::finishing);
   check_finish_counts(state, arguments.inputs.size(), arguments.outputs.size());
   const Shared<Buffer> records = state_->total();
   Arguments all = arguments;
@@ -204,7 +216,7 @@ void check_piece_inputs(const Piece& piece, std::size_t inputs) {
 
 void PartialState::finish(const std::vector<HostOutput>& outputs,
                           const std::vector<HostInput>& tensors) {
-  const ReductionState state = for_records(1, true);
+  const ReductionState state = for_records(1, RecordsJob::finishing);
   check_finish_counts(state, tensors.size(), outputs.size());
   const Shared<Buffer> records = total();
   run_on_host(state, {.operands = {Operand{records.get()}}, .wait_for = after(last)}, tensors,

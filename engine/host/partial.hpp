@@ -7,6 +7,8 @@
 namespace clfold {
 
 struct detail::PartialState {
+  using Job = PartialProblem::Job;
+
   PartialState(std::shared_ptr<EngineState> its_engine, const CheckedDesc& problem,
                const Pins& pins);
 
@@ -17,12 +19,12 @@ struct detail::PartialState {
   /// roundings.
   void add(const ReductionState& piece, Call call, bool new_outputs = false);
   /// Adds the records of `rows` partial results, once they are `ready`.
-  void merge(const Shared<Buffer>& records, std::int64_t rows, Events ready = {});
+  void merge(const Shared<Buffer>& records, std::int64_t rows, Job job, Events ready = {});
   void clear();
 
   /// Records of all that was added, once `last` is complete.
   Shared<Buffer> total();
-  [[nodiscard]] ReductionState for_records(std::int64_t rows, bool finishes) const;
+  [[nodiscard]] ReductionState for_records(std::int64_t rows, Job job) const;
   /// Reads the results into host memory, and waits.
   void finish(const std::vector<HostOutput>& outputs, const std::vector<HostInput>& tensors);
   /// Enqueues after `last`, and leaves the call's event there.
@@ -42,7 +44,7 @@ struct detail::PartialState {
 
   [[nodiscard]] Shared<Buffer> no_records() const;
   void add_records(const Shared<Buffer>& records, std::int64_t rows, const Shared<Buffer>& into,
-                   Events ready = {});
+                   Job job = Job::merging, Events ready = {});
   void count_addition(std::size_t level);
   void empty(Level& level);
 

@@ -3,6 +3,7 @@
 
 #include "host/boxes.hpp"
 #include "host/host_call.hpp"
+#include "host/host_lists.hpp"
 #include "host/partial.hpp"
 #include "host/view.hpp"
 #include "operators/states.hpp"
@@ -60,7 +61,7 @@ TensorDesc view_to_follow(const ReductionDesc& piece) {
 
 /// The memory of one chunk, which is in use until its kernel is `done`.
 struct Slot {
-  std::array<Shared<Buffer>, max_inputs> buffers{};
+  std::vector<Shared<Buffer>> buffers = std::vector<Shared<Buffer>>(max_inputs);
   std::array<std::vector<std::byte>, max_inputs> packed{};
   Shared<Event> done{};
   std::size_t bytes = 0;
@@ -91,19 +92,16 @@ class Pipeline {
 
   void add(Piece chunk, std::size_t bytes, bool new_outputs) {
     Slot& slot = slots_.at(turn_ % slots_.size());
-    std::array<std::span<const std::byte>, max_inputs> hosts;
+    HostBytes hosts;
     for (std::size_t i = 0; i < inputs_.size(); ++i)
       hosts[i] = compact(chunk.inputs[i], inputs_[i].bytes(), slot.packed[i]);
     const detail::ReductionState state = partial_.for_piece(chunk);
     Call call{.queue = engine_.queue.get()};
     Shared<Event> copied;
-    for (std::size_t i = 0; i < inputs_.size(); ++i) {
+    if (!copies_) slot.buffers = wrap_host_memory(state, hosts, call);
+    for (std::size_t i = 0; copies_ && i < inputs_.size(); ++i) {
       const ByteRange range = device_range(state.problem.tensors[i]);
-      if (!copies_) {
-        slot.buffers[i] = wrap(engine_, hosts[i], state.problem.tensors[i]);
-      } else {
-        copied = copy(hosts[i].subspan(range.begin, range.size()), slot.buffers[i]);
-      }
+      copied = copy(hosts[i].subspan(range.begin, range.size()), slot.buffers[i]);
       call.operands[i] = {slot.buffers[i].get(), -static_cast<std::int64_t>(range.begin)};
     }
     call.wait_for = after(copied);
@@ -198,6 +196,9 @@ void stream_piece(detail::PartialState& partial, const Piece& piece,
   bool outputs_apart = true;  // no two chunks share an output
   for (std::size_t axis = 0; axis < all.shape.size(); ++axis)
     outputs_apart &= !problem.reduced[axis] || boxes.at(0).shape[axis] == all.shape[axis];
+  partial.engine->log.info("{} of {} {}: streaming {} bytes in {} chunks", desc.alg.name(),
+                           to_string(desc.src.type), all.shape,
+                           static_cast<std::size_t>(all.volume()) * size, boxes.count());
   Pipeline pipeline(partial, inputs);
   std::size_t done = 0;
   for (std::int64_t number = 0; number < boxes.count() + 2; ++number) {
@@ -220,7 +221,8 @@ void stream(const std::shared_ptr<EngineState>& engine, const CheckedDesc& probl
             const StreamOptions& options, const Pins& pins) {
   const ReductionDesc& desc = problem.desc;
   // The checks come before any chunk, since a mistake found at the end would waste them all.
-  check_host_call(problem, inputs, outputs);
+  const HostBytes hosts = check_host_call(problem, inputs, outputs);
+  checking::check_lists(desc, {hosts.begin(), hosts.end()});
   const std::size_t chunk = chunk_bytes_of(options, *engine);
   std::size_t bytes = 0;
   for (std::size_t i = 0; i < desc.input_count(); ++i) bytes += problem.tensors[i].range.size();

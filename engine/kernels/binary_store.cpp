@@ -10,17 +10,9 @@
 namespace clfold {
 namespace {
 
-bool jit_allowed(const EngineOptions& options) {
-  if (options.jit) return *options.jit;
-  const std::string text = lower_case(environment("CLFOLD_JIT"));
-  if (text.empty() || text == "1" || text == "true" || text == "on") return true;
-  if (text == "0" || text == "false" || text == "off") return false;
-  refuse("CLFOLD_JIT is '{}'; write 0 or 1", text);
-}
-
 /// `path` is that of the only bundle, if it is known.
 std::string why_absent(const std::vector<Bundle>& bundles, const std::string& path) {
-  if (bundles.empty()) return "there is no bundle (CLFOLD_BUNDLE)";
+  if (bundles.empty()) return "there is no bundle, in EngineOptions::bundles or CLFOLD_BUNDLE";
   const std::string shell_word = "'" + replace_all(path, "'", R"('\'')") + "'";
   std::vector<std::string> each;
   std::string remedy;
@@ -42,7 +34,8 @@ BinaryStore::BinaryStore(runtime::Device& its_device, const Target& its_target, 
                          const EngineOptions& options)
     : device(its_device),
       target(its_target),
-      jit(jit_allowed(options)),
+      jit(is_on(options.jit, "CLFOLD_JIT")),
+      jit_switch_(options.jit ? "EngineOptions::jit is false" : "CLFOLD_JIT=0"),
       log_(log),
       bundles_(options.bundles),
       dump_dir_(options.dump_dir.empty() ? environment("CLFOLD_DUMP_DIR")
@@ -77,8 +70,8 @@ Origin BinaryStore::fetch(const Recipe& recipe, const Take& take,
     return from_bundle;
   if (load_from_disk(source, take)) return from_disk;
   if (!jit) {
-    fail(ErrorCode::not_precompiled, "compiling is turned off (CLFOLD_JIT=0), and for target {} {}",
-         target.name, why_not);
+    fail(ErrorCode::not_precompiled, "compiling is turned off ({}), and for target {} {}",
+         jit_switch_, target.name, why_not);
   }
   if (!bundles_.empty()) log_.info("compiling, since " + why_not);
   const Shared<Module> program = compile(recipe, source);
@@ -92,6 +85,26 @@ Origin BinaryStore::fetch(const Recipe& recipe, const Take& take,
     give_up_storing(error);
   }
   return from_compiler;
+}
+
+std::string BinaryStore::remembered(const std::string& question,
+                                    const std::function<std::string()>& find_out) {
+  std::optional<std::string> answer;
+  try {
+    if (disk_) answer = disk_->load({builder_, question});
+  } catch (const std::system_error& error) {
+    give_up_storing(error);
+  }
+  if (answer) return *answer;
+  answer = find_out();
+  try {
+    if (disk_ && storing_)
+      disk_->store({builder_, question}, fmt::format("{}: {}", device.facts.name, question),
+                   *answer);
+  } catch (const std::system_error& error) {
+    give_up_storing(error);
+  }
+  return *answer;
 }
 
 std::string BinaryStore::load_from_bundles(std::string_view source, const Take& take) {
@@ -138,6 +151,7 @@ bool BinaryStore::load_from_disk(const std::string& source, const Take& take) {
 }
 
 Shared<Module> BinaryStore::compile(const Recipe& recipe, const std::string& source) {
+  recipe.check(target);
   try {
     return device.compile(source);
   } catch (const Error& error) {

@@ -27,6 +27,9 @@ class BinaryStore {
   Origin fetch(const Recipe& recipe, const Take& take,
                const std::function<void()>& before_storing = {});
 
+  /// The disk cache's answer to a question about this driver. If it has none, it finds out.
+  std::string remembered(const std::string& question, const std::function<std::string()>& find_out);
+
   [[nodiscard]] const std::vector<Bundle>& bundles() const { return bundles_; }
 
   runtime::Device& device;
@@ -43,6 +46,7 @@ class BinaryStore {
   std::string save_source(const std::filesystem::path& folder, const Recipe& recipe,
                           const std::string& source);
 
+  std::string_view jit_switch_;  ///< what turned compiling off, for messages
   Log& log_;
   std::string builder_ = builder_of(device.facts);
   std::vector<Bundle> bundles_;

@@ -16,7 +16,7 @@ KernelStore::Found KernelStore::get(const KernelConfig& config) {
   };
   // A kernel that cannot take its own group size is stored too: loading it tells its limit.
   const auto ready = [&] {
-    found.kernel->finish_compiling(config.group_size, Signature(config).sizes);
+    found.kernel->finish_compiling(config.group_size, Signature(config, binaries_.target).sizes);
   };
   found.kernel = kernels_.get(source_key(config), [&] {
     found.origin = binaries_.fetch(Recipe(config), take, ready);
@@ -42,7 +42,7 @@ Shared<Module> KernelStore::get(const ProgramDesc& desc) {
 std::shared_ptr<const Kernel> KernelStore::preload(const KernelConfig& config) {
   kernels_.keep(source_key(config));
   std::shared_ptr<const Kernel> kernel = get(config).kernel;
-  kernel->finish_compiling(config.group_size, Signature(config).sizes);
+  kernel->finish_compiling(config.group_size, Signature(config, binaries_.target).sizes);
   return kernel;
 }
 

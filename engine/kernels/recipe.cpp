@@ -15,11 +15,12 @@ namespace clfold {
 namespace {
 
 /// A kernel with just this output, in which the operator's text stands as it was written.
-KernelConfig alone(KernelConfig config, const KeyOutput& output) {
+std::string as_written(KernelConfig config, const KeyOutput& output, Target target) {
   config.outputs = {output};
   config.secondary_alg = plain_merge(config);
   if (!OperatorFile::of(output.alg).uses_power) config.power = Power::none;
-  return config;
+  target.guarded_structs = false;
+  return generate(config, target);
 }
 
 /// NVIDIA's log ignores #line, and counts the lines of all of "<kernel>".
@@ -81,12 +82,24 @@ std::string_view leading_errors(std::string_view errors, const OperatorFile& fil
   refuse("{}", message);
 }
 
+void check_signatures(const KernelConfig& config, const Target& target) {
+  for (const KeyOutput& output : config.outputs) {
+    if (output.alg.built_in()) continue;
+    const OperatorFile& file = OperatorFile::of(output.alg);
+    const std::string losses =
+        find_mistakes(as_written(config, output, target), target, file.name).value_or("");
+    if (!losses.empty())
+      refuse("{} would lose values:{}", file.file,
+             with_real_path(losses, file.name + ".cl", file.file));
+  }
+}
+
 void blame_operators(const KernelConfig& config, const Target& target, std::string_view log) {
   for (const KeyOutput& output : config.outputs) {
     if (output.alg.built_in()) continue;
     const OperatorFile& file = OperatorFile::of(output.alg);
     const std::string errors =
-        find_mistakes(generate(alone(config, output), target), target).value_or("");
+        find_mistakes(as_written(config, output, target), target).value_or("");
     if (!errors.empty()) blame_file(file, leading_errors(errors, file));
   }
   const std::string placed = follow_line_directives(log, generate(config, target));
@@ -107,6 +120,7 @@ Recipe::Recipe(const KernelConfig& config)
                        to_string(config.src_types.front()), to_string(config.schedule))),
       label((std::ostringstream() << source_key(config)).str()),
       write([=](const Target& target) { return generate(config, target); }),
+      check(std::bind_front(check_signatures, config)),
       blame(std::bind_front(blame_operators, config)) {}
 
 Recipe::Recipe(const ProgramDesc& desc)

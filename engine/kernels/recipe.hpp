@@ -16,6 +16,8 @@ struct Recipe {
   std::string name;   ///< that file names start with
   std::string label;  ///< for people: the key, or the user's file
   std::function<std::string(const Target&)> write;
+  /// Refuses a user's text that would compile, but lose values.
+  std::function<void(const Target&)> check = [](const Target&) {};
   /// Gets the log of a source that did not compile. If a user's text is the cause, refuses that
   /// text by its own file and line: in libclang's words if possible, or else in the log's.
   std::function<void(const Target&, std::string_view)> blame;

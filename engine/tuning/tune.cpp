@@ -59,12 +59,11 @@ class Search {
         entry_{engine.device().name, engine.target().name, {problem.name, problem.desc}},
         fixed_(problem.pins),
         best_pins_(with_schedule({.desc = problem.desc}, engine.target())),
-        untuned_(checking::require_room(engine, engine.create(problem.desc, best_pins_))),
-        best_(untuned_),
         inputs_(engine, checking::inputs_for(problem, 1)),
+        untuned_(engine.create(problem.desc, best_pins_)),
+        best_(untuned_),
         spots_(problem.desc, 256),
         best_trials_(inputs_.trials(engine, untuned_)) {
-    checking::check_lists(untuned_, *inputs_.data);
     best_trials_.front().enqueue();
     const checking::SpotCheck::Values values = spots_.read(best_trials_.front());
     spots_.expect(*inputs_.data, values);
@@ -163,9 +162,9 @@ class Search {
   TuningEntry entry_;
   Pins fixed_;
   Pins best_pins_;
+  checking::Rotation inputs_;
   Reduction untuned_;
   Reduction best_;
-  checking::Rotation inputs_;
   checking::SpotCheck spots_;
   Trials best_trials_;
   std::set<std::string> seen_;
@@ -204,15 +203,17 @@ Tuning tune(const Engine& engine, const std::vector<Problem>& problems,
   };
   Tuning tuning;
   for (const Problem& problem : chosen) {
+    if (options.stop.stop_requested()) break;
     // The time that one search leaves over goes to the later searches.
     const double end = used() + (options.seconds - used()) /
                                     static_cast<double>(chosen.size() - tuning.entries.size());
     const auto has_time = [&] {
       report(used());
-      return used() < end;
+      return used() < end && !options.stop.stop_requested();
     };
     report(used());
     tuning.entries.push_back(within(name_of(problem), [&] {
+      checking::require_room(engine, problem.desc);
       return Search(engine, problem)
           .run(earlier.find(check(problem.desc), {}, engine.target()), has_time);
     }));

@@ -1,6 +1,9 @@
 // The keys `alg`, `operator` and `params`.
 #include "files.hpp"
+#include "operators/parameters.hpp"
 #include "problems/keys.hpp"
+#include "problems/settings.hpp"
+#include "tensors/descriptor.hpp"
 #include "transformed.hpp"
 
 namespace clfold {
@@ -53,6 +56,11 @@ std::vector<Operator> read_operators(const json& object, const std::filesystem::
   }
   if (all.empty()) refuse("alg is missing");
   return all;
+}
+
+bool formats::takes_parameter(const ReductionDesc& desc, std::string_view name) {
+  return std::ranges::any_of(algs_of(desc),
+                             [&](const Operator& op) { return has_parameter(op, name); });
 }
 
 Params read_params(const json& value) {

@@ -147,7 +147,7 @@ void read_post_ops(Problem& problem, const json& value, const std::filesystem::p
   ReductionDesc& desc = problem.desc;
   const bool for_each = value.is_array() && !value.empty() && value[0].is_array();
   if (for_each && value.size() != desc.output_count())
-    refuse("there are {} lists for {} outputs; give one for each, or one for all", value.size(),
+    refuse("there are {} chains for {} outputs; give one for each, or one for all", value.size(),
            desc.output_count());
   const std::vector<TensorDesc> dsts = check(at_smallest_size(desc)).dsts;
   ChainReader reader(problem, folder);

@@ -99,7 +99,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 void check_keys(const json& object) {
-  std::vector<std::string_view> known{"version", "alg", "operator", "post_ops"};
+  std::vector<std::string_view> known{"version", "alg", "operator", "post_ops", "dst_post_ops"};
   known.insert(known.end(), own_program_keys.begin(), own_program_keys.end());
   known.insert(known.end(), list_keys.begin(), list_keys.end());
   for (const OperandKey& key : operand_keys) known.push_back(key.name);
@@ -173,6 +173,8 @@ std::string describe(const ReductionDesc& desc) {
 }
 
 void apply_overrides(json& object, const ProblemKeys& overrides) {
+  if (overrides.contains("dst_post_ops")) object.erase("post_ops");
+  if (overrides.contains("post_ops")) object.erase("dst_post_ops");
   for (const auto& each : overrides) object[each.first] = json::array();
   for (const auto& [name, text] : overrides) {
     const auto* key = std::ranges::find(operand_keys, name, &OperandKey::name);
@@ -191,6 +193,16 @@ void set_keys(Problem& problem, const json& object) {
     const json value = object.value(std::string(key.name), json());
     if (!value.is_null()) within(key.name, [&] { key.set(problem, value); });
   }
+}
+
+/// Turns the value of dst_post_ops into the list of lists that post_ops takes for the same.
+json chain_for_each(const json& value) {
+  json chains = json::array();
+  for (const json& each : as_list(value)) {
+    for (const json& chain : each.is_string() ? items(each) : json::array({each}))
+      chains.push_back(chain.is_null() ? json::array() : as_list(chain));
+  }
+  return chains.size() == 1 ? chains[0] : chains;
 }
 
 Problem parse_problem(json object, const ProblemKeys& overrides,
@@ -219,8 +231,13 @@ Problem parse_problem(json object, const ProblemKeys& overrides,
   set_keys(problem, object);
   read_lists(problem, object, overrides, folder);
   check(at_smallest_size(problem.desc));
-  if (!object["post_ops"].is_null()) {
-    within("post_ops", [&] { read_post_ops(problem, object["post_ops"], folder_of("post_ops")); });
+  if (!object["post_ops"].is_null() && !object["dst_post_ops"].is_null())
+    refuse("post_ops does not go with dst_post_ops; give each output its whole chain there");
+  for (const char* key : {"post_ops", "dst_post_ops"}) {
+    if (object[key].is_null()) continue;
+    const json chains =
+        key == std::string_view("post_ops") ? object[key] : chain_for_each(object[key]);
+    within(key, [&] { read_post_ops(problem, chains, folder_of(key)); });
     check(at_smallest_size(problem.desc));
   }
   if (problem.name.empty()) problem.name = describe(problem.desc);

@@ -72,7 +72,8 @@ void add_dst_strides(Struct& launch, const Phase& phase) {
   for (std::size_t output = 0; output < phase.config.outputs.size(); ++output) {
     for (const NestAxis& axis : axes) strides.push_back(axis.dst_strides[output]);
   }
-  launch.array("index_t dst_strides[OUTPUTS][KEPT_RANK]", strides);
+  // Mesa 22 would take the wrong size for an array of arrays.
+  launch.array("index_t dst_strides[OUTPUTS * KEPT_RANK]", strides);
 }
 
 /// params_t is a struct of each operator's own struct, or of a char in its place.

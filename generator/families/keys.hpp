@@ -89,8 +89,10 @@ inline constexpr std::int64_t least_cpu_elements = 16384;
 constexpr ScheduleRow for_cpus(ScheduleRow row) {
   row.devices = ScheduleRow::cpus;
   row.tile = "FULL_UNROLL";
-  row.widest_vector = [](const KernelConfig& config, const Request&) {
-    return config.load == Load::states ? 1 : cpu_lanes;
+  row.widest_vector = [](const KernelConfig& config, const Request& request) {
+    if (config.load == Load::states) return 1;
+    // llvmpipe unrolls the lanes and makes no vectors of them, which only slows its compiler.
+    return request.target.loop_limit > 0 ? 2 : cpu_lanes;
   };
   row.unroll = [](const KernelConfig&, const Policy&) { return Unroll{8, 1}; };
   return row;

@@ -145,7 +145,9 @@ OperatorFile::OperatorFile(std::string_view its_name, std::string_view source,
   read_functions(*this, outline);
   // A macro can reach a parameter without naming it, and an #if can hide the function that counts.
   const std::string merge_macro = name + "_MERGE";
-  if (outline.macros.size() > outline.macros.count(merge_macro) ||
+  const auto fraction = outline.macros.find(name + "_FRACTIONAL");
+  fractional = fraction != outline.macros.end() && !fraction->second.conditional;
+  if (outline.macros.size() > outline.macros.count(merge_macro) + (fractional ? 1 : 0) ||
       std::ranges::any_of(tokens, &Token::conditional)) {
     uses_index = uses_count = true;
   }

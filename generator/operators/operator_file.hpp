@@ -56,6 +56,7 @@ struct detail::OperatorFile {
   std::set<std::string, std::less<>> macros;  ///< the names that are macros
   std::size_t inputs = 1;
   bool absorbs = false;
+  bool fractional = false;  ///< it defines NAME_FRACTIONAL
   bool uses_index = false;
   bool uses_count = false;
   bool uses_power = false;  ///< its parameters are the norms', so the kind of p is part of the key

@@ -20,11 +20,18 @@ struct OperatorRow {
   OperatorKind kind;
   std::string_view reproducible{};  ///< its form in operators/reproducible/, for floats
   std::string_view bytes{};         ///< its form in operators/bytes/, for one-byte elements
+  /// Whether floats of these types take its form in operators/wide/, which has a larger state.
+  bool (*wide)(Type src, Type acc) = nullptr;
 };
+
+bool always(Type /*src*/, Type /*acc*/) { return true; }
+bool squares_can_overflow(Type src, Type acc) {
+  return src == Type::bf16 || size_of(src) >= size_of(acc);
+}
 
 constexpr auto operators = std::to_array<OperatorRow>({
     {"sum", "", OperatorKind::arithmetic, "sum"},
-    {"mul", "prod product", OperatorKind::arithmetic},
+    {"mul", "prod product", OperatorKind::arithmetic, "", "", always},
     {"mean", "average", OperatorKind::statistic, "sum"},
     {"min", "amin", OperatorKind::selection},
     {"max", "amax", OperatorKind::selection},
@@ -35,8 +42,8 @@ constexpr auto operators = std::to_array<OperatorRow>({
     {"argmin", "", OperatorKind::position},
     {"argmax", "", OperatorKind::position},
     {"variance", "var", OperatorKind::statistic, "variance", "variance"},
-    {"stddev", "std", OperatorKind::statistic, "variance", "variance"},
-    {"logsumexp", "", OperatorKind::statistic},
+    {"stddev", "std", OperatorKind::statistic, "variance", "variance", squares_can_overflow},
+    {"logsumexp", "", OperatorKind::statistic, "", "", always},
     {"dot", "", OperatorKind::arithmetic, "dot"},
     {"norm_lp_max", "", OperatorKind::statistic, "norm"},
     {"norm_lp_sum", "", OperatorKind::statistic, "norm"},
@@ -96,6 +103,7 @@ Operator::Operator(std::string_view name, std::string_view source, std::string_v
 
 std::string_view Operator::name() const { return OperatorFile::of(*this).name; }
 std::string_view Operator::source() const { return OperatorFile::of(*this).text; }
+std::string_view Operator::file() const { return OperatorFile::of(*this).file; }
 std::size_t Operator::input_count() const { return OperatorFile::of(*this).inputs; }
 
 bool operator==(const Operator& a, const Operator& b) {
@@ -110,10 +118,20 @@ bool is_binned(const KeyOutput& output, const KernelConfig& config) {
          !row_for(output.alg).reproducible.empty();
 }
 
+bool is_wide(const KeyOutput& output, const KernelConfig& config) {
+  const OperatorRow row = row_for(output.alg);
+  // A key that merges by a plain product, as one made by hand may, has the plain state for it.
+  const bool plain = config.plain_states || config.secondary_alg == SecondaryAlg::mul;
+  return !plain && row.wide != nullptr && is_float(output.acc_type) && !is_binned(output, config) &&
+         row.wide(config.src_types.front(), output.acc_type);
+}
+
 const OperatorFile& form_of(const KeyOutput& output, const KernelConfig& config) {
   const OperatorRow row = row_for(output.alg);
   if (is_binned(output, config))
     return form_file(fmt::format("operators/reproducible/{}.cl", row.reproducible), output);
+  if (is_wide(output, config))
+    return form_file(fmt::format("operators/wide/{}.cl", row.name), output);
   if (!config.reproducible && !row.bytes.empty() && size_of(config.src_types.front()) == 1)
     return form_file(fmt::format("operators/bytes/{}.cl", row.bytes), output);
   return OperatorFile::of(output.alg);
@@ -139,8 +157,9 @@ Type default_dst_type(const Operator& op, std::span<const Type> sources) {
     case OperatorKind::position:
     case OperatorKind::counting: return Type::s64;
     case OperatorKind::logical: return Type::boolean;
-    case OperatorKind::selection:
-    case OperatorKind::own: break;
+    case OperatorKind::own:
+      return OperatorFile::of(op).fractional && !is_float(src) ? Type::f64 : src;
+    case OperatorKind::selection: break;
   }
   return src;
 }

@@ -20,11 +20,15 @@ enum class OperatorKind {
 OperatorKind kind_of(const Operator& op);
 
 /// The file that a kernel has for an output's operator. A built-in operator may have forms of its
-/// own in the folders `reproducible` and `bytes` of templates/operators/.
+/// own in the folders `reproducible`, `wide` and `bytes` of templates/operators/.
 const OperatorFile& form_of(const KeyOutput& output, const KernelConfig& config);
 
 /// Whether the output takes its operator's reproducible form, which sums by arithmetic/binned.cl.
 bool is_binned(const KeyOutput& output, const KernelConfig& config);
+
+/// Whether the output takes its operator's wide form. That form keeps the range or the small terms
+/// that the plain state would lose, and has a NAME_from_plain.
+bool is_wide(const KeyOutput& output, const KernelConfig& config);
 
 /// The bins of a reproducible sum. They keep 60 bits below the largest term's top bit for f32, and
 /// 120 for f64, which is enough to hold a square exactly.

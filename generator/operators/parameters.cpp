@@ -36,16 +36,11 @@ void check_name(const std::string& name, const ReductionDesc& desc) {
   refuse("the parameter '{}' is unknown; there are: {}", name, fmt::join(known, ", "));
 }
 
-bool has_field(const Operator& op, std::string_view name) {
-  const std::optional<Fields>& fields = OperatorFile::of(op).params;
-  return fields && std::ranges::count(*fields, name, &Field::name) > 0;
-}
-
 /// Whether only users' operators take the parameter, which then may be anything.
 bool only_users_take(std::string_view name, const ReductionDesc& desc) {
   bool theirs = false;
   for (const Operator& op : algs_of(desc)) {
-    if (!has_field(op, name)) continue;
+    if (!has_parameter(op, name)) continue;
     if (op.built_in() || OperatorFile::of(op).uses_power) return false;
     theirs = true;
   }
@@ -53,6 +48,11 @@ bool only_users_take(std::string_view name, const ReductionDesc& desc) {
 }
 
 }  // namespace
+
+bool has_parameter(const Operator& op, std::string_view name) {
+  const std::optional<Fields>& fields = OperatorFile::of(op).params;
+  return fields && std::ranges::count(*fields, name, &Field::name) > 0;
+}
 
 void put_scalar(Struct& into, long double value, Type type) {
   if (type == Type::f64) return into.put(static_cast<double>(value));

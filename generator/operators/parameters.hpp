@@ -37,4 +37,6 @@ void put_scalar(Struct& into, long double value, Type type);
 /// An output's NAME_params, or the char that stands in for none. With no `values`, it holds zeros.
 Struct params_of(const KeyOutput& output, const KernelConfig& config, const Parameters* values);
 
+bool has_parameter(const Operator& op, std::string_view name);
+
 }  // namespace clfold

@@ -75,6 +75,16 @@ std::int64_t state_bytes(const KernelConfig& config) {
   return round_up(all.bytes, all.alignment);
 }
 
+KernelConfig with_plain_states(KernelConfig config) {
+  config.plain_states = true;
+  return config;
+}
+
+bool has_wide_states(const KernelConfig& config) {
+  return std::ranges::any_of(config.outputs,
+                             [&](const KeyOutput& output) { return is_wide(output, config); });
+}
+
 std::int64_t record_bytes(const KernelConfig& config) {
   return 8 + round_up(state_bytes(config), 8);
 }

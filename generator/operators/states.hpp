@@ -15,6 +15,10 @@ std::int64_t state_bytes(const KernelConfig& config);
 /// The same for the state of one output's operator.
 std::int64_t state_bytes(const KeyOutput& output, const KernelConfig& config);
 
+/// The same key with plain states, which partial results of format 1 hold.
+KernelConfig with_plain_states(KernelConfig config);
+bool has_wide_states(const KernelConfig& config);
+
 /// The bytes of one output's record in a partial result, which are the same on every target.
 std::int64_t record_bytes(const KernelConfig& config);
 

@@ -80,8 +80,9 @@ void list_for_pieces(const PartialProblem& whole, const ReductionDesc& desc, Key
                .columns = rank > reduced,
                .padding_bits = paddings(desc, whole.adding)},
               whole.adding, {list.target, whole.pins, desc.order}, list);
-  for (const bool finishes : {false, true})
-    list_within({.kept_rank = kept}, whole.reading_records(finishes),
+  for (const auto job :
+       {PartialProblem::merging, PartialProblem::upgrading, PartialProblem::finishing})
+    list_within({.kept_rank = kept}, whole.reading_records(job),
                 {list.target, {.index_bits = whole.pins.index_bits}}, list);
 }
 
@@ -89,10 +90,10 @@ void list_for_pieces(const PartialProblem& whole, const ReductionDesc& desc, Key
 
 std::vector<KernelConfig> candidates(const Problem& problem, const Target& target) {
   const CheckedDesc smallest = check(at_smallest_size(problem.desc));
-  const Request request{target, problem.pins, problem.desc.order};
+  const KernelConfig what = computation(smallest, target);
+  const Request request{target, usable_pins(what, problem.pins), problem.desc.order};
   KeyList list{target};
   if (has_any_extent(problem.desc)) {
-    const KernelConfig what = computation(smallest, target);
     check_computation(what, target);
     list_within(bounds_of(problem.desc, what), what, request, list);
     if (list.keys.empty()) plan(smallest, target, problem.pins);  // throws the reason

@@ -51,6 +51,7 @@ void visit_fields(Visit visit, const KernelConfig& config) {
   visit("emit", config.emit);
   visit("reproducible", config.reproducible);
   visit("partial", config.partial);
+  visit("plain_states", config.plain_states);
   visit("result_rank", config.result_rank);
   visit("blocked_dst", config.blocked_dst);
   visit("post_type", config.post_type);
@@ -166,6 +167,7 @@ std::vector<KeyField> fields(const KernelConfig& config) {
     leave_out({"grouping", "segments_type", "entries_type", "preload"});
   if (!config.reproducible) leave_out({"reproducible"});
   if (!config.partial) leave_out({"partial"});
+  if (!config.plain_states) leave_out({"plain_states"});
   if (config.result_rank == 0)
     leave_out({"result_rank", "blocked_dst", "post_type", "padding_bits"});
   return list;

@@ -21,12 +21,17 @@ std::vector<std::byte> launch_values(const Parameters* parameters, const Plan& p
 /// The buffers of one phase of a plan.
 std::vector<Binding> bindings(const Plan& plan, const Phase& phase);
 
-/// What the key alone decides of a kernel's arguments.
+/// Whether a kernel with so many buffers takes launch_t by a buffer too, since its arguments would
+/// otherwise be more than the target allows.
+bool launch_needs_buffer(std::size_t buffers, std::size_t launch_bytes, const Target& target);
+
+/// What the key and the target decide of a kernel's arguments.
 struct Signature {
-  explicit Signature(const KernelConfig& config);
+  Signature(const KernelConfig& config, const Target& target);
 
   std::string launch_type;         ///< the typedef of launch_t
   std::string parameters;          ///< of the kernel, in OpenCL C
+  std::string first_statement{};   ///< that the kernel needs to get `launch`, if any
   std::vector<std::size_t> sizes;  ///< the bytes of each parameter
 };
 

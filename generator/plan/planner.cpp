@@ -39,6 +39,15 @@ KernelConfig computation(const CheckedDesc& checked, const Target& target) {
   return config;
 }
 
+Pins usable_pins(const KernelConfig& what, Pins pins) {
+  if (plain_merge(with_plain_states(what)) == what.secondary_alg) return pins;
+  const bool atomic = pins.global_acc == GlobalAcc::atomic;
+  if (what.grouping == Grouping::axes && atomic) pins.global_acc = GlobalAcc::ordered;
+  const bool bins = atomic || (pins.schedule && info(*pins.schedule).takes(Grouping::keys) &&
+                               info(*pins.schedule).leaves_states);
+  return what.grouping == Grouping::keys && bins ? Pins() : pins;
+}
+
 Plan plan_nest(const Nest& nest, const KernelConfig& what, const Request& request) {
   if (request.pins.schedule) check_pinnable(*request.pins.schedule, what.grouping);
   const auto takes = [&](const Family* family) { return family->takes(nest, what, request); };
@@ -49,11 +58,12 @@ Plan plan(const CheckedDesc& checked, const Target& target, const Pins& pins) {
   KernelConfig what = computation(checked, target);
   check_computation(what, target);
   if (checked.has_results())
-    return plan_nest(make_nest(checked), what, {target, pins, checked.desc.order});
+    return plan_nest(make_nest(checked), what,
+                     {target, usable_pins(what, pins), checked.desc.order});
   // Nothing runs, but pins that are wrong for every other shape are wrong for this one too.
   if (what.grouping == Grouping::axes) {
     what.schedule = pinnable(what.grouping, &target).front();
-    choose_group(what, {target, pins});
+    choose_group(what, {target, usable_pins(what, pins)});
   }
   return {};
 }

@@ -5,6 +5,7 @@
 #include "operators/states.hpp"
 #include "table.hpp"
 #include "tensors/types.hpp"
+#include "text/struct_guards.hpp"
 #include "text/templates.hpp"
 
 namespace clfold {
@@ -38,7 +39,8 @@ std::optional<Target> nvidia_target(const std::string& name) {
                 .max_group_size = 1024,
                 .local_memory_bytes = 49152,
                 .groups_synchronize = true,
-                .independent_subgroups = true};
+                .independent_subgroups = true,
+                .parameter_bytes = 4096};
 }
 
 /// DPP starts with gfx800, and OpenCL runs 32 lanes from gfx1010 on.
@@ -173,6 +175,10 @@ Target baseline(Target target) {
   target.architecture = std::min(target.architecture, 70);
   target.f32_atomics = target.f64_atomics = false;
   return target;
+}
+
+std::string for_compiler(std::string source, const Target& target) {
+  return target.guarded_structs ? with_guarded_structs(source) : std::move(source);
 }
 
 std::string kernel_attribute(const Target& target) {

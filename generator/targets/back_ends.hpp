@@ -35,6 +35,9 @@ Target with_portable_lanes(Target target, int lanes);
 /// for the baseline runs on the target too.
 Target baseline(Target target);
 
+/// A whole source, with any changes that the target's compiler needs.
+std::string for_compiler(std::string source, const Target& target);
+
 /// The attribute that follows the word `kernel`, and a space; or else nothing.
 std::string kernel_attribute(const Target& target);
 

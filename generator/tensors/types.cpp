@@ -11,16 +11,16 @@ constexpr auto sint = TypeRow::signed_integer;
 constexpr auto uint = TypeRow::unsigned_integer;
 
 constexpr auto types = std::to_array<TypeRow>({
-    {"f16", "float16 half", 2, floating, Type::f32, "ushort", "", "", "0x7e00"},
+    {"f16", "float16 half fp16", 2, floating, Type::f32, "ushort", "", "", "0x7e00"},
     {"bf16", "bfloat16", 2, floating, Type::f32, "ushort", "", "", "0x7fc0"},
-    {"f32", "float32 single", 4, floating, Type::f32, "float", "-FLT_MAX", "FLT_MAX",
+    {"f32", "float32 single fp32", 4, floating, Type::f32, "float", "-FLT_MAX", "FLT_MAX",
      "as_float(0x7fc00000)"},
-    {"f64", "float64 double", 8, floating, Type::f64, "double", "-DBL_MAX", "DBL_MAX",
+    {"f64", "float64 double fp64", 8, floating, Type::f64, "double", "-DBL_MAX", "DBL_MAX",
      "as_double(0x7ff8000000000000)"},
-    {"s8", "int8", 1, sint, Type::s8, "char", "CHAR_MIN", "CHAR_MAX"},
-    {"s16", "int16", 2, sint, Type::s16, "short", "SHRT_MIN", "SHRT_MAX"},
-    {"s32", "int32", 4, sint, Type::s32, "int", "INT_MIN", "INT_MAX"},
-    {"s64", "int64", 8, sint, Type::s64, "long", "LONG_MIN", "LONG_MAX"},
+    {"s8", "int8 i8", 1, sint, Type::s8, "char", "CHAR_MIN", "CHAR_MAX"},
+    {"s16", "int16 i16", 2, sint, Type::s16, "short", "SHRT_MIN", "SHRT_MAX"},
+    {"s32", "int32 i32", 4, sint, Type::s32, "int", "INT_MIN", "INT_MAX"},
+    {"s64", "int64 i64", 8, sint, Type::s64, "long", "LONG_MIN", "LONG_MAX"},
     {"u8", "uint8", 1, uint, Type::u8, "uchar", "0", "UCHAR_MAX"},
     {"u16", "uint16", 2, uint, Type::u16, "ushort", "0", "USHRT_MAX"},
     {"u32", "uint32", 4, uint, Type::u32, "uint", "0", "UINT_MAX"},

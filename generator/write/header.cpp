@@ -35,7 +35,8 @@ KernelConfig config_of(const KeyOutput& output, Type src, const Target& target) 
   KernelConfig config{.outputs = {output},
                       .src_types = std::vector(output.alg.input_count(), src),
                       .index_bits = 64,
-                      .subgroup_size = target.subgroup_size};
+                      .subgroup_size = target.subgroup_size,
+                      .plain_states = true};
   check_states(config);
   config.secondary_alg = plain_merge(config);
   if (any_operator(config, &OperatorFile::uses_power)) config.power = Power::general;
@@ -237,7 +238,7 @@ std::string header(const Target& target, const HeaderOptions& options) {
   for (std::size_t i = 0; i < sections.size(); ++i) {
     if (!before[i].verbatim.empty()) sections[i] = before[i];
   }
-  return opening(lanes) + assemble(sections) + "\n#endif\n";
+  return opening(lanes) + for_compiler(assemble(sections), target) + "\n#endif\n";
 }
 
 }  // namespace clfold

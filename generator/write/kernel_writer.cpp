@@ -78,10 +78,10 @@ std::vector<Section> KernelWriter::finish(std::string_view statements) && {
   // Intel's CPU runtime would widen the code again across work-items, and crash on a large state.
   const std::string attribute =
       target.cpu ? "__attribute__((vec_type_hint(float8)))\n" : kernel_attribute(lanes_);
-  add(in_full(generated_section(
-      fmt::format("kernel {}__attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void {}(\n"
-                  "    {}) {{\n{}}}\n",
-                  attribute, kernel_name, signature_.parameters, statements))));
+  add(in_full(generated_section(fmt::format(
+      "kernel {}__attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void {}(\n"
+      "    {}) {{\n{}{}}}\n",
+      attribute, kernel_name, signature_.parameters, signature_.first_statement, statements))));
   return std::move(sections);
 }
 
@@ -92,6 +92,7 @@ void KernelWriter::add_conversion(Type result, Type dst, Names omit) {
 }
 
 void KernelWriter::add_output(const KeyOutput& output) {
+  if (config.power == Power::general || config.power == Power::below_one) add_job("general_power");
   add_operator(output);
   add_conversion(result_type(output), output.dst_type, {"decode"});
   if (config.reproducible && is_float(output.dst_type)) {

@@ -39,7 +39,7 @@ class KernelWriter : public SectionList {
   void add_loads();
   void add_mapped_sink();
 
-  Signature signature_{config};
+  Signature signature_{config, target};
   Target lanes_;  ///< whose sub-groups the kernel uses; portable if it uses none
 };
 

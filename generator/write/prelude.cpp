@@ -93,6 +93,9 @@ Prelude& Prelude::add_output(const KeyOutput& output, const KernelConfig& config
   const Type src = config.src_types.front();
   add_accumulator(output.acc_type,
                   kind == OperatorKind::selection && !is_float(src) ? src : output.acc_type);
+  const bool never_negative = info(src).kind == TypeRow::unsigned_integer &&
+                              info(output.acc_type).kind == TypeRow::unsigned_integer;
+  type("integer_t", never_negative ? "ulong" : "long");
   type("tile_sum_t", tile_sum_type(config.src_types.front(), output.acc_type));
   add_conversion(result_type(output), output.dst_type);
   define("ALL_SKIPPED_IS_NAN", kind == OperatorKind::selection || kind == OperatorKind::magnitude);
@@ -102,7 +105,6 @@ Prelude& Prelude::add_output(const KeyOutput& output, const KernelConfig& config
   if (!is_binned(output, config)) return *this;
   const bool wide = output.acc_type == Type::f64;
   type("acc_bits_t", wide ? "ulong" : "uint");
-  define("ACC_DIGITS", wide ? 53 : 24);
   define("ACC_MAX_EXP", wide ? 1024 : 128);
   define("BINS", bins_of(output.acc_type));
   return flag("SQUARES", config.power == Power::two);
@@ -111,8 +113,11 @@ Prelude& Prelude::add_output(const KeyOutput& output, const KernelConfig& config
 Prelude& Prelude::add_conversion(Type result, Type dst) {
   type("result_t", info(result).storage);
   type("dst_t", info(dst).storage);
+  // SPIR-V has no rounding between integers, and its translator rejects a conversion that names
+  // one.
+  const char* to_integer = is_float(result) ? "_sat_rte" : "_sat";
   define("convert_dst",
-         fmt::format("convert_{}{}", info(dst).storage, is_float(dst) ? "" : "_sat_rte"));
+         fmt::format("convert_{}{}", info(dst).storage, is_float(dst) ? "" : to_integer));
   return *this;
 }
 
@@ -138,6 +143,8 @@ Prelude& Prelude::add_accumulator(Type accumulator, Type limits) {
   define("as_acc_bits", acc.size == 8 ? "as_ulong" : "as_uint");
   define("ACC_LOWEST", info(limits).lowest);
   define("ACC_HIGHEST", info(limits).highest);
+  define("ACC_DIGITS", acc.size == 8 ? 53 : 24);
+  define("ACC_BIAS", acc.size == 8 ? 1023 : 127);
   define("ACC_TINY", acc.size == 8 ? "DBL_MIN" : "FLT_MIN");
   return *this;
 }

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "refuse.hpp"
+#include "targets/back_ends.hpp"
 #include "text/tokens.hpp"
 #include "write/header.hpp"
 
@@ -91,7 +92,9 @@ ProgramDesc without_folder(ProgramDesc desc) {
 
 std::string generate(const ProgramDesc& desc, const Target& target) {
   const std::string rest = users_part(desc);
-  return header(target, desc.header) + rest;
+  Target unguarded = target;  // so that the two parts are rewritten together, and once
+  unguarded.guarded_structs = false;
+  return for_compiler(header(unguarded, desc.header) + rest, target);
 }
 
 }  // namespace clfold

@@ -63,7 +63,7 @@ std::string generate(const KernelConfig& config, const Target& target, std::stri
   std::vector<Section> sections = std::move(writer).finish(statements);
   if (!prefix.empty()) prefix_names(sections, prefix);
   const std::string code = target.cpu ? assemble_for_cpu(sections) : assemble(sections);
-  return opening_comment(config, target, prefix) + with_extensions(code);
+  return opening_comment(config, target, prefix) + for_compiler(with_extensions(code), target);
 }
 
 }  // namespace

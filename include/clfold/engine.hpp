@@ -18,9 +18,11 @@ struct DeviceInfo {
   std::uint64_t memory_bytes = 0;
   std::uint64_t max_buffer_bytes = 0;
   Target target{};
+  std::string obstacle{};  ///< why no engine can use it; empty for nearly every device
 };
 
-/// Every OpenCL device, best first: GPUs, accelerators, then CPUs. It may be empty.
+/// Every OpenCL device, best first: GPUs, accelerators, CPUs, and then any with an obstacle. The
+/// list may be empty.
 CLFOLD_API std::vector<DeviceInfo> devices();
 
 struct EngineOptions {
@@ -45,6 +47,9 @@ struct EngineOptions {
   /// For calls with no pins. If unset: the file that CLFOLD_TUNING names; or else the bundles' own;
   /// or else, for `Order::any` only, the file in the cache folder that `clfold tune` writes.
   std::optional<Tuning> tuning{};
+  /// Whether a driver that clfold has not been tested on must give a few known answers before its
+  /// first kernel. If unset: CLFOLD_CHECK_DRIVER, or else true. With `jit` off there is no check.
+  std::optional<bool> check_driver{};
 };
 
 struct EngineStats {

@@ -41,7 +41,8 @@ enum class Schedule {
   segment_ends,
   bin_results,
   sort,
-  records  ///< merges or finishes partial results
+  records,       ///< merges or finishes partial results
+  plain_records  ///< merges those of format 1, whose states are plain
 };
 
 /// How a problem says which elements an output folds.
@@ -109,6 +110,8 @@ struct KernelConfig {
 
   bool reproducible = false;
   bool partial = false;  ///< it adds states to a Partial's records, in place of finishing them
+  /// Products, deviations and logsumexp have the simple states that the OpenCL header gives them.
+  bool plain_states = false;
 
   friend bool operator==(const KernelConfig&, const KernelConfig&) = default;
 };

@@ -59,6 +59,7 @@ class CLFOLD_API Operator {
   }
   [[nodiscard]] std::string_view name() const;
   [[nodiscard]] std::string_view source() const;
+  [[nodiscard]] std::string_view file() const;    ///< what errors call it
   [[nodiscard]] std::size_t input_count() const;  ///< of its `map`
 
   friend CLFOLD_API bool operator==(const Operator& a, const Operator& b);

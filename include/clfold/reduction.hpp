@@ -144,8 +144,14 @@ class CLFOLD_API Reduction {
   /// Reduces device memory to the destination's single element, and waits for it.
   template <class T>
   [[nodiscard]] T read(cl_command_queue queue, Memory src) const {
+    return read<T>(queue, Arguments{.inputs = {src}});
+  }
+  /// The same for several inputs, as in read<float>(queue, {.inputs = {x, y}}). It takes no
+  /// `outputs`.
+  template <class T>
+  [[nodiscard]] T read(cl_command_queue queue, const Arguments& arguments) const {
     T result{};
-    read_bytes(queue, src, std::as_writable_bytes(std::span(&result, 1)),
+    read_bytes(queue, arguments, std::as_writable_bytes(std::span(&result, 1)),
                detail::HostType::of<T>());
     return result;
   }
@@ -161,7 +167,7 @@ class CLFOLD_API Reduction {
   friend class Engine;
   explicit Reduction(std::shared_ptr<const detail::ReductionState> state);
 
-  void read_bytes(cl_command_queue queue, Memory src, std::span<std::byte> result,
+  void read_bytes(cl_command_queue queue, Arguments arguments, std::span<std::byte> result,
                   detail::HostType type) const;
 
   std::shared_ptr<const detail::ReductionState> state_;

@@ -33,6 +33,10 @@ struct Target {
   bool required_subgroup_size = false;  ///< kernels ask for `subgroup_size` by Intel's attribute
   bool f32_atomics = false;             ///< cl_ext_float_atomics adds to global memory
   bool f64_atomics = false;
+  int parameter_bytes = 1024;  ///< the most that a kernel's arguments may take together
+  int loop_limit =
+      0;  ///< the turns of all loops after which the driver stops a work-item; 0 for none
+  bool guarded_structs = false;  ///< sources work around the ways in which Mesa miscompiles structs
 
   friend bool operator==(const Target&, const Target&) = default;
 };

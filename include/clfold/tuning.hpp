@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clfold/problem.hpp>
+#include <stop_token>
 
 namespace clfold {
 
@@ -36,6 +37,8 @@ struct TuneOptions {
   /// reaches the caller.
   std::function<void(std::size_t, std::size_t)> progress{};
   Tuning earlier{};  ///< whose winners are tried first, however short the time
+  /// Ends the work early. The search in progress keeps its best so far, and no other begins.
+  std::stop_token stop{};
 };
 
 class Engine;

@@ -149,7 +149,9 @@ class OpenClDevice final : public Device {
 
   Shared<Buffer> wrap(std::span<const std::byte> host, Wrapping how,
                       std::string_view purpose) override {
-    const cl_mem_flags access = how.writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
+    // Intel's driver maps the pages for writing unless neither side can write them.
+    const cl_mem_flags access =
+        how.writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
     return make_buffer(access | (how.in_place ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR),
                        host.size(), host.data(), purpose);
   }

@@ -49,6 +49,8 @@ DeviceFacts facts_of(void* id) {
           static_cast<std::int64_t>(query<CL_DEVICE_LOCAL_MEM_SIZE>(device, doing)),
       .memory_bytes = query<CL_DEVICE_GLOBAL_MEM_SIZE>(device, doing),
       .max_buffer_bytes = query<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device, doing),
+      .parameter_bytes = static_cast<int>(
+          std::min<std::size_t>(query<CL_DEVICE_MAX_PARAMETER_SIZE>(device, doing), INT32_MAX)),
       .cpu = (query<CL_DEVICE_TYPE>(device, doing) & CL_DEVICE_TYPE_CPU) != 0,
       .intel = query<CL_DEVICE_VENDOR_ID>(device, doing) == 0x8086,
       .spirv = has("cl_khr_il_program"),
@@ -58,6 +60,13 @@ DeviceFacts facts_of(void* id) {
       .exact_divide = (query<CL_DEVICE_SINGLE_FP_CONFIG>(device, doing) &
                        CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
   };
+  if (const std::string language = query<CL_DEVICE_OPENCL_C_VERSION>(device, doing);
+      language < "OpenCL C 1.2") {
+    facts.obstacle = fmt::format("its driver has only {}, and clfold needs OpenCL C 1.2",
+                                 language.substr(0, std::size("OpenCL C 1.1") - 1));
+  }
+  facts.mesa = facts.platform == "rusticl";
+  if (facts.name.starts_with("llvmpipe")) facts.loop_limit = 65535;
   facts.compiles_at_launch = facts.platform == "Portable Computing Language";
   if (has("cl_nv_compiler_options") && has("cl_nv_device_attribute_query")) {
     facts.nvidia_architecture =

@@ -32,6 +32,16 @@ acc_t acc_max(acc_t a, acc_t b) {
   return as_acc((as_acc_bits(one) | as_acc_bits(other)) ^ as_acc_bits(sign));
 }
 
+// A scale is a power of two, so scaling by it is exact. It is the one at or below x's magnitude,
+// except that it and its inverse are always normal numbers.
+acc_t acc_scale(acc_t x) {
+  const acc_t power_of_two = as_acc(as_acc_bits(x) & as_acc_bits((acc_t)INFINITY));
+  return fmin(fmax(power_of_two, ACC_TINY), 1 / ACC_TINY);
+}
+
+acc_t acc_inverse(acc_t scale) { return as_acc(2 * as_acc_bits((acc_t)1) - as_acc_bits(scale)); }
+int acc_exponent(acc_t scale) { return (int)(as_acc_bits(scale) >> (ACC_DIGITS - 1)) - ACC_BIAS; }
+
 // Atomic cells hold doubles, so that adding to one loses nothing that a float would keep.
 typedef double wide_t;
 wide_t as_wide(ulong bits) { return as_double(bits); }

@@ -3,7 +3,10 @@
 acc_t acc_lowest(void) { return ACC_LOWEST; }
 acc_t acc_highest(void) { return ACC_HIGHEST; }
 bool acc_isnan(acc_t x) { return false; }
-#define acc_abs(x) ((acc_t)abs(x))
+
+// OpenCL's abs would do, but PoCL gets it wrong for the lowest value.
+acc_t acc_abs(integer_t x) { return x < 0 ? -(ulong)x : x; }
+
 acc_t acc_add(acc_t a, acc_t b) { return (ulong)a + (ulong)b; }
 acc_t acc_mul(acc_t a, acc_t b) { return (ulong)a * (ulong)b; }
 acc_t acc_min(acc_t a, acc_t b) { return a < b ? a : b; }

@@ -25,17 +25,21 @@ moments_t moments_add(moments_t a, moments_t b) {
 }
 
 // One pass will do: the pivot is in the tile, so the subtraction cancels a factor of TILE at most.
-moments_t moments_add_tile(moments_t s, const value_t x[TILE]) {
-  const acc_t pivot = x[0];
+moments_t moments_of_tile(const value_t x[TILE], acc_t factor) {
+  const acc_t pivot = x[0] * factor;
   acc_t sum = -0.0f, squares = pivot - pivot;
 #pragma unroll
   for (int i = 1; i < TILE; ++i) {
-    const acc_t distance = x[i] - pivot;
+    const acc_t distance = x[i] * factor - pivot;
     sum += distance;
     squares += distance * distance;
   }
   const acc_t mean = sum / TILE;
-  return moments_add(s, (moments_t){TILE, pivot, mean, squares - sum * mean});
+  return (moments_t){TILE, pivot, mean, squares - sum * mean};
+}
+
+moments_t moments_add_tile(moments_t s, const value_t x[TILE]) {
+  return moments_add(s, moments_of_tile(x, 1));
 }
 
 acc_t moments_variance(moments_t s, long count, moments_params params) {

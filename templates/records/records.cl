@@ -1,12 +1,16 @@
 // Folds the records of several partial results, which lie one after another, in that order.
 
+record_t read_record(const global uint *records, long number) {
+  return load_record(records, number);
+}
+
 void fold_record(source_t src, sink_t sink, const launch_t *launch, index_t output) {
   const offset_t start = locate_output(launch, output).src;
   state_t states[LEVELS];
   long elements = 0;
   cascade_start(states, 1);
   for (index_t row = 0; row < launch->rows; ++row) {
-    const record_t record = load_record((const global uint *)src, start + row * launch->outputs);
+    const record_t record = read_record((const global uint *)src, start + row * launch->outputs);
     states[0] = op_combine(states[0], record.state, launch->params);
     elements += record.count;
     cascade_carry(states, 1, row + 1, launch->params);

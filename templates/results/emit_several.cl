@@ -4,7 +4,7 @@ index_t locate_result(const launch_t *launch, int destination, index_t output) {
 #pragma unroll
   for (int a = 0; a < KEPT_RANK; ++a) {
     axes[a] = launch->kept[a];
-    axes[a].out_stride = launch->dst_strides[destination][a];
+    axes[a].out_stride = launch->dst_strides[destination * KEPT_RANK + a];
   }
   return locate(axes, KEPT_RANK, output, (place_t){0}).out;
 }

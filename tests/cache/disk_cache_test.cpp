@@ -29,7 +29,8 @@ std::ptrdiff_t occurrences(const std::string& text, std::string_view part) {
 struct Cache {
   Scratch scratch;
   fs::path dir = scratch.path() / "kernels";
-  Words environment{"CLFOLD_CACHE_DIR=" + dir.string(), "CLFOLD_CACHE_MAX_SIZE", "CLFOLD_LOG=info"};
+  Words environment{"CLFOLD_CACHE_DIR=" + dir.string(), "CLFOLD_CACHE_MAX_SIZE", "CLFOLD_LOG=info",
+                    "CLFOLD_CHECK_DRIVER=0"};
 
   [[nodiscard]] std::vector<CacheEntry> entries() const { return CacheFolder({dir}).entries(); }
 

@@ -19,7 +19,8 @@ TEST_CASE("the host packs as many bytes as a kernel's launch_t has") {
     const Problem problem = parse_problems(R"({"shape": [9, 20], )" + keys + "}").front();
     const KernelConfig key = plan(problem.desc, target, problem.pins).phases.front().config;
     const std::string source = generate(key, target) + "typedef char same[sizeof(launch_t) == " +
-                               std::to_string(Signature(key).sizes.back()) + " ? 1 : -1];\n";
+                               std::to_string(Signature(key, target).sizes.back()) +
+                               " ? 1 : -1];\n";
     const Outcome outcome = run_program(
         {CLANG, "-target", "spir64", "-fsyntax-only", scratch.write("kernel.cl", source)});
     CHECK_MESSAGE(outcome.status == 0, outcome.err);

@@ -269,9 +269,9 @@ TEST_CASE("the kernels to precompile serve every piece") {
     Piece piece{.inputs = {desc.src}};
     for (std::int64_t& extent : piece.inputs[0].shape)
       extent = random() % 2 == 0 ? extent : 1 + extent / 9;
-    for (const Plan& planned :
-         {whole.plan_piece(whole.piece(piece), {}, target), whole.plan_records(9, false, target),
-          whole.plan_records(1, true, target)}) {
+    for (const Plan& planned : {whole.plan_piece(whole.piece(piece), {}, target),
+                                whole.plan_records(9, PartialProblem::merging, target),
+                                whole.plan_records(1, PartialProblem::finishing, target)}) {
       for (const Phase& phase : planned.phases) {
         if (std::ranges::count(listed, source_key(phase.config)) == 0)
           FAIL(to_json({.desc = desc}), " needs ", phase.config);

@@ -92,7 +92,11 @@ TEST_CASE("a blocking call names the bad value") {
   const auto run = [](ReductionDesc desc, const auto& add_lists, const auto&... lists) {
     desc.src.shape = {4};
     const RaggedCase ragged = add_lists(desc, lists...);
-    return [ragged] { checking::check_lists(native().create(ragged.desc), ragged.inputs()); };
+    return [ragged] {
+      const std::vector<Bytes> inputs = ragged.inputs();
+      Bytes result(buffer_bytes(destination(ragged.desc)));
+      native().create(ragged.desc).run({inputs.begin(), inputs.end()}, {result});
+    };
   };
   check_refused("segments[2] is 1; use 3 to 4: offsets may not fall, nor pass the number of rows",
                 run(sum, with_segments, Integers{0, 3, 1, 9}));

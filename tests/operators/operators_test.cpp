@@ -15,7 +15,7 @@ void check_in_turn(
   ReductionDesc any_schedule = problem_for_all(type, alg);
   change(any_schedule);
   std::vector<Way> all = ways(any_schedule, turn / 6);
-  if (!full()) all = {all[turn % all.size()]};
+  if (!full() && !all.empty()) all = {all[turn % all.size()]};
   for (const Way& way : all) {
     ReductionDesc desc = problem_for(*way.pins.schedule, type, alg);
     change(desc);
@@ -132,7 +132,8 @@ TEST_CASE("integer sums are exact in 64 bits, and wrap there") {
                encode({0x1p62L + 1, 2, 0x1p63L - 1, 1}, Type::s64), {0x1p62L + 3, -0x1p63L});
 }
 
-TEST_CASE("the variance of wide integers is that of their nearest f64 values") {
+TEST_CASE("the variance of wide integers is that of their nearest f64 values" *
+          doctest::skip(lesser_device())) {
   const Bytes src = encode({0x1p60L + 1, 0x1p60L + 515}, Type::u64);
   check_values({native()}, {.alg = Alg::variance, .src = {Type::u64, {2}}}, src, {65536});
 }

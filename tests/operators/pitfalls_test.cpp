@@ -29,7 +29,8 @@ TEST_CASE("NaN is not dropped") {
   }
 }
 
-TEST_CASE("atomic minima and maxima keep NaN, infinities and the sign of zero") {
+TEST_CASE("atomic minima and maxima keep NaN, infinities and the sign of zero" *
+          doctest::skip(lesser_device())) {
   for (const Real sign : {1, -1}) {
     const ReductionDesc desc = whole(sign > 0 ? Alg::max : Alg::min, Type::f32, 4099);
     for (const Engine& engine : engines()) {
@@ -89,7 +90,7 @@ TEST_CASE("atomics are not in the narrow type") {
                encode(Values(4096, 1), Type::bf16), {4096});
 }
 
-TEST_CASE("subnormals count") {
+TEST_CASE("subnormals count" * doctest::skip(lesser_device())) {
   const Bytes src = encode(Values(4096, 0x1p-149L), Type::f32);
   check_values({native(), {.global_acc = GlobalAcc::atomic}}, whole(Alg::sum, Type::f32, 4096), src,
                {0x1p-137L});

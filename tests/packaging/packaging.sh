@@ -26,6 +26,13 @@ read -ra flags < <(PKG_CONFIG_PATH=$libdir/pkgconfig pkg-config --cflags --libs 
 c++ -std=c++20 consumer/quick_start.cpp "${flags[@]}" -o by_hand
 LD_LIBRARY_PATH=$libdir:${LD_LIBRARY_PATH:-} ./by_hand
 
+echo '== programs that must not build'
+{ c++ -std=c++17 -fsyntax-only consumer/quick_start.cpp "${flags[@]}" 2>&1 || true; } | grep error >errors
+[ "$(wc -l <errors)" = 1 ]
+grep 'needs C++20' errors
+{ c++ -std=c++20 -D_GLIBCXX_DEBUG consumer/quick_start.cpp "${flags[@]}" 2>&1 || true; } |
+  grep 'undefined.*built_with_GLIBCXX_DEBUG'
+
 echo '== the .deb'
 cpack --config "$build/CPackConfig.cmake" -B package
 dpkg-deb --extract package/clfold_*.deb unpacked

@@ -15,7 +15,8 @@ namespace {
 bool possible(const ReductionDesc& desc, const Target& target, const Pins& pins) {
   return !refused_for(
       {refusal::needs_short_rows, refusal::needs_short_columns, refusal::shares_no_output,
-       refusal::no_plain_merge, refusal::no_64_bit_atomics, refusal::too_long_for_one_group},
+       refusal::no_plain_merge, refusal::no_64_bit_atomics, refusal::too_long_for_one_group,
+       refusal::too_many_turns},
       [&] { plan(desc, target, pins); });
 }
 
@@ -42,6 +43,8 @@ void random_layout(std::mt19937& random, const std::vector<std::int64_t>& shape,
 
 bool full() { return std::getenv("CLFOLD_TEST_FULL") != nullptr; }
 
+bool lesser_device() { return std::getenv("CLFOLD_TEST_LESSER_DEVICE") != nullptr; }
+
 // These engines are never destroyed: Oclgrind corrupts its heap if it is called during exit.
 const Engine& native() {
   static const Engine& engine = *new Engine({.tuning = Tuning()});
@@ -58,6 +61,16 @@ const Engine& generic_gpu() {
 
 std::vector<Engine> engines() { return {native(), generic_gpu()}; }
 
+bool skipped(const Way& way, const ReductionDesc& desc) {
+  const auto make_plan = [&] { plan(desc, way.engine.target(), way.pins); };
+  if (!lesser_device() ||
+      !refused_for({refusal::no_f64, refusal::no_64_bit_atomics, refusal::too_many_turns},
+                   make_plan))
+    return false;
+  MESSAGE("skipped, since the device cannot run it: ", to_json({.desc = desc, .pins = way.pins}));
+  return true;
+}
+
 std::vector<GlobalAcc> all_merges() {
   std::vector<GlobalAcc> all;
   for (;;) {
@@ -72,6 +85,7 @@ std::vector<Schedule> schedules_for(Grouping grouping, const Target& target) {
 }
 
 std::vector<Way> ways(const ReductionDesc& desc, std::size_t turn) {
+  if (skipped({generic_gpu()}, desc)) return {};
   std::vector<Way> all;
   for (const Engine& engine : engines()) {
     for (const Schedule schedule : schedules_for(Grouping::axes, engine.target())) {
@@ -95,6 +109,7 @@ std::string context(const Reduction& reduction) {
 }
 
 void check_random(const Engine& engine, const ReductionDesc& desc, const Pins& pins) {
+  if (skipped({engine, pins}, desc)) return;
   const Reduction reduction = engine.create(desc, pins);
   INFO(engine.target().name, ": ", context(reduction));
   CHECK(checking::verify(engine, reduction, 7) == "");
@@ -124,6 +139,7 @@ Values ramp(std::size_t count, Real first, Real step) {
 
 void check_values(const Way& way, const ReductionDesc& desc, const Bytes& src,
                   const Values& expected, Real relative) {
+  if (skipped(way, desc)) return;
   const Reduction reduction = way.engine.create(desc, way.pins);
   INFO(way.engine.target().name, ": ", context(reduction));
   const Values actual =

@@ -23,6 +23,10 @@ inline constexpr Real inf = std::numeric_limits<Real>::infinity();
 /// Whether CLFOLD_TEST_FULL asks for cross products in place of pairwise choices.
 bool full();
 
+/// Whether CLFOLD_TEST_LESSER_DEVICE says that the device has neither f64 nor 64-bit atomics, and
+/// may limit its loops. What needs those is then skipped.
+bool lesser_device();
+
 /// The device's own target, which is the CPU forms on a CPU.
 const Engine& native();
 /// The GPU forms on the same device: the portable ones, or those of CLFOLD_TEST_TARGET.
@@ -46,6 +50,9 @@ struct Way {
   Engine engine;
   Pins pins{};
 };
+
+/// Whether this is a lesser_device() that refuses the problem for what it lacks. If so, it says so.
+bool skipped(const Way& way, const ReductionDesc& desc);
 
 /// Each schedule of each engine that can take the problem, with each merge that can. Unless full(),
 /// a schedule gets just one merge, and `turn` rotates which.

@@ -25,6 +25,7 @@ inline constexpr Refusal too_long_for_one_group{"one group cannot fold"};
 inline constexpr Refusal workspace_too_large{"MiB that a workspace may have"};
 inline constexpr Refusal before_the_buffer{"reach before the buffer"};
 inline constexpr Refusal overlapping_results{"overlap"};
+inline constexpr Refusal too_many_turns{"the driver stops a work-item after"};
 inline constexpr Refusal no_f64{"needs cl_khr_fp64", ErrorCode::unsupported};
 inline constexpr Refusal nothing_to_select{"needs at least one"};
 inline constexpr Refusal no_reproducible_form{"it rounds, and has no form that does not"};

@@ -53,6 +53,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, vo
   if (name == CL_DEVICE_EXTENSIONS && (spy->no_64_bit_features || spy->kernel_group_limit > 0)) {
     std::memset(value, ' ', room - 1);
   }
+  if (name == CL_DEVICE_OPENCL_C_VERSION && spy->old_language)
+    std::strncpy(static_cast<char*>(value), "OpenCL C 1.1", room);
   if (name == CL_DEVICE_MAX_WORK_GROUP_SIZE && spy->device_group_limit > 0) {
     *static_cast<size_t*>(value) = spy->device_group_limit;
   }
@@ -80,6 +82,11 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* dev
       options +
       std::string(skips_optimising(program) ? " -cl-opt-disable -Dalways_inline=noinline" : "");
   return real(clBuildProgram, __func__)(program, count, devices, all.c_str(), notify, data);
+}
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t bytes, const void* value) {
+  if (spy != nullptr) spy->argument_bytes += bytes;
+  return real(clSetKernelArg, __func__)(kernel, index, bytes, value);
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void* host,

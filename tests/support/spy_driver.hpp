@@ -23,6 +23,7 @@ struct SpyDriver {
 
   bool no_platforms = false;
   bool no_64_bit_features = false;  ///< neither f64 nor 64-bit atomics
+  bool old_language = false;        ///< OpenCL C 1.1
   std::size_t device_group_limit = 0;
   std::size_t kernel_group_limit = 0;
   cl_ulong largest_buffer = 0;
@@ -30,6 +31,7 @@ struct SpyDriver {
   int failing_launch = -1;
 
   std::vector<Allocation> allocations;
+  std::size_t argument_bytes = 0;  ///< of all the arguments that were set
   int launches = 0;
   int fills = 0;
 };

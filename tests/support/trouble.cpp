@@ -1,7 +1,11 @@
-// Preloaded into the tool, to cause the trouble that CLFOLD_TEST_TROUBLE names: "full" fails each
-// write of a cache entry, "killed" ends the process half-way through one, "upgraded" changes the
-// driver's version, and "broken" gives the compiler a source with a mistake.
+// Preloaded into the tool, to cause the trouble that CLFOLD_TEST_TROUBLE names:
+// - "full" fails each write of a cache entry, and "killed" ends the process half-way through one.
+// - "upgraded" changes the driver's version, and "wrong" also has that driver skip every launch.
+// - "broken" gives the compiler a source with a mistake.
+// - "interrupted COMMAND" is a Ctrl-C in the middle of that command's work.
+// - "terminal" makes standard output seem a terminal.
 #include <dlfcn.h>
+#include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -9,6 +13,7 @@
 #include <clfold/opencl.hpp>
 #include <csignal>
 #include <filesystem>
+#include <utility>
 
 namespace {
 
@@ -21,6 +26,12 @@ bool is_entry(int file) {
   std::error_code ignored;
   return std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(file), ignored)
              .extension() == ".clfold-partial";
+}
+
+/// Signals a process, and waits for the signal to be acted on.
+void interrupt(pid_t process, unsigned seconds) {
+  kill(process, SIGINT);
+  sleep(seconds);
 }
 
 template <class Function>
@@ -50,13 +61,35 @@ ssize_t writev(int file, const iovec* parts, int count) {
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, void* value,
                        size_t* size) {
   const cl_int status = real(clGetDeviceInfo, "clGetDeviceInfo")(device, name, room, value, size);
-  if (trouble("upgraded") && name == CL_DRIVER_VERSION && value != nullptr)
+  if ((trouble("upgraded") || trouble("wrong")) && name == CL_DRIVER_VERSION && value != nullptr)
     ++*static_cast<char*>(value);
   return status;
 }
 
+// How a replaced file gets its mode, once the temporary file exists.
+int fchmodat(int folder, const char* path, mode_t mode, int flags) noexcept {
+  if (trouble("interrupted run")) interrupt(getpid(), 60);
+  return real(fchmodat, "fchmodat")(folder, path, mode, flags);
+}
+
+int isatty(int file) noexcept {
+  return trouble("terminal") ? static_cast<int>(file == STDOUT_FILENO)
+                             : real(isatty, "isatty")(file);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                              const size_t* offset, const size_t* global, const size_t* local,
+                              cl_uint events, const cl_event* wait_for, cl_event* done) {
+  if (trouble("wrong")) return clEnqueueMarkerWithWaitList(queue, events, wait_for, done);
+  if (static bool first = true; trouble("interrupted tune") && std::exchange(first, false))
+    interrupt(getpid(), 1);
+  return real(clEnqueueNDRangeKernel, __func__)(queue, kernel, dimensions, offset, global, local,
+                                                events, wait_for, done);
+}
+
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** texts,
                                      const size_t* sizes, cl_int* status) {
+  if (trouble("interrupted precompile")) interrupt(getppid(), 60);  // this is a worker
   const char* broken = "kernel void k(void) { no_such_name = 1; }";
   const auto create = real(clCreateProgramWithSource, "clCreateProgramWithSource");
   return trouble("broken") ? create(context, 1, &broken, nullptr, status)

@@ -26,7 +26,8 @@ std::int64_t lay_out_columns_cpu(Phase& phase, const Request& request) {
   choose_reading(phase, request, true, columns.src_stride == 1, "a kept axis of stride 1");
 
   constexpr std::int64_t least_width = 128;  // eight vectors, over which a row's overhead spreads
-  if (config.vect_size > 1 && can_stack_rows(phase)) {
+  // A block must hold all the columns of stacked rows, which a loop limit may not allow.
+  if (config.vect_size > 1 && can_stack_rows(phase) && request.target.loop_limit == 0) {
     const auto can_stack = [&](std::int64_t stack) {
       return rows.extent >= stack * config.full_unroll_factor &&
              stack * columns.extent <= strip_columns(config) &&

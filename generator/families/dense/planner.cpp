@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "families/dense/dense.hpp"
+#include "families/loop_limit.hpp"
 #include "plan/key_check.hpp"
 #include "plan/key_names.hpp"
 
@@ -56,6 +57,7 @@ void choose_splits(Phase& phase, const Request& request, std::int64_t steps) {
   if (pin == GlobalAcc::atomic && request.order == Order::deterministic && rounds(config)) {
     impossible("global_acc atomic is impossible with order deterministic; use ordered or two_pass");
   }
+  const std::int64_t for_limit = fit_loop_limit(phase, request.target, volume(phase.nest.reduced));
   if (pin == GlobalAcc::none || !schedule_of(config).splits) return;
 
   const std::int64_t for_speed = splits_for_speed(phase, request, steps);
@@ -67,7 +69,7 @@ void choose_splits(Phase& phase, const Request& request, std::int64_t steps) {
         "have; use none",
         to_string(*pin), volume(phase.nest.kept), most_workspace_bytes >> 20);
   }
-  const auto wanted = std::max<std::int64_t>({for_speed, for_accuracy, pin ? 2 : 1});
+  const auto wanted = std::max<std::int64_t>({for_speed, for_accuracy, for_limit, pin ? 2 : 1});
   phase.splits = std::max<std::int64_t>(
       std::min({wanted, room, most_splits, most_workers / config.group_size}), 1);
   if (phase.splits == 1) {
@@ -87,7 +89,7 @@ void choose_splits(Phase& phase, const Request& request, std::int64_t steps) {
 void choose_groups(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
   phase.groups = blocks_of(phase);
-  if (phase.splits > 1) return;
+  if (phase.splits > 1 || request.target.loop_limit > 0) return;
   // Groups that need not merge are cheap, and a GPU balances many short groups best.
   if (!request.target.cpu) config.threads_per_eu = request.pins.threads_per_eu.value_or(4096);
   phase.groups = std::min(phase.groups, grid_size(config, request.target));
@@ -110,6 +112,7 @@ Phase plan_first_pass(const Nest& nest, const KernelConfig& what, const Request&
   choose_splits(phase, request, steps);
   choose_groups(phase, request);
   check_choices(config, request.target);
+  check_loop_limit(phase, request.target, volume(nest.reduced));
   return phase;
 }
 
@@ -128,7 +131,9 @@ Phase plan_second_pass(const Phase& first, const Request& request) {
   }
   phase.nest.reduced = {{.extent = first.splits, .src_stride = stride, .input_strides = {stride}}};
   schedule_of(phase.config).lay_out(phase, request);
+  fit_loop_limit(phase, request.target, first.splits);
   choose_groups(phase, request);
+  check_loop_limit(phase, request.target, first.splits);
   return phase;
 }
 

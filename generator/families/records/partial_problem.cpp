@@ -96,6 +96,7 @@ PartialProblem::PartialProblem(const CheckedDesc& given, const Target& target, c
   finishing_ = computation(checked, any_device);
   adding = computation(bare, any_device);
   adding.partial = true;
+  pins = usable_pins(adding, pins);
   adding.load = target.cpu ? Load::unaligned : Load::aligned;
   adding.result_rank = result_rank_of(bare);
   // A state may hold an index, which must have one width in all pieces.
@@ -111,14 +112,20 @@ PartialProblem::PartialProblem(const CheckedDesc& given, const Target& target, c
     refuse("{} outputs are too many: their states overflow 63 bits", outputs);
   bytes = static_cast<std::size_t>(outputs * record_bytes(adding));
   signature = signature_of(*this);
-  check_computation(reading_records(true), target);
+  check_computation(reading_records(finishing), target);
 }
 
-KernelConfig PartialProblem::reading_records(bool finishes) const {
-  KernelConfig what = finishes ? finishing_ : adding;
-  what.schedule = Schedule::records;
+KernelConfig PartialProblem::reading_records(Job job) const {
+  KernelConfig what = job == finishing ? finishing_ : adding;
+  const bool converts = job == upgrading && has_wide_states(what);
+  what.schedule = converts ? Schedule::plain_records : Schedule::records;
   what.load = Load::states;
   return what;
+}
+
+std::size_t PartialProblem::bytes_for(Job job) const {
+  if (job != upgrading) return bytes;
+  return static_cast<std::size_t>(outputs * record_bytes(with_plain_states(adding)));
 }
 
 void PartialProblem::write_to_records(CheckedDesc& problem,
@@ -160,13 +167,14 @@ CheckedDesc PartialProblem::piece(const Piece& piece) const {
   return part;
 }
 
-CheckedDesc PartialProblem::records(std::int64_t rows, bool finishes) const {
+CheckedDesc PartialProblem::records(std::int64_t rows, Job job) const {
+  const bool finishes = job == finishing;
   CheckedDesc problem = finishes ? checked : bare;
   std::vector<CallTensor>& tensors = problem.tensors;
   const std::size_t dropped = finishes ? problem.desc.input_count() : tensors.size();
   tensors.erase(tensors.begin(), tensors.begin() + static_cast<std::ptrdiff_t>(dropped));
   tensors.insert(tensors.begin(),
-                 records_tensor(Type::u8, bytes * static_cast<std::size_t>(rows), false));
+                 records_tensor(Type::u8, bytes_for(job) * static_cast<std::size_t>(rows), false));
   if (!finishes) write_to_records(problem, {});
   return problem;
 }
@@ -179,17 +187,17 @@ Plan PartialProblem::plan_piece(const CheckedDesc& piece, std::vector<std::int64
   return plan_nest(make_nest(piece, &window), adding, {target, pins, bare.desc.order});
 }
 
-Plan PartialProblem::plan_records(std::int64_t rows, bool finishes, const Target& target) const {
+Plan PartialProblem::plan_records(std::int64_t rows, Job job, const Target& target) const {
   if (outputs == 0) return {};
   // One partial result is a dense tensor with a record for each output.
-  CheckedDesc one = records(rows, finishes);
+  CheckedDesc one = records(rows, job);
   one.shape = bare.dsts.front().shape;
   one.desc.src = {.shape = one.shape};
   one.desc.more_inputs.clear();
   const Window window{one.shape, std::vector<std::int64_t>(one.shape.size())};
-  Nest nest = make_nest(one, finishes ? nullptr : &window);
+  Nest nest = make_nest(one, job == finishing ? nullptr : &window);
   nest.reduced = {{.extent = rows, .src_stride = outputs, .input_strides = {outputs}}};
-  return plan_nest(nest, reading_records(finishes), {target, {.index_bits = pins.index_bits}});
+  return plan_nest(nest, reading_records(job), {target, {.index_bits = pins.index_bits}});
 }
 
 }  // namespace clfold

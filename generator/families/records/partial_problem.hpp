@@ -11,22 +11,27 @@ namespace clfold {
 /// The reduction of a whole tensor that comes in pieces, for one target.
 class PartialProblem {
  public:
+  /// What a launch does with the records that it reads. To upgrade is to merge those of format 1.
+  enum Job { merging, upgrading, finishing };
+
   PartialProblem(const CheckedDesc& given, const Target& target, const Pins& its_pins);
 
   /// Checks a piece, and gives it as a problem of its own, whose destination is the records.
   [[nodiscard]] CheckedDesc piece(const Piece& piece) const;
 
-  /// The problem that reads the records of `rows` partial results. It finishes the records, or else
-  /// adds them to those of another partial result.
-  [[nodiscard]] CheckedDesc records(std::int64_t rows, bool finishes) const;
+  /// The problem that reads the records of `rows` partial results.
+  [[nodiscard]] CheckedDesc records(std::int64_t rows, Job job) const;
 
   // The plans for those two problems. `target` may allow smaller groups than the constructor's did.
   [[nodiscard]] Plan plan_piece(const CheckedDesc& piece, std::vector<std::int64_t> origin,
                                 const Target& target) const;
-  [[nodiscard]] Plan plan_records(std::int64_t rows, bool finishes, const Target& target) const;
+  [[nodiscard]] Plan plan_records(std::int64_t rows, Job job, const Target& target) const;
 
   /// The computation of the kernel that reads records.
-  [[nodiscard]] KernelConfig reading_records(bool finishes) const;
+  [[nodiscard]] KernelConfig reading_records(Job job) const;
+
+  /// The size of one partial result's records, as that job reads them.
+  [[nodiscard]] std::size_t bytes_for(Job job) const;
 
   /// The whole problem, with dense inputs, its axes listed, and its destinations filled in.
   CheckedDesc checked;

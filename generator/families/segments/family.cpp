@@ -78,7 +78,7 @@ Phase plan_ends(const Phase& main, const Request& request) {
               .reasons = {"segment_ends: some segments lie in several splits"}};
   phase.block_outputs = std::min<std::int64_t>(columns_of(phase.nest),
                                                request.target.cpu ? 1024 : phase.config.group_size);
-  fill_device(phase, request, 0, 1);
+  fill_device(phase, request, main.splits, 1);
   phase.splits = main.splits;
   return phase;
 }

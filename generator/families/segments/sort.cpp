@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "families/loop_limit.hpp"
 #include "families/segments/segments.hpp"
 #include "plan/launch.hpp"
 
@@ -61,15 +62,17 @@ std::vector<Phase> plan_sort(const Nest& nest, const KernelConfig& sized, const 
                                "sort: the rows move by their digit",
                                "sort: each bin's rows are a segment"};
   Phase first{.nest = nest, .config = sorting_key(sized, request)};
-  const std::int64_t rows = nest.reduced.front().extent;
-  fill_device(first, request, rows,
-              std::max(rows, nest.kept.back().extent) /
-                  (std::int64_t{first.config.group_size} * item_keys(first.config)));
+  const std::int64_t steps = std::max(nest.reduced.front().extent, nest.kept.back().extent);
+  fill_device(first, request, steps,
+              steps / (std::int64_t{first.config.group_size} * item_keys(first.config)));
   std::vector<Phase> phases;
   for (int launch = 0; launch < sort_launches(first); ++launch) {
     const SortStep step = sort_step(first, launch);
     phases.emplace_back(first).reasons = {reasons.at(static_cast<std::size_t>(step))};
-    if (step == SortStep::add_up) phases.back().splits = 1;
+    if (step != SortStep::add_up) continue;
+    phases.back().splits = 1;
+    // It makes two plain turns for each count, where a step may take five.
+    check_loop_limit(phases.back(), request.target, (first.splits << digit_bits(first.config)) / 2);
   }
   return phases;
 }

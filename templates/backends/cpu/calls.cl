@@ -7,9 +7,10 @@
 #pragma clang diagnostic ignored "-Wpass-failed"
 #define UNPACKED __attribute__((regcall))
 
-// OpenCL's own prefetch does nothing on PoCL, and SPIR has no other.
-#ifdef __SPIR__
-#define PREFETCH(address)
-#else
+// OpenCL's own prefetch does nothing on PoCL. A driver that goes through SPIR-V crashes on clang's,
+// so only a compiler that writes a CPU's own code gets that.
+#if (defined(__x86_64__) || defined(__aarch64__) || defined(__powerpc64__)) && !defined(__SPIR__)
 #define PREFETCH(address) __builtin_prefetch((const private void *)(address))
+#else
+#define PREFETCH(address)
 #endif

@@ -1,0 +1,20 @@
+#include "write/laws_source.hpp"
+
+#include "write/glue.hpp"
+#include "write/sections.hpp"
+
+namespace clfold {
+
+std::string laws_source(const KernelConfig& config, const Target& target) {
+  SectionList list(config, target);
+  const KeyOutput& output = config.outputs.front();
+  list.add(Prelude().add_contract(config, std::to_string(law_tile)).add_output(output, config));
+  list.add(generated_section(input_type(config)));
+  list.add_operator(output);
+  list.add_all({"loads/items.cl", "layers/absorb.cl", "layers/words.cl", "layers/stored.cl"});
+  list.add(in_full(file_section("checks/laws.cl")));
+  return "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n" +
+         for_compiler(assemble(list.sections), target);
+}
+
+}  // namespace clfold
