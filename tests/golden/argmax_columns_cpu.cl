@@ -17,11 +17,12 @@
 #pragma clang diagnostic ignored "-Wpass-failed"
 #define UNPACKED __attribute__((regcall))
 
-// OpenCL's own prefetch does nothing on PoCL, and SPIR has no other.
-#ifdef __SPIR__
-#define PREFETCH(address)
-#else
+// OpenCL's own prefetch does nothing on PoCL. A driver that goes through SPIR-V crashes on clang's,
+// so only a compiler that writes a CPU's own code gets that.
+#if (defined(__x86_64__) || defined(__aarch64__) || defined(__powerpc64__)) && !defined(__SPIR__)
 #define PREFETCH(address) __builtin_prefetch((const private void *)(address))
+#else
+#define PREFETCH(address)
 #endif
 
 typedef ushort src_t;
@@ -33,7 +34,7 @@ typedef int index_t;
 typedef uint uindex_t;
 #define as_acc as_float
 #define as_acc_bits as_uint
-#define convert_dst convert_long_sat_rte
+#define convert_dst convert_long_sat
 #define KEPT_RANK 1
 #define REDUCED_RANK 1
 #define GROUP_SIZE 1
@@ -196,6 +197,7 @@ typedef struct {
   axis_t kept[KEPT_RANK];
   axis_t reduced[REDUCED_RANK];
   params_t params;
+  long end;  // leaves no padding at the end, which Mesa 22 would not count
 } launch_t;
 
 #line 1 "layers/nest.cl"

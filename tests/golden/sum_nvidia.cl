@@ -89,7 +89,7 @@ void issue_loads(void) { __asm__ volatile("pmevent 0;" ::: "memory"); }
 #line 9 "arithmetic/float.cl"
 acc_t acc_add(acc_t a, acc_t b) { return a + b; }
 
-#line 35 "arithmetic/float.cl"
+#line 45 "arithmetic/float.cl"
 // Atomic cells hold doubles, so that adding to one loses nothing that a float would keep.
 typedef double wide_t;
 wide_t as_wide(ulong bits) { return as_double(bits); }
@@ -215,6 +215,7 @@ typedef struct {
   axis_t kept[KEPT_RANK];
   axis_t reduced[REDUCED_RANK];
   params_t params;
+  long end;  // leaves no padding at the end, which Mesa 22 would not count
 } launch_t;
 
 #line 1 "layers/nest.cl"
