@@ -78,7 +78,7 @@ class SignatureCheck {
   /// The accumulator and double may round a wide integer, as they do for the built-in operators.
   void check_value(CXCursor parameter, int input) {
     const CXType type = clang_getCursorType(parameter);
-    const CXType value = type_named(fmt::format("value{}_t", input));
+    const CXType value = type_named(input == 0 ? "value_t" : fmt::format("value{}_t", input));
     const CXTypeKind kind = clang_getCanonicalType(type).kind;
     if (text(clang_getCursorSpelling(parameter)) == "index") {
       lose(parameter, "this parameter gets an element; the index comes after the elements");

@@ -17,7 +17,7 @@ constexpr auto types = std::to_array<TypeRow>({
      "as_float(0x7fc00000)"},
     {"f64", "float64 double fp64", 8, floating, Type::f64, "double", "-DBL_MAX", "DBL_MAX",
      "as_double(0x7ff8000000000000)"},
-    {"s8", "int8 i8", 1, sint, Type::s8, "char", "CHAR_MIN", "CHAR_MAX"},
+    {"s8", "int8", 1, sint, Type::s8, "char", "CHAR_MIN", "CHAR_MAX"},
     {"s16", "int16 i16", 2, sint, Type::s16, "short", "SHRT_MIN", "SHRT_MAX"},
     {"s32", "int32 i32", 4, sint, Type::s32, "int", "INT_MIN", "INT_MAX"},
     {"s64", "int64 i64", 8, sint, Type::s64, "long", "LONG_MIN", "LONG_MAX"},

@@ -35,8 +35,9 @@ acc_t acc_max(acc_t a, acc_t b) {
 // A scale is a power of two, so scaling by it is exact. It is the one at or below x's magnitude,
 // except that it and its inverse are always normal numbers.
 acc_t acc_scale(acc_t x) {
-  const acc_t power_of_two = as_acc(as_acc_bits(x) & as_acc_bits((acc_t)INFINITY));
-  return fmin(fmax(power_of_two, ACC_TINY), 1 / ACC_TINY);
+  const acc_t tiny = ACC_TINY;
+  return as_acc(clamp(as_acc_bits(x) & as_acc_bits((acc_t)INFINITY), as_acc_bits(tiny),
+                      as_acc_bits(1 / tiny)));
 }
 
 acc_t acc_inverse(acc_t scale) { return as_acc(2 * as_acc_bits((acc_t)1) - as_acc_bits(scale)); }

@@ -169,7 +169,8 @@ TEST_CASE("run does not copy the input on a CPU") {
   sum.run(std::span(src), std::span(&total, 1));
   CHECK(total == 100000);
   CHECK(spy.allocations.at(0).host == src.data());
-  CHECK(spy.allocations.at(0).flags == (CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR));
+  CHECK(spy.allocations.at(0).flags ==
+        (CL_MEM_READ_ONLY | CL_MEM_HOST_NO_ACCESS | CL_MEM_USE_HOST_PTR));
 }
 
 TEST_CASE("order deterministic gives the same bits every time") {

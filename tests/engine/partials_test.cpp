@@ -158,7 +158,7 @@ TEST_CASE("what does not belong to a partial result is refused, and leaves it as
   check_refused("has 0 inputs, but the piece has 1", [&] {
     partial.add(native().queue(), box({0, 0, 0}, {1, 1, 1}), {});
   });
-  bad[15] = std::byte{'2'};
+  bad[15] = std::byte{'3'};
   check_refused("a later clfold", [&] { partial.merge({bad}); });
   check_refused("ragged", [] {
     static_cast<void>(native().partial({.src = {.shape = {4}}, .segments = {{2}}}));

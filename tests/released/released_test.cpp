@@ -43,8 +43,8 @@ TEST_CASE("a tuning file opens, and its pins apply to its class") {
   TuningEntry& entry = tuning.entries[0];
   CHECK(entry.untuned_microseconds > entry.microseconds);
   CHECK(entry.candidates > 1);
-  entry.device = native().device().name;
-  const Engine engine({.target = entry.target, .tuning = tuning});
+  entry.device = Engine({.device = "cpu"}).device().name;
+  const Engine engine({.device = "cpu", .target = entry.target, .tuning = tuning});
   const ReductionDesc& desc = entry.problem.desc;
   const KernelConfig key = engine.plan(desc).phases.at(0).config;
   CHECK(key == plan(desc, engine.target(), entry.problem.pins).phases.at(0).config);
@@ -61,7 +61,7 @@ TEST_CASE("a bundle opens, and when it misses the error gives a command that reb
   CHECK(bundle.tuning().to_json() == Tuning::from_file(folder + "tuning.json").to_json());
   CHECK(bundle.kernels().at(0).binaries.at(0).format == "spirv");
 
-  const Words verify{"verify", folder + "tuned.json", "--target", "generic-cpu"};
+  const Words verify{"verify", folder + "tuned.json", "--target", "generic-cpu", "--device", "cpu"};
   CHECK(clfold(verify, {"CLFOLD_BUNDLE=" + old}).status == 0);
   const Outcome missed = clfold(verify, {"CLFOLD_BUNDLE=" + old, "CLFOLD_JIT=0"});
   const std::string message = missed.out + missed.err;
@@ -75,9 +75,10 @@ TEST_CASE("an old bundle is rebuilt with its problems and its tuning") {
   const Scratch scratch;
   const std::string rebuilt = scratch.path() / "new.bundle";
   const Words precompile{"precompile", folder + "app.bundle", "-o", rebuilt};
-  REQUIRE(clfold(precompile + Words{"--target", "local:generic-cpu"}).status == 0);
+  REQUIRE(clfold(precompile + Words{"--target", "local:generic-cpu", "--device", "cpu"}).status ==
+          0);
   CHECK(Bundle(rebuilt).tuning().entries.size() == 1);
-  const Words verify{"verify", folder + "tuned.json", "--target", "generic-cpu"};
+  const Words verify{"verify", folder + "tuned.json", "--target", "generic-cpu", "--device", "cpu"};
   CHECK(clfold(verify, {"CLFOLD_BUNDLE=" + rebuilt, "CLFOLD_JIT=0"}).status == 0);
 }
 

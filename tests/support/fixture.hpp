@@ -23,8 +23,8 @@ inline constexpr Real inf = std::numeric_limits<Real>::infinity();
 /// Whether CLFOLD_TEST_FULL asks for cross products in place of pairwise choices.
 bool full();
 
-/// Whether CLFOLD_TEST_LESSER_DEVICE says that the device has neither f64 nor 64-bit atomics, and
-/// may limit its loops. What needs those is then skipped.
+/// Whether CLFOLD_TEST_LESSER_DEVICE says that the device lacks f64, 64-bit atomics and subnormals,
+/// and may limit its loops. What needs those is then skipped.
 bool lesser_device();
 
 /// The device's own target, which is the CPU forms on a CPU.

@@ -1,6 +1,6 @@
 // log(sum(exp(x))), as top + log1p(sum * exp(peak - top)). The largest element is the top, and stays
-// out of the sum, where its own term of 1 would swallow the small ones. The peak is the largest of
-// the others. It stays finite: infinite elements then reach the sum as 0 or infinity, and never as
+// out of the sum, where its own term of 1 would swallow the small ones. The peak is no less than any
+// of the others. It stays finite: infinite elements then reach the sum as 0 or infinity, and never as
 // inf - inf.
 
 typedef struct {
@@ -29,7 +29,8 @@ NAME_state NAME_absorb(NAME_state s, const value_t x[TILE], const long index[TIL
     top = fmax(top, (acc_t)x[i]);
     peak = fmax(peak, others[i]);
   }
-  peak = fmin(peak, ACC_HIGHEST);
+  // A 16-bit result cannot show the error of a far term, so the top will do, and saves a comparison.
+  peak = fmin(sizeof(dst_t) == 2 ? fmax(top, s.peak) : peak, ACC_HIGHEST);
 #pragma unroll
   for (int i = 0; i < TILE; ++i) sum += acc_exp(others[i] - peak);
   return (NAME_state){top, peak, s.sum * acc_exp(s.peak - peak) + sum};

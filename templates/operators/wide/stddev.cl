@@ -8,6 +8,13 @@ typedef struct {
   acc_t scale;
 } NAME_state;
 
+// A number whose scale is the larger of these two's. A GPU compares doubles slowly, and one half of
+// their bits quickly.
+acc_t NAME_larger(acc_t a, acc_t b) {
+  if (sizeof(acc_t) == 4) return fmax(a, fabs(b));
+  return as_acc(max(as_acc_bits(a), as_acc_bits(b) & as_acc_bits((acc_t)INFINITY)));
+}
+
 // The moments at another scale.
 moments_t NAME_rescale(NAME_state s, acc_t scale) {
   const acc_t ratio = s.scale * acc_inverse(scale);
@@ -23,7 +30,7 @@ NAME_state NAME_map(value_t x, long index, moments_params params) {
 }
 
 NAME_state NAME_combine(NAME_state a, NAME_state b, moments_params params) {
-  const acc_t scale = fmax(a.scale, b.scale);
+  const acc_t scale = NAME_larger(a.scale, b.scale);
   return (NAME_state){moments_add(NAME_rescale(a, scale), NAME_rescale(b, scale)), scale};
 }
 
@@ -31,7 +38,7 @@ NAME_state NAME_absorb(NAME_state s, const value_t x[TILE], const long index[TIL
                        moments_params params) {
   acc_t largest = s.scale;
 #pragma unroll
-  for (int i = 0; i < TILE; ++i) largest = fmax(largest, acc_abs(x[i]));
+  for (int i = 0; i < TILE; ++i) largest = NAME_larger(largest, x[i]);
   const acc_t scale = acc_scale(largest);
   const moments_t tile = moments_of_tile(x, acc_inverse(scale));
   return (NAME_state){moments_add(NAME_rescale(s, scale), tile), scale};
