@@ -25,22 +25,23 @@ struct Law {
   std::string_view left;
   std::string_view right;
   std::size_t elements;  ///< that the sides name
+  Real tolerance = 1e-3L;
 };
 
 /// In the order of checks/laws.cl.
 constexpr auto laws = std::to_array<Law>({
-    {"identity", "combine(identity(), a)", "a", 1},
-    {"identity", "combine(a, identity())", "a", 1},
+    {"identity", "combine(identity(), a)", "a", 1, 1e-5L},
+    {"identity", "combine(a, identity())", "a", 1, 1e-5L},
+    {"identity", "combine(combine(identity(), identity()), a)", "a", 1, 1e-5L},
     {"commutativity", "combine(a, b)", "combine(b, a)", 2},
     {"associativity", "combine(combine(a, b), c)", "combine(a, combine(b, c))", 3},
     {"MERGE", "combine(a, b)", "the merge of their fields", 2},
     {"absorb", "absorb(e, {a, b, c, d})", "the five combined", 5},
 });
-constexpr std::size_t merge_law = 4;
+constexpr std::size_t merge_law = 5;
 constexpr std::size_t views = 3;
 constexpr std::size_t samples = 128;
 constexpr std::size_t sample_size = law_tile + 1;
-constexpr Real law_tolerance = 1e-3L;
 
 /// A value for each input of each element of each sample. Half of the samples have no negative
 /// value, since an operator that takes a logarithm would otherwise show only NaN.
@@ -64,6 +65,14 @@ std::vector<Values> draw_elements(const ReductionDesc& desc, const std::vector<B
       elements.push_back(element);
   }
   elements.resize(elements.size() / sample_size * sample_size);
+  // If an input has a NaN that reaches the operator, one sample has it too.
+  for (std::size_t i = 0; i < desc.input_count() && !desc.skip_nan && !elements.empty(); ++i) {
+    const TensorDesc& input = desc.input(i);
+    View::of(input).for_each([&](std::int64_t offset) {
+      const auto at = static_cast<std::size_t>(input.offset + offset) * size_of(input.type);
+      if (std::isnan(load(input.type, &inputs[i][at]))) elements[1][i] = NAN;
+    });
+  }
   return elements;
 }
 
@@ -115,11 +124,11 @@ class LawTrial {
     if (law == merge_law && (file_.merge == SecondaryAlg::none || types_.empty())) return "";
     for (std::size_t f = 0; law == merge_law && f < right.size(); ++f)
       right[f] = merged(file_.merge, a[f], right[f], types_[f]);
-    if (!types_.empty() && fields_agree(left, right, sample)) return "";
+    if (!types_.empty() && fields_agree(left, right, law, sample)) return "";
     // Other states can say one thing in several ways, as a mean and its pivot do.
     const bool one_way =
         types_.size() == 1 || (file_.merge != SecondaryAlg::none && !types_.empty());
-    if (!one_way && results_agree(side)) return "";
+    if (!one_way && results_agree(law, side)) return "";
     std::vector<std::string> named;
     for (std::size_t i = 0; i < laws.at(law).elements; ++i) {
       const Values element(
@@ -175,11 +184,19 @@ class LawTrial {
     return values;
   }
 
-  /// A float may cancel, so it is held against its largest value in any of the sample's states.
-  [[nodiscard]] bool fields_agree(const Values& left, const Values& right,
+  /// An identity makes no NaN, though it may absorb one, and swapping two states neither makes nor
+  /// loses one. With more states, an overflow in one order may.
+  static bool differ_in_nan(std::size_t law, Real left, Real right) {
+    if (laws.at(law).name == "identity") return std::isnan(left) && !std::isnan(right);
+    return laws.at(law).name == "commutativity" && std::isnan(left) != std::isnan(right);
+  }
+
+  /// A float may cancel, so it is held against its largest value in this law's states and in those
+  /// of the laws before it, which have fewer elements.
+  [[nodiscard]] bool fields_agree(const Values& left, const Values& right, std::size_t law,
                                   std::size_t sample) const {
     Values largest(left.size());
-    for (std::size_t side = 0; side < 2 * laws.size(); ++side) {
+    for (std::size_t side = 0; side < 2 * (law + 1); ++side) {
       const Values state = fields(2 * sample * laws.size() + side);
       for (std::size_t f = 0; f < state.size(); ++f) {
         if (checking::is_float(types_[f]) && std::isfinite(state[f]))
@@ -187,20 +204,24 @@ class LawTrial {
       }
     }
     for (std::size_t f = 0; f < left.size(); ++f) {
-      if (std::abs(left[f] - right[f]) > law_tolerance * largest[f]) return false;
+      if (std::abs(left[f] - right[f]) > laws.at(law).tolerance * largest[f] ||
+          differ_in_nan(law, left[f], right[f]))
+        return false;
     }
     return true;
   }
 
   /// Rounding can move an integer result by 1, and can decide whether one near a pole is finite.
-  [[nodiscard]] bool results_agree(std::size_t side) const {
+  [[nodiscard]] bool results_agree(std::size_t law, std::size_t side) const {
     const Values left = results(side);
     const Values right = results(side + 1);
     const bool truncates = !checking::is_float(result_type(output_)) && rounds(output_, config_);
     Real largest = 0;
     for (const Real x : left) largest = std::max(largest, std::isfinite(x) ? std::abs(x) : 0);
-    const Real slack = rounds(output_, config_) ? law_tolerance * largest + (truncates ? 1 : 0) : 0;
+    const Real slack =
+        rounds(output_, config_) ? laws.at(law).tolerance * largest + (truncates ? 1 : 0) : 0;
     return std::ranges::equal(left, right, [&](Real x, Real y) {
+      if (differ_in_nan(law, x, y)) return false;
       return !std::isfinite(x) || !std::isfinite(y) || std::abs(x - y) <= slack;
     });
   }

@@ -44,7 +44,8 @@ std::string find_difference(const Reduction& reduction, std::size_t output, cons
         continue;
       }
       return fmt::format(
-          "{} {} is {}, but {} in another order; combine must be associative and commutative",
+          "element {1} of {0} is {2}, but {3} in another order; combine must be associative and "
+          "commutative",
           reduction.desc().output(output).alg.name(), n, to_text(actual[n], dst.type),
           to_text(expected[n], dst.type));
     }

@@ -17,7 +17,7 @@ std::atomic<int> postponed_signal = 0;
 std::stop_source stop_requests;
 
 /// Ends by the signal itself, which tells a shell to stop its script too.
-void clean_up_and_end(int number) {
+[[noreturn]] void clean_up_and_end(int number) {
   leftovers().mutex.lock();  // for good, so that no other thread makes anything more
   for (const pid_t child : leftovers().children) {
     kill(child, SIGKILL);
@@ -30,6 +30,7 @@ void clean_up_and_end(int number) {
   std::signal(number, SIG_DFL);  // a driver's compiler may have set a handler
   pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
   std::raise(number);
+  std::_Exit(128 + number);  // the first process of a container survives the signal
 }
 
 }  // namespace

@@ -118,7 +118,7 @@ int dispatch(int argc, char** argv) {
   app.require_subcommand(0, 1);
   app.failure_message([](const CLI::App*, const CLI::Error& error) {
     return std::string("clfold: ") + error.what() +
-           "\nAdd --help for the flags. A list is one word, as in --axes 0,2.\n";
+           "\nAdd --help for the commands and their flags.\n";
   });
   Options options;
   int (*chosen)(const Options&) = nullptr;

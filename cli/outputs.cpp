@@ -1,3 +1,4 @@
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "commands.hpp"
@@ -33,6 +34,18 @@ bool are_one_file(const fs::path& output, const fs::path& other) {
   return fs::equivalent(output, other, absent);
 }
 
+/// In a sticky folder, such as /tmp, only a file's owner may replace it.
+bool can_replace(const fs::path& file) {
+  struct stat folder {};
+  struct stat earlier {};
+  if (stat(file.parent_path().c_str(), &folder) != 0 || !S_ISDIR(folder.st_mode) ||
+      access(file.parent_path().c_str(), W_OK) != 0)
+    return false;
+  const uid_t user = geteuid();
+  return (folder.st_mode & S_ISVTX) == 0 || stat(file.c_str(), &earlier) != 0 || user == 0 ||
+         user == earlier.st_uid || user == folder.st_uid;
+}
+
 }  // namespace
 
 void check_outputs(const std::vector<std::string>& outputs, const Options& options,
@@ -42,7 +55,7 @@ void check_outputs(const std::vector<std::string>& outputs, const Options& optio
     const fs::path file = file_behind(*output);
     if (fs::exists(file) && !fs::is_regular_file(file))
       refuse("{} cannot be written: it is not a regular file", *output);
-    if (!fs::is_directory(file.parent_path()) || access(file.parent_path().c_str(), W_OK) != 0)
+    if (!can_replace(file))
       refuse(
           "{} cannot be written; name a file in a folder that exists, and that you can write to, "
           "with -o",

@@ -6,6 +6,29 @@
 #include "strings.hpp"
 
 namespace clfold::cli {
+namespace {
+
+bool is_alg(const std::string& name) {
+  try {
+    parse_alg(name);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+/// Whether the word is one more item for the flag's list, and not a file.
+bool continues_list(const std::string& flag, const std::string& word) {
+  static const std::set<std::string_view> of_numbers{"--axes", "--shape", "--strides",
+                                                     "--dst-shape", "--dst-strides"};
+  const std::string first = split(word, ',').front();
+  const bool fits = flag == "--alg"
+                        ? is_alg(first)
+                        : of_numbers.contains(flag) && parse_integer<std::int64_t>(first);
+  return fits && !std::filesystem::exists(word);
+}
+
+}  // namespace
 
 std::string read_size(std::string& text) {
   std::map<std::string, double> units{{"b", 1}};
@@ -21,28 +44,18 @@ std::string read_size(std::string& text) {
 }
 
 std::vector<std::string> with_lists_joined(std::span<char*> typed) {
-  static const std::set<std::string_view> of_numbers{"--axes", "--shape", "--strides",
-                                                     "--dst-shape", "--dst-strides"};
-  const auto continues = [](std::string_view flag, const std::string& list,
-                            const std::string& word) {
-    const bool is_number = word.find_first_not_of("-,0123456789") == std::string::npos &&
-                           word.find_first_of("0123456789") != std::string::npos;
-    const auto is_alg = [&](Alg alg) {
-      return word == to_string(alg) || word.starts_with(std::string(to_string(alg)) + ',');
-    };
-    const bool fits =
-        of_numbers.contains(flag)
-            ? is_number
-            : flag == "--alg" && (list.ends_with(',') || std::ranges::any_of(all_algs(), is_alg));
-    return fits && (is_number || !word.starts_with('-')) && !std::filesystem::exists(word);
-  };
   std::vector<std::string> words;
+  std::string flag;  // whose value is the last word
   for (const std::string word : typed) {
-    if (words.size() < 2 || !continues(words[words.size() - 2], words.back(), word)) {
-      words.push_back(word);
-    } else {
+    if (continues_list(flag, word)) {
       words.back() += (words.back().ends_with(',') ? "" : ",") + word;
+      continue;
     }
+    const bool has_value = word.starts_with("--") && word.find('=') != std::string::npos;
+    const bool is_value =
+        !words.empty() && words.back().find('=') == std::string::npos && !word.starts_with("--");
+    flag = has_value ? word.substr(0, word.find('=')) : (is_value ? words.back() : "");
+    words.push_back(word);
   }
   return words;
 }

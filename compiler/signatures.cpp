@@ -5,6 +5,8 @@
 #include <map>
 #include <optional>
 
+#include "strings.hpp"
+
 namespace clfold {
 namespace {
 
@@ -15,32 +17,32 @@ std::string text(CXString string) { return clang_getCString(string); }
 /// The values that a scalar type holds.
 struct Range {
   bool is_float;
-  bool is_signed;
   long long digits;  ///< binary ones
 };
 
 std::optional<Range> range_of(CXType given) {
   const CXType type = clang_getCanonicalType(given);
   const long long bits = 8 * clang_Type_getSizeOf(type);
-  if (type.kind == CXType_Half) return Range{true, true, 11};
-  if (type.kind == CXType_Float) return Range{true, true, 24};
-  if (type.kind == CXType_Double) return Range{true, true, 53};
-  if (type.kind >= CXType_Char_U && type.kind <= CXType_UInt128) return Range{false, false, bits};
-  if (type.kind >= CXType_Char_S && type.kind <= CXType_Int128) return Range{false, true, bits - 1};
+  if (type.kind == CXType_Half) return Range{true, 11};
+  if (type.kind == CXType_Float) return Range{true, 24};
+  if (type.kind == CXType_Double) return Range{true, 53};
+  if (type.kind >= CXType_Char_U && type.kind <= CXType_UInt128) return Range{false, bits};
+  if (type.kind >= CXType_Char_S && type.kind <= CXType_Int128) return Range{false, bits - 1};
   return {};  // a bool is left out, since an operator that takes one wants only the truth
 }
 
-/// The compiler itself refuses a conversion between any types but scalars.
+/// An integer keeps its bits in any integer that is as wide, which a hash or an xor relies on.
+/// Types that are no scalars are left to the compiler.
 bool holds(CXType to, CXType from) {
   const std::optional<Range> a = range_of(to);
   const std::optional<Range> b = range_of(from);
-  return !a || !b ||
-         ((a->is_float || !b->is_float) && (a->is_signed || !b->is_signed) &&
-          a->digits >= b->digits);
+  if (!a || !b) return true;
+  if (!a->is_float && !b->is_float) return clang_Type_getSizeOf(to) >= clang_Type_getSizeOf(from);
+  return a->is_float && a->digits >= b->digits;
 }
 
 std::string plain_name(CXType type) {
-  return text(clang_getTypeSpelling(clang_getCanonicalType(type)));
+  return replace_all(text(clang_getTypeSpelling(clang_getCanonicalType(type))), "__private ", "");
 }
 
 class SignatureCheck {
@@ -65,6 +67,10 @@ class SignatureCheck {
                                         : CXType{};
   }
 
+  [[nodiscard]] CXType value_type(int input) const {
+    return type_named(input == 0 ? "value_t" : fmt::format("value{}_t", input));
+  }
+
   void lose(CXCursor where, const std::string& message) {
     losses_.push_back({clang_getCursorLocation(where), message});
   }
@@ -78,7 +84,7 @@ class SignatureCheck {
   /// The accumulator and double may round a wide integer, as they do for the built-in operators.
   void check_value(CXCursor parameter, int input) {
     const CXType type = clang_getCursorType(parameter);
-    const CXType value = type_named(input == 0 ? "value_t" : fmt::format("value{}_t", input));
+    const CXType value = value_type(input);
     const CXTypeKind kind = clang_getCanonicalType(type).kind;
     if (text(clang_getCursorSpelling(parameter)) == "index") {
       lose(parameter, "this parameter gets an element; the index comes after the elements");
@@ -101,10 +107,22 @@ class SignatureCheck {
       lose(parameter, fmt::format("this parameter gets the {}; declare it as long", what));
   }
 
+  /// C converts no array, and would read its bits as the other type.
+  void check_array(CXCursor parameter, Range expected, std::string_view name) {
+    const CXType type = clang_getCanonicalType(clang_getCursorType(parameter));
+    const std::optional<Range> range = range_of(
+        type.kind == CXType_Pointer ? clang_getPointeeType(type) : clang_getArrayElementType(type));
+    if (range &&
+        (range->is_float != expected.is_float || std::abs(range->digits - expected.digits) > 1))
+      lose(parameter, fmt::format("this parameter gets an array of {}; declare it so", name));
+  }
+
   void check(CXCursor function, std::string_view name) {
     const int count = clang_Cursor_getNumArguments(function) -
                       (declarations_.contains(op_ + "_params") && name != "_identity" ? 1 : 0);
-    if (name != "_finish") check_state(function, clang_getCursorResultType(function));
+    // identity may well return a narrow constant, and map a count of 1 or the element itself.
+    const CXType returned = clang_getCursorResultType(function);
+    if (name == "_combine" || name == "_absorb") check_state(function, returned);
     for (int i = 0; i < count; ++i) {
       const CXCursor parameter = clang_Cursor_getArgument(function, static_cast<unsigned>(i));
       if (name == "_map") {
@@ -113,6 +131,10 @@ class SignatureCheck {
         check_state(parameter, clang_getCursorType(parameter));
       } else if (name == "_finish") {
         check_number(parameter, "count");
+      } else if (i + 1 == count) {
+        check_array(parameter, {false, 63}, "long");
+      } else if (const std::optional<Range> element = range_of(value_type(i - 1))) {
+        check_array(parameter, *element, plain_name(value_type(i - 1)));
       }
     }
   }

@@ -25,8 +25,10 @@ bool is_tested(const DeviceFacts& facts) {
   });
 }
 
-/// Between them they take the main loops, remainders and edges of rows and columns, and a merge of
-/// groups. Raise the number in the question below with any change to them.
+/// Raise this with any change to the problems, so that earlier verdicts no longer count.
+constexpr int check_version = 1;
+
+/// Between them these take the main loops, remainders and edges of rows and columns, and a merge.
 std::vector<ReductionDesc> known_problems() {
   return {{.src = {Type::f32, {100}}},
           {.src = {Type::f32, {7, 2347}}, .axes = {1}},
@@ -67,8 +69,8 @@ void DriverCheck::require() {
   const std::scoped_lock lock(mutex_);
   const DeviceFacts& facts = binaries_.device.facts;
   if (!fault_) {
-    const std::string question = fmt::format("check 1 of the driver, by clfold {} for target {}",
-                                             version(), binaries_.target.name);
+    const std::string question = fmt::format("check {} of the driver, by clfold {} for target {}",
+                                             check_version, version(), binaries_.target.name);
     fault_ = binaries_.remembered(question, [&] {
       log_.info("checking {} {}, on which clfold has not been tested", facts.platform,
                 facts.driver);

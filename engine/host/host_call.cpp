@@ -83,7 +83,10 @@ void run_on_host(const detail::ReductionState& state, Call call,
   }
   if (!call.status) return;
   state.device().read(call.queue, status_buffer.get(), 0, status_bytes, {});
-  if (status.fault()) checking::check_lists(state.problem.desc, {hosts.begin(), hosts.end()});
+  if (!status.fault()) return;
+  checking::check_lists(state.problem.desc, {hosts.begin(), hosts.end()});
+  fail(ErrorCode::driver, "the device found a bad value in {}, which has none",
+       status.fault()->list);
 }
 
 }  // namespace clfold

@@ -8,9 +8,9 @@
 namespace clfold {
 namespace {
 
-/// A loop takes a turn even if it is skipped, so an element of a short run can take several.
+/// The most turns of loops that folding one element takes. Even a loop that is skipped takes one.
 constexpr std::int64_t turns_a_step = 5;
-/// Starting and finishing an output take as many turns as these steps.
+/// Starting and finishing an output take as long as folding this many elements.
 constexpr std::int64_t steps_an_output = 32;
 
 std::int64_t steps_a_group(const Phase& phase, const Target& target) {
@@ -36,8 +36,7 @@ void check_loop_limit(const Phase& phase, const Target& target, std::int64_t ste
     return;
   impossible(
       "this problem is too large for schedule {}, since the driver stops a work-item after {} "
-      "turns "
-      "of its loops; {}",
+      "turns of its loops; {}",
       to_string(phase.config.schedule), target.loop_limit,
       target.cpu ? "use target generic-gpu, or another device" : "use another device");
 }

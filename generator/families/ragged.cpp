@@ -85,16 +85,16 @@ void lay_out_lines(Phase& phase, const Request& request) {
 void fill_device(Phase& phase, const Request& request, std::int64_t steps,
                  std::int64_t worthwhile) {
   const KernelConfig& key = phase.config;
-  const std::int64_t turns =
-      3 * std::min<std::int64_t>(steps, INT64_MAX / 4);  // lists take longer than axes
-  const std::int64_t for_limit = fit_loop_limit(phase, request.target, turns);
+  // A step through ragged data loops as much as three elements of an axis do.
+  const std::int64_t elements = 3 * std::min<std::int64_t>(steps, INT64_MAX / 4);
+  const std::int64_t for_limit = fit_loop_limit(phase, request.target, elements);
   phase.groups = std::min<std::int64_t>(blocks_of(phase), 1 << 20);
   // Kernels count a split's steps in 32 bits, and a work-item's steps must suit its cascade.
   const std::int64_t needed =
       std::max(worthwhile / (rounds(key) ? 16384 : 1 << 20), steps >> 30) + 1;
   const std::int64_t wanted = std::min(worthwhile, grid_size(key, request.target) / phase.groups);
   phase.splits = std::min(std::max({wanted, needed, for_limit}), most_splits);
-  check_loop_limit(phase, request.target, turns);
+  check_loop_limit(phase, request.target, elements);
 }
 
 std::size_t workspace_part(const Nest& nest, std::int64_t count, std::int64_t bytes_each) {

@@ -145,7 +145,7 @@ std::string_view to_string(GlobalAcc global_acc) {
 Order parse_order(std::string_view text) { return parse_row<Order>(orders, text, "order"); }
 
 SecondaryAlg parse_secondary_alg(std::string_view text) {
-  return parse_row<SecondaryAlg>(secondary_algs, text, "secondary_alg");
+  return parse_row<SecondaryAlg>(secondary_algs, text, "the merge");
 }
 
 std::vector<KeyField> fields(const KernelConfig& config) {

@@ -7,10 +7,9 @@ namespace clfold {
 
 /// Rewrites OpenCL C, line for line, around two faults of Mesa's compiler:
 /// - Version 22 passes a struct by reference, so a function that changes its parameter changes the
-///   caller's variable. Each function now starts by copying such parameters.
-/// - Versions 22 to 25 drop a store to a struct that has padding, if only a copy of the whole
-/// struct
-///   reads it before the next store. Every field becomes volatile.
+///   caller's variable. So each function starts by copying such parameters.
+/// - Versions 22 to 25 do not count copying a padded struct as reading it. In `t.x = 1; a = t;
+///   t.x = 2;` they drop the first store. Every field therefore becomes volatile.
 std::string with_guarded_structs(std::string_view source);
 
 }  // namespace clfold

@@ -93,9 +93,6 @@ Prelude& Prelude::add_output(const KeyOutput& output, const KernelConfig& config
   const Type src = config.src_types.front();
   add_accumulator(output.acc_type,
                   kind == OperatorKind::selection && !is_float(src) ? src : output.acc_type);
-  const bool never_negative = info(src).kind == TypeRow::unsigned_integer &&
-                              info(output.acc_type).kind == TypeRow::unsigned_integer;
-  type("integer_t", never_negative ? "ulong" : "long");
   type("tile_sum_t", tile_sum_type(config.src_types.front(), output.acc_type));
   add_conversion(result_type(output), output.dst_type);
   define("ALL_SKIPPED_IS_NAN", kind == OperatorKind::selection || kind == OperatorKind::magnitude);

@@ -5,7 +5,8 @@ acc_t acc_highest(void) { return ACC_HIGHEST; }
 bool acc_isnan(acc_t x) { return false; }
 
 // OpenCL's abs would do, but PoCL gets it wrong for the lowest value.
-acc_t acc_abs(integer_t x) { return x < 0 ? -(ulong)x : x; }
+acc_t signed_abs(long x) { return x < 0 ? -(ulong)x : x; }
+#define acc_abs(x) ((__typeof__(x))-1 < 0 ? signed_abs(x) : (acc_t)(x))
 
 acc_t acc_add(acc_t a, acc_t b) { return (ulong)a + (ulong)b; }
 acc_t acc_mul(acc_t a, acc_t b) { return (ulong)a * (ulong)b; }

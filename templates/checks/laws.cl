@@ -1,7 +1,7 @@
 // Tries an operator's laws. Each work-item takes one sample, of TILE elements, and for each law makes
 // two states that should be equal.
 
-#define LAWS 6
+#define LAWS 7
 #define VIEWS 3
 
 // What the host compares: the state, and the results that it leads to alone and with other states.
@@ -33,11 +33,12 @@ kernel void try_laws(const global input_t *samples, global uint *states, global 
   const state_t sides[2 * LAWS] = {
       op_combine(op_identity(), a, params), a,
       op_combine(a, op_identity(), params), a,
+      op_combine(op_combine(op_identity(), op_identity(), params), a, params), a,
       ab, op_combine(b, a, params),
       op_combine(ab, c, params), op_combine(a, op_combine(b, c, params), params),
       ab, b,
       op_absorb(first, x, index, params), whole};
-  const long counts[LAWS] = {1, 1, 2, 3, 2, TILE + 1};
+  const long counts[LAWS] = {1, 1, 1, 2, 3, 2, TILE + 1};
   for (int side = 0; side < 2 * LAWS; ++side) {
     record_side(states + sample * 2 * LAWS * STATE_BYTES / 4, results + sample * 2 * LAWS * VIEWS,
                 side, sides[side], counts[side / 2], mapped[3], params);

@@ -94,7 +94,7 @@ TEST_CASE_FIXTURE(Folder, "an interrupted search saves what it has found") {
 
 TEST_CASE_FIXTURE(Folder, "what is plainly meant is accepted") {
   const Outcome spaced =
-      clfold({"run", "--alg", "min,", "max", "--axes", "0", "2", data, "--dst-type", "i32"});
+      clfold({"run", "--alg", "min,", "AMAX", "--axes=0", "2", data, "--dst-type", "i32"});
   CHECK(spaced.out == "min: [-6, -4, -2]\nmax: [1, 3, 5]\n");
   CHECK(spaced.err == "");
   CHECK(clfold(run + Words{"--chunk-size", "1.5M"}).out == "min: -6\nmax: 5\n");

@@ -156,7 +156,7 @@ TEST_CASE("a failed build writes no bundle, and says why") {
   check_failure(Words{"precompile", "-o", path, "--target", "arm"} + sum, 2, "'arm' is unknown");
   CHECK(std::filesystem::is_empty(scratch.path()));
   const std::string problems = scratch.write("p.json", to_json(any_sum));
-  check_failure({"precompile", problems, "-o", problems}, 2, "would replace the problems");
+  check_failure({"precompile", problems, "-o", problems}, 2, "would replace the input");
   CHECK_THROWS_AS(precompile({any_sum}, {.progress = [](auto, auto) { throw std::bad_cast(); }}),
                   std::bad_cast);
 }

@@ -171,7 +171,8 @@ TEST_CASE(
   CHECK(tuning.entries[1].untuned_microseconds > 0);
 
   const std::string problems = scratch.write("problems.json", R"({"alg": "sum", "shape": [9]})");
-  check_failure({"tune", problems, "-o", problems}, 2, "not a tuning file");
+  check_failure({"tune", problems, "-o", problems}, 2, "would replace the input");
+  check_failure({"tune", "--alg", "sum", "--shape", "9", "-o", problems}, 2, "not a tuning file");
   check_failure({"tune", "--alg", "sum", "--shape", "null", "-o", file}, 2, "");
 }
 

@@ -37,6 +37,8 @@ void check_breaks(const std::string& text, std::string_view law) {
 TEST_CASE("each broken law is named, although finish would hide it") {
   CHECK(broken_law({"mine", "#define mine_MERGE sum\n" + geometric}) == "");
   check_breaks(changed(geometric, "return 0", "return 1"), "identity");
+  check_breaks(changed(geometric, "return 0", "return NAN"), "identity");
+  check_breaks(changed(geometric, "a + b", "a == 0 && b == 0 ? NAN : a + b"), "identity");
   check_breaks(changed(geometric, "a + b", "(a + b) / 2"), "identity");
   check_breaks(changed(geometric, "a + b", "a == 0 ? b : a"), "commutativity");
   check_breaks(changed(geometric, "a + b", "a * b == 0 ? a + b : (a + b) / 2"), "associativity");
@@ -77,12 +79,24 @@ TEST_CASE("verify tests the laws on the user's own files") {
   CHECK(outcome.out.find("000), b = map(") != std::string::npos);
 }
 
+TEST_CASE("a maximum that keeps NaN on one side only is found, if the input has a NaN") {
+  const std::string text =
+      changed(changed(geometric, "a + b", "a > b ? a : b"), "log((acc_t)x)", "fabs(x)");
+  const Reduction reduction =
+      native().create({.alg = Operator("mine", text), .src = {Type::f32, {3}}});
+  const auto law = [&](const Values& values) {
+    return checking::find_broken_law(native(), reduction, {encode(values, Type::f32)});
+  };
+  CHECK(law({1, 2, 3}) == "");
+  CHECK(law({1, 2, NAN}).starts_with("mine breaks the law of commutativity"));
+}
+
 bool lacks_checker() { return !std::filesystem::exists(WORKERS_PATH "/clfold-checker"); }
 
 TEST_CASE("a signature that loses values is refused, by file and line" *
           doctest::skip(lacks_checker())) {
   const auto create = [](Type type, std::string_view from, std::string_view to) {
-    const Operator op("mine", "typedef int whole;" + changed(geometric, from, to), "my/mine.cl");
+    const Operator op("mine", "typedef int mine_int;" + changed(geometric, from, to), "my/mine.cl");
     return [=] {
       static_cast<void>(native().create({.alg = op, .src = {type, {9}}, .dst = {Type::f32}}));
     };
@@ -91,15 +105,25 @@ TEST_CASE("a signature that loses values is refused, by file and line" *
   check_refused(
       "my/mine.cl:4:25: error: this parameter gets elements of type float, which int cannot",
       create(Type::f32, map, "int x, long index"));
-  check_refused("which int cannot hold", create(Type::u32, map, "whole x, long index"));
+  check_refused("which int cannot hold", create(Type::s64, map, "mine_int x, long index"));
   for (const Type type : {Type::f32, Type::s32})
     check_refused("the index comes after", create(type, map, "long index, value_t x"));
   check_refused("gets the index; declare it as long", create(Type::s32, map, "long i, value_t x"));
   check_refused("gets the count", create(Type::f32, "long count", "short count"));
   check_refused("int cannot hold a state", create(Type::f32, "mine_state a", "int a"));
-  check_refused("int cannot hold a state",
-                create(Type::f32, "mine_state mine_map", "int mine_map"));
+  check_refused("gets an array of float", create(Type::f32, "result_t mine_finish",
+                                                 "mine_state mine_absorb(mine_state s, const int "
+                                                 "x[TILE], const long index[TILE]) { return s; }"
+                                                 "result_t mine_finish"));
+  CHECK_NOTHROW(create(Type::s32, map, "uint x, long index")());
   CHECK_NOTHROW(create(Type::s32, map, "int x, int index")());
+}
+
+TEST_CASE("acc_abs takes the sign from its argument, whatever the source's type") {
+  const Operator distance("mine", changed(changed(geometric, "log((acc_t)x)", "acc_abs(x - 128)"),
+                                          "exp(s / count)", "s"));
+  check_values({native()}, {.alg = distance, .src = {Type::u8, {2}}}, encode({100, 130}, Type::u8),
+               {30});
 }
 
 TEST_CASE("a fractional operator's result is f64 for integers" * doctest::skip(lesser_device())) {

@@ -54,7 +54,7 @@ TEST_CASE("what is plainly no operator is refused with no compiler, by file and 
       {changed("typedef", "/* typedef"), "my/range.cl:3: this comment has no end"},
       {"#include \"x.h\"\n" + good(), "my/range.cl:1: an operator is one file"},
       {"#define range_MERGE both\n" + good(),
-       "my/range.cl:1: range_MERGE: secondary_alg 'both' is unknown"},
+       "my/range.cl:1: range_MERGE: the merge 'both' is unknown"},
       {"#define range_MERGE min\n" + changed("acc_t low,", "long low; float"),
        "every field of range_state to have one type"},
       {changed("low, high", "low, high, more[31]"),

@@ -12,7 +12,7 @@ acc_t NAME_finite(acc_t x) { return fmin(fmax(x, -ACC_HIGHEST), ACC_HIGHEST); }
 NAME_state NAME_identity(void) { return (NAME_state){-INFINITY, -ACC_HIGHEST, 0}; }
 NAME_state NAME_map(value_t x, long index) { return (NAME_state){x, -ACC_HIGHEST, 0}; }
 
-// Where two meet for the top, acc_min hands any NaN on to the sum.
+// The lower of the two tops joins the sum. acc_min passes a NaN on to it.
 NAME_state NAME_combine(NAME_state a, NAME_state b) {
   const acc_t other = acc_min(a.top, b.top);
   const acc_t peak = fmin(fmax(other, fmax(a.peak, b.peak)), ACC_HIGHEST);

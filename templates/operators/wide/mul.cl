@@ -26,7 +26,7 @@ NAME_state NAME_combine(NAME_state a, NAME_state b) {
   return NAME_of(a.mantissa * b.mantissa, a.exponent + b.exponent);
 }
 
-// The mantissas of five subnormals can multiply without underflow, but not those of six.
+// In f32 the mantissas of six subnormals would underflow, so the product is split after every four.
 NAME_state NAME_absorb(NAME_state s, const value_t x[TILE], const long index[TILE]) {
   acc_t product = s.mantissa;
   int exponent = 0;

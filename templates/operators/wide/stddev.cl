@@ -8,8 +8,8 @@ typedef struct {
   acc_t scale;
 } NAME_state;
 
-// A number whose scale is the larger of these two's. A GPU compares doubles slowly, and one half of
-// their bits quickly.
+// A number whose scale is the larger of the scales of a and b. In f64 a GPU compares exponents much
+// faster than whole values.
 acc_t NAME_larger(acc_t a, acc_t b) {
   if (sizeof(acc_t) == 4) return fmax(a, fabs(b));
   return as_acc(max(as_acc_bits(a), as_acc_bits(b) & as_acc_bits((acc_t)INFINITY)));
