@@ -78,7 +78,7 @@ std::vector<TimedCall> Benchmark::plain_reads(std::size_t bytes) {
   const auto group_size = static_cast<std::size_t>(std::min(target.max_group_size, 256));
   std::vector<TimedCall> reads;
   for (const int per_unit : {1, 2, 4, 8, 32, 128}) {
-    const auto groups = static_cast<std::size_t>(per_unit * target.compute_units);
+    const auto groups = static_cast<std::size_t>(std::int64_t{per_unit} * target.compute_units);
     reads.emplace_back([=, this](std::size_t i) {
       Buffer source = unwrap(readable_[i % readable_.size()].memory.buffer());
       Buffer sink = unwrap(sink_.memory.buffer());

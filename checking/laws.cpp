@@ -150,8 +150,8 @@ class LawTrial {
 
  private:
   static std::string text_of(const Values& values, const std::vector<Type>& types) {
-    std::vector<std::string> texts;
-    for (std::size_t i = 0; i < values.size(); ++i) texts.push_back(to_text(values[i], types[i]));
+    std::vector<std::string> texts(values.size());
+    for (std::size_t i = 0; i < values.size(); ++i) texts[i] = to_text(values[i], types[i]);
     return fmt::format("{}", fmt::join(texts, ", "));
   }
 
@@ -159,9 +159,10 @@ class LawTrial {
   [[nodiscard]] std::vector<Type> scalar_types() const {
     std::vector<Type> types;
     for (const Field& field : file_.state.value_or(Fields()))
-      types.insert(types.end(),
-                   static_cast<std::size_t>(field.lanes * field.elements * field.copies),
-                   resolve(field.type, output_, config_));
+      types.insert(
+          types.end(),
+          static_cast<std::size_t>(std::int64_t{field.lanes} * field.elements * field.copies),
+          resolve(field.type, output_, config_));
     const bool uniform = std::ranges::adjacent_find(types, std::not_equal_to()) == types.end();
     const auto is_scalar = [](const Field& field) { return field.lanes * field.copies == 1; };
     return uniform || std::ranges::all_of(*file_.state, is_scalar) ? types : std::vector<Type>();

@@ -28,7 +28,7 @@ class CallersSink final : public spdlog::sinks::base_sink<spdlog::details::null_
  public:
   explicit CallersSink(LogSink callers) : sink_(std::move(callers)) {}
 
- private:
+ protected:
   void sink_it_(const spdlog::details::log_msg& message) override {
     const auto row = std::ranges::find(levels, message.level, &LevelRow::level) - levels.begin();
     try {
@@ -38,6 +38,7 @@ class CallersSink final : public spdlog::sinks::base_sink<spdlog::details::null_
   }
   void flush_() override {}
 
+ private:
   LogSink sink_;
 };
 

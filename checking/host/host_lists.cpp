@@ -65,30 +65,30 @@ void check_lists(const ReductionDesc& desc, const Buffers& inputs) {
   if (list_names(desc).empty()) return;
   const std::vector<TensorDesc> tensors = call_inputs(desc);
   const std::int64_t rows = broadcast(desc, 0).shape[0];
-  const std::int64_t entries = desc.indices ? desc.indices->count : rows;
   std::size_t input = desc.input_count();
-  for (const std::string_view name : list_names(desc)) {
+  const auto check = [&](std::string_view name, std::int64_t most, const std::string& why) {
     const TensorDesc& list = tensors[input];
     const std::byte* values = inputs[input++].data();
     const auto size = static_cast<std::int64_t>(size_of(list.type));
     const auto load_value = scalar_type(list.type).load;
     const bool rising = name == "segments";
-    const std::int64_t most = rising ? entries : (desc.keys ? desc.keys->bins : rows) - 1;
     Real least = 0;
     for (std::int64_t at = 0; at < list.shape[0]; ++at) {
       const Real value = load_value(values + at * size);
-      if (value >= least && value <= static_cast<Real>(most)) {
-        least = rising ? value : 0;
-        continue;
+      if (value < least || value > static_cast<Real>(most)) {
+        refuse("{}[{}] is {}; use {} to {}{}", name, at, to_text(value, list.type),
+               to_text(least, list.type), most, why);
       }
-      const std::string start =
-          fmt::format("{}[{}] is {}; use {} to {}", name, at, to_text(value, list.type),
-                      to_text(least, list.type), most);
-      if (!rising) refuse("{}, one for each {}", start, desc.keys ? "bin" : "row of the source");
-      refuse("{}: offsets may not fall, nor pass the number of {}", start,
-             desc.indices ? "indices" : "rows");
+      if (rising) least = value;
     }
+  };
+  const std::string order = ": offsets may not fall, nor pass the number of ";
+  if (desc.segments && !desc.indices) check("segments", rows, order + "rows");
+  if (desc.indices) {
+    check("segments", desc.indices->count, order + "indices");
+    check("indices", rows - 1, ", one for each row of the source");
   }
+  if (desc.keys) check("keys", desc.keys->bins - 1, ", one for each bin");
 }
 
 RowGroups::RowGroups(const ReductionDesc& desc, const Buffers& inputs) {

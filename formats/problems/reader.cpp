@@ -113,6 +113,22 @@ void check_keys(const json& object) {
   }
 }
 
+void set_for_each(ReductionDesc& desc, const OperandKey& key, const json& list) {
+  const std::size_t count = key.of_output() ? desc.output_count() : desc.input_count();
+  if (list.size() != 1 && list.size() != count) {
+    refuse("{} has {} values for {} {}; give one for each, or one for all", key.name, list.size(),
+           count, key.of_output() ? "outputs" : "inputs");
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    const json& value = list[i % list.size()];
+    if (value.is_null()) continue;
+    within(key.name, [&] {
+      key.of_output() ? set_tensor_field(dst_of(desc, i), key.field, value)
+                      : set_tensor_field(input_of(desc, i), key.field, value);
+    });
+  }
+}
+
 /// There are as many inputs as the operators take, or as a key has values for.
 void set_operands(ReductionDesc& desc, const json& object, const std::vector<Operator>& operators) {
   desc.alg = operators.front();
@@ -128,21 +144,7 @@ void set_operands(ReductionDesc& desc, const json& object, const std::vector<Ope
   if (inputs > max_inputs) refuse("there are {} inputs; the limit is {}", inputs, max_inputs);
   desc.more_inputs.resize(inputs - 1);
   for (const OperandKey& key : operand_keys) {
-    if (!lists.contains(key.name)) continue;
-    const json& list = lists[key.name];
-    const std::size_t count = key.of_output() ? operators.size() : inputs;
-    if (list.size() != 1 && list.size() != count) {
-      refuse("{} has {} values for {} {}; give one for each, or one for all", key.name, list.size(),
-             count, key.of_output() ? "outputs" : "inputs");
-    }
-    for (std::size_t i = 0; i < count; ++i) {
-      const json& value = list[i % list.size()];
-      if (value.is_null()) continue;
-      within(key.name, [&] {
-        key.of_output() ? set_tensor_field(dst_of(desc, i), key.field, value)
-                        : set_tensor_field(input_of(desc, i), key.field, value);
-      });
-    }
+    if (lists.contains(key.name)) set_for_each(desc, key, lists[key.name]);
   }
 }
 

@@ -105,7 +105,7 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t block
     state_t states[LEVELS * VECT_SIZE];
     fold_share(src, launch, start, line, shifts, states);
     // The rows after the last whole stack.
-    if (stack > 1 && !planes && line == 0 && get_group_id(1) == 0 && column < launch->edge) {
+    if (!planes && stack > 1 && line == 0 && get_group_id(1) == 0 && column < launch->edge) {
       const place_t place = locate_reduced(launch, start, launch->positions);
 #pragma unroll VECT_SIZE
       for (int v = 0; v < VECT_SIZE; ++v) {

@@ -92,7 +92,7 @@ TEST_CASE("under a loop limit each work-item gets little to do, or the problem i
   target.loop_limit = 65535;
   for (const int axis : {0, 1}) {
     const Phase phase = plan({.src = {Type::s32, {4000, 40000}}, .axes = {axis}}, target).phases[0];
-    CHECK(4000 * 40000 / phase.groups / phase.splits < target.loop_limit / 5);
+    CHECK(std::int64_t{4000} * 40000 / phase.groups / phase.splits < target.loop_limit / 5);
   }
   check_refused("stops a work-item after 65535 turns", [&] {
     plan({.src = {Type::s8, {1 << 30}}}, target);

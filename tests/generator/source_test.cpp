@@ -72,6 +72,14 @@ TEST_CASE("a plain sum is short, and has no branch or function that it cannot ru
   CHECK_MESSAGE(outcome.status == 0, outcome.err);
 }
 
+ReductionDesc grouped_problem(Grouping grouping, Schedule schedule) {
+  if (grouping == Grouping::axes) return problem_for(schedule, Type::f32);
+  ReductionDesc desc{.src = {Type::f32, {99999}}};
+  if (grouping == Grouping::segments) desc.segments = {9};
+  if (grouping == Grouping::keys) desc.keys = {9};
+  return desc;
+}
+
 TEST_CASE("no schedule's source has a condition that the key decides") {
   const std::string constant = R"(!?[A-Z_]{4,}( [=!<>]=? \d+)?)";
   const std::regex decided(R"(if \()" + constant + R"(\)|([(,]| =|return) ?)" + constant +
@@ -80,10 +88,7 @@ TEST_CASE("no schedule's source has a condition that the key decides") {
     const Target target = parse_target(name);
     for (const Grouping grouping : {Grouping::axes, Grouping::segments, Grouping::keys}) {
       for (const Schedule schedule : schedules_for(grouping, target)) {
-        ReductionDesc desc{.src = {Type::f32, {99999}}};
-        if (grouping == Grouping::axes) desc = problem_for(schedule, Type::f32);
-        if (grouping == Grouping::segments) desc.segments = {9};
-        if (grouping == Grouping::keys) desc.keys = {9};
+        const ReductionDesc desc = grouped_problem(grouping, schedule);
         std::istringstream source(generate(plan(desc, target, {.schedule = schedule}), target));
         for (std::string line; std::getline(source, line);) {
           if (!line.starts_with("#") && !line.starts_with("//"))

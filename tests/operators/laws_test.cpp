@@ -2,6 +2,8 @@
 // signatures.
 #include "laws.hpp"
 
+#include <numbers>
+
 #include "process.hpp"
 
 namespace clfold::test::laws_test {
@@ -130,7 +132,7 @@ TEST_CASE("a fractional operator's result is f64 for integers" * doctest::skip(l
   const Operator mine("mine", "#define mine_FRACTIONAL\n" + geometric);
   CHECK(destination({.alg = mine, .src = {Type::f16}}).type == Type::f16);
   check_values({native()}, {.alg = mine, .src = {Type::s32, {2}}}, encode({1, 2}, Type::s32),
-               {std::sqrt(2.0L)}, 1e-14L);
+               {std::numbers::sqrt2_v<Real>}, 1e-14L);
 }
 
 TEST_SUITE_END();

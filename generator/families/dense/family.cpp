@@ -35,7 +35,7 @@ void check_dense(const KernelConfig& config) {
 /// and rounds: the cells are no more precise than that, so each takes only a few additions.
 bool has_one_slot(const KernelConfig& config) {
   return config.global_acc == GlobalAcc::atomic &&
-         !(rounds(config) && field_type(config) == Type::f64);
+         (!rounds(config) || field_type(config) != Type::f64);
 }
 
 /// The states that each output has in the workspace.

@@ -73,7 +73,7 @@ std::vector<Merge> merges_of(const KernelConfig& config, const Request& request)
   if (!request.target.groups_synchronize)
     return {{GlobalAcc::two_pass, "two_pass: this target promises no ordering between groups"}};
   const bool has_atomics = atomic_obstacle(config, request.target).empty();
-  if (has_atomics && !(request.order == Order::deterministic && rounds(config)))
+  if (has_atomics && (request.order != Order::deterministic || !rounds(config)))
     return {{GlobalAcc::atomic, "atomic: groups accumulate into cells, in one launch"}};
   std::vector<Merge> merges{
       {GlobalAcc::ordered, has_atomics ? "ordered: the result must not depend on timing"
