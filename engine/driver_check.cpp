@@ -15,7 +15,6 @@ struct TestedDriver {
 constexpr auto tested_drivers = std::to_array<TestedDriver>({
     {"NVIDIA CUDA", "580."},
     {"Portable Computing Language", "3.1"},
-    {"Portable Computing Language", "7.1"},
     {"Oclgrind", "Oclgrind 21.10"},
 });
 
