@@ -16,6 +16,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)  # folders compile side by side
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # A folder's files compile in batches, which takes under half the time. g++ then mistakes each for a
 # header that has private types.

@@ -26,7 +26,6 @@ add_library(clfold_trouble MODULE support/trouble.cpp)
 target_include_directories(clfold_trouble PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(clfold_trouble PRIVATE clfold_opencl ${CMAKE_DL_LIBS})
 set_target_properties(clfold_trouble PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_dependencies(clfold_tests clfold_tool clfold_trouble)
 
 foreach(suite IN LISTS suites)
   add_test(NAME ${suite} COMMAND clfold_tests --test-suite=${suite} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
