@@ -137,7 +137,7 @@ class LawTrial {
       named.push_back(fmt::format("{} = map({})", "abcde"[i], text_of(element, config_.src_types)));
     }
     const auto shown = [&](const Values& state, std::size_t number) {
-      if (!types_.empty()) return "{" + text_of(state, types_) + "}";
+      if (!types_.empty()) return fmt::format("{{{}}}", text_of(state, types_));
       return "a state whose results are " +
              text_of(results(number), std::vector(views, result_type(output_)));
     };

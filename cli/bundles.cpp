@@ -29,7 +29,7 @@ int list(const Bundle& bundle) {
     std::cout << fmt::format("kernel   {} for {}\n  {}\n", kernel.name, kernel.target, kernel.key);
     for (const BundleBinary& binary : kernel.binaries) {
       std::cout << fmt::format("  {}, {} bytes, for {}\n", binary.format, binary.bytes.size(),
-                               replace_all(std::string(binary.built_for), "\n", " "));
+                               replace_all(binary.built_for, "\n", " "));
     }
   }
   return 0;
@@ -43,7 +43,7 @@ int extract(const Bundle& bundle, const fs::path& folder) {
   if (const Tuning tuning = bundle.tuning(); !tuning.entries.empty())
     tuning.save(folder / "bundled-tuning.json");
   for (const BundleKernel& kernel : bundle.kernels()) {
-    const std::string target = replace_all(std::string(kernel.target), ":", "-");
+    const std::string target = replace_all(kernel.target, ":", "-");
     fs::create_directories(folder / target);
     write_whole(folder / target / fmt::format("{}.cl", kernel.name), kernel.source);
     for (const BundleBinary& binary : kernel.binaries) {

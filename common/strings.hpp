@@ -26,10 +26,13 @@ inline std::vector<std::string> split(std::string_view text, char separator) {
   return parts;
 }
 
-inline std::string replace_all(std::string text, std::string_view part, std::string_view with) {
-  for (std::size_t at = 0; (at = text.find(part, at)) != std::string::npos; at += with.size())
-    text.replace(at, part.size(), with);
-  return text;
+inline std::string replace_all(std::string_view text, std::string_view part,
+                               std::string_view with) {
+  std::string result;
+  for (std::size_t at = 0; (at = text.find(part)) != std::string_view::npos;
+       text.remove_prefix(at + part.size()))
+    result.append(text.substr(0, at)).append(with);
+  return result.append(text);
 }
 
 /// Returns nothing unless all of the text is one number that the type holds.

@@ -120,8 +120,10 @@ std::string write(KernelWriter& writer) {
 std::span<const DenseSchedule* const> table() { return dense_table; }
 
 const DenseSchedule& schedule_of(const KernelConfig& config) {
-  return **std::ranges::find(dense_table, config.schedule,
-                             [](const DenseSchedule* each) { return each->row.id; });
+  for (const DenseSchedule* each : dense_table) {
+    if (each->row.id == config.schedule) return *each;
+  }
+  refuse("schedule {} is not of the dense family", to_string(config.schedule));
 }
 
 std::size_t workspace_bytes(const Phase& phase) {
