@@ -22,8 +22,9 @@ endfunction()
 function(clfold_embed target output folder)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*.cl)
   set(script ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+  string(MD5 names "${files}")  # changes the command when a file is moved or removed
   add_custom_command(OUTPUT ${output} DEPENDS ${files} ${script} VERBATIM
-    COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DOUTPUT=${output} -P ${script})
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DOUTPUT=${output} -DNAMES=${names} -P ${script})
   target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${output})
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()

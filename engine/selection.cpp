@@ -73,7 +73,7 @@ Target target_for(const DeviceFacts& facts, std::string_view name) {
   target.local_memory_bytes = std::min(target.local_memory_bytes, facts.local_memory_bytes);
   target.parameter_bytes = std::min(target.parameter_bytes, facts.parameter_bytes);
   target.loop_limit = facts.loop_limit;
-  target.guarded_structs = facts.mesa;
+  target.mesa_guards = facts.mesa;
   target.f64 = facts.f64;
   target.atomics64 = facts.atomics64 || back_end_of(target).full_featured;
   if (back_end_of(target).driver_subgroups) {

@@ -19,7 +19,7 @@ std::string as_written(KernelConfig config, const KeyOutput& output, Target targ
   config.outputs = {output};
   config.secondary_alg = plain_merge(config);
   if (!OperatorFile::of(output.alg).uses_power) config.power = Power::none;
-  target.guarded_structs = false;
+  target.mesa_guards = false;
   return generate(config, target);
 }
 

@@ -73,30 +73,35 @@ int choose_index_bits(const Nest& nest, const Pins& pins, std::int64_t count) {
   return pins.index_bits.value_or(64);
 }
 
-void choose_ranks(KernelConfig& config, std::size_t kept, std::size_t reduced, const Pins& pins) {
+void choose_ranks(KernelConfig& config, std::size_t kept, std::size_t reduced,
+                  const Request& request) {
   if (kept == 1 && reduced == 1) {
     config.kept_rank = config.reduced_rank = 1;
+  } else if (request.policy.even_ranks != 0) {
+    config.kept_rank = static_cast<int>(kept + kept % 2);
+    config.reduced_rank = reduced == 1 ? 1 : static_cast<int>(reduced + reduced % 2);
   } else if (kept <= 4 && reduced <= 4 && config.index_bits == 32) {
     config.kept_rank = 4;
     config.reduced_rank = reduced == 1 ? 1 : 4;
   } else {
     config.kept_rank = config.reduced_rank = max_rank;
-    config.index_bits = pins.index_bits.value_or(64);
+    config.index_bits = request.pins.index_bits.value_or(64);
   }
 }
 
-KernelConfig sized_key(KernelConfig what, std::size_t kept, int index_bits, const Pins& pins) {
-  what.index_bits = pins.index_bits.value_or(index_bits);
-  choose_ranks(what, kept, 1, pins);
+KernelConfig sized_key(KernelConfig what, std::size_t kept, int index_bits,
+                       const Request& request) {
+  what.index_bits = request.pins.index_bits.value_or(index_bits);
+  choose_ranks(what, kept, 1, request);
   what.reduced_rank = 1;
   return what;
 }
 
 std::vector<KernelConfig> sized_keys(const KernelConfig& what, const Bounds& bounds,
-                                     const Pins& pins) {
+                                     const Request& request) {
   std::vector<KernelConfig> all;
   for (std::size_t kept = 1; kept <= bounds.kept_rank; ++kept) {
-    for (const int index_bits : {32, 64}) all.push_back(sized_key(what, kept, index_bits, pins));
+    for (const int index_bits : {32, 64}) all.push_back(sized_key(what, kept, index_bits, request));
   }
   return all;
 }

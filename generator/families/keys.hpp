@@ -49,13 +49,14 @@ std::int64_t grid_size(const KernelConfig& config, const Target& target);
 int choose_index_bits(const Nest& nest, const Pins& pins, std::int64_t count);
 
 /// Rounds the ranks of a nest up to one of a few, so that few kernels serve all shapes.
-void choose_ranks(KernelConfig& config, std::size_t kept, std::size_t reduced, const Pins& pins);
+void choose_ranks(KernelConfig& config, std::size_t kept, std::size_t reduced,
+                  const Request& request);
 
 /// Gives a key the index width and the ranks for a nest with one reduced axis.
-KernelConfig sized_key(KernelConfig what, std::size_t kept, int index_bits, const Pins& pins);
+KernelConfig sized_key(KernelConfig what, std::size_t kept, int index_bits, const Request& request);
 /// The same for each index width and kept rank within the bounds.
 std::vector<KernelConfig> sized_keys(const KernelConfig& what, const Bounds& bounds,
-                                     const Pins& pins);
+                                     const Request& request);
 
 int usual_group_size(const ScheduleRow& schedule, const Request& request);
 

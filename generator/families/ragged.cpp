@@ -12,10 +12,10 @@ namespace clfold {
 
 std::int64_t columns_of(const Nest& nest) { return volume(nest.kept) / nest.kept.back().extent; }
 
-KernelConfig sized_key(const KernelConfig& what, Nest nest, const Pins& pins) {
+KernelConfig sized_key(const KernelConfig& what, Nest nest, const Request& request) {
   const std::int64_t steps = nest.reduced.front().extent + nest.kept.back().extent;
   nest.reduced.front().extent = nest.source_rows;
-  return sized_key(what, nest.kept.size(), choose_index_bits(nest, pins, steps), pins);
+  return sized_key(what, nest.kept.size(), choose_index_bits(nest, request.pins, steps), request);
 }
 
 KernelConfig ragged_key(KernelConfig config, bool vectors, const Request& request) {

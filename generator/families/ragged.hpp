@@ -19,7 +19,7 @@ inline constexpr std::int64_t least_rounds = 2;
 std::int64_t columns_of(const Nest& nest);
 
 /// Gives a key the ranks and the index_bits for a nest.
-KernelConfig sized_key(const KernelConfig& what, Nest nest, const Pins& pins);
+KernelConfig sized_key(const KernelConfig& what, Nest nest, const Request& request);
 
 /// Completes a sized key that has its schedule and merge.
 KernelConfig ragged_key(KernelConfig config, bool vectors, const Request& request);

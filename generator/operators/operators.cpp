@@ -11,9 +11,9 @@
 namespace clfold {
 namespace {
 
-/// An operator's code is templates/operators/NAME.cl. A form is a file that replaces that code in
-/// some kernels. Several operators may share a form, so it has NAME where the operator's name goes,
-/// and a `finish` for each of them.
+/// An operator's code is templates/operators/NAME.cl. A form is a file that
+/// replaces that code in some kernels. Several operators may share a form, so it has NAME where the
+/// operator's name goes, and a `finish` for each of them.
 struct OperatorRow {
   std::string_view name;
   std::string_view aliases;
@@ -22,11 +22,16 @@ struct OperatorRow {
   std::string_view bytes{};         ///< its form in operators/bytes/, for one-byte elements
   /// Whether floats of these types take its form in operators/wide/, which has a larger state.
   bool (*wide)(Type src, Type acc) = nullptr;
+  std::string_view folder{};  ///< of its own code, within templates/operators/
 };
 
 bool always(Type /*src*/, Type /*acc*/) { return true; }
 bool squares_can_overflow(Type src, Type acc) {
   return src == Type::bf16 || size_of(src) >= size_of(acc);
+}
+
+constexpr OperatorRow norm_row(std::string_view name) {
+  return {name, "", OperatorKind::statistic, "norm", "", nullptr, "norms/"};
 }
 
 constexpr auto operators = std::to_array<OperatorRow>({
@@ -45,10 +50,10 @@ constexpr auto operators = std::to_array<OperatorRow>({
     {"stddev", "std", OperatorKind::statistic, "variance", "variance", squares_can_overflow},
     {"logsumexp", "", OperatorKind::statistic, "", "", always},
     {"dot", "", OperatorKind::arithmetic, "dot"},
-    {"norm_lp_max", "", OperatorKind::statistic, "norm"},
-    {"norm_lp_sum", "", OperatorKind::statistic, "norm"},
-    {"norm_lp_power_p_max", "", OperatorKind::statistic, "norm"},
-    {"norm_lp_power_p_sum", "", OperatorKind::statistic, "norm"},
+    norm_row("norm_lp_max"),
+    norm_row("norm_lp_sum"),
+    norm_row("norm_lp_power_p_max"),
+    norm_row("norm_lp_power_p_sum"),
 });
 
 /// Reads a form at its first use, and keeps it.
@@ -92,7 +97,7 @@ Alg parse_alg(std::string_view text) { return parse_row<Alg>(operators, text, "a
 const OperatorFile& OperatorFile::of(const Operator& op) {
   if (op.own_) return *op.own_;
   static const std::vector<OperatorFile> files = transformed(operators, [](const OperatorRow& row) {
-    const std::string path = fmt::format("operators/{}.cl", row.name);
+    const std::string path = fmt::format("operators/{}{}.cl", row.folder, row.name);
     return OperatorFile(row.name, template_text(path), path);
   });
   return row_of(files, op.alg_, "alg");

@@ -5,7 +5,7 @@
 #include "operators/states.hpp"
 #include "table.hpp"
 #include "tensors/types.hpp"
-#include "text/struct_guards.hpp"
+#include "text/mesa_guards.hpp"
 #include "text/templates.hpp"
 
 namespace clfold {
@@ -178,7 +178,7 @@ Target baseline(Target target) {
 }
 
 std::string for_compiler(std::string source, const Target& target) {
-  return target.guarded_structs ? with_guarded_structs(source) : std::move(source);
+  return target.mesa_guards ? with_mesa_guards(source) : std::move(source);
 }
 
 std::string kernel_attribute(const Target& target) {

@@ -86,6 +86,7 @@ constexpr auto policy_fields = std::to_array<std::pair<std::string_view, int Pol
     {"several_inputs_tail_loads", &Policy::several_inputs_tail_loads},
     {"narrow_inputs_at_full_unroll", &Policy::narrow_inputs_at_full_unroll},
     {"narrow_position_vector_bytes", &Policy::narrow_position_vector_bytes},
+    {"even_ranks", &Policy::even_ranks},
     {"threads_per_eu", &Policy::threads_per_eu},
     {"column_threads_per_eu", &Policy::column_threads_per_eu},
     {"segment_column_threads_per_eu", &Policy::segment_column_threads_per_eu},
@@ -109,12 +110,14 @@ static_assert(policy_fields.size() * sizeof(int) == sizeof(Policy));
 }  // namespace
 
 Policy policy_for(const Target& target) {
-  if (target.cpu) return cpu;
-  Policy found;
+  Policy found = target.cpu ? cpu : Policy();
   for (const PolicyRow& row : policies) {
     if (row.back_end == target.back_end && row.architecture <= target.architecture)
       found = *row.policy;
   }
+  // llvmpipe compiles a kernel of rank 12 for over a quarter of an hour, and one of rank 2 in
+  // seconds.
+  if (target.loop_limit > 0) found.even_ranks = 1;
   return found;
 }
 

@@ -20,6 +20,7 @@ struct Policy {
   int several_inputs_tail_loads = 4;  ///< in flight in the remainder of columns
   int narrow_inputs_at_full_unroll = 2;   ///< with more, each has fewer loads in flight
   int narrow_position_vector_bytes = 16;  ///< that argmin and argmax load of narrow columns
+  int even_ranks = 0;  ///< whether ranks round up to even numbers, and not to 4 or 12
 
   // These decide the launch, or choose among kernels.
   int threads_per_eu = 32;

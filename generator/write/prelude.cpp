@@ -111,8 +111,10 @@ Prelude& Prelude::add_conversion(Type result, Type dst) {
   type("result_t", info(result).storage);
   type("dst_t", info(dst).storage);
   // SPIR-V has no rounding between integers, and its translator rejects a conversion that names
-  // one.
+  // one. llvmpipe crashes on a conversion straight from a float to a char.
   const char* to_integer = is_float(result) ? "_sat_rte" : "_sat";
+  if (is_float(result) && dst == Type::s8)
+    return define("convert_dst(x)", "convert_char_sat(convert_int_sat_rte(x))");
   define("convert_dst",
          fmt::format("convert_{}{}", info(dst).storage, is_float(dst) ? "" : to_integer));
   return *this;

@@ -93,7 +93,7 @@ ProgramDesc without_folder(ProgramDesc desc) {
 std::string generate(const ProgramDesc& desc, const Target& target) {
   const std::string rest = users_part(desc);
   Target unguarded = target;  // so that the two parts are rewritten together, and once
-  unguarded.guarded_structs = false;
+  unguarded.mesa_guards = false;
   return for_compiler(header(unguarded, desc.header) + rest, target);
 }
 

@@ -36,7 +36,7 @@ struct Target {
   int parameter_bytes = 1024;  ///< the most that a kernel's arguments may take together
   int loop_limit =
       0;  ///< the turns of all loops after which the driver stops a work-item; 0 for none
-  bool guarded_structs = false;  ///< sources work around the ways in which Mesa miscompiles structs
+  bool mesa_guards = false;  ///< sources work around the faults of Mesa's compiler
 
   friend bool operator==(const Target&, const Target&) = default;
 };

@@ -1,7 +1,7 @@
 // Drivers that are old, untested or wrong, and the rules of OpenCL that some drivers hold to.
 #include "process.hpp"
 #include "spy_driver.hpp"
-#include "text/struct_guards.hpp"
+#include "text/mesa_guards.hpp"
 
 namespace clfold::test::drivers_test {
 namespace {
@@ -99,11 +99,14 @@ TEST_CASE("under a loop limit each work-item gets little to do, or the problem i
   });
 }
 
-TEST_CASE("for Mesa, fields become volatile and functions copy their structs") {
-  CHECK(with_guarded_structs("typedef struct { int a[2 * 3], b; global int *p; } t;\n"
-                             "int f(t s, const t c, t *p, int n) { if (n) { return n; } }\n") ==
+TEST_CASE("for Mesa, fields become volatile and functions copy their structs and longs") {
+  CHECK(with_mesa_guards("typedef struct { int a[2 * 3], b; global int *p; } t;\n"
+                         "int f(t s, const t c, t *p, int n) { if (n) { return n; } }\n") ==
         "typedef struct { volatile int a[2 * 3], b; global int *volatile p; } t;\n"
         "int f(t s_given, const t c, t *p, int n) { t s = s_given; if (n) { return n; } }\n");
+  CHECK(with_mesa_guards("bool f(long i, long *p, unsigned long u) { return i > 0; }") ==
+        "bool f(long i_given, long *p, unsigned long u) { long i = "
+        "upsample((int)(i_given >> 32), (uint)i_given); return i > 0; }");
 }
 
 TEST_SUITE_END();

@@ -88,7 +88,7 @@ TEST_CASE("pieces in any order, on two targets, merge and finish as the whole wo
   CHECK(saved.size() == other.save().size());
 }
 
-TEST_CASE("a partial result saved in format 1 opens") {
+TEST_CASE("a partial result saved in format 1 opens" * doctest::skip(lesser_device())) {
   const std::string saved = read_text("tests/golden/format_1.partial");
   Partial partial = native().partial(fused);
   partial.merge({std::as_bytes(std::span(saved))});

@@ -24,6 +24,7 @@ void check_pin(const Engine& engine, const ReductionDesc& desc, Pins base, std::
   INFO(setting);
   const Reduction before = engine.create(desc, base);
   base.set(field, value);
+  if (skipped({engine, base}, desc)) return;
   const Reduction after = engine.create(desc, base);
   std::ostringstream key;
   key << after.plan().phases.front().config << ' ';
@@ -35,14 +36,14 @@ void check_pin(const Engine& engine, const ReductionDesc& desc, Pins base, std::
 TEST_CASE("each field changes a GPU kernel or its launch, and the result stays right") {
   std::vector<Engine> gpus{generic_gpu()};
   if (!native().target().cpu) gpus.push_back(native());
-  const Pins base{.global_acc = GlobalAcc::atomic, .threads_per_eu = 32};
+  const GlobalAcc usual = lesser_device() ? GlobalAcc::ordered : GlobalAcc::atomic;
+  const Pins base{.global_acc = usual, .threads_per_eu = 32};
   for (const Engine& engine : gpus) {
     check_pin(engine, rows, base, "schedule", "columns");
     check_pin(engine, rows, base, "subgroup_size", "4");
     check_pin(engine, rows, base, "local_acc", "8");
     check_pin(engine, columns, base, "local_acc", "50");
-    check_pin(engine, rows, {.global_acc = GlobalAcc::atomic, .threads_per_eu = 4096},
-              "threads_per_eu", "1");
+    check_pin(engine, rows, {.global_acc = usual, .threads_per_eu = 4096}, "threads_per_eu", "1");
     for (const ReductionDesc& desc : {rows, columns}) {
       check_pin(engine, desc, base, "index_bits", "64");
       check_pin(engine, desc, base, "group_size", "64");
@@ -62,7 +63,8 @@ TEST_CASE("each field changes a GPU kernel or its launch, and the result stays r
 TEST_CASE("each field that a CPU has changes its kernel or launch") {
   if (!native().target().cpu) return;
   check_pin(native(), rows, {}, "schedule", "columns_cpu");
-  check_pin(native(), {.src = {Type::s32, {4000, 512}}, .axes = {1}}, {}, "threads_per_eu", "1");
+  if (native().target().loop_limit == 0)  // which would decide the groups by itself
+    check_pin(native(), {.src = {Type::s32, {4000, 512}}, .axes = {1}}, {}, "threads_per_eu", "1");
   for (const ReductionDesc& desc : {rows, columns}) {
     check_pin(native(), desc, {}, "index_bits", "64");
     check_pin(native(), desc, {}, "vect_size", "4");

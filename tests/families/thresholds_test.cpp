@@ -57,7 +57,8 @@ TEST_CASE("results are right on both sides of every threshold") {
         ++checked;
       }
     }
-    CHECK(checked > 50);
+    // A device with fewer merges has fewer thresholds.
+    CHECK(checked > (lesser_device() ? 3 * families.size() : 50));
   }
 }
 

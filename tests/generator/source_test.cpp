@@ -160,8 +160,9 @@ std::string without_spaces(std::string text) {
 
 TEST_CASE("the documentation quotes only code that is compiled and run") {
   std::string code = read_text("tests/golden/sum_nvidia.cl");
-  for (const auto& entry : std::filesystem::directory_iterator("examples"))
-    code += read_text(entry);
+  for (const auto& entry : std::filesystem::recursive_directory_iterator("examples")) {
+    if (entry.is_regular_file()) code += read_text(entry);
+  }
   code = without_spaces(code);
   std::string docs = read_text("README.md");
   for (const auto& entry : std::filesystem::directory_iterator("docs")) {

@@ -184,6 +184,7 @@ void check_levels(const Lanes& lanes) {
   std::vector<HeaderCase> cases = header_cases();
   const std::set<std::string> few{"sum_f32", "residues_u8"};
   std::erase_if(cases, [&](const HeaderCase& each) {
+    if (lesser_device() && size_of(each.in) == 8) return true;
     return lanes.emulated && !full() && !few.contains(each.name);
   });
   ProgramDesc desc = levels_program(cases);

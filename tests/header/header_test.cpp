@@ -24,11 +24,18 @@ std::string cross_compiled(const Problem& problem, const std::string& target) {
       precompile({problem}, {.targets = {target}}).kernels().at(0).binaries.at(0).bytes);
 }
 
+ProgramDesc users_kernels() {
+  ProgramDesc desc = ProgramDesc::from_file("tests/header/kernels.cl");
+  if (lesser_device()) desc.defines["NO_64_BIT_ATOMICS"] = "1";
+  return desc;
+}
+
 bool lacks_clang() { return access(CLANG, X_OK) != 0; }
 
-TEST_CASE("1 ... 10 sum to 55 in groups of 1, 5 and 33, beside another reduction") {
+TEST_CASE("1 ... 10 sum to 55 in groups of 1, 5 and 33, beside another reduction" *
+          doctest::skip(lesser_device())) {
   for (const Lanes& lanes : real_lanes()) {
-    const cl::Program program = lanes.build(ProgramDesc::from_file("tests/header/kernels.cl"));
+    const cl::Program program = lanes.build(users_kernels());
     for (const std::size_t size : {1U, 5U, 33U}) {
       INFO(lanes.name, " in groups of ", size);
       const cl::Buffer sum = to_device({0}, Type::s32);
@@ -43,19 +50,19 @@ TEST_CASE("1 ... 10 sum to 55 in groups of 1, 5 and 33, beside another reduction
 
 TEST_CASE("an atomic sum counts subnormals, and ends on NaN") {
   for (const Lanes& lanes : real_lanes()) {
-    const cl::Program program = lanes.build(ProgramDesc::from_file("tests/header/kernels.cl"));
+    const cl::Program program = lanes.build(users_kernels());
     const auto add = [&](const Values& x) {
       const cl::Buffer total = to_device({0x1p-149L}, Type::f32);
       launch(program, "add_each", x.size(), 1, to_device(x, Type::f32), total);
       return to_host(total, Type::f32)[0];
     };
-    CHECK(add({0x1p-149L, 0, 0x1p-140L, 0}) == 0x1p-140L + 0x1p-148L);
+    if (!lesser_device()) CHECK(add({0x1p-149L, 0, 0x1p-140L, 0}) == 0x1p-140L + 0x1p-148L);
     CHECK(std::isnan(add({1, NAN, 0x1p-140L, 2})));
   }
 }
 
 TEST_CASE("the sub-groups of a divergent program make different calls") {
-  ProgramDesc desc = ProgramDesc::from_file("tests/header/kernels.cl");
+  ProgramDesc desc = users_kernels();
   desc.header.divergent = true;
   for (const Engine& engine : engines()) {
     const Program program = engine.build(desc);

@@ -2,6 +2,7 @@
 #include "clfold.h"
 
 // Two reductions, of types of different sizes, share their scratch.
+#ifndef NO_64_BIT_ATOMICS
 CLFOLD_KERNEL void sum_and_max(const global int *x, uint n, global int *sum, global long *max) {
   local uint scratch[CLFOLD_SCRATCH_WORDS(33, long)];
   const bool active = get_global_id(0) < n;
@@ -9,6 +10,7 @@ CLFOLD_KERNEL void sum_and_max(const global int *x, uint n, global int *sum, glo
   clfold_device_reduce_sum_s32(sum, mine, active, scratch);
   clfold_device_reduce_max_s64(max, mine, active, scratch);
 }
+#endif
 
 kernel void add_each(const global float *x, global float *total) {
   clfold_atomic_sum_f32(total, x[get_global_id(0)]);

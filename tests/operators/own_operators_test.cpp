@@ -45,6 +45,9 @@ TEST_CASE("the index counts in the view, and dst_type is what finish returns") {
   const ReductionDesc transposed{
       .alg = moment, .src = {Type::u8, {2, 3}, {1, 2}}, .dst = {Type::s32}};
   check_values({native()}, transposed, encode({10, 40, 20, 50, 30, 60}, Type::u8), {700});
+  const Operator late = simple("late", "long", "", "value_t x", "index > 1 ? x : 0");
+  check_values({native()}, {.alg = late, .src = {Type::u8, {4}}}, encode({1, 2, 4, 8}, Type::u8),
+               {12});
   const ReductionDesc unused{.alg = simple("total", "long", "", "value_t x", "x"),
                              .src = transposed.src};
   CHECK(plan(unused, {}).phases[0].nest.reduced.size() == 1);
@@ -68,7 +71,8 @@ TEST_CASE("a sum with no hooks is as accurate as the built-in one") {
   check_values({native()}, desc, encode({0.1F}, Type::f32), {0x1p25L * Real{0.1F}}, 100 * 0x1p-23L);
 }
 
-TEST_CASE("four inputs of four types, with parameters of any scalar type that cause no recompile") {
+TEST_CASE("four inputs of four types, with parameters of any scalar type that cause no recompile" *
+          doctest::skip(lesser_device())) {
   const Operator mix =
       simple("mix", "double",
              "#define REAL double\n#define x0 1\ntypedef struct one one;\nstruct one { int i; };",

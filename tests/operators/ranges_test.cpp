@@ -33,7 +33,7 @@ TEST_CASE("the magnitude of the lowest integer saturates, for each signed type")
     if (type != Type::s32 && !full()) continue;
     const Real lowest = checking::narrow(-inf, type);
     const ReductionDesc desc{.alg = Alg::absmax, .src = {type, {2, 2}}, .axes = {1}, .dst = {type}};
-    check_every_way(desc, {lowest, 0, 1, 2}, {-lowest - 1, 2});
+    check_every_way(desc, {lowest, 0, 2, -3}, {-lowest - 1, 3});
   }
 }
 

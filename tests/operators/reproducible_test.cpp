@@ -41,6 +41,7 @@ void check_stored(Type type, Reduce reduce) {
 }
 
 void check_stored_in(const Way& way, Type type) {
+  if (skipped(way, stored_problem(type))) return;
   const Reduction reduction = way.engine.create(stored_problem(type), way.pins);
   INFO(way.engine.target().name, ": ", context(reduction));
   check_stored(type, [&](const Bytes& input) {

@@ -96,6 +96,7 @@ TEST_CASE("skip_nan leaves an element out of every result if any input is NaN") 
 }
 
 TEST_CASE("each output has its own type and layout, and all come from one launch") {
+  const Type widest = lesser_device() ? Type::f32 : Type::f64;
   const ReductionDesc desc{
       .alg = Alg::norm_lp_sum,
       .src = {Type::f32, {5, 700, 6}, {-4200, 6, 1}, 16800},
@@ -103,7 +104,7 @@ TEST_CASE("each output has its own type and layout, and all come from one launch
       .dst = {Type::bf16},
       .p = 1,
       .correction = 1,
-      .more_outputs = {{Alg::stddev, {Type::f64, {1, 5}}}, {Alg::any, {Type::s16, {-12, 2}, 50}}}};
+      .more_outputs = {{Alg::stddev, {widest, {1, 5}}}, {Alg::any, {Type::s16, {-12, 2}, 50}}}};
   const Reduction reduction = native().create(desc, {.global_acc = GlobalAcc::ordered});
   const SpyDriver spy;
   CHECK(checking::verify(native(), reduction, 1) == "");

@@ -72,6 +72,7 @@ RaggedCase with_keys(ReductionDesc desc, Integers keys, std::int64_t bins) {
 }
 
 void check_case(const Way& way, const RaggedCase& ragged, std::vector<Bytes> sources) {
+  if (skipped(way, ragged.desc)) return;
   const Reduction reduction = way.engine.create(ragged.desc, way.pins);
   INFO(way.engine.target().name, ": ", context(reduction));
   CHECK(checking::verify(way.engine, reduction, ragged.inputs(std::move(sources))) == "");

@@ -91,7 +91,7 @@ Phase plan_folding(const Nest& nest, const KernelConfig& sized, Schedule schedul
 }
 
 Plan plan(const Nest& nest, const KernelConfig& what, const Request& request) {
-  const KernelConfig sized = sized_key(what, nest, request.pins);
+  const KernelConfig sized = sized_key(what, nest, request);
   Phase main;
   const auto fold_by = [&](Schedule schedule) {
     main = plan_folding(nest, sized, schedule, request);
@@ -120,7 +120,7 @@ void list_keys(const Bounds& bounds, const KernelConfig& what, const Request& re
   if (!uses_atomic_bins(what, request)) return;
   for (const Schedule schedule : {Schedule::bins, Schedule::private_bins}) {
     if (request.pins.schedule.value_or(schedule) != schedule) continue;
-    for (const KernelConfig& sized : sized_keys(what, bounds, request.pins)) {
+    for (const KernelConfig& sized : sized_keys(what, bounds, request)) {
       if_possible([&] {
         const KernelConfig main = bins_key(sized, schedule, request);
         keys.add(main);

@@ -61,7 +61,7 @@ void choose_reading(Phase& phase, const Request& request, bool worthwhile, bool 
                     std::string_view need);
 
 /// Reading single elements is slow on a GPU anyway, so one kernel serves the lower ranks too.
-void generalise_if_scalar(KernelConfig& config);
+void generalise_if_scalar(KernelConfig& config, const Request& request);
 
 struct Merge {
   GlobalAcc how;

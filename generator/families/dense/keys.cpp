@@ -14,7 +14,7 @@ void list_readings(KernelConfig config, std::size_t kept_rank, const Request& re
     if (!can_read(config, reading, request)) continue;
     KernelConfig reader = config;
     read_by(reader, reading, request);
-    generalise_if_scalar(reader);
+    generalise_if_scalar(reader, request);
     list_like(reader, kept_rank, request, keys);
   }
 }
@@ -26,7 +26,7 @@ void list_ranks(KernelConfig config, const Bounds& bounds, const Request& reques
          ++reduced) {
       for (const int index_bits : {config.padding_bits >> 32 != 0 ? 64 : 32, 64}) {
         config.index_bits = pins.index_bits.value_or(index_bits);
-        choose_ranks(config, kept, reduced, pins);
+        choose_ranks(config, kept, reduced, request);
         if (pins.schedule || config.kept_rank <= schedule_of(config).most_kept_rank)
           list_readings(config, kept, request, keys);
       }
@@ -62,7 +62,8 @@ void choose_reading(Phase& phase, const Request& request, bool worthwhile, bool 
     phase.reasons.emplace_back("single elements: the layout does not suit vector loads");
 }
 
-void generalise_if_scalar(KernelConfig& config) {
+void generalise_if_scalar(KernelConfig& config, const Request& request) {
+  if (request.policy.even_ranks != 0) return;
   const DenseSchedule& schedule = schedule_of(config);
   if (config.vect_size > 1 || !schedule.splits || schedule.row.devices == ScheduleRow::cpus) return;
   config.kept_rank = config.reduced_rank =
@@ -87,7 +88,7 @@ std::vector<Merge> merges_of(const KernelConfig& config, const Request& request)
 KernelConfig second_pass_key(KernelConfig first, std::size_t kept_rank, const Request& request) {
   first.schedule = request.target.cpu ? Schedule::columns_cpu : Schedule::columns;
   first.padding_bits = 0;
-  choose_ranks(first, kept_rank, 1, {.index_bits = first.index_bits});
+  choose_ranks(first, kept_rank, 1, {request.target, {.index_bits = first.index_bits}});
   return key_for_states(first, request);
 }
 

@@ -99,7 +99,7 @@ bool lay_out_planes(Phase& phase, const Request& request) {
   KernelConfig config = phase.config;
   const bool backwards = nest.reduced[1].index_stride < 0;
   choose_ranks(config, nest.kept.size(),
-               std::max<std::size_t>(nest.reduced.size() - 1, backwards ? 2 : 1), request.pins);
+               std::max<std::size_t>(nest.reduced.size() - 1, backwards ? 2 : 1), request);
   read_by(config, Reading::vectors, request);
   if (config.vect_size == 1) return false;
 

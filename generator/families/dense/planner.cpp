@@ -104,11 +104,11 @@ Phase plan_first_pass(const Nest& nest, const KernelConfig& what, const Request&
   const NestAxis& run = nest.reduced.front();
   const bool uneven = (run.index_stride < 0 || run.index_stride > 1) && run.extent > 1;
   choose_ranks(config, nest.kept.size(), std::max<std::size_t>(nest.reduced.size(), uneven ? 2 : 1),
-               request.pins);
+               request);
   choose_schedule(phase, request);
   choose_group(config, request);
   const std::int64_t steps = schedule_of(config).lay_out(phase, request);
-  generalise_if_scalar(config);
+  generalise_if_scalar(config, request);
   choose_splits(phase, request, steps);
   choose_groups(phase, request);
   check_choices(config, request.target);

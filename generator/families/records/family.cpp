@@ -34,7 +34,7 @@ bool takes(const Nest& /*nest*/, const KernelConfig& what, const Request& /*requ
 
 Plan plan(const Nest& nest, const KernelConfig& what, const Request& request) {
   const int index_bits = choose_index_bits(nest, request.pins, volume(nest.reduced));
-  const KernelConfig sized = sized_key(what, nest.kept.size(), index_bits, request.pins);
+  const KernelConfig sized = sized_key(what, nest.kept.size(), index_bits, request);
   Phase phase{.nest = nest,
               .config = key_for_states(sized, request),
               .reasons = {"records: partial results merge in a fixed order"}};
@@ -48,7 +48,7 @@ Plan plan(const Nest& nest, const KernelConfig& what, const Request& request) {
 void list_keys(const Bounds& bounds, const KernelConfig& what, const Request& request,
                KeyList& keys) {
   if (!info(what.schedule).reads_records) return;
-  for (const KernelConfig& sized : sized_keys(what, bounds, request.pins))
+  for (const KernelConfig& sized : sized_keys(what, bounds, request))
     keys.add(key_for_states(sized, request));
 }
 

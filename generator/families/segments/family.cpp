@@ -84,7 +84,7 @@ Phase plan_ends(const Phase& main, const Request& request) {
 }
 
 Plan plan(const Nest& nest, const KernelConfig& what, const Request& request) {
-  const KernelConfig sized = sized_key(what, nest, request.pins);
+  const KernelConfig sized = sized_key(what, nest, request);
   const bool sorts = what.grouping == Grouping::keys;
   const Phase main = plan_folding(nest, sized, request);
   Plan result{sorts ? plan_sort(nest, sized, request) : std::vector<Phase>()};
@@ -108,7 +108,7 @@ void list_keys(const Bounds& bounds, const KernelConfig& what, const Request& re
   for (const SegmentSchedule* schedule : segment_table) {
     const ScheduleRow& row = schedule->row;
     if (request.pins.schedule.value_or(row.id) != row.id) continue;
-    for (const KernelConfig& sized : sized_keys(what, bounds, request.pins)) {
+    for (const KernelConfig& sized : sized_keys(what, bounds, request)) {
       const bool one_column = sized.kept_rank == 1 && row.columns;
       if (one_column && what.grouping == Grouping::segments && !request.pins.schedule) continue;
       for (const bool vectors : {!one_column, false}) {

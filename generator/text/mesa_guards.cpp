@@ -1,4 +1,4 @@
-#include "text/struct_guards.hpp"
+#include "text/mesa_guards.hpp"
 
 #include <fmt/format.h>
 
@@ -56,19 +56,23 @@ void copy_parameters(Tokens parameters, const Token& body,
                      const std::set<std::string_view>& type_names, Insertions& insertions) {
   for (const Tokens parameter : split_at(parameters, ",")) {
     const bool tagged = parameter.size() == 3 && parameter[0].text == "struct";
-    if (!tagged && (parameter.size() != 2 || !type_names.contains(parameter[0].text))) continue;
+    const bool is_long = parameter.size() >= 2 && parameter.end()[-2].text == "long" &&
+                         (parameter.size() == 2 || parameter[0].text == "const");
+    const bool named = parameter.size() == 2 && type_names.contains(parameter[0].text);
+    if (!tagged && !is_long && !named) continue;
+    const std::string_view declaration(parameter[0].text.data(), end_of(parameter.back()));
+    const std::string given = fmt::format("{}_given", parameter.back().text);
+    const std::string value =
+        is_long ? fmt::format("upsample((int)({0} >> 32), (uint){0})", given) : given;
     insertions.emplace(end_of(parameter.back()), "_given");
-    insertions.emplace(end_of(body), fmt::format(" {0} {1} = {2}_given;", parameter[0].text,
-                                                 tagged ? fmt::format("{} {}", parameter[1].text,
-                                                                      parameter[2].text)
-                                                        : std::string(parameter[1].text),
-                                                 parameter.back().text));
+    insertions.emplace(end_of(body),
+                       fmt::format(" {} = {};", fmt::join(identifiers(declaration), " "), value));
   }
 }
 
 }  // namespace
 
-std::string with_guarded_structs(std::string_view source) {
+std::string with_mesa_guards(std::string_view source) {
   std::vector<Token> all = tokenize(source);
   std::erase_if(all, [](const Token& token) { return token.in_directive; });
   const Tokens tokens = all;
