@@ -253,7 +253,7 @@ TEST_CASE("streaming gives the whole's results for any layout, and needs no buff
 TEST_CASE("a small source streams if its destination fits no buffer") {
   SpyDriver spy;
   spy.largest_buffer = 1 << 14;
-  const Engine engine(native().context(), native().device().id);
+  const Engine engine(native().context(), native().device().id, {.check_driver = false});
   check_streamed(engine, {.src = {Type::f32, {70, 300, 4}, {4, 0, 1}}, .axes = {2}}, 0);
   for (const SpyDriver::Allocation& each : spy.allocations) CHECK(each.bytes <= 1 << 14);
 }

@@ -42,11 +42,11 @@ TEST_CASE("each field changes a GPU kernel or its launch, and the result stays r
     check_pin(engine, rows, base, "schedule", "columns");
     check_pin(engine, rows, base, "subgroup_size", "4");
     check_pin(engine, rows, base, "local_acc", "8");
-    check_pin(engine, columns, base, "local_acc", "50");
+    check_pin(engine, columns, base, "local_acc", lesser_device() ? "5" : "50");
     check_pin(engine, rows, {.global_acc = usual, .threads_per_eu = 4096}, "threads_per_eu", "1");
     for (const ReductionDesc& desc : {rows, columns}) {
       check_pin(engine, desc, base, "index_bits", "64");
-      check_pin(engine, desc, base, "group_size", "64");
+      check_pin(engine, desc, base, "group_size", lesser_device() ? "8" : "64");
       check_pin(engine, desc, base, "vect_size", "2");
       check_pin(engine, desc, base, "full_unroll_factor", "7");
       check_pin(engine, desc, base, "tail_unroll_factor", "3");
