@@ -6,6 +6,7 @@
 
 #include "handles.hpp"
 #include "spot_check.hpp"
+#include "targets/back_ends.hpp"
 #include "transformed.hpp"
 
 namespace clfold::checking {
@@ -58,10 +59,10 @@ Benchmark::Benchmark(Engine engine, bool quick)
 #include "embedded_ceiling.inc"
   };
   runtime::Device& device = device_of(engine_);
-  const Shared<Module> module = device.compile(files.at("ceiling.cl"));
-  nothing_ = device.kernel(module.get(), "nothing");
-  read_ =
-      device.kernel(module.get(), engine_.device().target.cpu ? "read_chunks" : "read_interleaved");
+  const Shared<Module> module = device.compile(
+      for_compiler("#line 1 \"ceiling.cl\"\n" + files.at("ceiling.cl"), engine_.target()));
+  nothing_ = device.kernel(module, "nothing");
+  read_ = device.kernel(module, engine_.device().target.cpu ? "read_chunks" : "read_interleaved");
 }
 
 /// Plain reads take the first input's copies, or, if those are too short, buffers that repeat them.
@@ -80,11 +81,11 @@ std::vector<TimedCall> Benchmark::plain_reads(std::size_t bytes) {
   for (const int per_unit : {1, 2, 4, 8, 32, 128}) {
     const auto groups = static_cast<std::size_t>(std::int64_t{per_unit} * target.compute_units);
     reads.emplace_back([=, this](std::size_t i) {
-      Buffer source = unwrap(readable_[i % readable_.size()].memory.buffer());
-      Buffer sink = unwrap(sink_.memory.buffer());
+      const void* source = readable_[i % readable_.size()].owner.get();
+      const void* sink = sink_.owner.get();
       const std::uint64_t count = bytes;
       const std::array arguments{argument(source), argument(count), argument(sink)};
-      read_->launch(unwrap(engine_.queue()), {arguments, {groups, 1}, group_size});
+      read_->launch(queue_of(engine_), {arguments, {groups, 1}, group_size});
     });
   }
   return reads;
@@ -104,7 +105,7 @@ Measurement Benchmark::time(const Reduction& reduction, const Rotation& rotation
   std::vector<TimedCall> contenders = reuse ? std::vector<TimedCall>() : plain_reads(bytes);
   const auto reads = static_cast<std::ptrdiff_t>(contenders.size());
   contenders.emplace_back([&](std::size_t) {
-    nothing_->launch(unwrap(engine_.queue()), {{}, {1, 1}, 1});
+    nothing_->launch(queue_of(engine_), {{}, {1, 1}, 1});
   });
   contenders.emplace_back([&](std::size_t i) { trials[i % trials.size()].enqueue(); });
   const std::vector<double> times =

@@ -104,14 +104,14 @@ class LawTrial {
     const DeviceInputs buffers = upload_all(
         engine,
         {packed.bytes(), states_, results_, params_of(output_, config, &parameters).bytes()});
-    const std::vector handles =
-        transformed(buffers, [](const DeviceBuffer& each) { return unwrap(each.memory.buffer()); });
+    const std::vector handles = transformed(
+        buffers, [](const DeviceBuffer& each) { return static_cast<Buffer>(each.owner.get()); });
     const std::vector arguments =
         transformed(handles, [](const Buffer& each) { return runtime::argument(each); });
     runtime::Device& device = device_of(engine);
     const Shared<Module> module = device.compile(laws_source(config, engine.target()));
-    Queue queue = unwrap(engine.queue());
-    device.kernel(module.get(), "try_laws")->launch(queue, {arguments, {count, 1}, 1});
+    Queue queue = queue_of(engine);
+    device.kernel(module, "try_laws")->launch(queue, {arguments, {count, 1}, 1});
     device.read(queue, handles[1], 0, states_, {});
     device.read(queue, handles[2], 0, results_, {});
   }

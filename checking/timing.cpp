@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <chrono>
 
-#include "handles.hpp"
 #include "transformed.hpp"
 
 namespace clfold::checking {
@@ -12,7 +11,7 @@ namespace {
 double time_calls(const Engine& engine, const TimedCall& call, std::size_t calls) {
   const auto start = std::chrono::steady_clock::now();
   for (std::size_t i = 0; i < calls; ++i) call(i);
-  device_of(engine).finish(unwrap(engine.queue()));
+  engine.wait(engine.own_stream());
   const std::chrono::duration<double, std::micro> elapsed =
       std::chrono::steady_clock::now() - start;
   return elapsed.count() / static_cast<double>(calls);

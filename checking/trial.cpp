@@ -13,11 +13,11 @@ namespace {
 
 constexpr std::size_t guard_bytes = 128;
 
-Buffer handle_of(const DeviceBuffer& buffer) { return unwrap(buffer.memory.buffer()); }
+Buffer handle_of(const DeviceBuffer& buffer) { return static_cast<Buffer>(buffer.owner.get()); }
 
 DeviceBuffer allocate(const Engine& engine, std::size_t bytes) {
   const Shared<Buffer> buffer = device_of(engine).allocate(bytes, "a check");
-  return {buffer, for_caller(buffer.get()), bytes};
+  return {buffer, for_caller(device_of(engine), buffer.get()), bytes};
 }
 
 std::vector<Real> elements(const TensorDesc& tensor, std::span<const std::byte> bytes) {
@@ -89,8 +89,8 @@ void require_room(const Engine& engine, const ReductionDesc& desc) {
 DeviceBuffer upload(const Engine& engine, std::span<const std::byte> bytes) {
   if (bytes.empty()) return {};
   DeviceBuffer buffer = allocate(engine, bytes.size());
-  device_of(engine).write(unwrap(engine.queue()), handle_of(buffer), bytes);
-  device_of(engine).finish(unwrap(engine.queue()));
+  device_of(engine).write(queue_of(engine), handle_of(buffer), bytes);
+  device_of(engine).finish(queue_of(engine));
   return buffer;
 }
 
@@ -98,10 +98,10 @@ DeviceBuffer repeated(const Engine& engine, const DeviceBuffer& piece, std::size
   DeviceBuffer buffer = allocate(engine, bytes);
   for (std::size_t filled = 0, size = piece.bytes; size > 0 && filled < bytes;
        size = filled += size) {
-    device_of(engine).copy(unwrap(engine.queue()), handle_of(filled == 0 ? piece : buffer),
+    device_of(engine).copy(queue_of(engine), handle_of(filled == 0 ? piece : buffer),
                            handle_of(buffer), filled, std::min(size, bytes - filled));
   }
-  device_of(engine).finish(unwrap(engine.queue()));
+  device_of(engine).finish(queue_of(engine));
   return buffer;
 }
 
@@ -120,23 +120,23 @@ Real GuardedDestination::element(std::int64_t number) const {
   const std::size_t size = size_of(dst_.type);
   const auto at = static_cast<std::size_t>(dst_.offset + View::of(dst_).offset(number));
   Bytes bytes(size);
-  device_of(engine_).read(unwrap(engine_.queue()), handle_of(buffer_), guard_bytes + at * size,
-                          bytes, {});
+  device_of(engine_).read(queue_of(engine_), handle_of(buffer_), guard_bytes + at * size, bytes,
+                          {});
   return load(dst_.type, bytes.data());
 }
 
 void GuardedDestination::fill(const DeviceBuffer& values) const {
   if (values.bytes > 0)
-    device_of(engine_).copy(unwrap(engine_.queue()), handle_of(values), handle_of(buffer_),
-                            guard_bytes, buffer_bytes(dst_));
+    device_of(engine_).copy(queue_of(engine_), handle_of(values), handle_of(buffer_), guard_bytes,
+                            buffer_bytes(dst_));
 }
 
-Memory GuardedDestination::memory() const { return {buffer_.memory.buffer(), guard_bytes}; }
+Memory GuardedDestination::memory() const { return buffer_.from(guard_bytes); }
 
-Bytes GuardedDestination::read(cl_command_queue queue) const {
+Bytes GuardedDestination::read(Stream stream) const {
   Bytes all(buffer_bytes(dst_) + 2 * guard_bytes);
-  device_of(engine_).finish(unwrap(queue));
-  device_of(engine_).read(unwrap(queue), handle_of(buffer_), 0, all, {});
+  engine_.wait(stream);
+  device_of(engine_).read(queue_of(device_of(engine_), stream), handle_of(buffer_), 0, all, {});
   Bytes result(all.begin() + guard_bytes, all.end() - guard_bytes);
   const auto size = static_cast<std::int64_t>(size_of(dst_.type));
   const bool dense = !dst_.layout.empty() && !result.empty();
@@ -156,7 +156,7 @@ Bytes GuardedDestination::read(cl_command_queue queue) const {
 }
 
 Trial::Trial(const Engine& engine, Reduction reduction, DeviceInputs inputs)
-    : reduction_(std::move(reduction)), queue_(engine.queue()), inputs_(std::move(inputs)) {
+    : reduction_(std::move(reduction)), stream_(engine.own_stream()), inputs_(std::move(inputs)) {
   const ReductionDesc& desc = reduction_.desc();
   std::size_t next = call_inputs(desc).size();
   for (std::size_t i = 0; i < next; ++i) arguments_.inputs.emplace_back(inputs_.at(i).memory);
@@ -167,7 +167,7 @@ Trial::Trial(const Engine& engine, Reduction reduction, DeviceInputs inputs)
 }
 
 std::vector<Bytes> Trial::results() const {
-  return transformed(outputs_, [&](const GuardedDestination& each) { return each.read(queue_); });
+  return transformed(outputs_, [&](const GuardedDestination& each) { return each.read(stream_); });
 }
 
 std::vector<Bytes> run_guarded(const Engine& engine, const Reduction& reduction,
@@ -204,7 +204,7 @@ std::string verify(const Engine& engine, const Reduction& reduction,
       engine, {Type::u8, {static_cast<std::int64_t>(reduction.workspace_bytes())}});
   in_dirt.use(workspace.memory());
   in_dirt.enqueue();
-  static_cast<void>(workspace.read(engine.queue()));
+  static_cast<void>(workspace.read(engine.own_stream()));
   return judge(engine, reduction, inputs,
                {run_guarded(engine, reduction, inputs), in_dirt.results(),
                 run_guarded(engine, reduction, inputs)});

@@ -15,6 +15,11 @@ struct DeviceBuffer {
   std::shared_ptr<void> owner{};
   Memory memory{nullptr};
   std::size_t bytes = 0;
+
+  [[nodiscard]] Memory from(std::size_t byte_offset) const {
+    if (memory.address() == nullptr) return {memory.buffer(), byte_offset};
+    return Memory::pointer(static_cast<const std::byte*>(memory.address()) + byte_offset);
+  }
 };
 
 /// A device copy of `bytes`; null if there are none.
@@ -38,7 +43,7 @@ class CLFOLD_API GuardedDestination {
 
   /// Waits for the queue, and returns the bytes from memory() on. Throws std::runtime_error if a
   /// byte outside the destination's elements has changed, or if its padding is not zeros.
-  [[nodiscard]] Bytes read(cl_command_queue queue) const;
+  [[nodiscard]] Bytes read(Stream stream) const;
   /// Waits for the engine's queue, and returns the element of that number in C order.
   [[nodiscard]] Real element(std::int64_t number) const;
 
@@ -54,14 +59,15 @@ class CLFOLD_API Trial {
   Trial(const Engine& engine, Reduction reduction, DeviceInputs inputs);
 
   void use(Memory workspace) { arguments_.workspace = workspace; }
-  void enqueue() const { reduction_.enqueue(queue_, arguments_); }
+  void enqueue() const { enqueue(stream_); }
+  void enqueue(Stream stream) const { reduction_.enqueue(stream, arguments_); }
   /// Waits, and returns each destination's buffer.
   [[nodiscard]] std::vector<Bytes> results() const;
   [[nodiscard]] const std::vector<GuardedDestination>& outputs() const { return outputs_; }
 
  private:
   Reduction reduction_;
-  cl_command_queue queue_;
+  Stream stream_;
   DeviceInputs inputs_;
   std::vector<GuardedDestination> outputs_;
   Arguments arguments_;

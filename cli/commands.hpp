@@ -21,6 +21,7 @@ struct Options {
   std::vector<std::string> settings;  ///< each FIELD=VALUE
   EngineOptions engine{.log_sink = log_to_stderr};
   bool json = false;
+  bool cuda = false;
   bool quick = false;
 
   /// Sets the pins of `settings` in each problem, and warns of a setting that no operator takes.

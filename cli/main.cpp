@@ -76,7 +76,8 @@ void add_computation(CLI::App& command, Options& options) {
   add_key(command, options, "correction", "X", "Variance divides by the count minus this");
   add_key(command, options, "skip_nan", "", "Leave NaN out");
   add_key(command, options, "order", "ORDER", "any, deterministic or reproducible");
-  command.add_option("--device", options.engine.device, "An index, gpu, cpu, or part of a name");
+  command.add_option("--device", options.engine.device,
+                     "An index, gpu, cpu, part of a name, or cuda:N");
   command.add_option("--set", options.settings, "Pin a field of the key")
       ->type_name("FIELD=VALUE")
       ->allow_extra_args(false);
@@ -126,7 +127,9 @@ int dispatch(int argc, char** argv) {
     return app.add_subcommand(name, help)->callback([&chosen, action] { chosen = action; });
   };
 
-  CLI::App* devices = command("devices", "List the OpenCL devices", cli::list_devices);
+  CLI::App* devices = command("devices", "List the OpenCL and CUDA devices", cli::list_devices);
+  devices->add_flag("--cuda", options.cuda,
+                    "Only the CUDA devices, which --json otherwise leaves out");
   CLI::App* run = command("run", "Reduce .npy files", cli::run);
   run->add_option("files", options.inputs, "The inputs, as .npy files")->required();
   add_output(*run, options,
@@ -139,7 +142,7 @@ int dispatch(int argc, char** argv) {
       ->check(CLI::Validator(CLI::Range(std::size_t{1}, std::size_t{INT64_MAX})).description(""))
       ->type_name("SIZE");
   add_computation(*run, options);
-  CLI::App* source = command("source", "Print a problem's OpenCL C", cli::show_source);
+  CLI::App* source = command("source", "Print a problem's OpenCL C or CUDA C++", cli::show_source);
   CLI::App* header =
       command("header", "Print the OpenCL C header for your own kernels", cli::show_header);
   add_key(*header, options, "alg", "NAME,...",
@@ -148,7 +151,8 @@ int dispatch(int argc, char** argv) {
   add_key(*header, options, "src_type", "TYPE,...",
           "The type that each of those maps; f32 by default");
   add_key(*header, options, "dst_type", "TYPE,...", "The type of each one's result");
-  header->add_option("--device", options.engine.device, "An index, gpu, cpu, or part of a name");
+  header->add_option("--device", options.engine.device,
+                     "An index, gpu, cpu, part of a name, or cuda:N");
   add_output(*header, options, "The file to write; otherwise it prints");
   CLI::App* plan =
       command("plan", "Print a problem's nest, key and launch, and why", cli::show_plan);
@@ -174,7 +178,8 @@ int dispatch(int argc, char** argv) {
   add_output(*bundle, options, "The folder to extract into; by default the bundle's name and .d");
 
   const std::string targets =
-      "generic-cpu, generic-gpu, nvidia:sm_NN, amd:gfxNNN,\nintel[:simdN] or khronos[:simdN]";
+      "generic-cpu, generic-gpu, nvidia:sm_NN, cuda:sm_NN,\namd:gfxNNN, intel[:simdN] or "
+      "khronos[:simdN]";
   for (CLI::App* each : {source, plan, bench, verify, tune, precompile})
     add_problem(*each, options);
   for (CLI::App* each : {run, source, header, plan, bench, verify, tune}) {

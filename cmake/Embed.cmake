@@ -1,5 +1,5 @@
 # Run by clfold_embed, with FOLDER and OUTPUT.
-file(GLOB_RECURSE paths RELATIVE ${FOLDER} ${FOLDER}/*.cl)
+file(GLOB_RECURSE paths RELATIVE ${FOLDER} ${FOLDER}/*.cl ${FOLDER}/*.cuh)
 set(pairs "")
 foreach(path IN LISTS paths)
   file(READ ${FOLDER}/${path} text)

@@ -9,14 +9,22 @@ if(TARGET clfold_mpi)
   install(TARGETS clfold_mpi EXPORT clfold-mpi-targets)
   install(EXPORT clfold-mpi-targets NAMESPACE clfold:: DESTINATION ${package_dir})
 endif()
+if(TARGET clfold_fortran)
+  install(TARGETS clfold_fortran EXPORT clfold-targets)
+endif()
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md TYPE DOC)
 write_basic_package_version_file(clfold-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/clfold-config.cmake cmake/Precompile.cmake
+configure_file(cmake/clfold-config.cmake.in clfold-config.cmake @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/clfold-config.cmake cmake/Precompile.cmake
               ${PROJECT_BINARY_DIR}/clfold-config-version.cmake DESTINATION ${package_dir})
 
 # Paths are relative to the installed files, so that any --prefix works.
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+if(CLFOLD_LIBRARY_KIND STREQUAL STATIC)
+  set(pc_requires " spdlog fmt")
+  set(pc_libs " -lstdc++ -lm -ldl -pthread")
+endif()
 configure_file(cmake/clfold.pc.in clfold.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/clfold.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 if(TARGET clfold_tool)

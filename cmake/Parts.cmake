@@ -18,13 +18,19 @@ function(clfold_part name kind)
   target_link_libraries(${name} PUBLIC fmt::fmt)
 endfunction()
 
-# Writes the .cl files under `folder` into the include file `output`, as {"path", "text"} pairs.
+# Writes the .cl and .cuh files under `folder` into the include file `output`, as {"path", "text"} pairs.
 function(clfold_embed target output folder)
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*.cl)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*.cl ${folder}/*.cuh)
   set(script ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
   string(MD5 names "${files}")  # changes the command when a file is moved or removed
   add_custom_command(OUTPUT ${output} DEPENDS ${files} ${script} VERBATIM
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DOUTPUT=${output} -DNAMES=${names} -P ${script})
   target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${output})
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
+# Stands for a test that this machine cannot build, so that it is reported as skipped.
+function(clfold_skipped_test name)
+  add_test(NAME ${name} COMMAND sh -c "exit 77")
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()

@@ -17,7 +17,10 @@ clfold_part(clfold_compiler OBJECT cross_compiler.cpp worker_calls.cpp)
 target_compile_definitions(clfold_compiler PRIVATE
   CLFOLD_WORKERS="${folder}" CLFOLD_CLANG="${clang}" CLFOLD_LIBCLC="${CLFOLD_LIBCLC}"
   CLFOLD_ROCM_BITCODE="$<$<BOOL:${CLFOLD_ROCM_BITCODE}>:${CLFOLD_ROCM_BITCODE}>")
-target_link_libraries(clfold_compiler PUBLIC clfold_common ${CMAKE_DL_LIBS} PRIVATE clfold_generator)
+if(CLFOLD_LIBRARY_KIND STREQUAL STATIC)
+  target_compile_definitions(clfold_compiler PRIVATE CLFOLD_INSTALLED_LIBDIR="${CMAKE_INSTALL_FULL_LIBDIR}")
+endif()
+target_link_libraries(clfold_compiler PUBLIC clfold_common ${CMAKE_DL_LIBS} PRIVATE clfold_generator clfold_runtime)
 
 add_custom_target(clfold_workers)
 function(clfold_worker name)

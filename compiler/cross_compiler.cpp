@@ -1,5 +1,6 @@
 #include "cross_compiler.hpp"
 
+#include "cuda.hpp"
 #include "environment.hpp"
 #include "files.hpp"
 #include "refuse.hpp"
@@ -41,6 +42,14 @@ std::string transform(const Words& command, const std::string& name, std::string
   return read_text(output);
 }
 
+std::vector<Binary> by_nvrtc(std::string_view source, int architecture) {
+  const runtime::CudaCode code = runtime::compile_cuda(std::string(source), architecture);
+  const std::string built_for = fmt::format("sm_{}", code.architecture);
+  std::vector<Binary> binaries{{"ptx", built_for, code.ptx}};
+  if (!code.cubin.empty()) binaries.push_back({"cubin", built_for, code.cubin});
+  return binaries;
+}
+
 /// Checks that a program is on PATH or, if it is given by its path, exists.
 std::string needed(const std::string& program, const Target& target, std::string_view remedy) {
   const bool is_path = program.find('/') != std::string::npos;
@@ -50,7 +59,9 @@ std::string needed(const std::string& program, const Target& target, std::string
 
 }  // namespace
 
-CrossCompiler::CrossCompiler(const Target& target) : target_(target) {
+CrossCompiler::CrossCompiler(const Target& target, int architecture) : target_(target) {
+  if (architecture > 0) target_.architecture = architecture;
+  if (target.dialect == Dialect::cuda) return;
   const std::string triple(back_end_of(target).triple);
   const std::string clang = needed(environment("CLFOLD_CLANG", CLFOLD_CLANG), target,
                                    "install it, or name a clang of 15 or later in CLFOLD_CLANG");
@@ -112,6 +123,7 @@ std::string CrossCompiler::run_clang(std::string_view source, const LaunchBounds
 }
 
 std::string CrossCompiler::assembly(std::string_view source, const LaunchBounds& bounds) const {
+  if (target_.dialect == Dialect::cuda) return compile(source, bounds).front().bytes;
   if (target_.back_end != BackEnd::nvidia) return run_clang(source, bounds, {"-S"});
   // Inlining comes first, as a step of its own. Otherwise loops over arrays of states are unrolled
   // before their lengths are known, and the states stay in memory.
@@ -128,6 +140,7 @@ std::string CrossCompiler::assembly(std::string_view source, const LaunchBounds&
 
 std::vector<Binary> CrossCompiler::compile(std::string_view source,
                                            const LaunchBounds& bounds) const {
+  if (target_.dialect == Dialect::cuda) return by_nvrtc(source, target_.architecture);
   if (target_.back_end == BackEnd::amd)
     return {{"hsaco", architecture_, run_clang(source, bounds, {})}};
   if (target_.back_end != BackEnd::nvidia) {

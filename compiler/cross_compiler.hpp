@@ -26,11 +26,12 @@ struct LaunchBounds {
   int resident_groups = 0;    ///< on one compute unit; 0 to leave it unsaid
 };
 
-/// Compiles a source by clang, with no device. Threads may share one.
+/// Compiles a source by clang, or for CUDA by NVRTC, with no device. Threads may share one.
 class CrossCompiler {
  public:
-  /// Finds the programs and libraries that the target needs, or says which to install.
-  explicit CrossCompiler(const Target& target);
+  /// Finds the programs and libraries that the target needs, or says which to install. An NVIDIA
+  /// `architecture` takes the place of the target's.
+  explicit CrossCompiler(const Target& target, int architecture = 0);
 
   [[nodiscard]] std::vector<Binary> compile(std::string_view source,
                                             const LaunchBounds& bounds) const;

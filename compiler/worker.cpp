@@ -19,9 +19,8 @@ void build(const Words& words) {
     const std::unique_ptr<runtime::Device> device = open_device(facts);
     const runtime::Shared<runtime::Module> module = device->compile(read_text(words.at(1)));
     if (!words.at(5).empty())
-      device->kernel(module.get(), words.at(5).c_str())
-          ->finish_compiling(std::stoi(words.at(6)), sizes);
-    return write_whole(words.at(4), device->binary_of(module.get()));
+      device->kernel(module, words.at(5).c_str())->finish_compiling(std::stoi(words.at(6)), sizes);
+    return write_whole(words.at(4), device->binary_of(module));
   }
   fail(ErrorCode::no_device, "a new process does not find this device:\n{}", words.at(2));
 }

@@ -10,10 +10,16 @@ namespace clfold {
 namespace {
 
 std::filesystem::path find_workers() {
+  std::error_code ignored;
+#ifdef CLFOLD_INSTALLED_LIBDIR  // a static library is part of a program, which may be anywhere
+  const std::filesystem::path near = std::filesystem::canonical("/proc/self/exe", ignored)
+                                         .replace_filename("../lib/" CLFOLD_WORKERS);
+  return exists(near, ignored) ? near : CLFOLD_INSTALLED_LIBDIR "/" CLFOLD_WORKERS;
+#else
   Dl_info library{};
   dladdr(reinterpret_cast<const void*>(&find_workers), &library);
-  std::error_code ignored;
   return std::filesystem::canonical(library.dli_fname, ignored).replace_filename(CLFOLD_WORKERS);
+#endif
 }
 
 // Found as the library loads, since its path may be relative to a folder that is later left.

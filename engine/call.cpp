@@ -1,7 +1,5 @@
 #include "call.hpp"
 
-#include <limits>
-
 #include "plan/key_check.hpp"
 #include "transformed.hpp"
 
@@ -10,30 +8,39 @@ namespace {
 
 using detail::ReductionState;
 
-Placed place(const ReductionState& state, const CallTensor& tensor, Operand operand) {
-  const std::string& role = tensor.role;
+/// Refuses memory that the device cannot use so, or that has fewer than `end` bytes. `needs` says
+/// what needs them, and is called only for a message.
+Placed place(runtime::Device& device, Queue queue, Operand operand, std::string_view role,
+             bool reads, bool writes, std::size_t end, const auto& needs) {
+  if (operand.buffer == nullptr) refuse("the {} buffer is null", role);
+  const runtime::BufferFacts facts = device.inspect(operand.memory());
+  const auto offset = static_cast<std::size_t>(operand.byte_offset);
+  if (!facts.obstacle.empty() && !(facts.unknown && device.is_capturing(queue)))
+    refuse("the {} buffer {}", role, facts.obstacle);
+  if (writes && !facts.writable) refuse("the {} buffer is read-only for kernels", role);
+  if (reads && !facts.readable)
+    refuse("the {} buffer is write-only for kernels{}", role,
+           writes ? ", but they read it too" : "");
+  const std::size_t size = std::min(facts.size, operand.bytes);
+  if (offset + end <= size) return {facts.allocation, facts.start + offset};
+  if (operand.is_pointer)
+    refuse("the {} buffer has {} bytes from its pointer on, but {} needs {}", role,
+           size - std::min(offset, size), needs(), end);
+  refuse("the {} buffer has {} bytes, but {} at byte offset {} needs {}", role, size, needs(),
+         operand.byte_offset, offset + end);
+}
+
+Placed place(runtime::Device& device, Queue queue, const CallTensor& tensor, Operand operand) {
   const Type type = tensor.desc.type;
   if (tensor.range.size() == 0) return {};
-  if (operand.buffer == nullptr) refuse("the {} buffer is null", role);
-  const runtime::BufferFacts facts = state.device().inspect(operand.buffer);
-  const auto offset = static_cast<std::size_t>(operand.byte_offset);
-  if (facts.foreign) {
-    refuse("the {} buffer belongs to another context than the engine's", role);
-  }
-  if (tensor.is_dst ? !facts.writable : !facts.readable) {
-    refuse("the {} buffer is {}-only for kernels", role, tensor.is_dst ? "read" : "write");
-  }
-  if (tensor.accumulates && !facts.readable)
-    refuse("the {} buffer is write-only for kernels, but they read it too", role);
-  if ((facts.start + offset) % size_of(type) != 0) {
-    refuse("{} at byte offset {} is misaligned; {} needs a multiple of {}", role,
+  const Placed placed = place(
+      device, queue, operand, tensor.role, !tensor.is_dst || tensor.accumulates, tensor.is_dst,
+      tensor.range.end, [&] { return fmt::format("{} {}", to_string(type), tensor.desc.shape); });
+  if (placed.origin % size_of(type) != 0) {
+    refuse("{} at byte offset {} is misaligned; {} needs a multiple of {}", tensor.role,
            operand.byte_offset, to_string(type), size_of(type));
   }
-  if (offset + tensor.range.end > facts.size) {
-    refuse("the {} buffer has {} bytes, but {} {} at byte offset {} needs {}", role, facts.size,
-           to_string(type), tensor.desc.shape, operand.byte_offset, offset + tensor.range.end);
-  }
-  return {facts.allocation, facts.start + offset};
+  return placed;
 }
 
 /// The plan's kernel, or, if the source is not at the alignment that the plan assumed, its twin
@@ -84,11 +91,10 @@ void check_extras(const ReductionState& state, const Call& call, const PerTensor
     if (operand.byte_offset % unit != 0)
       refuse("{} at byte offset {} is misaligned; it needs a multiple of {}", role,
              operand.byte_offset, unit);
-    const CallTensor tensor{
-        {Type::u8, {static_cast<std::int64_t>(size)}}, role, {0, size}, true, true};
-    const Placed placed = place(state, tensor, operand);
+    const Placed placed = place(state.device(), call.queue, operand, role, true, true, size,
+                                [] { return "the call"; });
     for (std::size_t i = 0; i < state.problem.tensors.size(); ++i) {
-      if (overlap(places[i], state.problem.tensors[i].range, placed, tensor.range))
+      if (overlap(places[i], state.problem.tensors[i].range, placed, {0, size}))
         refuse("{} and {} overlap in memory", state.problem.tensors[i].role, role);
     }
     return placed;
@@ -105,25 +111,30 @@ struct CheckedCall {
   const ReductionState& state;
   const Call& call;
   std::uintptr_t src_origin;
+  std::int64_t shift;  ///< the bytes by which the state's leading input starts before the call's
+  bool captured = state.device().is_capturing(call.queue);
   std::vector<std::vector<std::byte>> own_values = own_launch_values(state, call.params);
 
   /// An empty tensor has no buffer, whatever the call gave.
   [[nodiscard]] Operand tensor(std::size_t i) const {
-    return state.problem.tensors[i].range.size() > 0 ? call.operands[i] : Operand();
+    Operand given = state.problem.tensors[i].range.size() > 0 ? call.operands[i] : Operand();
+    if (shift > 0 && i == main_phase(state.plan).nest.lead) given.byte_offset -= shift;
+    return given;
   }
 
-  /// The buffer, and the offset in its elements.
-  [[nodiscard]] std::pair<Buffer, std::int64_t> bound(const Binding& binding,
-                                                      Operand workspace) const {
-    if (binding.kind == Binding::workspace)
-      return {workspace.buffer, workspace.byte_offset / binding.unit + binding.offset};
-    if (binding.kind == Binding::status && call.status)
-      return {call.status->buffer, call.status->byte_offset / binding.unit};
-    if (binding.kind != Binding::input && binding.kind != Binding::output) return {};
-    const std::size_t i =
-        binding.number + (binding.kind == Binding::output ? state.problem.input_count() : 0);
-    const auto size = static_cast<std::int64_t>(size_of(state.problem.tensors[i].desc.type));
-    return {tensor(i).buffer, tensor(i).byte_offset / size + binding.offset};
+  /// The memory, with its offset counted in the argument's elements and not in bytes.
+  [[nodiscard]] Operand bound(const Binding& binding, Operand workspace) const {
+    Operand memory = binding.kind == Binding::workspace ? workspace : Operand();
+    if (binding.kind == Binding::status && call.status) memory = *call.status;
+    std::int64_t unit = binding.unit;
+    if (binding.kind == Binding::input || binding.kind == Binding::output) {
+      const std::size_t i =
+          binding.number + (binding.kind == Binding::output ? state.problem.input_count() : 0);
+      memory = tensor(i);
+      unit = static_cast<std::int64_t>(size_of(state.problem.tensors[i].desc.type));
+    }
+    memory.byte_offset = memory.byte_offset / unit + binding.offset;
+    return memory;
   }
 
   /// Enqueues the phases in turn, and returns the last one's event if the call wants it or they are
@@ -131,16 +142,21 @@ struct CheckedCall {
   [[nodiscard]] Shared<Event> enqueue(Operand workspace, const Events& wait_for,
                                       bool chained) const {
     constexpr std::size_t most_buffers = std::tuple_size_v<PerTensor<int>> + 2;
-    std::array<std::pair<Buffer, std::int64_t>, most_buffers> values;
+    static_assert(2 * most_buffers + 1 <= runtime::most_arguments);
+    std::array<Buffer, most_buffers> buffers;
+    std::array<std::int64_t, most_buffers> offsets;
     std::array<std::span<const std::byte>, 2 * most_buffers + 1> arguments;
     Shared<Event> done;
     for (std::size_t i = 0; i < state.phases.size(); ++i) {
       const Phase& phase = state.plan.phases[i];
       std::size_t count = 0;
+      std::bitset<runtime::most_arguments> pointers;
       for (const Binding& binding : state.phases[i].bindings) {
-        const auto& [buffer, offset] = values.at(count / 2) = bound(binding, workspace);
-        arguments[count++] = runtime::argument(buffer);
-        arguments[count++] = runtime::argument(offset);
+        const Operand memory = bound(binding, workspace);
+        pointers[count] = memory.is_pointer;
+        arguments[count] = runtime::argument(buffers.at(count / 2) = memory.buffer);
+        arguments[count + 1] = runtime::argument(offsets.at(count / 2) = memory.byte_offset);
+        count += 2;
       }
       const std::span<const std::byte> launch_values =
           own_values.empty() ? state.phases[i].launch_values : own_values[i];
@@ -158,28 +174,46 @@ struct CheckedCall {
                      static_cast<std::size_t>(phase.splits)},
           .group_size = static_cast<std::size_t>(phase.config.group_size),
           .wait_for = i == 0 ? wait_for : earlier_phase,
-          .wants_event = chained || (call.wants_event && i + 1 == state.phases.size())};
-      done = kernel_for(state, i, tensor(0), src_origin)->launch(call.queue, launch);
+          .wants_event = chained || (call.wants_event && i + 1 == state.phases.size()),
+          .pointers = pointers};
+      const std::shared_ptr<const Kernel> kernel = kernel_for(state, i, tensor(0), src_origin);
+      if (captured) state.device().give_to_graph(call.queue, kernel);
+      done = kernel->launch(call.queue, launch);
     }
     return done;
   }
 
   [[nodiscard]] Shared<Event> enqueue_in_callers_workspace() const {
     const std::size_t bytes = state.plan.workspace_bytes;
-    const std::size_t dirty = call.dirty_bytes != nullptr ? *call.dirty_bytes : bytes;
     const bool zeros = needs_zeros(state.plan);
+    // A graph may run between any two later calls, so it can neither trust nor promise zeros.
+    detail::WorkspaceState* known = captured ? nullptr : call.known_workspace;
+    if (captured && call.known_workspace != nullptr) {
+      state.device().give_to_graph(call.queue, call.known_workspace->buffer);
+      std::size_t& always = call.known_workspace->always_dirty_bytes;
+      if (!zeros) always = std::max(always, bytes);
+    }
+    const std::size_t dirty =
+        known != nullptr ? std::max(known->dirty_bytes, known->always_dirty_bytes) : bytes;
     // The workspace counts as dirty until all is enqueued, since a launch may fail.
-    if (call.dirty_bytes != nullptr) *call.dirty_bytes = std::max(dirty, bytes);
+    if (known != nullptr) known->dirty_bytes = std::max(dirty, bytes);
     Shared<Event> cleared;
     if (zeros && dirty > 0) {
       const auto offset = static_cast<std::size_t>(call.workspace->byte_offset);
       cleared =
-          state.device().zero(call.queue, call.workspace->buffer, offset, dirty, call.wait_for);
+          state.device().zero(call.queue, call.workspace->memory(), offset, dirty, call.wait_for);
     }
     Shared<Event> done = enqueue(*call.workspace, cleared ? after(cleared) : call.wait_for,
                                  state.device().is_out_of_order(call.queue));
-    if (zeros && call.dirty_bytes != nullptr) *call.dirty_bytes = 0;
+    if (zeros && known != nullptr) known->dirty_bytes = 0;
     return done;
+  }
+
+  [[nodiscard]] Shared<Event> enqueue_in_graphs_workspace() const {
+    const Shared<Buffer> buffer =
+        state.device().allocate_zeros(state.plan.workspace_bytes, "a graph's workspace");
+    state.device().give_to_graph(call.queue, buffer);
+    return enqueue({buffer.get()}, call.wait_for, false);
   }
 
   [[nodiscard]] Shared<Event> enqueue_in_lent_workspace() const {
@@ -194,13 +228,6 @@ struct CheckedCall {
 
 }  // namespace
 
-Operand operand(Memory memory, std::string_view role) {
-  if (memory.byte_offset() > std::numeric_limits<std::int64_t>::max()) {
-    refuse("the {} byte offset {} overflows 63 bits", role, memory.byte_offset());
-  }
-  return {unwrap(memory.buffer()), static_cast<std::int64_t>(memory.byte_offset())};
-}
-
 void check_counts(const CheckedDesc& problem, std::size_t inputs, std::size_t outputs) {
   if (inputs == problem.input_count() && outputs == problem.desc.output_count()) return;
   const std::vector<std::string> roles = transformed(problem.tensors, &CallTensor::role);
@@ -208,26 +235,30 @@ void check_counts(const CheckedDesc& problem, std::size_t inputs, std::size_t ou
          outputs, problem.input_count(), problem.desc.output_count(), fmt::join(roles, ", "));
 }
 
-Call call_of(const ReductionState& state, cl_command_queue queue, const Arguments& arguments) {
+Call call_of(const ReductionState& state, Stream stream, const Arguments& arguments) {
+  const runtime::Device& device = state.device();
   const std::size_t inputs = arguments.inputs.size();
   check_counts(state.problem, inputs, arguments.outputs.size());
-  Call call{.queue = unwrap(queue),
+  Call call{.queue = queue_of(device, stream),
             .params = &arguments.params,
+            .wait_for = events_to_wait_for(device, arguments),
             .wants_event = arguments.done != nullptr};
-  for (cl_event event : arguments.wait_for) call.wait_for.push_back(unwrap(event));
-  if (arguments.status) call.status = operand(*arguments.status, "status");
+  if (arguments.status) call.status = operand(device, *arguments.status, "status");
   if (const auto* memory = std::get_if<Memory>(&arguments.workspace))
-    call.workspace = operand(*memory, "workspace");
+    call.workspace = operand(device, *memory, "workspace");
   if (const auto* own = std::get_if<Workspace>(&arguments.workspace)) {
     if (own->bytes() < state.plan.workspace_bytes)
       refuse("the workspace has {} bytes, but this reduction needs {}", own->bytes(),
              state.plan.workspace_bytes);
-    call.workspace = Operand{detail::WorkspaceState::of(*own).buffer.get()};
-    call.dirty_bytes = &detail::WorkspaceState::of(*own).dirty_bytes;
+    call.known_workspace = &detail::WorkspaceState::of(*own);
+    if (call.known_workspace->cuda != device.facts.cuda_ordinal.has_value())
+      refuse("the workspace is of another runtime than the engine's; make it with this engine");
+    call.workspace = Operand{call.known_workspace->buffer.get()};
   }
   for (std::size_t i = 0; i < state.problem.tensors.size(); ++i) {
-    call.operands[i] = operand(i < inputs ? arguments.inputs[i] : arguments.outputs[i - inputs],
-                               state.problem.tensors[i].role);
+    call.operands[i] =
+        operand(device, i < inputs ? arguments.inputs[i] : arguments.outputs[i - inputs],
+                state.problem.tensors[i].role);
   }
   return call;
 }
@@ -248,23 +279,33 @@ void check_apart(const CheckedDesc& problem, const PerTensor<Placed>& places) {
 }
 
 Shared<Event> enqueue_call(const ReductionState& state, const Call& call) {
-  if (call.queue == nullptr) refuse("the queue is null; pass one, such as Engine::queue()");
   if (state.phases.empty()) return state.device().record(call.queue, call.wait_for);
   PerTensor<Placed> places;
   for (std::size_t i = 0; i < state.problem.tensors.size(); ++i)
-    places[i] = place(state, state.problem.tensors[i], call.operands[i]);
+    places[i] = place(state.device(), call.queue, state.problem.tensors[i], call.operands[i]);
   check_apart(state.problem, places);
   check_extras(state, call, places);
-  const CheckedCall checked{state, call, places[0].origin};
-  if (state.plan.workspace_bytes == 0) return checked.enqueue({}, call.wait_for, false);
-  return call.workspace ? checked.enqueue_in_callers_workspace()
-                        : checked.enqueue_in_lent_workspace();
+
+  // A source that starts within a vector takes the plan for that offset in the descriptor, if any.
+  const std::size_t lead = main_phase(state.plan).nest.lead;
+  const std::size_t skew = places[lead].origin % 16;
+  const ReductionState* shifted =
+      skew == 0 || call.operands[lead].byte_offset % 16 == 0
+          ? nullptr
+          : state.shifted_by(skew, call.workspace ? state.plan.workspace_bytes : SIZE_MAX);
+  const std::size_t shift = shifted != nullptr ? skew : 0;
+  const CheckedCall checked{shifted != nullptr ? *shifted : state, call,
+                            places[0].origin - (lead == 0 ? shift : 0),
+                            static_cast<std::int64_t>(shift)};
+  if (checked.state.plan.workspace_bytes == 0) return checked.enqueue({}, call.wait_for, false);
+  if (call.workspace) return checked.enqueue_in_callers_workspace();
+  return checked.captured ? checked.enqueue_in_graphs_workspace()
+                          : checked.enqueue_in_lent_workspace();
 }
 
-void hand_over(runtime::Device& device, const Shared<Event>& event, const Arguments& arguments) {
-  if (arguments.done == nullptr) return;
-  device.retain_for_caller(event.get());
-  *arguments.done = for_caller(event.get());
+void check_not_captured(runtime::Device& device, Queue queue, std::string_view what) {
+  if (device.is_capturing(queue))
+    refuse("{} cannot be captured in a graph; only Reduction::enqueue can", what);
 }
 
 }  // namespace clfold

@@ -14,6 +14,7 @@ struct TestedDriver {
 /// The test suites have passed on each of these.
 constexpr auto tested_drivers = std::to_array<TestedDriver>({
     {"NVIDIA CUDA", "580."},
+    {"CUDA", "13.0"},
     {"Portable Computing Language", "3.1"},
     {"Oclgrind", "Oclgrind 21.10"},
 });
@@ -37,14 +38,12 @@ std::vector<ReductionDesc> known_problems() {
 
 /// Describes a wrong answer, or returns an empty string.
 std::string find_fault(const BinaryStore& binaries) {
-  const Engine engine(static_cast<cl_context>(binaries.device.context()),
-                      static_cast<cl_device_id>(binaries.device.facts.id),
-                      {.target = binaries.target.name,
-                       .cache = {.max_bytes = 0},
-                       .log_level = LogLevel::off,
-                       .jit = true,
-                       .tuning = Tuning(),
-                       .check_driver = false});
+  const Engine engine = engine_beside(binaries.device, {.target = binaries.target.name,
+                                                        .cache = {.max_bytes = 0},
+                                                        .log_level = LogLevel::off,
+                                                        .jit = true,
+                                                        .tuning = Tuning(),
+                                                        .check_driver = false});
   for (const ReductionDesc& desc : known_problems()) {
     const std::vector<checking::Bytes> inputs = checking::random_inputs(desc, 1);
     const Reduction reduction = engine.create(desc);

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "cuda.hpp"
 #include "plan/candidates.hpp"
 #include "plan/planner.hpp"
 #include "refuse.hpp"
@@ -18,6 +19,11 @@ bool is_meant_for(const Bundle& bundle, const Target& target) {
   });
 }
 
+std::unique_ptr<runtime::Device> open(DeviceFacts facts, void* context) {
+  return facts.cuda_ordinal ? runtime::open_cuda_device(std::move(facts))
+                            : runtime::open_device(std::move(facts), context);
+}
+
 /// Readies a problem's kernels, and also the kernels for smaller groups if the device needs them.
 void preload_problem(detail::EngineState& engine, const Problem& problem, const Target& target) {
   Target smaller = target;
@@ -33,7 +39,7 @@ void preload_problem(detail::EngineState& engine, const Problem& problem, const 
 detail::EngineState::EngineState(DeviceFacts facts, void* context, const EngineOptions& options)
     : info(describe(facts)),
       target(target_for(facts, options.target)),
-      device(runtime::open_device(building_for(std::move(facts), options.target), context)),
+      device(open(building_for(std::move(facts), options.target), context)),
       queue(device->make_queue()),
       log(make_log(options.log_level, options.log_sink)),
       binaries(*device, target, log, options),
@@ -57,8 +63,8 @@ Plan detail::EngineState::plan(const CheckedDesc& problem, const Pins& pins, con
 Engine::Engine() : Engine(EngineOptions()) {}
 
 Engine::Engine(const EngineOptions& options)
-    : state_(
-          std::make_shared<detail::EngineState>(select_device(options.device), nullptr, options)) {}
+    : state_(std::make_shared<detail::EngineState>(select_device(options.device, options.target),
+                                                   nullptr, options)) {}
 
 Engine::Engine(cl_context context, cl_device_id device, const EngineOptions& options) {
   if (context == nullptr || device == nullptr) {
@@ -75,7 +81,8 @@ Reduction Engine::create(const ReductionDesc& desc, const Pins& pins) const {
 Workspace Engine::workspace(std::size_t bytes) const {
   state_->check_fits(bytes, "a workspace of {} bytes is asked for", bytes);
   return Workspace(std::make_shared<detail::WorkspaceState>(detail::WorkspaceState{
-      bytes > 0 ? state_->device->allocate_zeros(bytes, "a workspace") : nullptr, bytes}));
+      bytes > 0 ? state_->device->allocate_zeros(bytes, "a workspace") : nullptr, bytes,
+      target().dialect == Dialect::cuda}));
 }
 
 std::size_t Workspace::bytes() const { return state_->bytes; }
@@ -89,7 +96,7 @@ Program Engine::build(const ProgramDesc& desc) const {
   state_->driver_check.require();
   try {
     const Shared<Module> module = state_->kernels.get(desc);
-    return {Program::Handle(module, for_caller(module.get())),
+    return {module, target().dialect == Dialect::cuda,
             header_target(state_->target, desc.header).subgroup_size};
   } catch (const Error& error) {
     if (error.code() != ErrorCode::not_precompiled) throw;
@@ -118,12 +125,29 @@ void Engine::preload() const {
 
 const DeviceInfo& Engine::device() const { return state_->info; }
 const Target& Engine::target() const { return state_->target; }
-cl_context Engine::context() const { return static_cast<cl_context>(state_->device->context()); }
-cl_command_queue Engine::queue() const { return for_caller(state_->queue.get()); }
+Stream Engine::own_stream() const { return for_caller(*state_->device, state_->queue.get()); }
+void Engine::wait(Stream stream) const {
+  state_->device->finish(queue_of(*state_->device, stream));
+}
+
+cl_command_queue Engine::queue() const {
+  if (target().dialect == Dialect::cuda)
+    refuse(
+        "the engine runs through CUDA, so it has no OpenCL queue or context; use own_stream(), or "
+        "an OpenCL device");
+  return own_stream().queue();
+}
+
+cl_context Engine::context() const {
+  static_cast<void>(queue());  // which refuses a CUDA engine
+  return static_cast<cl_context>(state_->device->context());
+}
 
 EngineStats Engine::stats() const { return state_->kernels.stats(); }
 
 runtime::Device& device_of(const Engine& engine) { return *detail::EngineState::of(engine).device; }
+
+Queue queue_of(const Engine& engine) { return detail::EngineState::of(engine).queue.get(); }
 
 bool may_compile(const Engine& engine) { return detail::EngineState::of(engine).binaries.jit; }
 

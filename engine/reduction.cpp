@@ -63,7 +63,32 @@ std::shared_ptr<const ReductionState> ReductionState::make(
     state->own_workspaces = std::make_unique<runtime::WorkspacePool>(
         *engine->device, state->plan.workspace_bytes, needs_zeros(state->plan));
   }
+  // Another plan may add in another order, and a bundle may lack its kernels.
+  if (desc.order != Order::deterministic && !engine->target.cpu && engine->binaries.jit &&
+      engine->binaries.bundles().empty())
+    state->shifted = std::make_unique<std::array<Shifted, 16>>();
   return state;
+}
+
+const ReductionState* ReductionState::shifted_by(std::size_t bytes,
+                                                 std::size_t most_workspace_bytes) const {
+  if (!shifted) return nullptr;
+  Shifted& slot = shifted->at(bytes);
+  std::call_once(slot.planned, [&] {
+    const std::size_t lead = main_phase(plan).nest.lead;
+    ReductionDesc desc = problem.desc;
+    input_of(desc, lead).offset +=
+        static_cast<std::int64_t>(bytes / size_of(desc.input(lead).type));
+    Pins used;
+    if_possible([&] {
+      slot.workspace_bytes =
+          engine->plan(check(desc), callers_pins, engine->target, used).workspace_bytes;
+      slot.problem = std::make_unique<const CheckedDesc>(check(desc));
+    });
+  });
+  if (!slot.problem || slot.workspace_bytes > most_workspace_bytes) return nullptr;
+  std::call_once(slot.made, [&] { slot.state = make(engine, *slot.problem, callers_pins); });
+  return slot.state->plan.workspace_bytes <= most_workspace_bytes ? slot.state.get() : nullptr;
 }
 
 std::optional<Status::Fault> Status::fault() const {
@@ -75,20 +100,23 @@ std::optional<Status::Fault> Status::fault() const {
 
 Reduction::Reduction(std::shared_ptr<const ReductionState> state) : state_(std::move(state)) {}
 
-void Reduction::enqueue(cl_command_queue queue, Memory src, Memory dst) const {
+void Reduction::enqueue(Stream stream, Memory src, Memory dst) const {
+  const runtime::Device& device = state_->device();
   check_counts(state_->problem, 1, 1);
-  enqueue_call(*state_,
-               {.queue = unwrap(queue), .operands = {operand(src, "src"), operand(dst, "dst")}});
+  enqueue_call(*state_, {.queue = queue_of(device, stream),
+                         .operands = {operand(device, src, "src"), operand(device, dst, "dst")}});
 }
 
-void Reduction::enqueue(cl_command_queue queue, const Arguments& arguments) const {
-  hand_over(state_->device(), enqueue_call(*state_, call_of(*state_, queue, arguments)), arguments);
+void Reduction::enqueue(Stream stream, const Arguments& arguments) const {
+  const Call call = call_of(*state_, stream, arguments);
+  hand_over(state_->device(), call.queue, enqueue_call(*state_, call), arguments);
 }
 
-void Reduction::read_bytes(cl_command_queue queue, Arguments arguments, std::span<std::byte> result,
+void Reduction::read_bytes(Stream stream, Arguments arguments, std::span<std::byte> result,
                            HostType type) const {
-  if (!arguments.outputs.empty() || arguments.done != nullptr)
+  if (!arguments.outputs.empty() || arguments.done != nullptr || arguments.cuda_done != nullptr)
     refuse("read returns the result and waits for it, so it takes neither outputs nor done");
+  check_not_captured(state_->device(), queue_of(state_->device(), stream), "read");
   check_counts(state_->problem, arguments.inputs.size(), 1);
   const ByteRange range = state_->problem.tensors.back().range;
   if (range.size() != size_of(dst().type)) {
@@ -100,7 +128,7 @@ void Reduction::read_bytes(cl_command_queue queue, Arguments arguments, std::spa
   check_host_type(type, dst().type, "dst");
   const Shared<Buffer> buffer = state_->device().allocate(result.size(), "the result");
   arguments.outputs = {nullptr};
-  Call call = call_of(*state_, queue, arguments);
+  Call call = call_of(*state_, stream, arguments);
   call.operands[arguments.inputs.size()] = {buffer.get(), -static_cast<std::int64_t>(range.begin)};
   reduce_and_read(*state_, call, std::array{result.data()});
 }

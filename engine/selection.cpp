@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cuda.hpp"
 #include "environment.hpp"
 #include "refuse.hpp"
 #include "strings.hpp"
@@ -15,7 +16,8 @@ constexpr int oldest_nvidia_architecture = 70;
 
 std::string own_target(const DeviceFacts& facts) {
   if (facts.nvidia_architecture >= oldest_nvidia_architecture) {
-    return fmt::format("nvidia:sm_{}", facts.nvidia_architecture);
+    return fmt::format("{}:sm_{}", facts.cuda_ordinal ? "cuda" : "nvidia",
+                       facts.nvidia_architecture);
   }
   // Before gfx800 there is no DPP.
   if (const std::string& gfx = facts.amd_architecture; gfx.size() > 6 || gfx >= "gfx8")
@@ -25,6 +27,7 @@ std::string own_target(const DeviceFacts& facts) {
 }
 
 bool runs_on(const Target& target, const DeviceFacts& facts) {
+  if (target.dialect == Dialect::cuda && !facts.cuda_ordinal) return false;
   const bool has_size =
       facts.subgroup_sizes.empty() ||
       std::ranges::count(facts.subgroup_sizes, static_cast<std::size_t>(target.subgroup_size)) > 0;
@@ -60,13 +63,30 @@ bool matches(const DeviceFacts& facts, std::size_t index, const std::string& wan
   return lower_case(facts.name + '\n' + facts.platform).find(part) != std::string::npos;
 }
 
+DeviceFacts select_cuda_device(const std::string& wanted) {
+  const std::vector<DeviceFacts> all = runtime::list_cuda_devices();
+  std::vector<std::string> names;
+  for (const DeviceFacts& facts : all) {
+    const std::string name = fmt::format("cuda:{}", names.size());
+    if (name == lower_case(wanted)) return facts;
+    names.push_back(fmt::format("{} ({})", name, facts.name));
+  }
+  fail(ErrorCode::no_device, "no device matches '{}'; through CUDA there are: {}", wanted,
+       fmt::join(names, ", "));
+}
+
 }  // namespace
 
 Target target_for(const DeviceFacts& facts, std::string_view name) {
   Target target = parse_target(name.empty() ? own_target(facts) : std::string(name));
   if (!runs_on(target, facts)) {
-    unsupported("target {} does not run on {}; use {}, or leave it out", target.name, facts.name,
+    unsupported("target {} does not run on {}{}; use {}, or leave it out", target.name, facts.name,
+                target.dialect == Dialect::cuda && !facts.cuda_ordinal ? " through OpenCL" : "",
                 own_target(facts));
+  }
+  if (facts.cuda_ordinal) {
+    target.dialect = Dialect::cuda;
+    target.parameter_bytes = facts.parameter_bytes;
   }
   target.compute_units = facts.compute_units;
   target.max_group_size = std::min(target.max_group_size, facts.max_group_size);
@@ -105,8 +125,20 @@ DeviceInfo describe(const DeviceFacts& facts) {
 
 std::vector<DeviceInfo> devices() { return transformed(ranked_devices(), describe); }
 
-DeviceFacts select_device(std::string wanted) {
-  if (wanted.empty()) wanted = environment("CLFOLD_DEVICE");
+std::vector<DeviceInfo> cuda_devices() {
+  try {
+    return transformed(runtime::list_cuda_devices(), describe);
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::driver) throw;
+    return {};
+  }
+}
+
+DeviceFacts select_device(std::string wanted, std::string_view target_name) {
+  if (wanted.empty())
+    wanted =
+        environment("CLFOLD_DEVICE", lower_case(target_name).starts_with("cuda:") ? "cuda:0" : "");
+  if (lower_case(wanted).starts_with("cuda:")) return select_cuda_device(wanted);
   const std::vector<DeviceFacts> all = ranked_devices();
   if (all.empty()) {
     fail(ErrorCode::no_device,

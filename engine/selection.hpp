@@ -5,8 +5,8 @@
 
 namespace clfold {
 
-/// `wanted` is as EngineOptions::device.
-DeviceFacts select_device(std::string wanted);
+/// The arguments are as in EngineOptions. A CUDA target with no device named takes cuda:0.
+DeviceFacts select_device(std::string wanted, std::string_view target_name);
 
 DeviceInfo describe(const DeviceFacts& facts);
 

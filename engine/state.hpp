@@ -42,7 +42,9 @@ struct EngineState {
 struct WorkspaceState {
   Shared<Buffer> buffer;  ///< null if it has no bytes
   std::size_t bytes;
-  std::size_t dirty_bytes = 0;  ///< how many of its first bytes may not be zeros
+  bool cuda;
+  std::size_t dirty_bytes = 0;         ///< how many of its first bytes may not be zeros
+  std::size_t always_dirty_bytes = 0;  ///< those that a graph may write at any time
 
   static WorkspaceState& of(const Workspace& workspace) { return *workspace.state_; }
 };
@@ -66,10 +68,26 @@ struct ReductionState {
   std::unique_ptr<runtime::WorkspacePool> own_workspaces{};
   Pins callers_pins{};
 
+  /// The same reduction for each number of bytes by which its leading input can be misaligned.
+  struct Shifted {
+    std::once_flag planned;
+    std::unique_ptr<const CheckedDesc> problem;  ///< null if the pins do not suit it
+    std::size_t workspace_bytes = 0;
+    std::once_flag made;
+    std::shared_ptr<const ReductionState> state;
+  };
+  std::unique_ptr<std::array<Shifted, 16>> shifted{};  ///< null if no other plan may serve
+
   [[nodiscard]] runtime::Device& device() const { return *engine->device; }
   [[nodiscard]] runtime::WorkspacePool& workspaces() const {
     return own_workspaces ? *own_workspaces : engine->workspaces;
   }
+
+  /// This reduction with so many bytes more in its leading input's offset, which the planner can
+  /// then read around. It is made at the first call. Null if this one must serve, as it must where
+  /// the other would need more than `most_workspace_bytes`.
+  [[nodiscard]] const ReductionState* shifted_by(std::size_t bytes,
+                                                 std::size_t most_workspace_bytes) const;
 
   /// From the engine's store. If the kernel is not precompiled, the error names this problem.
   [[nodiscard]] KernelStore::Found kernel(const KernelConfig& config) const;

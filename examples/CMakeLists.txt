@@ -13,6 +13,28 @@ endforeach()
 
 clfold_precompile(TARGET example_precompiled PROBLEMS precompiled.json NAME my_kernels)
 
+add_executable(example_c bindings/conjugate_gradient.c)
+set_target_properties(example_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_link_libraries(example_c PRIVATE clfold::clfold)
+add_test(NAME example_c COMMAND example_c)
+
+if(TARGET clfold_fortran)
+  add_executable(example_fortran bindings/sections.f90)
+  target_link_libraries(example_fortran PRIVATE clfold::fortran)
+  add_test(NAME example_fortran COMMAND example_fortran)
+else()
+  clfold_skipped_test(example_fortran)
+endif()
+
+if(CLFOLD_HAS_CUDA)
+  add_executable(example_cuda_graph cuda/graph.cpp)
+  target_link_libraries(example_cuda_graph PRIVATE clfold::clfold CUDA::cudart_static)
+  add_test(NAME example_cuda_graph COMMAND example_cuda_graph)
+  set_tests_properties(example_cuda_graph PROPERTIES SKIP_RETURN_CODE 77)
+else()
+  clfold_skipped_test(example_cuda_graph)
+endif()
+
 if(TARGET clfold_mpi)
   add_executable(example_mpi_npy mpi_npy.cpp)
   target_link_libraries(example_mpi_npy PRIVATE clfold::mpi)

@@ -3,7 +3,9 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,7 +13,8 @@
 namespace clfold::runtime {
 
 struct DeviceFacts {
-  void* id = nullptr;  ///< the driver's own handle
+  void* id = nullptr;                 ///< the driver's own handle, for an OpenCL device
+  std::optional<int> cuda_ordinal{};  ///< for a CUDA device
   std::string name;
   std::string platform;
   std::string platform_version;
@@ -44,7 +47,7 @@ struct DeviceFacts {
   std::string language = "CL1.2";  ///< what sources are built as; set it before opening the device
 };
 
-/// The available devices of every driver.
+/// The available devices of every OpenCL driver.
 std::vector<DeviceFacts> list_devices();
 /// For a device that the caller names by the driver's own handle.
 DeviceFacts facts_of(void* id);
@@ -68,14 +71,22 @@ using Shared = std::shared_ptr<std::remove_pointer_t<Handle>>;
 using Events = std::vector<Event>;
 inline Events after(const Shared<Event>& event) { return event ? Events{event.get()} : Events(); }
 
+/// A buffer, or a caller's pointer in a Buffer's place. Through CUDA the two are the same.
+struct DeviceMemory {
+  Buffer buffer = nullptr;
+  bool is_pointer = false;
+};
+
 /// Where a buffer's bytes are, in terms that can be compared between buffers.
 struct BufferFacts {
-  bool foreign = false;  ///< it belongs to another context
+  std::string_view obstacle{};  ///< why this device cannot use it, as in "is on another GPU"
+  bool unknown =
+      false;  ///< to the driver, as memory that a graph allocates is until the graph runs
   bool readable = true;  ///< by kernels
   bool writable = true;
   std::size_t size = 0;
-  Buffer allocation = nullptr;  ///< the buffer or its parent; null if it wraps host memory
-  std::uintptr_t start = 0;     ///< within the allocation, or the host's address
+  Buffer allocation = nullptr;  ///< the buffer or its parent; null if `start` is an address
+  std::uintptr_t start = 0;     ///< within the allocation
 };
 
 /// How a buffer gets the host's bytes.
@@ -89,12 +100,15 @@ std::span<const std::byte> argument(const auto& value) {
   return std::as_bytes(std::span(&value, 1));
 }
 
+inline constexpr std::size_t most_arguments = 128;
+
 struct Launch {
   std::span<const std::span<const std::byte>> arguments;
   std::array<std::size_t, 2> groups;
   std::size_t group_size;
   std::span<const Event> wait_for{};
   bool wants_event = false;
+  std::bitset<most_arguments> pointers{};  ///< which of the arguments are callers' pointers
 };
 
 class Kernel {
@@ -126,17 +140,17 @@ class Device {
   /// `format` is as in a BundleBinary.
   virtual Shared<Module> load(std::string_view format, std::string_view binary) = 0;
   /// In the format "driver".
-  virtual std::string binary_of(Module module) = 0;
+  virtual std::string binary_of(const Shared<Module>& module) = 0;
   /// The sub-group size that the driver chose for each of the module's kernels.
   virtual std::vector<std::size_t> subgroup_sizes(Module module) = 0;
-  virtual std::shared_ptr<const Kernel> kernel(Module module, const char* name) = 0;
+  virtual std::shared_ptr<const Kernel> kernel(const Shared<Module>& module, const char* name) = 0;
 
   // Memory. A `purpose` is for messages.
   virtual Shared<Buffer> allocate(std::size_t bytes, std::string_view purpose) = 0;
   virtual Shared<Buffer> allocate_zeros(std::size_t bytes, std::string_view purpose) = 0;
   virtual Shared<Buffer> wrap(std::span<const std::byte> host, Wrapping how,
                               std::string_view purpose) = 0;
-  virtual BufferFacts inspect(Buffer buffer) = 0;
+  virtual BufferFacts inspect(DeviceMemory memory) = 0;
   /// The host's bytes must stay until the event is complete.
   virtual Shared<Event> write(Queue queue, Buffer buffer, std::span<const std::byte> host) = 0;
   /// Waits for the bytes.
@@ -145,14 +159,21 @@ class Device {
   virtual void copy(Queue queue, Buffer from, Buffer to, std::size_t to_offset,
                     std::size_t bytes) = 0;
   /// Both `offset` and `bytes` are multiples of 4.
-  virtual Shared<Event> zero(Queue queue, Buffer buffer, std::size_t offset, std::size_t bytes,
-                             const Events& wait_for) = 0;
+  virtual Shared<Event> zero(Queue queue, DeviceMemory memory, std::size_t offset,
+                             std::size_t bytes, const Events& wait_for) = 0;
 
   // Order.
   virtual Shared<Queue> make_queue() = 0;  ///< an in-order one
   virtual Shared<Queue> retain(Queue queue) = 0;
-  /// Adds a reference that the library's caller must release.
-  virtual void retain_for_caller(Event event) = 0;
+  /// A number that no other queue has, at least while what `retain` returned is kept.
+  virtual std::uint64_t identity(Queue queue) = 0;
+  /// Tells the library's caller of the queue's last event, `done`, in the driver's own manner: by
+  /// storing a reference to it in `callers`, or by recording the event that is there.
+  virtual void hand_over(Queue queue, Event done, Event* callers) = 0;
+  /// Whether the queue's work is going into a graph, to be run later and any number of times.
+  virtual bool is_capturing(Queue queue) = 0;
+  /// Keeps a thing alive for as long as that graph may run.
+  virtual void give_to_graph(Queue queue, std::shared_ptr<const void> thing) = 0;
   virtual bool is_out_of_order(Queue queue) = 0;
   /// An event that completes after `wait_for`, or, if that is empty, after all that is queued.
   virtual Shared<Event> record(Queue queue, const Events& wait_for) = 0;

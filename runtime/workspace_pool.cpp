@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace clfold::runtime {
 namespace {
@@ -13,12 +14,13 @@ constexpr std::size_t most_kept_bytes = 32 << 20;
 }  // namespace
 
 Loan WorkspacePool::take(Queue queue, std::size_t bytes) {
+  const std::uint64_t identity = device_.identity(queue);
   Loan workspace;
   {
     const std::scoped_lock lock(mutex_);
     const auto found = std::ranges::find_if(kept_, [&](const Loan& kept) {
       return kept.bytes >= bytes &&
-             (kept.done ? device_.is_complete(kept.done.get()) : kept.queue.get() == queue);
+             (kept.done ? device_.is_complete(kept.done.get()) : kept.queue == identity);
     });
     if (found != kept_.end()) {
       workspace = std::move(*found);
@@ -30,7 +32,8 @@ Loan WorkspacePool::take(Queue queue, std::size_t bytes) {
     workspace.buffer = zeroed_ ? device_.allocate_zeros(workspace.bytes, "a workspace")
                                : device_.allocate(workspace.bytes, "a workspace");
   }
-  if (workspace.queue.get() != queue) workspace.queue = device_.retain(queue);
+  if (std::exchange(workspace.queue, identity) != identity)
+    workspace.retained = device_.retain(queue);
   workspace.done = nullptr;
   return workspace;
 }

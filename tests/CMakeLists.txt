@@ -3,15 +3,22 @@ find_package(nlohmann_json 3.11 REQUIRED)
 
 # Each FOLDER/NAME_test.cpp is the suite NAME.
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
+if(NOT CLFOLD_HAS_CUDA)
+  list(FILTER sources EXCLUDE REGEX /cuda_test.cpp$)
+endif()
 list(TRANSFORM sources REPLACE "^.*/(.+)_test.cpp$" "\\1" OUTPUT_VARIABLE suites)
 add_executable(clfold_tests support/main.cpp support/fixture.cpp support/ragged_cases.cpp
                             support/spy_driver.cpp header/header_cases.cpp ${sources})
 target_include_directories(clfold_tests PRIVATE support)
 target_link_libraries(clfold_tests
   PRIVATE clfold_support clfold_opencl clfold_cache clfold_generator doctest::doctest nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+if(CLFOLD_LIBRARY_KIND STREQUAL SHARED)
+  set(soname $<TARGET_SONAME_FILE_NAME:clfold>)
+endif()
 target_compile_definitions(clfold_tests
   PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS WORKERS_PATH="$<TARGET_FILE_DIR:clfold-worker>"
-          CLANG="${CLFOLD_CLANG}" SONAME="$<TARGET_SONAME_FILE_NAME:clfold>")
+          CLANG="${CLFOLD_CLANG}" NVRTC="$<$<BOOL:${CLFOLD_HAS_CUDA}>:${CUDA_nvrtc_LIBRARY}>"
+          SONAME="${soname}")
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The tests' own code is compiled in the quickest way. They spend their time in the driver and in the
 # host reference, so that is optimised under sanitisers too.
@@ -31,6 +38,15 @@ foreach(suite IN LISTS suites)
   add_test(NAME ${suite} COMMAND clfold_tests --test-suite=${suite} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
 endforeach()
+if(CLFOLD_HAS_CUDA)
+  target_link_libraries(clfold_tests PRIVATE CUDA::cudart_static)
+  set_tests_properties(cuda PROPERTIES SKIP_REGULAR_EXPRESSION "test cases: +0 ")
+  set(nvcc ${CUDAToolkit_NVCC_EXECUTABLE})
+else()
+  clfold_skipped_test(cuda)
+endif()
+add_test(NAME cuda_compiling COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cuda/compiling.sh $<TARGET_FILE:clfold_tool> ${nvcc})
+set_tests_properties(cuda_compiling PROPERTIES LABELS external SKIP_RETURN_CODE 77)
 # PoCL would compile each kernel again for each shape of group.
 set_tests_properties(conformance PROPERTIES ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
 # These suites are about which elements are read; support/spy_driver.cpp says what the variable does.

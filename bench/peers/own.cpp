@@ -3,6 +3,33 @@
 #include "peer.hpp"
 #include "spot_check.hpp"
 
+#ifdef CLFOLD_HAS_CUDA
+#include <cuda_runtime_api.h>
+
+namespace {
+
+/// Microseconds a call, in a graph of as many calls as the peers' graphs have.
+double time_replayed(const clfold::Engine& engine,
+                     const std::vector<clfold::checking::Trial>& trials, std::int64_t bytes) {
+  const std::size_t calls = bytes > 1 << 26 ? 8 : 64;
+  cudaStream_t stream = engine.own_stream().cuda();
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t ready = nullptr;
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  for (std::size_t i = 0; i < calls; ++i) trials[i % trials.size()].enqueue();
+  if (cudaStreamEndCapture(stream, &graph) != cudaSuccess ||
+      cudaGraphInstantiate(&ready, graph, 0) != cudaSuccess)
+    throw std::runtime_error("the calls could not be captured");
+  const double microseconds =
+      time_queued([&](int) { cudaGraphLaunch(ready, stream); }, [&] { engine.wait(stream); });
+  cudaGraphExecDestroy(ready);
+  cudaGraphDestroy(graph);
+  return microseconds / static_cast<double>(calls);
+}
+
+}  // namespace
+#endif
+
 double time_peer(PeerCase& problem) {
   using namespace clfold;
   static const Engine& engine =
@@ -27,6 +54,10 @@ double time_peer(PeerCase& problem) {
   for (std::size_t i = 0; i < dst.size() / size_of(type); ++i)
     problem.results[i] = static_cast<double>(checking::load(type, &dst[i * size_of(type)]));
   problem.ceiling_microseconds = measured.ceiling_microseconds;
+#ifdef CLFOLD_HAS_CUDA
+  if (engine.target().dialect == Dialect::cuda)
+    return time_replayed(engine, trials, problem.src_bytes);
+#endif
   return measured.microseconds;
 }
 

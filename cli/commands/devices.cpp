@@ -35,25 +35,33 @@ nlohmann::ordered_json to_json(const DeviceInfo& device, std::size_t index) {
           {"obstacle", device.obstacle}};
 }
 
+void print_devices(const std::vector<DeviceInfo>& found, std::string_view prefix) {
+  for (std::size_t index = 0; const DeviceInfo& device : found) {
+    std::cout << fmt::format(
+        "{}{}  {}\n   {} on {} {}; target {}, {} compute units, {:.1f} GiB{}\n", prefix, index++,
+        device.name, device.kind, device.platform, device.driver, device.target.name,
+        device.target.compute_units, static_cast<double>(device.memory_bytes) / (1 << 30),
+        device.target.f64 ? "" : ", no f64");
+    if (!device.obstacle.empty()) std::cout << "   unusable: " << device.obstacle << '\n';
+  }
+}
+
 }  // namespace
 
 int list_devices(const Options& options) {
-  const std::vector<DeviceInfo> found = devices();
-  advise_on_nvidia(found);
-  auto list = nlohmann::ordered_json::array();
-  for (const DeviceInfo& device : found) {
-    if (!options.json) {
-      std::cout << fmt::format(
-          "{}  {}\n   {} on {} {}; target {}, {} compute units, {:.1f} GiB{}\n", list.size(),
-          device.name, device.kind, device.platform, device.driver, device.target.name,
-          device.target.compute_units, static_cast<double>(device.memory_bytes) / (1 << 30),
-          device.target.f64 ? "" : ", no f64");
-      if (!device.obstacle.empty()) std::cout << "   unusable: " << device.obstacle << '\n';
-    }
-    list.push_back(to_json(device, list.size()));
+  const std::vector<DeviceInfo> found = options.cuda ? cuda_devices() : devices();
+  if (!options.cuda) advise_on_nvidia(found);
+  if (options.json) {
+    auto list = nlohmann::ordered_json::array();
+    for (const DeviceInfo& device : found) list.push_back(to_json(device, list.size()));
+    std::cout << list.dump(2) << '\n';
+  } else {
+    if (!options.cuda) print_devices(found, "");
+    print_devices(cuda_devices(), "cuda:");
   }
-  if (options.json) std::cout << list.dump(2) << '\n';
-  if (found.empty()) const Engine engine;  // throws the error that says what to install
+  // This throws the error that says what to install.
+  if (found.empty() && (options.json || cuda_devices().empty()))
+    const Engine engine({.device = options.cuda ? "cuda:0" : ""});
   return 0;
 }
 

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "bundle_file.hpp"
+#include "families/keys.hpp"
 #include "kernels/kernel_store.hpp"
 #include "plan/candidates.hpp"
 #include "plan/launch.hpp"
@@ -47,7 +48,10 @@ Builder make_builder(const std::string& name, const std::string& device) {
     return {name, target, CrossCompiler(target)};
   }
   const std::string target = name.substr(std::min(local.size(), name.size()));
-  const DeviceFacts facts = building_for(select_device(device), target);
+  const DeviceFacts facts = building_for(select_device(device, target), target);
+  if (facts.cuda_ordinal)
+    return {name, target_for(facts, target),
+            CrossCompiler(target_for(facts, target), facts.nvidia_architecture)};
   return {.name = name, .target = target_for(facts, target), .driver = builder_of(facts)};
 }
 
@@ -105,7 +109,7 @@ LaunchBounds launch_bounds(const KernelConfig& config, const Target& target) {
   const std::optional<int> items = info(config.schedule).resident_items(config, policy_for(target));
   return {.kernel = kernel_name,
           .group_size = items ? config.group_size : 0,
-          .resident_groups = config.group_size >= 64 ? items.value_or(0) / config.group_size : 0};
+          .resident_groups = resident_groups(config, target)};
 }
 
 /// Returns false if the source is a kernel's, and there is no libclang to check it. libclang is not
@@ -119,7 +123,7 @@ bool build(Job& job) {
   LaunchBounds bounds;
   FirstLaunch launch;
   if (job.config) {
-    mistakes = find_mistakes(job.source, job.target);
+    if (job.target.dialect == Dialect::opencl) mistakes = find_mistakes(job.source, job.target);
     bounds = launch_bounds(*job.config, job.target);
     launch = {kernel_name, job.config->group_size, Signature(*job.config, job.target).sizes};
   }

@@ -61,6 +61,7 @@ void run_on_host(const detail::ReductionState& state, Call call,
   Buffer records = call.operands[0].buffer;
   const auto hosts = check_host_call(state.problem, inputs, outputs, records);
   call.queue = state.engine->queue.get();
+  check_not_captured(state.device(), call.queue, "a call on host memory");
   // A destination is copied in too, so that the bytes between its elements come back unchanged.
   const std::vector<Shared<Buffer>> buffers = wrap_host_memory(state, hosts, call);
   std::vector<std::byte*> results;

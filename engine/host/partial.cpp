@@ -84,6 +84,7 @@ ReductionState PartialState::for_records(std::int64_t rows, RecordsJob job) cons
 }
 
 void PartialState::enqueue(const ReductionState& state, Call call) {
+  check_not_captured(state.device(), call.queue, "a call of a Partial");
   if (last) call.wait_for.push_back(last.get());
   call.wants_event = true;
   last = enqueue_call(state, call);
@@ -119,7 +120,8 @@ void PartialState::count_addition(std::size_t level) {
 }
 
 void PartialState::empty(Level& level) {
-  last = engine->device->zero(engine->queue.get(), level.records.get(), 0,
+  check_not_captured(*engine->device, engine->queue.get(), "a call of a Partial");
+  last = engine->device->zero(engine->queue.get(), {level.records.get()}, 0,
                               std::max<std::size_t>(whole.bytes, 8), after(last));
   engine->device->flush(engine->queue.get());
   level.additions = 0;
@@ -132,9 +134,10 @@ void PartialState::clear() {
 
 Shared<Buffer> PartialState::total() {
   if (levels_.size() == 1) return levels_[0].records;
-  Shared<Buffer> all = no_records();
-  for (const Level& level : levels_) add_records(level.records, 1, all);
-  return all;
+  if (!total_.records) total_.records = no_records();
+  empty(total_);
+  for (const Level& level : levels_) add_records(level.records, 1, total_.records);
+  return total_.records;
 }
 
 Partial::Partial(std::unique_ptr<PartialState> state) : state_(std::move(state)) {}
@@ -146,15 +149,16 @@ Partial Engine::partial(const ReductionDesc& desc, const Pins& pins) const {
   return Partial(std::make_unique<PartialState>(state_, check(desc), pins));
 }
 
-void Partial::add(cl_command_queue queue, const Piece& piece, const Arguments& arguments) {
+void Partial::add(Stream stream, const Piece& piece, const Arguments& arguments) {
   check_no_params(arguments);
   if (!arguments.outputs.empty()) refuse("adding a piece takes no outputs; give them to finish");
   const ReductionState state = state_->for_piece(piece);
   check_piece_inputs(piece, arguments.inputs.size());
   Arguments all = arguments;
   all.outputs.assign(state.problem.desc.output_count(), nullptr);
-  state_->add(state, call_of(state, queue, all));
-  hand_over(state.device(), state_->last, arguments);
+  const Call call = call_of(state, stream, all);
+  state_->add(state, call);
+  hand_over(state.device(), call.queue, state_->last, arguments);
 }
 
 void Partial::merge(const Partial& other) {
@@ -198,15 +202,17 @@ std::vector<std::byte> Partial::save() const {
 
 void Partial::clear() { state_->clear(); }
 
-void Partial::finish(cl_command_queue queue, const Arguments& arguments) const {
+void Partial::finish(Stream stream, const Arguments& arguments) const {
   check_no_params(arguments);
   const ReductionState state = state_->for_records(1, RecordsJob::finishing);
+  check_not_captured(state.device(), queue_of(state.device(), stream), "a call of a Partial");
   check_finish_counts(state, arguments.inputs.size(), arguments.outputs.size());
   const Shared<Buffer> records = state_->total();
   Arguments all = arguments;
-  all.inputs.insert(all.inputs.begin(), for_caller(records.get()));
-  state_->enqueue(state, call_of(state, queue, all));
-  hand_over(state.device(), state_->last, arguments);
+  all.inputs.insert(all.inputs.begin(), for_caller(state.device(), records.get()));
+  const Call call = call_of(state, stream, all);
+  state_->enqueue(state, call);
+  hand_over(state.device(), call.queue, state_->last, arguments);
 }
 
 void check_piece_inputs(const Piece& piece, std::size_t inputs) {

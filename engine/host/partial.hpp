@@ -49,6 +49,7 @@ struct detail::PartialState {
   void empty(Level& level);
 
   std::vector<Level> levels_;
+  Level total_{};  ///< it is kept, since freeing memory can wait for the device
 };
 
 void check_piece_inputs(const Piece& piece, std::size_t inputs);

@@ -128,7 +128,7 @@ class Pipeline {
   }
 
   Shared<Event> copy(std::span<const std::byte> bytes, Shared<Buffer>& buffer) {
-    if (!buffer || device_.inspect(buffer.get()).size < bytes.size())
+    if (!buffer || device_.inspect({buffer.get()}).size < bytes.size())
       buffer = device_.allocate(bytes.size() + 16, "a chunk");
     Shared<Event> copied = device_.write(copies_.get(), buffer.get(), bytes);
     device_.flush(copies_.get());
@@ -182,6 +182,7 @@ void stream_piece(detail::PartialState& partial, const Piece& piece,
   const CheckedDesc problem = partial.whole.piece(piece);
   const ReductionDesc& desc = problem.desc;
   check_piece_inputs(piece, inputs.size());
+  check_not_captured(*partial.engine->device, partial.engine->queue.get(), "a call on host memory");
   for (std::size_t i = 0; i < inputs.size(); ++i)
     check_host_memory(detail::HostType::of(inputs[i]), inputs[i].bytes().size(),
                       problem.tensors[i]);

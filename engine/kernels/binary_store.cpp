@@ -80,7 +80,7 @@ Origin BinaryStore::fetch(const Recipe& recipe, const Take& take,
   try {
     if (before_storing) before_storing();
     disk_->store({builder_, source}, fmt::format("{}: {}", device.facts.name, recipe.label),
-                 device.binary_of(program.get()));
+                 device.binary_of(program));
   } catch (const std::runtime_error& error) {
     give_up_storing(error);
   }

@@ -12,7 +12,7 @@ KernelStore::Found KernelStore::get(const KernelConfig& config) {
   Found found{nullptr, from_memory};
   const auto take = [&](const Shared<Module>& program) {
     if (config.subgroup_size == binaries_.target.subgroup_size) check_subgroup_size(program.get());
-    found.kernel = binaries_.device.kernel(program.get(), kernel_name);
+    found.kernel = binaries_.device.kernel(program, kernel_name);
   };
   // A kernel that cannot take its own group size is stored too: loading it tells its limit.
   const auto ready = [&] {

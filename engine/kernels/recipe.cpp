@@ -1,6 +1,7 @@
 #include "kernels/recipe.hpp"
 
 #include <iomanip>
+#include <regex>
 #include <sstream>
 
 #include "operators/operators.hpp"
@@ -8,6 +9,7 @@
 #include "plan/key_check.hpp"
 #include "record.hpp"
 #include "refuse.hpp"
+#include "targets/back_ends.hpp"
 #include "worker_calls.hpp"
 #include "write/header.hpp"
 
@@ -15,12 +17,11 @@ namespace clfold {
 namespace {
 
 /// A kernel with just this output, in which the operator's text stands as it was written.
-std::string as_written(KernelConfig config, const KeyOutput& output, Target target) {
+std::string as_written(KernelConfig config, const KeyOutput& output, const Target& target) {
   config.outputs = {output};
   config.secondary_alg = plain_merge(config);
   if (!OperatorFile::of(output.alg).uses_power) config.power = Power::none;
-  target.mesa_guards = false;
-  return generate(config, target);
+  return generate(config, as_plain_opencl(target));
 }
 
 /// NVIDIA's log ignores #line, and counts the lines of all of "<kernel>".
@@ -33,7 +34,9 @@ std::string follow_line_directives(std::string_view log, const std::string& sour
     places.push_back(fmt::format("{}:{}", file, next++));
     if (line.starts_with("#line ")) std::istringstream(line.substr(6)) >> next >> std::quoted(file);
   }
-  std::string text(log);
+  // NVRTC follows #line, but writes a place as file(line).
+  std::string text =
+      std::regex_replace(std::string(log), std::regex(R"(\((\d+)\): (error|note))"), ":$1: $2");
   constexpr std::string_view mark = "<kernel>:";
   for (std::size_t at = text.find(mark); at != std::string::npos; at = text.find(mark, at + 1)) {
     char* end = nullptr;

@@ -67,7 +67,7 @@ struct ScheduleRow {
   Unroll (*unroll)(const KernelConfig&, const Policy&) = usual_unroll;
   std::int64_t (*local_bytes)(const KernelConfig&) = nullptr;  ///< if it uses local memory
   void (*check)(const KernelConfig&) = nullptr;  ///< refuses sizes that its kernel cannot take
-  /// For the cross-compiler's launch bounds: the work-items that should share a compute unit, or 0
+  /// For a compiler's launch bounds: the work-items that should share a compute unit, or 0
   /// for any number. With no value, the compiler is not told the group's size either.
   std::optional<int> (*resident_items)(const KernelConfig&, const Policy&) = usual_resident_items;
   /// How many blocks of outputs the groups take in turn.

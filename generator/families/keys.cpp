@@ -49,6 +49,11 @@ std::int64_t grid_size(const KernelConfig& config, const Target& target) {
   return std::max<std::int64_t>(work_items / config.group_size, 1);
 }
 
+int resident_groups(const KernelConfig& config, const Target& target) {
+  const std::optional<int> items = info(config.schedule).resident_items(config, policy_for(target));
+  return config.group_size >= 64 ? items.value_or(0) / config.group_size : 0;
+}
+
 int choose_index_bits(const Nest& nest, const Pins& pins, std::int64_t count) {
   std::array<std::int64_t, max_inputs + max_outputs> spans{};
   for (const auto* axes : {&nest.kept, &nest.reduced}) {

@@ -44,6 +44,9 @@ std::int64_t matrix_bytes(const KernelConfig& config);
 /// The groups that fill the device, by threads_per_eu.
 std::int64_t grid_size(const KernelConfig& config, const Target& target);
 
+/// The groups that a compiler should leave room for on one compute unit; 0 leaves it free.
+int resident_groups(const KernelConfig& config, const Target& target);
+
 /// The width of an index that serves for the nest's offsets and outputs, and for counting to
 /// `count`.
 int choose_index_bits(const Nest& nest, const Pins& pins, std::int64_t count);

@@ -5,6 +5,7 @@
 #include "operators/states.hpp"
 #include "table.hpp"
 #include "tensors/types.hpp"
+#include "text/cuda/dialect.hpp"
 #include "text/mesa_guards.hpp"
 #include "text/templates.hpp"
 
@@ -30,7 +31,8 @@ std::optional<Target> portable_target(const std::string& name) {
 
 /// The PTX memory model, on which merging in one launch rests, starts with sm_70.
 std::optional<Target> nvidia_target(const std::string& name) {
-  const int architecture = number_after(name, "nvidia:sm_");
+  const bool cuda = name.starts_with("cuda:");
+  const int architecture = number_after(name, cuda ? "cuda:sm_" : "nvidia:sm_");
   if (architecture < 70) return {};
   return Target{.name = name,
                 .back_end = BackEnd::nvidia,
@@ -40,7 +42,8 @@ std::optional<Target> nvidia_target(const std::string& name) {
                 .local_memory_bytes = 49152,
                 .groups_synchronize = true,
                 .independent_subgroups = true,
-                .parameter_bytes = 4096};
+                .parameter_bytes = cuda ? 32764 : 4096,
+                .dialect = cuda ? Dialect::cuda : Dialect::opencl};
 }
 
 /// DPP starts with gfx800, and OpenCL runs 32 lanes from gfx1010 on.
@@ -102,7 +105,7 @@ constexpr auto back_ends = std::to_array<BackEndRow>({
      .parse = portable_target,
      .fold = [](const KernelConfig&, const Target&) { return Files(); }},
     {.name = "nvidia",
-     .target_names = "nvidia:sm_NN from sm_70 on",
+     .target_names = "nvidia:sm_NN or cuda:sm_NN from sm_70 on",
      .parse = nvidia_target,
      .fold = nvidia_fold,
      .triple = "nvptx64-nvidia-nvcl",
@@ -128,6 +131,7 @@ constexpr auto back_ends = std::to_array<BackEndRow>({
 /// The folders for the target's features, then the back end's, and last the portable folder.
 Files folders_of(const Target& target) {
   Files folders;
+  if (target.dialect == Dialect::cuda) folders.emplace_back("cuda");
   if (target.cpu) folders.emplace_back("cpu");
   if (target.subgroup_size == 1) folders.emplace_back("one_lane");
   if (target.f32_atomics) folders.emplace_back("f32_atomics");
@@ -178,12 +182,26 @@ Target baseline(Target target) {
 }
 
 std::string for_compiler(std::string source, const Target& target) {
+  if (target.dialect == Dialect::cuda) return to_cuda(source);
   return target.mesa_guards ? with_mesa_guards(source) : std::move(source);
+}
+
+Target as_plain_opencl(Target target) {
+  target.mesa_guards = false;
+  target.dialect = Dialect::opencl;
+  return target;
 }
 
 std::string kernel_attribute(const Target& target) {
   if (!target.required_subgroup_size) return "";
   return fmt::format("__attribute__((intel_reqd_sub_group_size({}))) ", target.subgroup_size);
+}
+
+std::string group_attribute(const Target& target, int resident_groups) {
+  if (target.dialect == Dialect::opencl)
+    return "__attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))";
+  if (resident_groups == 0) return "__launch_bounds__(GROUP_SIZE)";
+  return fmt::format("__launch_bounds__(GROUP_SIZE, {})", resident_groups);
 }
 
 Files back_end_files(const Target& target, std::initializer_list<std::string_view> jobs) {

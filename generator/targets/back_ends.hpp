@@ -38,8 +38,15 @@ Target baseline(Target target);
 /// A whole source, with any changes that the target's compiler needs.
 std::string for_compiler(std::string source, const Target& target);
 
+/// The same target, but for which for_compiler changes nothing.
+Target as_plain_opencl(Target target);
+
 /// The attribute that follows the word `kernel`, and a space; or else nothing.
 std::string kernel_attribute(const Target& target);
+
+/// The attribute that says that a kernel's groups are of GROUP_SIZE. Where the language allows, it
+/// also says how many groups should share a compute unit, unless that number is 0.
+std::string group_attribute(const Target& target, int resident_groups);
 
 /// The target's files for these jobs. For each job the portable file, if any, comes last, and the
 /// first definition of a name stands.

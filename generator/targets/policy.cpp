@@ -104,6 +104,7 @@ constexpr auto policy_fields = std::to_array<std::pair<std::string_view, int Pol
     {"short_plane_bytes", &Policy::short_plane_bytes},
     {"resident_items", &Policy::resident_items},
     {"light_resident_items", &Policy::light_resident_items},
+    {"narrow_row_resident_items", &Policy::narrow_row_resident_items},
 });
 static_assert(policy_fields.size() * sizeof(int) == sizeof(Policy));
 
@@ -114,6 +115,12 @@ Policy policy_for(const Target& target) {
   for (const PolicyRow& row : policies) {
     if (row.back_end == target.back_end && row.architecture <= target.architecture)
       found = *row.policy;
+  }
+  if (target.dialect == Dialect::cuda && target.back_end == BackEnd::nvidia) {
+    // NVRTC's kernels need no such help, but for one kind. On an H200, the variance of bf16 rows of
+    // 16,384 takes 68 us with 1280, and 72 us with none.
+    found.resident_items = found.light_resident_items = 0;
+    found.narrow_row_resident_items = 1280;
   }
   // llvmpipe compiles a kernel of rank 12 for over a quarter of an hour, and one of rank 2 in
   // seconds.

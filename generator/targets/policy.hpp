@@ -41,9 +41,12 @@ struct Policy {
   int least_aligned_planes = 0;       ///< for each output, if the planes are such vectors
   int short_plane_bytes = 0;          ///< longer planes must also keep most of a group busy
 
-  // The work-items that clang is told will share a compute unit; 0 leaves it to the assembler.
+  // The work-items that clang or NVRTC is told will share a compute unit; 0 leaves it to the
+  // assembler.
   int resident_items = 0;
   int light_resident_items = 0;  ///< for rows of one input with a small state
+  int narrow_row_resident_items =
+      0;  ///< for rows of 16-bit elements whose state has no plain merge
 };
 
 /// An architecture with no policy of its own takes the nearest earlier architecture's.

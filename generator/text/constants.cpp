@@ -38,10 +38,6 @@ constexpr auto binaries = std::to_array<Binary>({
     {"/", 6, applied<std::divides<>>},
 });
 
-bool is_among(std::string_view text, std::initializer_list<std::string_view> texts) {
-  return std::ranges::count(texts, text) > 0;
-}
-
 /// Folds one definition. A place is a token's number, and a range of places leaves out its end.
 class Folder {
  public:

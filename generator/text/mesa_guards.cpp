@@ -14,17 +14,6 @@ namespace {
 using Tokens = std::span<const Token>;
 using Insertions = std::multimap<const char*, std::string>;
 
-/// The place of the bracket that closes the one at `at`, or the end.
-std::size_t closing(Tokens tokens, std::size_t at) {
-  for (int depth = 0; at < tokens.size(); ++at) {
-    const std::string_view text = tokens[at].text;
-    depth += static_cast<int>(text == "{" || text == "(" || text == "[") -
-             static_cast<int>(text == "}" || text == ")" || text == "]");
-    if (depth == 0) break;
-  }
-  return at;
-}
-
 /// The runs between separators that lie outside all brackets.
 std::vector<Tokens> split_at(Tokens tokens, std::string_view separator) {
   std::vector<Tokens> parts;

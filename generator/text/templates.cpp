@@ -24,6 +24,13 @@ struct Definition {
 
 std::string_view defined_name(std::string_view code) {
   if (code.starts_with("#define")) return identifiers(code).at(1);
+  if (code.starts_with("struct") || code.starts_with("constexpr"))
+    return identifiers(code.substr(0, code.find_first_of("{="))).back();
+  if (code.starts_with("template")) {  // the name stands before the first ( or = after the head
+    code.remove_prefix(std::min(code.find("> "), code.find(">\n")));
+    code.remove_prefix(code.starts_with("> = 0>") ? 5 : 0);
+    return identifiers(code.substr(0, code.find_first_of("(="))).back();
+  }
   if (code.starts_with("typedef char")) return identifiers(code).at(2);  // it may be an array
   if (code.starts_with("typedef")) return identifiers(code).back();
   return identifiers(
@@ -133,12 +140,25 @@ bool templates_use(std::string_view name) {
   static const Names used = [] {
     Names all;
     for (const auto& [path, text] : template_files()) {
-      if (path.starts_with("operators/")) continue;
+      if (path.starts_with("operators/") || path.starts_with("cuda/")) continue;
       for (const std::string_view each : identifiers(text)) all.emplace(each);
     }
     return all;
   }();
   return used.contains(name);
+}
+
+std::vector<std::string_view> definitions_used(std::string_view library, std::string_view code) {
+  const std::vector<std::string_view> names = identifiers(code);
+  std::set<std::string_view> used(names.begin(), names.end());
+  std::vector<std::string_view> texts;
+  const Definitions all = split_definitions(library);
+  for (const Definition& definition : std::views::reverse(all)) {
+    if (!used.contains(definition.name)) continue;
+    texts.insert(texts.begin(), definition.text);
+    for (const std::string_view name : identifiers(definition.text)) used.insert(name);
+  }
+  return texts;
 }
 
 std::string instantiate(std::string_view text, std::string_view name,

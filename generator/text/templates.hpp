@@ -18,6 +18,9 @@ bool has_template(std::string_view path);
 /// Whether a template other than an operator's has this identifier.
 bool templates_use(std::string_view name);
 
+/// The definitions of a C++ `library`, overloads and all, that the code needs.
+std::vector<std::string_view> definitions_used(std::string_view library, std::string_view code);
+
 /// Replaces `placeholder` where it is an identifier, or its first or last word: how a file is
 /// instantiated for an operator.
 std::string instantiate(std::string_view text, std::string_view name,

@@ -118,6 +118,15 @@ std::vector<Token> live_tokens(std::string_view text) {
   return tokens;
 }
 
+std::size_t closing(std::span<const Token> tokens, std::size_t at) {
+  for (int depth = 0; at < tokens.size(); ++at) {
+    depth += static_cast<int>(is_among(tokens[at].text, {"{", "(", "["})) -
+             static_cast<int>(is_among(tokens[at].text, {"}", ")", "]"}));
+    if (depth <= 0) break;
+  }
+  return at;
+}
+
 std::vector<std::string_view> identifiers(std::string_view text) {
   std::vector<std::string_view> names;
   for (const Token& token : tokenize(text)) {

@@ -1,6 +1,7 @@
 // OpenCL C as a list of tokens, with no preprocessing, and the names that the tokens define.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <span>
 #include <string>
@@ -29,6 +30,13 @@ std::vector<Token> tokenize(std::string_view text);
 /// Also leaves out what is under `#if 0`. Marks the tokens under any other #if but an include
 /// guard.
 std::vector<Token> live_tokens(std::string_view text);
+
+/// The place of the bracket that closes the one at `at`, or the end. For any other token, `at`.
+std::size_t closing(std::span<const Token> tokens, std::size_t at);
+
+inline bool is_among(std::string_view text, std::initializer_list<std::string_view> texts) {
+  return std::ranges::count(texts, text) > 0;
+}
 
 /// The names and numbers among the tokens.
 std::vector<std::string_view> identifiers(std::string_view text);

@@ -11,6 +11,7 @@
 #include "refuse.hpp"
 #include "strings.hpp"
 #include "tensors/types.hpp"
+#include "text/cuda/dialect.hpp"
 #include "write/sections.hpp"
 
 namespace clfold {
@@ -192,13 +193,17 @@ void check_header(const HeaderOptions& options) {
 }
 
 std::string opening(const Target& target) {
-  std::string text = fmt::format(
+  return fmt::format(
       "// clfold.h, generated for the {} back end with {} in a sub-group.{}\n//\n{}\n"
       "#ifndef CLFOLD_H\n#define CLFOLD_H\n\n",
       to_string(target.back_end),
       target.subgroup_size == 1 ? "one lane" : fmt::format("{} lanes", target.subgroup_size),
       back_end_of(target).driver_subgroups ? " Build with -cl-std=CL3.0." : "",
       template_text("header/intro.cl"));
+}
+
+std::string pragmas_and_macros(const Target& target) {
+  std::string text;
   for (const char* name : {"fp64", "int64_base_atomics", "int64_extended_atomics"})
     text += fmt::format("#ifdef cl_khr_{0}\n#pragma OPENCL EXTENSION cl_khr_{0} : enable\n#endif\n",
                         name);
@@ -238,7 +243,9 @@ std::string header(const Target& target, const HeaderOptions& options) {
   for (std::size_t i = 0; i < sections.size(); ++i) {
     if (!before[i].verbatim.empty()) sections[i] = before[i];
   }
-  return opening(lanes) + for_compiler(assemble(sections), target) + "\n#endif\n";
+  std::string code = for_compiler(pragmas_and_macros(lanes) + assemble(sections), target);
+  if (target.dialect == Dialect::cuda) code += fmt::format("using namespace {};\n", cuda_namespace);
+  return opening(lanes) + code + "\n#endif\n";
 }
 
 }  // namespace clfold

@@ -78,10 +78,11 @@ std::vector<Section> KernelWriter::finish(std::string_view statements) && {
   // Intel's CPU runtime would widen the code again across work-items, and crash on a large state.
   const std::string attribute =
       target.cpu ? "__attribute__((vec_type_hint(float8)))\n" : kernel_attribute(lanes_);
-  add(in_full(generated_section(fmt::format(
-      "kernel {}__attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void {}(\n"
-      "    {}) {{\n{}{}}}\n",
-      attribute, kernel_name, signature_.parameters, signature_.first_statement, statements))));
+  add(in_full(generated_section(
+      fmt::format("kernel {}{} void {}(\n"
+                  "    {}) {{\n{}{}}}\n",
+                  attribute, group_attribute(target, resident_groups(config, target)), kernel_name,
+                  signature_.parameters, signature_.first_statement, statements))));
   return std::move(sections);
 }
 

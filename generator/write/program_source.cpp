@@ -92,9 +92,8 @@ ProgramDesc without_folder(ProgramDesc desc) {
 
 std::string generate(const ProgramDesc& desc, const Target& target) {
   const std::string rest = users_part(desc);
-  Target unguarded = target;  // so that the two parts are rewritten together, and once
-  unguarded.mesa_guards = false;
-  return for_compiler(header(unguarded, desc.header) + rest, target);
+  // The two parts are rewritten together, and once.
+  return for_compiler(header(as_plain_opencl(target), desc.header) + rest, target);
 }
 
 }  // namespace clfold

@@ -63,13 +63,13 @@ std::string generate(const KernelConfig& config, const Target& target, std::stri
   std::vector<Section> sections = std::move(writer).finish(statements);
   if (!prefix.empty()) prefix_names(sections, prefix);
   const std::string code = target.cpu ? assemble_for_cpu(sections) : assemble(sections);
-  return opening_comment(config, target, prefix) + for_compiler(with_extensions(code), target);
+  return opening_comment(config, target, prefix) + with_extensions(code);
 }
 
 }  // namespace
 
 std::string generate(const KernelConfig& config, const Target& target) {
-  return generate(config, target, "");
+  return for_compiler(generate(config, target, ""), target);
 }
 
 std::string generate(const Plan& plan, const Target& target) {
@@ -83,7 +83,7 @@ std::string generate(const Plan& plan, const Target& target) {
     if (kernels > 0) sources += '\n';
     sources += generate(phase.config, target, prefixes.at(kernels++));
   }
-  return sources;
+  return sources.empty() ? sources : for_compiler(sources, target);
 }
 
 }  // namespace clfold

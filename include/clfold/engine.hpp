@@ -10,7 +10,7 @@
 namespace clfold {
 
 struct DeviceInfo {
-  cl_device_id id = nullptr;
+  cl_device_id id = nullptr;  ///< null for a CUDA device
   std::string name{};
   std::string platform{};
   std::string driver{};
@@ -25,9 +25,12 @@ struct DeviceInfo {
 /// list may be empty.
 CLFOLD_API std::vector<DeviceInfo> devices();
 
+/// The GPUs that "cuda:0", "cuda:1" and so on name. The list may be empty.
+CLFOLD_API std::vector<DeviceInfo> cuda_devices();
+
 struct EngineOptions {
-  /// An index into devices(), a kind, or part of a device's or platform's name. If empty,
-  /// CLFOLD_DEVICE decides, or else the best device is taken.
+  /// An index into devices(), a kind, or part of a device's or platform's name; or "cuda:N" for a
+  /// GPU through CUDA. If empty, CLFOLD_DEVICE decides, or else the best device is taken.
   std::string device{};
   /// A target to plan for in place of the device's own, such as "generic-gpu". It keeps to the
   /// device's limits.
@@ -101,8 +104,13 @@ class CLFOLD_API Engine {
 
   [[nodiscard]] const DeviceInfo& device() const;
   [[nodiscard]] const Target& target() const;
-  [[nodiscard]] cl_context context() const;      ///< not retained for the caller
-  [[nodiscard]] cl_command_queue queue() const;  ///< the engine's in-order queue; not retained
+  /// The engine's in-order queue, or its non-blocking CUDA stream.
+  [[nodiscard]] Stream own_stream() const;
+  /// Waits for all that is enqueued on a queue or stream.
+  void wait(Stream stream) const;
+  // These two are not retained for the caller, and a CUDA engine refuses them.
+  [[nodiscard]] cl_context context() const;
+  [[nodiscard]] cl_command_queue queue() const;
   [[nodiscard]] EngineStats stats() const;
 
  private:

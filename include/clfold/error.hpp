@@ -9,10 +9,10 @@ namespace clfold {
 enum class ErrorCode {
   invalid_argument,  ///< a descriptor, pin, buffer or name is wrong
   unsupported,       ///< the request is sound, but the device or target lacks a feature for it
-  no_device,         ///< there is no OpenCL device, or none that matches
+  no_device,         ///< there is no device, or none that matches
   out_of_memory,     ///< an allocation failed, or is larger than the device allows
   build_failed,      ///< a kernel did not compile
-  driver,            ///< any other failure of an OpenCL call
+  driver,            ///< any other failure of an OpenCL or CUDA call
   file_system,       ///< a file or folder could not be read or changed, or a program not run
   not_precompiled,   ///< compiling is turned off, and no bundle has the kernel
 };

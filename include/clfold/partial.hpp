@@ -33,7 +33,10 @@ class CLFOLD_API Partial {
 
   /// Folds a piece in device memory, and returns without waiting. It takes no `outputs`, and a
   /// `workspace` of 16 MiB serves any piece.
-  void add(cl_command_queue queue, const Piece& piece, const Arguments& arguments);
+  void add(Stream stream, const Piece& piece, const Arguments& arguments);
+  void add(cl_command_queue queue, const Piece& piece, const Arguments& arguments) {
+    add(Stream(queue), piece, arguments);
+  }
   /// Folds a piece in host memory, of any size, and waits. If it throws once it has begun, part of
   /// the piece may have been added: clear() before trying again.
   void add(const Piece& piece, const std::vector<HostInput>& inputs,
@@ -49,7 +52,10 @@ class CLFOLD_API Partial {
 
   /// Writes the results so far, and returns without waiting. The `inputs` are the post-ops'
   /// tensors.
-  void finish(cl_command_queue queue, const Arguments& arguments) const;
+  void finish(Stream stream, const Arguments& arguments) const;
+  void finish(cl_command_queue queue, const Arguments& arguments) const {
+    finish(Stream(queue), arguments);
+  }
   /// The same to host memory, and waits.
   void finish(const std::vector<HostOutput>& outputs,
               const std::vector<HostInput>& tensors = {}) const;

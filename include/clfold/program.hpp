@@ -5,6 +5,8 @@
 #include <clfold/opencl.hpp>
 #include <clfold/target.hpp>
 
+struct CUmod_st;  // what CUDA's CUmodule points to
+
 namespace clfold {
 
 /// Its functions end in the operator's name and `src_type`, as in clfold_group_reduce_argmax_f32.
@@ -47,18 +49,24 @@ CLFOLD_API std::string generate(const ProgramDesc& desc, const Target& target);
 /// A built program, from Engine::build. It is cheap to copy.
 class Program {
  public:
-  /// For clCreateKernel. It is not retained for the caller.
-  [[nodiscard]] cl_program get() const { return program_.get(); }
+  /// For clCreateKernel. It is not retained for the caller, and is null on a CUDA engine.
+  [[nodiscard]] cl_program get() const {
+    return cuda_ ? nullptr : static_cast<cl_program>(program_.get());
+  }
+  /// For cuModuleGetFunction, on a CUDA engine. It lasts as long as this program does.
+  [[nodiscard]] CUmod_st* cuda_module() const {
+    return cuda_ ? static_cast<CUmod_st*>(program_.get()) : nullptr;
+  }
   /// The program's CLFOLD_SUBGROUP_SIZE.
   [[nodiscard]] int subgroup_size() const { return subgroup_size_; }
 
  private:
   friend class Engine;
-  using Handle = std::shared_ptr<std::remove_pointer_t<cl_program>>;
-  Program(Handle program, int subgroup_size)
-      : program_(std::move(program)), subgroup_size_(subgroup_size) {}
+  Program(std::shared_ptr<void> program, bool cuda, int subgroup_size)
+      : program_(std::move(program)), cuda_(cuda), subgroup_size_(subgroup_size) {}
 
-  Handle program_;
+  std::shared_ptr<void> program_;
+  bool cuda_;
   int subgroup_size_;
 };
 

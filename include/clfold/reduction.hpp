@@ -7,7 +7,29 @@
 #include <span>
 #include <type_traits>
 
+// CUDA's own names for what cudaStream_t and cudaEvent_t point to.
+struct CUstream_st;
+struct CUevent_st;
+
 namespace clfold {
+
+/// Where a call is enqueued: an OpenCL queue or a CUDA stream, to suit the engine. It converts from
+/// either. On a CUDA engine, null is the default stream.
+class Stream {
+ public:
+  // NOLINTBEGIN(google-explicit-constructor)
+  Stream(std::nullptr_t = nullptr) {}
+  Stream(cl_command_queue queue) : queue_(queue) {}
+  Stream(CUstream_st* stream) : cuda_(stream) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  [[nodiscard]] cl_command_queue queue() const { return queue_; }
+  [[nodiscard]] CUstream_st* cuda() const { return cuda_; }
+
+ private:
+  cl_command_queue queue_ = nullptr;
+  CUstream_st* cuda_ = nullptr;
+};
 
 /// A place in device memory. The descriptor's offset counts from here.
 class Memory {
@@ -16,12 +38,26 @@ class Memory {
   Memory(cl_mem buffer, std::size_t byte_offset = 0)  // NOLINT(google-explicit-constructor)
       : buffer_(buffer), byte_offset_(byte_offset) {}
 
+  /// Memory that the device reaches by a pointer: CUDA's device, managed or pinned memory, OpenCL's
+  /// shared virtual memory, or Intel's unified shared memory. A call that needs more than `bytes`
+  /// of it is refused.
+  static Memory pointer(const void* address, std::size_t bytes = SIZE_MAX) {
+    Memory memory(nullptr);
+    memory.address_ = address;
+    memory.bytes_ = bytes;
+    return memory;
+  }
+
   [[nodiscard]] cl_mem buffer() const { return buffer_; }
   [[nodiscard]] std::size_t byte_offset() const { return byte_offset_; }
+  [[nodiscard]] const void* address() const { return address_; }  ///< null unless it is a pointer
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
  private:
   cl_mem buffer_;
   std::size_t byte_offset_;
+  const void* address_ = nullptr;
+  std::size_t bytes_ = SIZE_MAX;
 };
 
 namespace detail {
@@ -69,6 +105,9 @@ struct Arguments {
   /// Memory of workspace_bytes() or more, in place of the library's own. Bare memory may hold
   /// anything, which can cost a launch to clear it; its byte offset must be a multiple of 8.
   std::variant<std::monostate, Memory, Workspace> workspace{};
+  // In place of `wait_for` and `done`, on a CUDA engine.
+  std::vector<CUevent_st*> cuda_wait_for{};
+  CUevent_st* cuda_done = nullptr;  ///< the caller's own event, which is recorded after the call
 };
 
 namespace detail {
@@ -125,9 +164,16 @@ using HostOutput = HostMemory<std::byte>;
 /// number of threads may use it at once, and it may outlive its engine.
 class CLFOLD_API Reduction {
  public:
-  /// Launches on the caller's queue, and returns without waiting.
-  void enqueue(cl_command_queue queue, Memory src, Memory dst) const;
-  void enqueue(cl_command_queue queue, const Arguments& arguments) const;
+  /// Launches on the caller's queue or stream, and returns without waiting.
+  void enqueue(Stream stream, Memory src, Memory dst) const;
+  void enqueue(Stream stream, const Arguments& arguments) const;
+  // These twins, and those below, take whatever converts to a queue.
+  void enqueue(cl_command_queue queue, Memory src, Memory dst) const {
+    enqueue(Stream(queue), src, dst);
+  }
+  void enqueue(cl_command_queue queue, const Arguments& arguments) const {
+    enqueue(Stream(queue), arguments);
+  }
 
   /// Reduces host memory, and waits. A CPU device reads the source in place, and one that is
   /// too large for the device is streamed.
@@ -143,17 +189,25 @@ class CLFOLD_API Reduction {
 
   /// Reduces device memory to the destination's single element, and waits for it.
   template <class T>
-  [[nodiscard]] T read(cl_command_queue queue, Memory src) const {
-    return read<T>(queue, Arguments{.inputs = {src}});
+  [[nodiscard]] T read(Stream stream, Memory src) const {
+    return read<T>(stream, Arguments{.inputs = {src}});
   }
   /// The same for several inputs, as in read<float>(queue, {.inputs = {x, y}}). It takes no
   /// `outputs`.
   template <class T>
-  [[nodiscard]] T read(cl_command_queue queue, const Arguments& arguments) const {
+  [[nodiscard]] T read(Stream stream, const Arguments& arguments) const {
     T result{};
-    read_bytes(queue, arguments, std::as_writable_bytes(std::span(&result, 1)),
+    read_bytes(stream, arguments, std::as_writable_bytes(std::span(&result, 1)),
                detail::HostType::of<T>());
     return result;
+  }
+  template <class T>
+  [[nodiscard]] T read(cl_command_queue queue, Memory src) const {
+    return read<T>(Stream(queue), src);
+  }
+  template <class T>
+  [[nodiscard]] T read(cl_command_queue queue, const Arguments& arguments) const {
+    return read<T>(Stream(queue), arguments);
   }
 
   [[nodiscard]] const ReductionDesc& desc() const;
@@ -167,7 +221,7 @@ class CLFOLD_API Reduction {
   friend class Engine;
   explicit Reduction(std::shared_ptr<const detail::ReductionState> state);
 
-  void read_bytes(cl_command_queue queue, Arguments arguments, std::span<std::byte> result,
+  void read_bytes(Stream stream, Arguments arguments, std::span<std::byte> result,
                   detail::HostType type) const;
 
   std::shared_ptr<const detail::ReductionState> state_;

@@ -16,6 +16,9 @@ enum class BackEnd {
   intel,     ///< the same with cl_intel_subgroups
 };
 
+/// The language of a target's sources. Kernels are written in OpenCL C, and translated for CUDA.
+enum class Dialect { opencl, cuda };
+
 /// All that planning and source generation know of a device. The defaults are `generic-gpu`.
 struct Target {
   std::string name = "generic-gpu";
@@ -37,12 +40,13 @@ struct Target {
   int loop_limit =
       0;  ///< the turns of all loops after which the driver stops a work-item; 0 for none
   bool mesa_guards = false;  ///< sources work around the faults of Mesa's compiler
+  Dialect dialect = Dialect::opencl;
 
   friend bool operator==(const Target&, const Target&) = default;
 };
 
-/// "generic-cpu", "generic-gpu", "nvidia:sm_NN" from sm_70 on, "amd:gfxNNN" from gfx800 on, "intel"
-/// or "khronos". The last two have 16 lanes, or as many as in "intel:simd32".
+/// "generic-cpu", "generic-gpu", "nvidia:sm_NN" or "cuda:sm_NN" from sm_70 on, "amd:gfxNNN" from
+/// gfx800 on, "intel" or "khronos". The last two have 16 lanes, or as many as in "intel:simd32".
 CLFOLD_API Target parse_target(std::string_view name);
 
 CLFOLD_API std::string_view to_string(BackEnd back_end);

@@ -1,8 +1,11 @@
 // A Device and its Kernels, through OpenCL 1.2.
 #include <algorithm>
 #include <cstdlib>
+#include <functional>
 #include <mutex>
+#include <unordered_map>
 
+#include "opencl/pointers.hpp"
 #include "opencl/wrapper.hpp"
 #include "refuse.hpp"
 
@@ -22,8 +25,9 @@ T property(cl_mem buffer, cl_mem_info name) {
 
 class OpenClKernel final : public Kernel {
  public:
-  OpenClKernel(Module module, const DeviceFacts& facts, const char* name)
-      : device_(static_cast<cl_device_id>(facts.id), true),
+  OpenClKernel(Module module, const DeviceFacts& facts, const Pointers& pointers, const char* name)
+      : pointers_(pointers),
+        device_(static_cast<cl_device_id>(facts.id), true),
         compiles_at_launch_(facts.compiles_at_launch),
         kernel_(create<cl::Kernel>("creating a kernel", native(module), name)) {
     std::size_t limit = 0;
@@ -54,16 +58,32 @@ class OpenClKernel final : public Kernel {
     const std::array global{launch.groups[0] * launch.group_size, launch.groups[1]};
     const std::array local{launch.group_size, std::size_t{1}};
     const std::scoped_lock lock(mutex_);
-    cl_uint index = 0;
-    for (const std::span<const std::byte> bytes : launch.arguments)
-      check(clSetKernelArg(kernel_(), index++, bytes.size(), bytes.data()),
+    cl_kernel kernel = launch.pointers.none() ? kernel_() : kernel_with(launch.pointers);
+    for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
+      const std::span<const std::byte> bytes = launch.arguments[i];
+      check(launch.pointers[i]
+                ? pointers_.set_argument(kernel, i, *reinterpret_cast<void* const*>(bytes.data()))
+                : clSetKernelArg(kernel, i, bytes.size(), bytes.data()),
             "setting a kernel's arguments");
+    }
     return enqueue("launching a kernel", launch.wait_for, launch.wants_event,
-                   clEnqueueNDRangeKernel, queue, kernel_(), 2U, nullptr, global.data(),
-                   local.data());
+                   clEnqueueNDRangeKernel, queue, kernel, 2U, nullptr, global.data(), local.data());
   }
 
  private:
+  /// NVIDIA's driver takes no buffer for an argument that was once a pointer. So each choice of
+  /// pointers has a kernel of its own.
+  cl_kernel kernel_with(const std::bitset<most_arguments>& pointers) const {
+    constexpr std::string_view doing = "creating a kernel";
+    cl::Kernel& kernel = with_pointers_[pointers];
+    if (kernel() == nullptr)
+      kernel = create<cl::Kernel>(doing, query<CL_KERNEL_PROGRAM>(kernel_, doing),
+                                  query<CL_KERNEL_FUNCTION_NAME>(kernel_, doing).c_str());
+    return kernel();
+  }
+
+  mutable std::unordered_map<std::bitset<most_arguments>, cl::Kernel> with_pointers_;
+  Pointers pointers_;
   cl::Device device_;
   bool compiles_at_launch_;
   cl::Kernel kernel_;
@@ -100,9 +120,9 @@ class OpenClDevice final : public Device {
     return build(std::move(program));
   }
 
-  std::string binary_of(Module module) override {
+  std::string binary_of(const Shared<Module>& module) override {
     constexpr std::string_view doing = "fetching a binary";
-    const cl::Program program = native(module);
+    const cl::Program program = native(module.get());
     // There is a place for each device of the context.
     const std::vector<cl::Device> devices = query<CL_PROGRAM_DEVICES>(program, doing);
     const cl::Program::Binaries binaries = query<CL_PROGRAM_BINARIES>(program, doing);
@@ -132,8 +152,8 @@ class OpenClDevice final : public Device {
     return sizes;
   }
 
-  std::shared_ptr<const Kernel> kernel(Module module, const char* name) override {
-    return std::make_shared<const OpenClKernel>(module, facts, name);
+  std::shared_ptr<const Kernel> kernel(const Shared<Module>& module, const char* name) override {
+    return std::make_shared<const OpenClKernel>(module.get(), facts, pointers_, name);
   }
 
   Shared<Buffer> allocate(std::size_t bytes, std::string_view purpose) override {
@@ -156,13 +176,15 @@ class OpenClDevice final : public Device {
                        host.size(), host.data(), purpose);
   }
 
-  BufferFacts inspect(Buffer buffer) override {
-    cl_mem allocation = native(buffer);
+  BufferFacts inspect(DeviceMemory memory) override {
+    if (memory.is_pointer) return pointers_.inspect(memory.buffer);
+    cl_mem allocation = native(memory.buffer);
     auto flags = property<cl_mem_flags>(allocation, CL_MEM_FLAGS);
-    BufferFacts found{.foreign = property<cl_context>(allocation, CL_MEM_CONTEXT) != context_(),
-                      .readable = (flags & CL_MEM_WRITE_ONLY) == 0,
+    BufferFacts found{.readable = (flags & CL_MEM_WRITE_ONLY) == 0,
                       .writable = (flags & CL_MEM_READ_ONLY) == 0,
                       .size = property<std::size_t>(allocation, CL_MEM_SIZE)};
+    if (property<cl_context>(allocation, CL_MEM_CONTEXT) != context_())
+      found.obstacle = "belongs to another context than the engine's";
     if (auto* parent = property<cl_mem>(allocation, CL_MEM_ASSOCIATED_MEMOBJECT)) {
       found.start = property<std::size_t>(allocation, CL_MEM_OFFSET);
       allocation = parent;
@@ -193,14 +215,19 @@ class OpenClDevice final : public Device {
             to_offset, bytes);
   }
 
-  Shared<Event> zero(Queue queue, Buffer buffer, std::size_t offset, std::size_t bytes,
+  Shared<Event> zero(Queue queue, DeviceMemory memory, std::size_t offset, std::size_t bytes,
                      const Events& wait_for) override {
+    if (memory.is_pointer) {
+      return enqueue("clearing a workspace", wait_for, true,
+                     std::bind_front(&Pointers::zero, &pointers_), queue,
+                     reinterpret_cast<std::byte*>(memory.buffer) + offset, bytes);
+    }
     constexpr std::size_t most = 1 << 30;  // NVIDIA's driver faults on a fill of over 2 GiB
     constexpr cl_uint pattern = 0;
     Shared<Event> last;
     for (std::size_t at = 0; at < bytes; at += most) {
       last = enqueue("clearing a workspace", last ? after(last) : wait_for, true,
-                     clEnqueueFillBuffer, queue, native(buffer), &pattern, sizeof pattern,
+                     clEnqueueFillBuffer, queue, native(memory.buffer), &pattern, sizeof pattern,
                      offset + at, std::min(bytes - at, most));
     }
     return last;
@@ -214,9 +241,15 @@ class OpenClDevice final : public Device {
   Shared<Queue> retain(Queue queue) override {
     return share<Queue>(cl::CommandQueue(native(queue), true));
   }
-  void retain_for_caller(Event event) override {
-    check(clRetainEvent(native(event)), "keeping an event");
+  std::uint64_t identity(Queue queue) override { return reinterpret_cast<std::uintptr_t>(queue); }
+
+  void hand_over(Queue /*queue*/, Event done, Event* callers) override {
+    check(clRetainEvent(native(done)), "keeping an event");
+    *callers = done;
   }
+
+  bool is_capturing(Queue /*queue*/) override { return false; }
+  void give_to_graph(Queue /*queue*/, std::shared_ptr<const void> /*thing*/) override {}
 
   bool is_out_of_order(Queue queue) override {
     cl_command_queue_properties properties = 0;
@@ -270,6 +303,7 @@ class OpenClDevice final : public Device {
 
   cl::Device device_;
   cl::Context context_;
+  Pointers pointers_{context_(), device_()};
 };
 
 }  // namespace

@@ -65,10 +65,10 @@ void check_streamed(const Engine& engine, const ReductionDesc& desc, std::size_t
 
 TEST_CASE("pieces in any order, on two targets, merge and finish as the whole would") {
   const std::vector<Bytes> inputs = checking::random_inputs(fused, 1);
-  const cl::Buffer source = checking::cl_upload(native(), inputs[0]);
+  const checking::DeviceBuffer source = checking::upload(native(), inputs[0]);
   Partial first = native().partial(fused);
-  first.add(native().queue(), box({30, 0, 0}, {10, 6, 50}), {.inputs = {source()}});
-  first.add(generic_gpu().queue(), box({0, 0, 0}, {30, 4, 7}), {.inputs = {source()}});
+  first.add(native().own_stream(), box({30, 0, 0}, {10, 6, 50}), {.inputs = {source.memory}});
+  first.add(generic_gpu().own_stream(), box({0, 0, 0}, {30, 4, 7}), {.inputs = {source.memory}});
   first.add(box({9, 6, 9}, {3, 0, 3}), {inputs[0]});
   Partial second = native().partial(fused);
   second.add(box({0, 4, 0}, {30, 2, 7}), {inputs[0]});
@@ -83,8 +83,9 @@ TEST_CASE("pieces in any order, on two targets, merge and finish as the whole wo
   second.merge({other.save(), saved});
   const checking::GuardedDestination where(native(), destination(fused, 0));
   const checking::GuardedDestination mean(native(), destination(fused, 1));
-  second.finish(native().queue(), {.outputs = {where.memory(), mean.memory()}});
-  check_results(fused, inputs, {where.read(native().queue()), mean.read(native().queue())});
+  second.finish(native().own_stream(), {.outputs = {where.memory(), mean.memory()}});
+  check_results(fused, inputs,
+                {where.read(native().own_stream()), mean.read(native().own_stream())});
   CHECK(saved.size() == other.save().size());
 }
 
@@ -156,7 +157,7 @@ TEST_CASE("what does not belong to a partial result is refused, and leaves it as
   check_refused("finish has 0 outputs and 0 tensors of post-ops, but this reduction takes 2 and 0",
                 [&] { partial.finish({}); });
   check_refused("has 0 inputs, but the piece has 1", [&] {
-    partial.add(native().queue(), box({0, 0, 0}, {1, 1, 1}), {});
+    partial.add(native().own_stream(), box({0, 0, 0}, {1, 1, 1}), {});
   });
   bad[15] = std::byte{'3'};
   check_refused("a later clfold", [&] { partial.merge({bad}); });
@@ -187,7 +188,7 @@ TEST_CASE("a sum of thousands of chunks stays accurate") {
   check_results(long_sum, inputs, {first_row});
 }
 
-TEST_CASE("saved results merge without a buffer for them all") {
+TEST_CASE("saved results merge without a buffer for them all" * doctest::skip(through_cuda())) {
   const ReductionDesc wide{.src = {Type::f32, {1 << 19, 32}}, .axes = {1}};  // 8 MiB of records
   Partial partial = native().partial(wide);
   partial.add({.inputs = {{Type::f32, {1, 32}}}}, {encode(Values(32, 1), Type::f32)});
@@ -250,10 +251,11 @@ TEST_CASE("streaming gives the whole's results for any layout, and needs no buff
   check_streamed(native(), {.src = {.shape = {3, 21, 40}, .layout = "aBc8b"}, .axes = {1, 2}}, 600);
 }
 
-TEST_CASE("a small source streams if its destination fits no buffer") {
+TEST_CASE("a small source streams if its destination fits no buffer" *
+          doctest::skip(through_cuda())) {
   SpyDriver spy;
   spy.largest_buffer = 1 << 14;
-  const Engine engine(native().context(), native().device().id, {.check_driver = false});
+  const Engine engine = beside_native({.check_driver = false});
   check_streamed(engine, {.src = {Type::f32, {70, 300, 4}, {4, 0, 1}}, .axes = {2}}, 0);
   for (const SpyDriver::Allocation& each : spy.allocations) CHECK(each.bytes <= 1 << 14);
 }

@@ -18,16 +18,12 @@ Tuning tuned_to(int unroll, const ReductionDesc& desc = rows_of(40, 1024)) {
             {.desc = desc, .pins = {.full_unroll_factor = unroll}}}}};
 }
 
-Engine engine_of(const EngineOptions& options) {
-  return {native().context(), native().device().id, options};
-}
-
 int unroll_of(const Engine& engine, const ReductionDesc& desc, const Pins& pins = {}) {
   return engine.plan(desc, pins).phases.front().config.full_unroll_factor;
 }
 
 TEST_CASE("an entry applies to its class on its device, unless the call has pins") {
-  const Engine engine = engine_of({.tuning = tuned_to(3)});
+  const Engine engine = beside_native({.tuning = tuned_to(3)});
   CHECK(engine.create(rows_of(40, 1024)).plan().phases.front().config.full_unroll_factor == 3);
   check_random(engine, rows_of(63, 2000));
   CHECK(unroll_of(engine, rows_of(63, 2000)) == 3);
@@ -46,9 +42,9 @@ TEST_CASE("an entry applies to its class on its device, unless the call has pins
   elsewhere.entries[0].device = "another";
   std::string warning;
   const auto sink = [&](LogLevel, std::string_view line) { warning = line; };
-  CHECK(unroll_of(engine_of({.log_sink = sink, .tuning = elsewhere}), rows_of(40, 1024)) != 3);
+  CHECK(unroll_of(beside_native({.log_sink = sink, .tuning = elsewhere}), rows_of(40, 1024)) != 3);
   CHECK(warning.find("no entry for the device") != std::string::npos);
-  CHECK(unroll_of(engine_of({.tuning = tuned_to(1000)}), rows_of(40, 1024)) ==
+  CHECK(unroll_of(beside_native({.tuning = tuned_to(1000)}), rows_of(40, 1024)) ==
         unroll_of(native(), rows_of(40, 1024)));
 }
 
@@ -59,10 +55,10 @@ TEST_CASE("the default file leaves deterministic results alone, and one that is 
   Tuning tuning = tuned_to(3);
   tuning.merge(tuned_to(5, fixed));
   tuning.save(CacheFolder(cache).tuning_file());
-  CHECK(unroll_of(engine_of({.cache = cache}), rows_of(40, 1024)) == 3);
-  CHECK(unroll_of(engine_of({.cache = cache}), fixed) == unroll_of(native(), fixed));
-  CHECK(unroll_of(engine_of({.cache = cache, .jit = false}), rows_of(40, 1024)) != 3);
-  CHECK(unroll_of(engine_of({.cache = cache, .tuning = Tuning()}), rows_of(40, 1024)) != 3);
+  CHECK(unroll_of(beside_native({.cache = cache}), rows_of(40, 1024)) == 3);
+  CHECK(unroll_of(beside_native({.cache = cache}), fixed) == unroll_of(native(), fixed));
+  CHECK(unroll_of(beside_native({.cache = cache, .jit = false}), rows_of(40, 1024)) != 3);
+  CHECK(unroll_of(beside_native({.cache = cache, .tuning = Tuning()}), rows_of(40, 1024)) != 3);
 
   const Words plan{"plan",   "--alg", "sum",     "--shape",      "40x1024",
                    "--axes", "1",     "--order", "deterministic"};
@@ -73,9 +69,9 @@ TEST_CASE("the default file leaves deterministic results alone, and one that is 
   static_cast<void>(scratch.write("tuning.json", "{"));
   Words warnings;
   const Engine damaged =
-      engine_of({.cache = cache, .log_sink = [&](LogLevel, std::string_view line) {
-                   warnings.emplace_back(line);
-                 }});
+      beside_native({.cache = cache, .log_sink = [&](LogLevel, std::string_view line) {
+                       warnings.emplace_back(line);
+                     }});
   CHECK(unroll_of(damaged, rows_of(40, 1024)) != 3);
   CHECK(warnings.size() == 1);
   CHECK(clfold(plan, {"CLFOLD_TUNING=" + file}).status == 2);
@@ -88,7 +84,8 @@ TEST_CASE("a bundle holds the entries of its problems, and their kernels") {
   tuning.merge(tuned_to(5));
   const Bundle bundle = precompile({{.desc = desc}}, {.tuning = tuning});
   CHECK(bundle.tuning().entries.size() == 1);
-  const Engine engine = engine_of({.cache = {.max_bytes = 0}, .bundles = {bundle}, .jit = false});
+  const Engine engine =
+      beside_native({.cache = {.max_bytes = 0}, .bundles = {bundle}, .jit = false});
   engine.preload();
   const std::uint64_t loaded = engine.stats().bundle_hits;
   CHECK(unroll_of(engine, desc) == 3);

@@ -6,20 +6,20 @@ namespace {
 
 TEST_SUITE_BEGIN("huge");
 
-void check_huge(const ReductionDesc& desc, const cl::Buffer& src, const Values& expected,
-                const Pins& pins = {}) {
+void check_huge(const ReductionDesc& desc, const checking::DeviceBuffer& src,
+                const Values& expected, const Pins& pins = {}) {
   for (const Engine& engine : engines()) {
     const Reduction reduction = engine.create(desc, pins);
     INFO(context(reduction));
     const checking::GuardedDestination dst(engine, reduction.dst());
-    reduction.enqueue(engine.queue(), src(), dst.memory());
-    CHECK(decode(dst.read(engine.queue()), reduction.dst()) == expected);
+    reduction.enqueue(engine.own_stream(), src.memory, dst.memory());
+    CHECK(decode(dst.read(engine.own_stream()), reduction.dst()) == expected);
     CHECK(reduction.plan().workspace_bytes <= 16 << 20);
   }
 }
 
 TEST_CASE("a long f32 sum does not stall") {
-  const cl::Buffer ones = checking::cl_upload(
+  const checking::DeviceBuffer ones = checking::upload(
       native(), std::as_bytes(std::span<const float>(std::vector(1000000000, 1.0F))));
   check_huge({.src = {Type::f32, {1000000000}}}, ones, {1e9});
   check_huge({.src = {Type::f32, {250000000, 4}}, .axes = {0}}, ones, Values(4, 2.5e8));
@@ -29,7 +29,7 @@ TEST_CASE("offsets, counts and indices go beyond 32 bits") {
   constexpr std::int64_t count = (std::int64_t{1} << 32) + 5;
   Bytes bytes(count + 1, std::byte{1});
   bytes.back() = std::byte{2};
-  const cl::Buffer src = checking::cl_upload(native(), bytes);
+  const checking::DeviceBuffer src = checking::upload(native(), bytes);
   check_huge({.src = {Type::u8, {count}}}, src, {4294967301});
   check_huge({.alg = Alg::argmax, .src = {Type::u8, {count + 1}}}, src, {count});
   check_huge({.src = {Type::u8, {(count + 1) / 2, 2}}, .axes = {0}}, src, {2147483651, 2147483652});

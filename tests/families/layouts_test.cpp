@@ -137,12 +137,35 @@ TEST_CASE("a misaligned byte offset gives the same bits") {
   shifted.insert(shifted.end(), src.begin(), src.end());
   for (const Engine& engine : engines()) {
     const Reduction sum = engine.create(desc);
-    const cl::Buffer buffer = checking::cl_upload(engine, shifted);
+    const checking::DeviceBuffer buffer = checking::upload(engine, shifted);
     const checking::GuardedDestination dst(engine, sum.dst());
-    sum.enqueue(engine.queue(), {buffer(), 4}, dst.memory());
-    const Bytes result = dst.read(engine.queue());
+    sum.enqueue(engine.own_stream(), buffer.from(4), dst.memory());
+    const Bytes result = dst.read(engine.own_stream());
     CHECK(result == checking::run_guarded(engine, sum, {src})[0]);
     CHECK(checking::find_mismatch(desc, {src}, {result}) == "");
+  }
+}
+
+TEST_CASE("otherwise it takes the plan of the same offset in the descriptor, and is right") {
+  const TensorDesc src{Type::s16, {300, 203}};
+  for (const ReductionDesc& desc :
+       {ReductionDesc{.src = src, .axes = {0}}, with_inputs({.alg = Alg::dot, .src = src})}) {
+    const Engine engine = beside_native({.target = generic_gpu().target().name});
+    const Reduction reduction = engine.create(desc);
+    const std::vector<Bytes> inputs = checking::random_inputs(desc, 3);
+    ReductionDesc moved = desc;
+    moved.src.offset = 3;
+    static_cast<void>(engine.create(moved));
+    const std::uint64_t compiled = engine.stats().compiled;
+    Bytes shifted(6);
+    shifted.insert(shifted.end(), inputs[0].begin(), inputs[0].end());
+    checking::DeviceInputs buffers = checking::upload_all(engine, inputs);
+    buffers[0] = checking::upload(engine, shifted);
+    buffers[0].memory = buffers[0].from(6);
+    const checking::Trial trial(engine, reduction, buffers);
+    trial.enqueue();
+    CHECK(checking::judge(engine, reduction, inputs, {trial.results()}) == "");
+    CHECK(engine.stats().compiled == compiled);
   }
 }
 

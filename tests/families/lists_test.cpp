@@ -1,5 +1,6 @@
 // Bad offsets, indices and keys; and lists in problems, bundles and the tool.
 #include <algorithm>
+#include <cstring>
 
 #include "plan/candidates.hpp"
 #include "plan/key_check.hpp"
@@ -19,18 +20,18 @@ const ReductionDesc sorted{.alg = Alg::argmax, .src = mean.src, .more_outputs = 
 /// Enqueues with guarded destinations and a status.
 std::string fault_of(const Engine& engine, const Reduction& reduction, const RaggedCase& ragged) {
   const checking::DeviceInputs inputs = checking::upload_all(engine, ragged.inputs());
-  const cl::Buffer status = checking::cl_upload(engine, Bytes(8 + sizeof(Status)));
-  Arguments arguments{.status = Memory(status(), 8)};
+  const checking::GuardedDestination status(engine, {Type::u8, {sizeof(Status)}});
+  status.fill(checking::upload(engine, Bytes(sizeof(Status))));
+  Arguments arguments{.status = status.memory()};
   for (const checking::DeviceBuffer& input : inputs) arguments.inputs.push_back(input.memory);
   std::vector<checking::GuardedDestination> outputs;
   for (std::size_t i = 0; i < ragged.desc.output_count(); ++i)
     arguments.outputs.push_back(outputs.emplace_back(engine, reduction.dst(i)).memory());
-  reduction.enqueue(engine.queue(), arguments);
+  reduction.enqueue(engine.own_stream(), arguments);
   for (const checking::GuardedDestination& output : outputs)
-    CHECK(!output.read(engine.queue()).empty());
+    CHECK(!output.read(engine.own_stream()).empty());
   Status read;
-  REQUIRE(cl::CommandQueue(engine.queue(), true)
-              .enqueueReadBuffer(status, CL_TRUE, 8, sizeof read, &read) == CL_SUCCESS);
+  std::memcpy(read.words.data(), status.read(engine.own_stream()).data(), sizeof read);
   const std::optional<Status::Fault> fault = read.fault();
   return fault ? std::string(fault->list) + " " + std::to_string(fault->position) : "none";
 }

@@ -169,7 +169,7 @@ TEST_CASE("the documentation quotes only code that is compiled and run") {
     if (entry.path().extension() == ".md") docs += read_text(entry);
   }
   int blocks = 0;
-  for (const std::string fence : {"```cpp\n", "```c\n"}) {
+  for (const std::string fence : {"```cpp\n", "```c\n", "```fortran\n"}) {
     for (std::size_t at = docs.find(fence); at != std::string::npos; at = docs.find(fence, at)) {
       at += fence.size();
       const std::string block = docs.substr(at, docs.find("```", at) - at);

@@ -136,6 +136,7 @@ TEST_CASE("a compiler's error names the user's own file and line") {
   CHECK(outcome.out.find(caret) != std::string::npos);
   check_failure(Words{"precompile", "-o", scratch.path() / "b"} + problem, 2, caret);
 
+  if (std::string_view(SONAME).empty()) return;  // the library is static
   // A copy of the library has no checker beside it, as where clfold was built without libclang.
   fs::copy_file(WORKERS_PATH "/../" SONAME, scratch.path() / SONAME);
   const Outcome by_driver =

@@ -79,7 +79,7 @@ TEST_CASE("four inputs of four types, with parameters of any scalar type that ca
              "value0_t a, value1_t b, value2_t c, value3_t d",
              "d ? q.tiny * a + q.scale * b + (q.wide >> 60) * c + q.eps : 0",
              "signed char tiny; REAL const scale; unsigned long int wide; acc_t eps;");
-  const Engine engine(native().context(), native().device().id);
+  const Engine engine = beside_native();
   ReductionDesc desc{.alg = mix,
                      .src = {Type::s8, {2, 1}},
                      .dst = {Type::f64},
@@ -130,6 +130,7 @@ TEST_CASE("an operator may use any name, even one that kernels use themselves") 
   const ReductionDesc desc{.alg = op, .src = {Type::f32, {4}}};
   const Way way{native(), {.global_acc = GlobalAcc::two_pass}};
   check_values(way, desc, encode(ramp(4), Type::f32), {18});
+  if (through_cuda()) return;
   // Both phases in one file.
   const cl::Program program(cl::Context(native().context(), true),
                             native().create(desc, way.pins).source());

@@ -134,7 +134,8 @@ TEST_CASE("run takes a post-op's tensor from a file, and adds to its output's") 
   CHECK(decode({result.data.begin(), result.data.end()}, result.tensor) == Values{11, 44});
 }
 
-TEST_CASE("with the caller's workspace a call allocates nothing, and a Workspace is not cleared") {
+TEST_CASE("with the caller's workspace a call allocates nothing, and a Workspace is not cleared" *
+          doctest::skip(through_cuda())) {
   const Engine& engine = native();
   const Reduction dense = engine.create({.src = {Type::f32, {1 << 20}}});
   const RaggedCase ragged = with_segments(dense.desc(), {0, 1 << 20});

@@ -108,7 +108,7 @@ TEST_CASE("each output has its own type and layout, and all come from one launch
   const Reduction reduction = native().create(desc, {.global_acc = GlobalAcc::ordered});
   const SpyDriver spy;
   CHECK(checking::verify(native(), reduction, 1) == "");
-  CHECK(spy.launches == 3);  // verify calls three times
+  if (!through_cuda()) CHECK(spy.launches == 3);  // verify calls three times
 }
 
 TEST_CASE("wrong numbers, shapes and places of operands are refused") {

@@ -8,6 +8,7 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 mkdir consumer
 cp "$root/tests/packaging/consumer/CMakeLists.txt" "$root"/examples/{quick_start.cpp,mpi_npy.cpp,precompiled.*} consumer
+cp -r "$root/examples/bindings" consumer
 
 echo '== an installed copy'
 cmake --install "$build" --prefix prefix
@@ -19,6 +20,7 @@ cmake --build installed
 installed/quick_start
 installed/precompiled
 if [ -e "$build/lib/libclfold_mpi.so" ]; then test -x installed/mpi_npy; fi
+if [ -e prefix/include/clfold/fortran ]; then test -x installed/sections; fi
 
 echo '== pkg-config'
 libdir=$(dirname "$(find "$work/prefix" -name libclfold.so)")

@@ -43,6 +43,8 @@ void random_layout(std::mt19937& random, const std::vector<std::int64_t>& shape,
 
 bool full() { return std::getenv("CLFOLD_TEST_FULL") != nullptr; }
 
+bool through_cuda() { return environment("CLFOLD_DEVICE").starts_with("cuda:"); }
+
 bool lesser_device() { return std::getenv("CLFOLD_TEST_LESSER_DEVICE") != nullptr; }
 
 // These engines are never destroyed: Oclgrind corrupts its heap if it is called during exit.
@@ -51,11 +53,15 @@ const Engine& native() {
   return engine;
 }
 
+Engine beside_native(const EngineOptions& options) {
+  return through_cuda() ? Engine(options)
+                        : Engine(native().context(), native().device().id, options);
+}
+
 const Engine& generic_gpu() {
   const std::string named = environment("CLFOLD_TEST_TARGET");
-  static const Engine& engine =
-      *new Engine(native().context(), native().device().id,
-                  {.target = named.empty() ? "generic-gpu" : named, .tuning = Tuning()});
+  static const Engine& engine = *new Engine(
+      beside_native({.target = named.empty() ? "generic-gpu" : named, .tuning = Tuning()}));
   return engine;
 }
 

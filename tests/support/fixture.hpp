@@ -27,8 +27,13 @@ bool full();
 /// and may limit its loops. What needs those is then skipped.
 bool lesser_device();
 
+/// Whether CLFOLD_DEVICE names a CUDA device. What calls or watches OpenCL itself is then skipped.
+bool through_cuda();
+
 /// The device's own target, which is the CPU forms on a CPU.
 const Engine& native();
+/// A new engine, which can use the buffers of native().
+Engine beside_native(const EngineOptions& options = {});
 /// The GPU forms on the same device: the portable ones, or those of CLFOLD_TEST_TARGET.
 const Engine& generic_gpu();
 std::vector<Engine> engines();

@@ -84,7 +84,15 @@ std::int64_t rows_bytes(const KernelConfig& config) {
 void check_rows(const KernelConfig& config) { check_lanes(config, 64 * config.subgroup_size); }
 
 std::optional<int> resident_for_rows(const KernelConfig& config, const Policy& policy) {
-  if (config.secondary_alg == SecondaryAlg::none) return 0;
+  // Any other such kernel would spill out of so few registers.
+  const bool narrow = config.outputs.size() == 1 && config.outputs[0].alg.built_in() &&
+                      config.src_types.size() == 1 && element_bytes(config) == 2 &&
+                      state_bytes(config) <= 16 && config.kept_rank == 1 &&
+                      config.index_bits == 32 && config.full_unroll_factor <= 4 &&
+                      config.load == Load::aligned && config.power != Power::general &&
+                      config.power != Power::below_one;
+  if (config.secondary_alg == SecondaryAlg::none)
+    return narrow ? policy.narrow_row_resident_items : 0;
   const bool light =
       config.vect_size <= 4 && config.src_types.size() == 1 && config.group_size <= 256;
   return light ? policy.light_resident_items : policy.resident_items;

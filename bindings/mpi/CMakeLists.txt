@@ -1,6 +1,6 @@
-add_library(clfold_mpi SHARED reduction.cpp)
+add_library(clfold_mpi ${CLFOLD_LIBRARY_KIND} reduction.cpp)
 add_library(clfold::mpi ALIAS clfold_mpi)
-target_link_libraries(clfold_mpi PUBLIC clfold::clfold MPI::MPI_CXX PRIVATE clfold_common)
+target_link_libraries(clfold_mpi PUBLIC clfold::clfold MPI::MPI_CXX PRIVATE $<BUILD_INTERFACE:clfold_common> fmt::fmt)
 set_target_properties(clfold_mpi PROPERTIES
   EXPORT_NAME mpi
   VERSION ${PROJECT_VERSION}
