@@ -67,7 +67,7 @@ Struct copy_of(const Struct* given, std::string_view name) {
 
 /// Stores a new handle, or null if `make` fails.
 template <class Handle>
-clfold_status created(Handle** place, const auto& make) noexcept {
+clfold_status created(Handle** place, const auto& make) {
   return guarded([&] {
     *required(place, "the place for the result") = nullptr;
     *place = new Handle(make());

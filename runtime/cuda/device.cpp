@@ -1,5 +1,6 @@
 // A Device and its Kernels, through the CUDA driver. A Buffer is a pointer, and a Queue a stream.
 #include <thread>
+#include <tuple>
 
 #include "cuda.hpp"
 #include "cuda/driver.hpp"
@@ -228,7 +229,7 @@ class CudaDevice final : public Device {
     check(driver().cuUserObjectCreate(&object, held.get(), let_go, 1,
                                       CU_USER_OBJECT_NO_DESTRUCTOR_SYNC),
           doing);
-    static_cast<void>(held.release());
+    std::ignore = held.release();
     const CUresult retained = driver().cuGraphRetainUserObject(graph, object, 1, 0);
     driver().cuUserObjectRelease(object, 1);
     check(retained, doing);

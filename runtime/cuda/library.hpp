@@ -21,7 +21,9 @@ struct Library {
 
 // CUDA's headers rename many functions by macros, such as cuMemAlloc to cuMemAlloc_v2.
 #define CLFOLD_QUOTED(name) #name
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define CLFOLD_FUNCTION(name) \
   decltype(&::name) name = reinterpret_cast<decltype(&::name)>(find(CLFOLD_QUOTED(name)))
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace clfold::runtime::cuda

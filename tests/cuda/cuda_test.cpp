@@ -143,6 +143,7 @@ TEST_CASE("calls share no workspace, on streams that are destroyed while they ru
   REQUIRE(sum.workspace_bytes() > 0);
   const std::array<Bytesum, 8> all;
   std::vector<std::future<void>> threads;
+  threads.reserve(all.size());
   for (const Bytesum& each : all) {
     threads.push_back(std::async(std::launch::async, [&] {
       for (int turn = 0; turn < 3; ++turn) {
