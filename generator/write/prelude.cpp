@@ -100,9 +100,6 @@ Prelude& Prelude::add_output(const KeyOutput& output, const KernelConfig& config
   define("STATE_BYTES", state_bytes(output, config));
   if (config.reproducible) define("CANONICAL_NAN", info(output.dst_type).nan);
   if (!is_binned(output, config)) return *this;
-  const bool wide = output.acc_type == Type::f64;
-  type("acc_bits_t", wide ? "ulong" : "uint");
-  define("ACC_MAX_EXP", wide ? 1024 : 128);
   define("BINS", bins_of(output.acc_type));
   return flag("SQUARES", config.power == Power::two);
 }
@@ -138,6 +135,7 @@ Prelude& Prelude::add_results(const KernelConfig& config) {
 Prelude& Prelude::add_accumulator(Type accumulator, Type limits) {
   const TypeRow& acc = info(accumulator);
   type("acc_t", acc.storage);
+  type("acc_bits_t", acc.size == 8 ? "ulong" : "uint");
   define("as_acc", fmt::format("as_{}", acc.storage));
   define("as_acc_bits", acc.size == 8 ? "as_ulong" : "as_uint");
   define("ACC_LOWEST", info(limits).lowest);

@@ -7,7 +7,6 @@
 
 #define BIN_BITS 20
 #define FRACTION_BITS (ACC_DIGITS - 1)
-#define EXPONENT_BIAS (ACC_MAX_EXP - 1)
 
 // Bin j counts in units of 2^(BIN_BITS * j - BIN_ORIGIN). The first is below every product.
 #define BIN_ORIGIN (ACC_DIGITS > 24 ? 2200 : 320)
@@ -24,10 +23,6 @@ typedef struct {
   int exponent, infinities;
 } term_t;
 
-acc_t two_to(int exponent) {
-  return as_acc((acc_bits_t)(exponent + EXPONENT_BIAS) << FRACTION_BITS);
-}
-
 // Reads the bits, so that a device that flushes subnormals keeps them too.
 term_t term_of(acc_t x) {
   const acc_bits_t one = 1, bits = as_acc_bits(x), sign = bits & one << (8 * sizeof bits - 1);
@@ -36,9 +31,9 @@ term_t term_of(acc_t x) {
   const int shift = field > 0 ? 0 : (int)clz(fraction) - (int)(8 * sizeof bits - ACC_DIGITS);
   const acc_t high =
       as_acc(sign | as_acc_bits((acc_t)0.5f) | (fraction << shift & ((one << FRACTION_BITS) - 1)));
-  const int infinities = field <= 2 * EXPONENT_BIAS ? 0 : (fraction != 0 ? 3 : (sign != 0 ? 2 : 1));
+  const int infinities = field <= 2 * ACC_BIAS ? 0 : (fraction != 0 ? 3 : (sign != 0 ? 2 : 1));
   if ((bits == sign) | (infinities != 0)) return (term_t){0, 0, -BIN_ORIGIN, infinities};
-  return (term_t){high, 0, max(field, 1) - shift - EXPONENT_BIAS + 1, 0};
+  return (term_t){high, 0, max(field, 1) - shift - ACC_BIAS + 1, 0};
 }
 
 // Unrounded.
@@ -81,7 +76,8 @@ binned_t binned_add(binned_t a, binned_t b) {
 void add_digits(int digits[BINS], acc_t x) {
 #pragma unroll
   for (int k = 0; k < BINS; ++k) {
-    const acc_t rounder = (acc_t)1.5f * two_to(FRACTION_BITS - BIN_BITS * k), rounded = x + rounder;
+    const acc_t rounder = (acc_t)1.5f * acc_two_to(FRACTION_BITS - BIN_BITS * k);
+    const acc_t rounded = x + rounder;
     digits[k] += (int)(as_acc_bits(rounded) - as_acc_bits(rounder));
     x -= rounded - rounder;
   }
@@ -95,7 +91,8 @@ binned_t binned_add_digits(binned_t s, const int digits[BINS]) {
 
 binned_t binned_add_term(binned_t s, term_t term) {
   s = binned_raise(s, (term.exponent + BIN_ORIGIN) / BIN_BITS);
-  const acc_t scale = two_to(max(term.exponent + BIN_ORIGIN - BIN_BITS * s.top, -BIN_BITS * BINS));
+  const acc_t scale =
+      acc_two_to(max(term.exponent + BIN_ORIGIN - BIN_BITS * s.top, -BIN_BITS * BINS));
   int digits[BINS] = {0};
   add_digits(digits, term.high * scale);
   add_digits(digits, term.low * scale);
@@ -106,12 +103,12 @@ binned_t binned_add_term(binned_t s, term_t term) {
 // Whether the bins lie so far within the floats' range that one scale serves all terms.
 bool binned_is_moderate(int top) {
   const int unit = BIN_BITS * top - BIN_ORIGIN;
-  return (unit - BIN_BITS * (BINS - 1) > 2 - EXPONENT_BIAS) & (unit + BIN_BITS < EXPONENT_BIAS);
+  return (unit - BIN_BITS * (BINS - 1) > 2 - ACC_BIAS) & (unit + BIN_BITS < ACC_BIAS);
 }
 
 bool binned_fit(int top, const acc_t x[TILE]) {
   bool fit = binned_is_moderate(top);
-  const acc_t limit = two_to(BIN_BITS * (top + 1) - 1 - BIN_ORIGIN);
+  const acc_t limit = acc_two_to(BIN_BITS * (top + 1) - 1 - BIN_ORIGIN);
 #pragma unroll
   for (int i = 0; i < TILE; ++i) fit &= fabs(x[i]) < limit;
   return fit;
@@ -137,7 +134,7 @@ binned_t binned_add_tile(binned_t s, const acc_t x[TILE]) {
     for (int i = 0; i < TILE; ++i) s = binned_add_term(s, term_of(copy[i]));
     return s;
   }
-  const acc_t scale = two_to(BIN_ORIGIN - BIN_BITS * s.top);
+  const acc_t scale = acc_two_to(BIN_ORIGIN - BIN_BITS * s.top);
   int digits[BINS] = {0};
 #pragma unroll
   for (int i = 0; i < TILE; ++i) add_digits(digits, x[i] * scale);

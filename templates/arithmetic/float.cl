@@ -43,6 +43,10 @@ acc_t acc_scale(acc_t x) {
 acc_t acc_inverse(acc_t scale) { return as_acc(2 * as_acc_bits((acc_t)1) - as_acc_bits(scale)); }
 int acc_exponent(acc_t scale) { return (int)(as_acc_bits(scale) >> (ACC_DIGITS - 1)) - ACC_BIAS; }
 
+acc_t acc_two_to(int exponent) {
+  return as_acc((acc_bits_t)(exponent + ACC_BIAS) << (ACC_DIGITS - 1));
+}
+
 // Atomic cells hold doubles, so that adding to one loses nothing that a float would keep.
 typedef double wide_t;
 wide_t as_wide(ulong bits) { return as_double(bits); }

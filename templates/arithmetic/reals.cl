@@ -65,14 +65,14 @@ real_t real_root(real_t x) {
 // To nearest, ties to even.
 acc_t real_to_float(real_t x) {
   if (x.mantissa == 0) return 0;
-  const int field = x.exponent + 59 + EXPONENT_BIAS;
+  const int field = x.exponent + 59 + ACC_BIAS;
   const int shift = min(60 - ACC_DIGITS + max(1 - field, 0), 62);
   const ulong size = abs(x.mantissa);
   const ulong rounded = (size + ((1UL << (shift - 1)) - 1) + (size >> shift & 1)) >> shift;
   // The leading bit, and any carry out of it, add to the exponent's field.
   acc_bits_t bits =
-      ((acc_bits_t)(clamp(field, 1, 2 * EXPONENT_BIAS) - 1) << FRACTION_BITS) + rounded;
-  if (field > 2 * EXPONENT_BIAS) bits = as_acc_bits((acc_t)INFINITY);
+      ((acc_bits_t)(clamp(field, 1, 2 * ACC_BIAS) - 1) << FRACTION_BITS) + rounded;
+  if (field > 2 * ACC_BIAS) bits = as_acc_bits((acc_t)INFINITY);
   return as_acc(bits | (x.mantissa < 0 ? as_acc_bits((acc_t)-0.0f) : 0));
 }
 

@@ -51,6 +51,8 @@ TEST_CASE("a product takes subnormals, and gives them" * doctest::skip(lesser_de
 }
 
 TEST_CASE("a product that does not fit, or has zeros and infinities, is as in IEEE arithmetic") {
+  check_all_ways(Alg::mul, {0x1p64L, 0x1.8p63L}, 0x1.8p127L);
+  check_all_ways(Alg::mul, {0x1p64L, 0x1p64L}, inf);
   check_all_ways(Alg::mul, Values(99, -1e30L), -inf);
   check_all_ways(Alg::mul, Values(99, -1e-30L), -0.0L);
   check_all_ways(Alg::mul, repeated({1e-30L, inf}, 50), inf);

@@ -38,8 +38,12 @@ NAME_state NAME_absorb(NAME_state s, const value_t x[TILE], const long index[TIL
   return (NAME_state){product, s.exponent + exponent};
 }
 
+// Two factors reach past both ends of the range, and only the second can round. Intel's CPU runtime
+// cannot link ldexp in sub-groups of 32.
 result_t NAME_finish(NAME_state s, long count) {
-  return ldexp(s.mantissa, (int)clamp(s.exponent, -4096L, 4096L));
+  const long most = 2 * (ACC_BIAS - 1);
+  const int exponent = (int)clamp(s.exponent, -most, most);
+  return s.mantissa * acc_two_to(exponent / 2) * acc_two_to(exponent - exponent / 2);
 }
 
 typedef acc_t NAME_plain;
