@@ -11,7 +11,7 @@ using detail::ReductionState;
 /// Refuses memory that the device cannot use so, or that has fewer than `end` bytes. `needs` says
 /// what needs them, and is called only for a message.
 Placed place(runtime::Device& device, Queue queue, Operand operand, std::string_view role,
-             bool reads, bool writes, std::size_t end, const auto& needs) {
+             bool reads, bool writes, std::size_t end, std::size_t unit, const auto& needs) {
   if (operand.buffer == nullptr) refuse("the {} buffer is null", role);
   const runtime::BufferFacts facts = device.inspect(operand.memory());
   const auto offset = static_cast<std::size_t>(operand.byte_offset);
@@ -21,6 +21,9 @@ Placed place(runtime::Device& device, Queue queue, Operand operand, std::string_
   if (reads && !facts.readable)
     refuse("the {} buffer is write-only for kernels{}", role,
            writes ? ", but they read it too" : "");
+  if ((facts.start + offset) % unit != 0)
+    refuse("{} at byte offset {} is misaligned; {} needs a multiple of {}", role,
+           operand.byte_offset, needs(), unit);
   const std::size_t size = std::min(facts.size, operand.bytes);
   if (offset + end <= size) return {facts.allocation, facts.start + offset};
   if (operand.is_pointer)
@@ -33,14 +36,9 @@ Placed place(runtime::Device& device, Queue queue, Operand operand, std::string_
 Placed place(runtime::Device& device, Queue queue, const CallTensor& tensor, Operand operand) {
   const Type type = tensor.desc.type;
   if (tensor.range.size() == 0) return {};
-  const Placed placed = place(
-      device, queue, operand, tensor.role, !tensor.is_dst || tensor.accumulates, tensor.is_dst,
-      tensor.range.end, [&] { return fmt::format("{} {}", to_string(type), tensor.desc.shape); });
-  if (placed.origin % size_of(type) != 0) {
-    refuse("{} at byte offset {} is misaligned; {} needs a multiple of {}", tensor.role,
-           operand.byte_offset, to_string(type), size_of(type));
-  }
-  return placed;
+  return place(device, queue, operand, tensor.role, !tensor.is_dst || tensor.accumulates,
+               tensor.is_dst, tensor.range.end, size_of(type),
+               [&] { return fmt::format("{} {}", to_string(type), tensor.desc.shape); });
 }
 
 /// The plan's kernel, or, if the source is not at the alignment that the plan assumed, its twin
@@ -87,11 +85,8 @@ bool overlap(Placed a, ByteRange of_a, Placed b, ByteRange of_b) {
 /// Checks the caller's status and workspace, which kernels read and write.
 void check_extras(const ReductionState& state, const Call& call, const PerTensor<Placed>& places) {
   const std::size_t bytes = state.plan.workspace_bytes;
-  const auto checked = [&](const char* role, Operand operand, std::size_t size, std::int64_t unit) {
-    if (operand.byte_offset % unit != 0)
-      refuse("{} at byte offset {} is misaligned; it needs a multiple of {}", role,
-             operand.byte_offset, unit);
-    const Placed placed = place(state.device(), call.queue, operand, role, true, true, size,
+  const auto checked = [&](const char* role, Operand operand, std::size_t size, std::size_t unit) {
+    const Placed placed = place(state.device(), call.queue, operand, role, true, true, size, unit,
                                 [] { return "the call"; });
     for (std::size_t i = 0; i < state.problem.tensors.size(); ++i) {
       if (overlap(places[i], state.problem.tensors[i].range, placed, {0, size}))
