@@ -54,7 +54,8 @@ TEST_CASE("each field changes a GPU kernel or its launch, and the result stays r
         if (merge != base.global_acc) check_pin(engine, desc, base, "global_acc", to_string(merge));
       }
     }
-    check_random(engine, rows, {.group_size = engine.target().max_group_size});
+    if (!lesser_device())  // whose kernels allow smaller groups than it reports
+      check_random(engine, rows, {.group_size = engine.target().max_group_size});
     check_random(engine, {.src = {Type::s32, {999, 31}}, .axes = {1}},
                  {.group_size = 8, .vect_size = 2, .tail_unroll_factor = 3});
   }

@@ -68,10 +68,10 @@ const Engine& generic_gpu() {
 std::vector<Engine> engines() { return {native(), generic_gpu()}; }
 
 bool skipped(const Way& way, const ReductionDesc& desc) {
-  const auto make_plan = [&] { plan(desc, way.engine.target(), way.pins); };
+  // A plan alone would not tell, since a compiled kernel may allow only smaller groups.
+  const auto create = [&] { static_cast<void>(way.engine.create(desc, way.pins)); };
   if (!lesser_device() ||
-      !refused_for({refusal::no_f64, refusal::no_64_bit_atomics, refusal::too_many_turns},
-                   make_plan))
+      !refused_for({refusal::no_f64, refusal::no_64_bit_atomics, refusal::too_many_turns}, create))
     return false;
   MESSAGE("skipped, since the device cannot run it: ", to_json({.desc = desc, .pins = way.pins}));
   return true;
