@@ -29,7 +29,8 @@ class OpenClKernel final : public Kernel {
       : pointers_(pointers),
         device_(static_cast<cl_device_id>(facts.id), true),
         compiles_at_launch_(facts.compiles_at_launch),
-        kernel_(create<cl::Kernel>("creating a kernel", native(module), name)) {
+        program_(native(module)),
+        kernel_(create<cl::Kernel>("creating a kernel", program_, name)) {
     std::size_t limit = 0;
     check(kernel_.getWorkGroupInfo(device_, CL_KERNEL_WORK_GROUP_SIZE, &limit),
           "reading a kernel's limits");
@@ -77,7 +78,7 @@ class OpenClKernel final : public Kernel {
     constexpr std::string_view doing = "creating a kernel";
     cl::Kernel& kernel = with_pointers_[pointers];
     if (kernel() == nullptr)
-      kernel = create<cl::Kernel>(doing, query<CL_KERNEL_PROGRAM>(kernel_, doing),
+      kernel = create<cl::Kernel>(doing, program_,
                                   query<CL_KERNEL_FUNCTION_NAME>(kernel_, doing).c_str());
     return kernel();
   }
@@ -86,6 +87,7 @@ class OpenClKernel final : public Kernel {
   Pointers pointers_;
   cl::Device device_;
   bool compiles_at_launch_;
+  cl::Program program_;  ///< Intel's runtime forgets a released program, even if it has kernels
   cl::Kernel kernel_;
   int max_group_size_ = 0;
   mutable std::mutex mutex_;  ///< a cl_kernel holds its arguments until it is enqueued
