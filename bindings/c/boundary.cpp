@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <sstream>
 
+#include "caught.hpp"
+
 namespace clfold::c {
 namespace {
 
@@ -15,7 +17,10 @@ static_assert(std::has_unique_object_representations_v<clfold_desc_options> &&
 
 thread_local std::string latest_message;
 
-clfold_status remembered(ErrorCode code, const char* message) noexcept {
+}  // namespace
+
+clfold_status status_of_exception() noexcept {
+  const auto [code, message] = caught();
   try {
     latest_message = message;
   } catch (const std::bad_alloc&) {
@@ -23,22 +28,6 @@ clfold_status remembered(ErrorCode code, const char* message) noexcept {
   }
   static_assert(static_cast<int>(ErrorCode::not_precompiled) + 1 == CLFOLD_ERROR_NOT_PRECOMPILED);
   return static_cast<clfold_status>(static_cast<int>(code) + 1);
-}
-
-}  // namespace
-
-clfold_status status_of_exception() noexcept {
-  try {
-    throw;
-  } catch (const Error& error) {
-    return remembered(error.code(), error.what());
-  } catch (const std::bad_alloc&) {
-    return remembered(ErrorCode::out_of_memory, "out of memory");
-  } catch (const std::exception& error) {
-    return remembered(ErrorCode::driver, error.what());
-  } catch (...) {
-    return remembered(ErrorCode::driver, "unknown error");
-  }
 }
 
 void check_size(const void* given, std::size_t its_bytes, std::size_t known_bytes,

@@ -5,6 +5,7 @@
 #include <climits>
 #include <cstring>
 
+#include "caught.hpp"
 #include "environment.hpp"
 #include "refuse.hpp"
 
@@ -43,20 +44,12 @@ int rank_count(MPI_Comm communicator) {
 }
 
 Report attempt(const std::function<void()>& action) {
-  const auto failure = [](ErrorCode code, std::string_view text) {
-    return Report::of(true, static_cast<std::uint64_t>(code), text);
-  };
   try {
     action();
     return {};
-  } catch (const Error& error) {
-    return failure(error.code(), error.what());
-  } catch (const std::bad_alloc&) {
-    return failure(ErrorCode::out_of_memory, "the host is out of memory");
-  } catch (const std::exception& error) {
-    return failure(ErrorCode::invalid_argument, error.what());
   } catch (...) {
-    return failure(ErrorCode::invalid_argument, "something was thrown");
+    const auto [code, message] = caught();
+    return Report::of(true, static_cast<std::uint64_t>(code), message);
   }
 }
 
