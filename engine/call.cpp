@@ -96,7 +96,7 @@ void check_extras(const ReductionState& state, const Call& call, const PerTensor
   };
   const Placed status = call.status ? checked("status", *call.status, sizeof(Status), 4) : Placed();
   if (!call.workspace || bytes == 0) return;
-  const Placed workspace = checked("workspace", *call.workspace, bytes, 8);
+  const Placed workspace = checked("workspace", *call.workspace, bytes, workspace_alignment);
   if (call.status && overlap(status, {0, sizeof(Status)}, workspace, {0, bytes}))
     refuse("status and workspace overlap in memory");
 }
@@ -184,7 +184,7 @@ struct CheckedCall {
     // A graph may run between any two later calls, so it can neither trust nor promise zeros.
     detail::WorkspaceState* known = captured ? nullptr : call.known_workspace;
     if (captured && call.known_workspace != nullptr) {
-      state.device().give_to_graph(call.queue, call.known_workspace->buffer);
+      state.device().give_to_graph(call.queue, call.known_workspace->owned);
       std::size_t& always = call.known_workspace->always_dirty_bytes;
       if (!zeros) always = std::max(always, bytes);
     }
@@ -230,6 +230,11 @@ void check_counts(const CheckedDesc& problem, std::size_t inputs, std::size_t ou
          outputs, problem.input_count(), problem.desc.output_count(), fmt::join(roles, ", "));
 }
 
+void check_workspace(runtime::Device& device, Queue queue, Operand memory, std::size_t bytes) {
+  place(device, queue, memory, "workspace", true, true, bytes, workspace_alignment,
+        [] { return "the workspace"; });
+}
+
 Call call_of(const ReductionState& state, Stream stream, const Arguments& arguments) {
   const runtime::Device& device = state.device();
   const std::size_t inputs = arguments.inputs.size();
@@ -248,7 +253,7 @@ Call call_of(const ReductionState& state, Stream stream, const Arguments& argume
     call.known_workspace = &detail::WorkspaceState::of(*own);
     if (call.known_workspace->cuda != device.facts.cuda_ordinal.has_value())
       refuse("the workspace is of another runtime than the engine's; make it with this engine");
-    call.workspace = Operand{call.known_workspace->buffer.get()};
+    call.workspace = call.known_workspace->memory;
   }
   for (std::size_t i = 0; i < state.problem.tensors.size(); ++i) {
     call.operands[i] =
@@ -293,7 +298,9 @@ Shared<Event> enqueue_call(const ReductionState& state, const Call& call) {
                             places[0].origin - (lead == 0 ? shift : 0),
                             static_cast<std::int64_t>(shift)};
   if (checked.state.plan.workspace_bytes == 0) return checked.enqueue({}, call.wait_for, false);
-  if (call.workspace) return checked.enqueue_in_callers_workspace();
+  const bool borrowed = call.known_workspace != nullptr && !call.known_workspace->owned;
+  if (call.workspace && !(borrowed && checked.captured))
+    return checked.enqueue_in_callers_workspace();
   return checked.captured ? checked.enqueue_in_graphs_workspace()
                           : checked.enqueue_in_lent_workspace();
 }

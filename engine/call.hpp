@@ -29,6 +29,11 @@ struct Placed {
 /// Refuses a call with the wrong number of inputs or outputs.
 void check_counts(const CheckedDesc& problem, std::size_t inputs, std::size_t outputs);
 
+inline constexpr std::size_t workspace_alignment = 8;
+
+/// Refuses memory that cannot be a workspace of so many bytes.
+void check_workspace(runtime::Device& device, Queue queue, Operand memory, std::size_t bytes);
+
 /// The call points into the arguments.
 Call call_of(const detail::ReductionState& state, Stream stream, const Arguments& arguments);
 

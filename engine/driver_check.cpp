@@ -38,6 +38,7 @@ std::vector<ReductionDesc> known_problems() {
 
 /// Describes a wrong answer, or returns an empty string.
 std::string find_fault(const BinaryStore& binaries) {
+  const std::shared_ptr<void> sign = binaries.compiling();
   const Engine engine = engine_beside(binaries.device, {.target = binaries.target.name,
                                                         .cache = {.max_bytes = 0},
                                                         .log_level = LogLevel::off,

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "call.hpp"
 #include "cuda.hpp"
 #include "plan/candidates.hpp"
 #include "plan/planner.hpp"
@@ -80,9 +81,18 @@ Reduction Engine::create(const ReductionDesc& desc, const Pins& pins) const {
 
 Workspace Engine::workspace(std::size_t bytes) const {
   state_->check_fits(bytes, "a workspace of {} bytes is asked for", bytes);
-  return Workspace(std::make_shared<detail::WorkspaceState>(detail::WorkspaceState{
-      bytes > 0 ? state_->device->allocate_zeros(bytes, "a workspace") : nullptr, bytes,
-      target().dialect == Dialect::cuda}));
+  const Shared<Buffer> owned =
+      bytes > 0 ? state_->device->allocate_zeros(bytes, "a workspace") : nullptr;
+  return Workspace(std::make_shared<detail::WorkspaceState>(
+      detail::WorkspaceState{owned, {owned.get()}, bytes, target().dialect == Dialect::cuda}));
+}
+
+Workspace Engine::workspace_in(Memory memory, std::size_t bytes) const {
+  const Operand given = operand(*state_->device, memory, "workspace");
+  bytes -= bytes % workspace_alignment;
+  if (bytes > 0) check_workspace(*state_->device, state_->queue.get(), given, bytes);
+  return Workspace(std::make_shared<detail::WorkspaceState>(
+      detail::WorkspaceState{nullptr, given, bytes, target().dialect == Dialect::cuda, bytes}));
 }
 
 std::size_t Workspace::bytes() const { return state_->bytes; }

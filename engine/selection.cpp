@@ -140,18 +140,18 @@ DeviceFacts select_device(std::string wanted, std::string_view target_name) {
         environment("CLFOLD_DEVICE", lower_case(target_name).starts_with("cuda:") ? "cuda:0" : "");
   if (lower_case(wanted).starts_with("cuda:")) return select_cuda_device(wanted);
   const std::vector<DeviceFacts> all = ranked_devices();
-  if (all.empty()) {
-    fail(ErrorCode::no_device,
-         "no OpenCL device was found; install the GPU's OpenCL driver, or PoCL for the CPU "
-         "(pocl-opencl-icd on Debian and Ubuntu)");
-  }
+  constexpr std::string_view for_the_cpu =
+      "To run on the CPU, install PoCL. On Debian and Ubuntu: sudo apt install pocl-opencl-icd";
+  if (all.empty())
+    fail(ErrorCode::no_device, "no OpenCL device was found. A GPU needs its OpenCL driver. {}",
+         for_the_cpu);
   std::vector<std::string> names;
   for (const DeviceFacts& facts : all) {
     if (wanted.empty() || matches(facts, names.size(), lower_case(wanted))) return facts;
     names.push_back(fmt::format("{} ({}, {})", names.size(), facts.kind, facts.name));
   }
-  fail(ErrorCode::no_device, "no device matches '{}'; there are: {}", wanted,
-       fmt::join(names, ", "));
+  fail(ErrorCode::no_device, "no device matches '{}'; there are: {}{}", wanted,
+       fmt::join(names, ", "), lower_case(wanted) == "cpu" ? fmt::format(". {}", for_the_cpu) : "");
 }
 
 }  // namespace clfold

@@ -40,7 +40,8 @@ struct EngineState {
 };
 
 struct WorkspaceState {
-  Shared<Buffer> buffer;  ///< null if it has no bytes
+  Shared<Buffer> owned;  ///< null if it has no bytes, or if the memory is the caller's
+  Operand memory;
   std::size_t bytes;
   bool cuda;
   std::size_t dirty_bytes = 0;         ///< how many of its first bytes may not be zeros

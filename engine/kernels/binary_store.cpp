@@ -37,6 +37,7 @@ BinaryStore::BinaryStore(runtime::Device& its_device, const Target& its_target, 
       jit(is_on(options.jit, "CLFOLD_JIT")),
       jit_switch_(options.jit ? "EngineOptions::jit is false" : "CLFOLD_JIT=0"),
       log_(log),
+      while_compiling_(options.while_compiling),
       bundles_(options.bundles),
       dump_dir_(options.dump_dir.empty() ? environment("CLFOLD_DUMP_DIR")
                                          : options.dump_dir.string()) {
@@ -74,6 +75,7 @@ Origin BinaryStore::fetch(const Recipe& recipe, const Take& take,
          jit_switch_, target.name, why_not);
   }
   if (!bundles_.empty()) log_.info("compiling, since " + why_not);
+  const std::shared_ptr<void> sign = compiling();
   const Shared<Module> program = compile(recipe, source);
   take(program);
   if (!disk_ || !storing_) return from_compiler;

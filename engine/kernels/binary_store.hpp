@@ -32,6 +32,11 @@ class BinaryStore {
 
   [[nodiscard]] const std::vector<Bundle>& bundles() const { return bundles_; }
 
+  /// Hold the result while compiling.
+  [[nodiscard]] std::shared_ptr<void> compiling() const {
+    return while_compiling_ ? while_compiling_() : nullptr;
+  }
+
   runtime::Device& device;
   const Target& target;
   const bool jit;
@@ -48,6 +53,7 @@ class BinaryStore {
 
   std::string_view jit_switch_;  ///< what turned compiling off, for messages
   Log& log_;
+  std::function<std::shared_ptr<void>()> while_compiling_;
   std::string builder_ = builder_of(device.facts);
   std::vector<Bundle> bundles_;
   std::string bundle_path_;  ///< if the only bundle is the one that CLFOLD_BUNDLE names

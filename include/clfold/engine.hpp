@@ -53,6 +53,9 @@ struct EngineOptions {
   /// Whether a driver that clfold has not been tested on must give a few known answers before its
   /// first kernel. If unset: CLFOLD_CHECK_DRIVER, or else true. With `jit` off there is no check.
   std::optional<bool> check_driver{};
+  /// Called by a thread that starts to compile, which holds the result until it has finished. The
+  /// result can show a sign of progress while it lives.
+  std::function<std::shared_ptr<void>()> while_compiling{};
 };
 
 struct EngineStats {
@@ -90,6 +93,10 @@ class CLFOLD_API Engine {
 
   /// A workspace for any reduction whose workspace_bytes() are at most `bytes`.
   [[nodiscard]] Workspace workspace(std::size_t bytes) const;
+  /// The same in memory of your own, which may hold anything now, and which nothing else may write
+  /// while the workspace is in use. A graph cannot keep that memory alive, so a captured call gets
+  /// a workspace of its own instead.
+  [[nodiscard]] Workspace workspace_in(Memory memory, std::size_t bytes) const;
 
   /// The plan that `create` starts from, with the engine's tuning. It compiles nothing.
   [[nodiscard]] Plan plan(const ReductionDesc& desc, const Pins& pins = {}) const;

@@ -164,7 +164,7 @@ TEST_CASE_FIXTURE(Bytesum,
                   "a graph replays on new data, with any workspace, and outlives the engine") {
   const auto stream = new_stream();
   const checking::DeviceBuffer dirt = checking::upload(native(), Bytes(4096, std::byte{7}));
-  for (int kind = 0; kind < 3; ++kind) {
+  for (int kind = 0; kind < 4; ++kind) {
     std::optional<Graph> graph;
     {
       const Engine engine = beside_native();
@@ -172,9 +172,10 @@ TEST_CASE_FIXTURE(Bytesum,
       Arguments arguments{.inputs = {src.memory}, .outputs = {dst.memory()}};
       if (kind == 1) arguments.workspace = dirt.memory;
       if (kind == 2) arguments.workspace = engine.workspace(sum.workspace_bytes());
+      if (kind == 3) arguments.workspace = engine.workspace_in(dirt.memory, 4096);
       graph.emplace(stream.get(), [&] { sum.enqueue(stream.get(), arguments); });
     }
-    CHECK(graph->nodes == (kind == 0 ? 1 : 2));
+    CHECK(graph->nodes == (kind == 0 || kind == 3 ? 1 : 2));
     for (const int value : {3, 200}) {
       fill(stream.get(), value + kind);
       graph->replay();

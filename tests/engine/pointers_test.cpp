@@ -60,6 +60,7 @@ void check_sums(const Kind& kind) {
   for (const Engine& engine : engines()) {
     const Reduction sum = engine.create(desc, {.global_acc = GlobalAcc::atomic});
     const std::shared_ptr<void> dirt = holding(Bytes(sum.workspace_bytes(), std::byte{7}));
+    const std::shared_ptr<void> more_dirt = holding(Bytes(4096, std::byte{7}));
     const std::shared_ptr<void> dst = kind.allocate(8);
     sum.enqueue(engine.queue(), {.inputs = {second},
                                  .outputs = {Memory::pointer(dst.get())},
@@ -68,6 +69,14 @@ void check_sums(const Kind& kind) {
     kind.copy(engine.queue(), CL_TRUE, &total, dst.get(), sizeof total, 0, nullptr, nullptr);
     CHECK(total == count * (count + 1) / 2);
     CHECK(sum.read<std::int64_t>(engine.queue(), second) == total);  // into a buffer
+    const Workspace adopted = engine.workspace_in(Memory::pointer(more_dirt.get()), 4096);
+    for (int call = 0; call < 2; ++call) {
+      CHECK(sum.read<std::int64_t>(engine.queue(), {.inputs = {second}, .workspace = adopted}) ==
+            total);
+    }
+    check_refused("workspace buffer has 40 bytes", [&] {
+      static_cast<void>(engine.workspace_in(Memory::pointer(more_dirt.get(), 40), 4096));
+    });
     check_refused("overlap",
                   [&] { sum.enqueue(engine.queue(), second, Memory::pointer(src.get())); });
     check_refused("has 40 bytes from its pointer on", [&] {
