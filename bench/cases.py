@@ -18,7 +18,7 @@ STORAGE = {"f16": "f2", "bf16": "u2", "f32": "f4", "f64": "f8", "s8": "i1", "u8"
 @lru_cache(maxsize=1)
 def random_values(type_name: str, count: int, odds: float) -> Array:
     """A pool of prime length, repeated. `odds` is the chance that a bool is true."""
-    pool = np.random.default_rng(1).random(min(count, 4_000_037))
+    pool: Array = np.random.default_rng(1).random(min(count, 4_000_037))
     if type_name == "bool":
         pool = pool < odds
     elif type_name in ("s8", "u8"):

@@ -9,8 +9,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from statistics import geometric_mean
 
-import contenders
 import numpy as np
+
+import contenders
 from cases import Case, Outcome, read_cases
 
 Times = dict[str, float]  # microseconds, by contender

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
 from cases import Case, Outcome
 
 Contender = Callable[[Case], Outcome | None]

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
 from cases import Array, random_values
 from contenders import PeerCase, time_batches
 

@@ -23,7 +23,9 @@ set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSI
 # The tests' own code is compiled in the quickest way. They spend their time in the driver and in the
 # host reference, so that is optimised under sanitisers too.
 target_compile_options(clfold_tests PRIVATE -O0 -fno-sanitize=undefined)
-target_compile_options(clfold_checking PRIVATE -O2)
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES -O0)
+  target_compile_options(clfold_checking PRIVATE -O1)
+endif()
 # Exports spy_driver.cpp's OpenCL functions to the library, and sits beside the tool that it runs.
 set_target_properties(clfold_tests PROPERTIES
   ENABLE_EXPORTS ON

@@ -30,6 +30,7 @@ struct Nvrtc : cuda::Library {
 /// and of earlier ones.
 Nvrtc load_nvrtc(int driver_major) {
   std::vector<std::string> names{"libnvrtc.so.13", "libnvrtc.so.12", CLFOLD_NVRTC};
+  std::erase(names, "");  // a build from headers alone knows no toolkit
   if (const std::string named = environment("CLFOLD_NVRTC"); !named.empty()) names = {named};
   std::string problem = fmt::format("none of these could be loaded: {}", fmt::join(names, ", "));
   for (const std::string& name : names) {

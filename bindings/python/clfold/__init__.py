@@ -1,0 +1,76 @@
+"""Reductions at the speed of memory, for NumPy, PyTorch, CuPy and JAX arrays.
+
+The functions have NumPy's names and arguments. A result is of the same kind as its input, and on
+the same device.
+
+>>> x = np.arange(6.0).reshape(2, 3)
+>>> clfold.mean(x, axis=0)
+array([1.5, 2.5, 3.5])
+>>> low, high = clfold.reduce(x, ["min", "max"], axis=1)  # one pass
+"""
+
+from . import _native
+from ._bundles import precompile, use_bundles
+from ._devices import Device, devices
+from ._explain import Explanation, explain
+from ._linalg import average, vecdot, vector_norm
+from ._nan import nanargmax, nanargmin, nanmax, nanmean, nanmin, nanprod, nanstd, nansum, nanvar
+from ._native import Error
+from ._operator import Operator
+from ._partial import Partial
+from ._reduce import reduce
+from ._statistics import (
+    all,
+    any,
+    argmax,
+    argmin,
+    count_nonzero,
+    logsumexp,
+    max,
+    mean,
+    min,
+    prod,
+    std,
+    sum,
+    var,
+)
+
+__version__ = _native.version()
+
+__all__ = [
+    "Device",
+    "Error",
+    "Explanation",
+    "Operator",
+    "Partial",
+    "all",
+    "any",
+    "argmax",
+    "argmin",
+    "average",
+    "count_nonzero",
+    "devices",
+    "explain",
+    "logsumexp",
+    "max",
+    "mean",
+    "min",
+    "nanargmax",
+    "nanargmin",
+    "nanmax",
+    "nanmean",
+    "nanmin",
+    "nanprod",
+    "nanstd",
+    "nansum",
+    "nanvar",
+    "precompile",
+    "prod",
+    "reduce",
+    "std",
+    "sum",
+    "use_bundles",
+    "var",
+    "vecdot",
+    "vector_norm",
+]

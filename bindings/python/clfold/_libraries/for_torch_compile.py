@@ -1,0 +1,89 @@
+"""PyTorch's tensors under torch.compile, which sees a call as one operator of its own.
+
+torch.compile runs an import that it meets while it traces, so this file needs no earlier call.
+"""
+
+import json
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import torch
+
+from .._problem import View, describe, number
+from .._request import Request
+from .._types import type_name
+from .for_torch import Torch, refuse_gradient
+
+
+class InsideOperator(Torch):
+    keeps_workspaces = False  # the compiler's own CUDA graphs allow no tensor to outlive a call
+
+
+inside_operator = InsideOperator()
+
+
+def as_text(*fields: Any) -> str:
+    request = Request(*fields)
+    return json.dumps(
+        request._replace(
+            dtypes=tuple(None if dtype is None else type_name(dtype) for dtype in request.dtypes),
+            params=tuple((name, number(name, value)) for name, value in request.params),
+        )._asdict(),
+    )
+
+
+as_text = torch.compiler.assume_constant_result(as_text)
+
+
+@lru_cache(maxsize=1024)
+def from_text(text: str) -> Request:
+    def frozen(value: Any) -> Any:
+        return tuple(map(frozen, value)) if isinstance(value, list) else value
+
+    return Request(**{name: frozen(value) for name, value in json.loads(text).items()})
+
+
+def run(tensors: list[Any], text: str) -> list[Any]:
+    return inside_operator.reduce(from_text(text), tensors, ())
+
+
+def empty_results(tensors: list[Any], text: str) -> list[Any]:
+    """The extents may be symbols, so the library is asked only for the types and the checks."""
+    request = from_text(text)
+    small = [View(type_name(x.dtype), (1,) * x.ndim) for x in tensors]
+    _, results = describe(request, small, inside_operator.usual_type)
+
+    count = len(tensors) - len(request.lists)
+    shape = list(torch.broadcast_shapes(*(x.shape for x in tensors[:count])))
+    if request.lists:
+        shape[0] = tensors[count].shape[0] - 1 if request.bins is None else request.bins
+    else:
+        axes = range(len(shape)) if request.axes is None else request.axes
+        for axis in sorted((axis % len(shape) for axis in axes), reverse=True):
+            shape[axis : axis + 1] = [1] if request.keepdims else []
+    return [tensors[0].new_empty(shape, dtype=getattr(torch, each.type)) for each in results]
+
+
+torch.library.define("clfold::reduce", "(Tensor[] tensors, str request) -> Tensor[]")
+torch.library.impl("clfold::reduce", ("cpu", "cuda"), run)
+torch.library.register_fake("clfold::reduce", empty_results)
+
+
+class Traced(Torch):
+    def convert(self, x: Any, like: Any) -> Any:
+        x = x if isinstance(x, torch.Tensor) else torch.as_tensor(x, device=like.device)
+        refuse_gradient(x)
+        return x
+
+    def reduce(self, request: Request, arrays: list[Any], outs: Sequence[Any]) -> list[Any]:
+        results = list(torch.ops.clfold.reduce(list(arrays), as_text(*request)))
+        for i, out in enumerate(outs):
+            if out is not None:
+                if out.shape != results[i].shape:
+                    raise ValueError("out does not have the shape of the result")
+                results[i] = out.copy_(results[i])
+        return results
+
+
+library = Traced()

@@ -1,0 +1,173 @@
+"""Reducing an array piece by piece."""
+
+import json
+import threading
+from collections.abc import Mapping, Sequence
+from operator import index
+from typing import Any, Self
+
+import numpy as np
+
+from . import _native
+from ._calls import gpu_of
+from ._devices import device_for
+from ._libraries import numpy_library
+from ._operands import Operands
+from ._problem import Problem, View, describe, layout_keys
+from ._reduce import Order
+from ._request import (
+    Alg,
+    Axis,
+    Request,
+    algs_of,
+    axes_of,
+    device_of,
+    is_several,
+    one_for_each,
+    params_of,
+    sources_of,
+)
+from ._types import NAMES, numpy_type, type_name
+
+PICKLE_VERSION = 1
+
+
+class Partial:
+    """The unfinished results of a reduction, to which pieces of the array are added in any order.
+
+    `shape` and `dtype` are those of the whole array; an operator of several inputs may have a list
+    of types. `result_dtype` is the `dtype` of `reduce`, which describes the other arguments.
+    Partials pickle, and merge across processes and devices. With `order="reproducible"`, the
+    results have the same bits however the array is divided.
+
+    >>> x = np.arange(6.0).reshape(3, 2)
+    >>> top = clfold.Partial("mean", x.shape, x.dtype, axis=0).add(x[:2], origin=0)
+    >>> bottom = clfold.Partial("mean", x.shape, x.dtype, axis=0).add(x[2:], origin=2)
+    >>> top.merge(pickle.loads(pickle.dumps(bottom))).result()
+    array([2., 3.])
+    """
+
+    def __init__(
+        self,
+        alg: Alg | Sequence[Alg],
+        shape: int | Sequence[int],
+        dtype: Any,
+        axis: Axis = None,
+        *,
+        keepdims: bool = False,
+        result_dtype: Any = None,
+        params: Mapping[str, float] | None = None,
+        skip_nan: bool = False,
+        order: Order = "any",
+        device: Any = None,
+    ) -> None:
+        algs, inputs = algs_of(alg)
+        dtypes = one_for_each("result_dtype", result_dtype, len(algs))
+        request = Request(
+            algs,
+            axes_of(axis),
+            bool(keepdims),
+            dtypes,
+            bool(skip_nan),
+            order,
+            None,
+            params_of(params),
+        )
+        extents = tuple(map(index, shape if isinstance(shape, Sequence) else [shape]))
+        views = [View(type_name(each), extents) for each in one_for_each("dtype", dtype, inputs)]
+        problem, _ = describe(request, views, numpy_library.usual_type)
+        self._start(problem, is_several(alg), device_of(device), None)
+
+    def _start(
+        self, problem: Problem, several: bool, device: str | None, saved: bytes | None
+    ) -> None:
+        self._problem = problem
+        self._several = several
+        self._device = device
+        # No device is opened until it is needed, so a process can pass partials on without one.
+        self._saved = saved
+        self._open: _native.Partial | None = None
+        self._opening = threading.Lock()
+
+    def _on_device(self) -> _native.Partial:
+        with self._opening:
+            if self._open is None:
+                opened = _native.Partial(json.dumps(self._problem), device_for(self._device, -1))
+                if self._saved is not None:
+                    opened.merge(self._saved)
+                self._open, self._saved = opened, None
+            return self._open
+
+    def _save(self) -> bytes | None:
+        with self._opening:
+            return self._saved if self._open is None else self._open.save()
+
+    def add(self, piece: Any, origin: int | Sequence[int] | None = None) -> Self:
+        """Folds a box of the whole array, and returns this partial.
+
+        `origin` is the index of the box's first element; axes that it leaves out start at 0. Only
+        the whole array needs none. A piece on a GPU needs a partial whose `device` is that GPU.
+        """
+        codes = np.atleast_1d(self._problem["src_type"])
+        whole = self._problem["shape"][0] if len(codes) > 1 else self._problem["shape"]
+        operands = Operands(*sources_of(piece, len(codes)))
+        library = operands.library
+        layouts = list(map(library.layout, operands.arrays))
+        views = list(map(library.view, layouts))
+        for view, code in zip(views, codes, strict=True):
+            if view.type != NAMES[code]:
+                raise TypeError(f"the piece is of {view.type}, but the partial of {NAMES[code]}")
+        if origin is None and list(np.broadcast_shapes(*(view.shape for view in views))) != whole:
+            raise ValueError(f"give the origin of this piece within the shape {tuple(whole)}")
+        start = list(axes_of(origin) or ())
+        start += [0] * (len(whole) - len(start))
+
+        gpu = gpu_of(layouts)
+        if gpu >= 0 and device_for(self._device, -1) != f"cuda:{gpu}":
+            raise ValueError(f"the piece is on a GPU; make the partial with device='cuda:{gpu}'")
+        # The library reads the piece's layouts from a problem, in which nothing need be reduced.
+        keys = {key: self._problem[key] for key in ("alg", "operator") if key in self._problem}
+        self._on_device().add(
+            json.dumps(keys | layout_keys(views) | {"axes": []}),
+            start,
+            list(map(library.address, operands.arrays)),
+            library.stream(gpu) if gpu >= 0 else None,
+        )
+        operands.wait()
+        return self
+
+    def merge(self, *others: "Partial") -> Self:
+        """Adds what the others hold, which stay as they are, and returns this partial."""
+        for other in others:
+            if not isinstance(other, Partial):
+                raise TypeError(f"a Partial merges with others, not with a {type(other).__name__}")
+            if other is self:
+                raise ValueError("a partial cannot merge into itself")
+            self._on_device().merge(other._save() or other._on_device().save())
+        return self
+
+    def result(self) -> Any:
+        """The results so far, as NumPy's arrays. More pieces can be added afterwards."""
+        results = [
+            np.empty(shape, numpy_type(NAMES[code]))
+            for code, shape in _native.results(json.dumps(self._problem))
+        ]
+        self._on_device().finish(list(map(_native.address, results)), [x.nbytes for x in results])
+        returned = tuple(x if x.ndim else x[()] for x in results)
+        return returned if self._several else returned[0]
+
+    def __repr__(self) -> str:
+        names, shape = ", ".join(self._problem["alg"]), self._problem["shape"]
+        return f"<clfold.Partial: {names} of {self._problem['src_type']} {shape}>"
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return PICKLE_VERSION, json.dumps(self._problem), self._several, self._device, self._save()
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        if state[0] != PICKLE_VERSION:
+            raise ValueError(f"this Partial is of version {state[0]}, from a later clfold")
+        _, problem, several, device, saved = state
+        self._start(json.loads(problem), several, device, saved)
+
+
+Partial.__module__ = "clfold"  # a pickle holds this name, and so outlasts the names of these files

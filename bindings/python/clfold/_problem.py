@@ -1,0 +1,128 @@
+"""Turns a request and the layouts of its arrays into a problem, as in a problem file."""
+
+import json
+import math
+from collections.abc import Callable, Sequence
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+from numpy.exceptions import AxisError
+
+from . import _native
+from ._request import Request
+from ._types import CODES, NAMES, common_type, float_type, type_name
+
+Problem = dict[str, Any]
+
+# Built-in operators take these as keys of the problem, and users' operators fall back on them.
+KEYS_FOR_PARAMS = ("p", "eps", "correction")
+
+
+class View(NamedTuple):
+    type: str
+    shape: tuple[int, ...]
+    strides: tuple[int, ...] | None = None  # in elements; None for dense C order
+
+    def offset(self) -> int:
+        """How many elements lie below the first, by negative strides."""
+        if self.strides is None or 0 in self.shape:
+            return 0
+        return sum((1 - n) * s for n, s in zip(self.shape, self.strides, strict=True) if s < 0)
+
+    def span(self) -> int:
+        """The number of elements from the lowest address to the highest."""
+        if self.strides is None or 0 in self.shape:
+            return math.prod(self.shape)
+        return 1 + sum((n - 1) * abs(s) for n, s in zip(self.shape, self.strides, strict=True))
+
+
+def dense_strides(shape: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(math.prod(max(n, 1) for n in shape[axis + 1 :]) for axis in range(len(shape)))
+
+
+def layout_keys(views: Sequence[View], prefix: str = "") -> Problem:
+    """Leaves out what has its default, and gives a list only where there are several arrays."""
+    dense = [dense_strides(view.shape) for view in views]
+    strides = [view.strides or default for view, default in zip(views, dense, strict=True)]
+    keys: Problem = {f"{prefix or 'src_'}type": [CODES[view.type] for view in views]}
+    if not prefix:
+        keys["shape"] = [list(view.shape) for view in views]
+    if strides != dense:
+        keys[f"{prefix}strides"] = [list(each) for each in strides]
+    if any(view.offset() for view in views):
+        keys[f"{prefix}offset"] = [view.offset() for view in views]
+    return {key: values if len(views) > 1 else values[0] for key, values in keys.items()}
+
+
+def number(name: str, value: Any) -> int | float | str:
+    if isinstance(value, Integral):
+        return int(value)
+    if not isinstance(value, Real):
+        raise TypeError(f"{name} must be a real number, not {value!r}")
+    return float(value) if math.isfinite(value) else str(float(value))  # JSON has no infinity
+
+
+def operator_keys(request: Request) -> Problem:
+    keys: Problem = {"alg": [alg if isinstance(alg, str) else alg[0] for alg in request.algs]}
+    if own := dict.fromkeys(alg for alg in request.algs if not isinstance(alg, str)):
+        keys["operator"] = [{"name": name, "source": source} for name, source in own]
+    for name, value in request.params:
+        place = keys if name in KEYS_FOR_PARAMS and not own else keys.setdefault("params", {})
+        place[name] = number(name, value)
+    if request.skip_nan:
+        keys["skip_nan"] = True
+    if request.order != "any":
+        keys["order"] = request.order
+    return keys
+
+
+def axes_keys(request: Request, rank: int) -> Problem:
+    if request.lists:
+        if request.axes not in (None, (0,), (-rank,)) or request.keepdims:
+            raise ValueError("segments and keys divide axis 0; leave out axis and keepdims")
+        return {}
+    keys: Problem = {"keepdims": True} if request.keepdims else {}
+    if request.axes is not None:
+        keys["axes"] = list(request.axes)
+        for axis in request.axes:
+            if not -rank <= axis < rank:
+                raise AxisError(axis, rank)
+    return keys
+
+
+def list_keys(request: Request, views: Sequence[View]) -> Problem:
+    keys: Problem = {} if request.bins is None else {"bins": request.bins}
+    for name, view in zip(request.lists, views, strict=True):
+        if "int" not in view.type:
+            raise TypeError(f"{name} must be integers, not {view.type}")
+        if len(view.shape) != 1:
+            raise ValueError(f"{name} must have one axis, but has the shape {view.shape}")
+        if name == "segments" and view.shape == (0,):
+            raise ValueError("segments is empty, but n segments take n + 1 offsets")
+        keys[name] = view.shape[0] - (name == "segments")
+        keys[f"{name}_type"] = CODES[view.type]
+    return keys
+
+
+def describe(
+    request: Request, views: Sequence[View], usual_type: Callable[[str, str], str]
+) -> tuple[Problem, list[View]]:
+    """The problem, and its results in dense C order.
+
+    `usual_type` is given NumPy's type for a result and the first source's type, and returns the
+    type that the arrays' library has in its place.
+    """
+    sources = views[: len(views) - len(request.lists)]
+    problem = operator_keys(request) | layout_keys(sources)
+    problem |= axes_keys(request, max(len(view.shape) for view in sources))
+    problem |= list_keys(request, views[len(sources) :])
+
+    types = [view.type for view in sources]
+    promote = {"common": common_type, "float": float_type}.get(request.promotion)
+    results = []
+    for dtype, (code, shape) in zip(
+        request.dtypes, _native.results(json.dumps(problem)), strict=True
+    ):
+        default = usual_type(promote(types) if promote else NAMES[code], types[0])
+        results.append(View(default if dtype is None else type_name(dtype), tuple(shape)))
+    return problem | layout_keys(results, "dst_"), results

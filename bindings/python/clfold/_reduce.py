@@ -1,0 +1,169 @@
+"""The general call, which every other function is a short form of."""
+
+from collections.abc import Mapping, Sequence
+from operator import index
+from typing import Any, Literal, TypedDict, Unpack
+
+from ._operands import Operands
+from ._request import (
+    Alg,
+    Axis,
+    Request,
+    algs_of,
+    axes_of,
+    device_of,
+    is_several,
+    one_for_each,
+    params_of,
+    sources_of,
+)
+
+Order = Literal["any", "deterministic", "reproducible"]
+
+
+class Options(TypedDict, total=False):
+    """What every function takes beyond NumPy's arguments. `reduce` describes them."""
+
+    skip_nan: bool
+    order: Order
+    device: Any
+
+
+class GeneralOptions(Options, total=False):
+    """The same for `reduce` and `explain`."""
+
+    keepdims: bool
+    dtype: Any
+    params: Mapping[str, float] | None
+    segments: Any
+    indices: Any
+    keys: Any
+    bins: int | None
+    check: bool
+
+
+def refuse_unknown(options: Mapping[str, Any]) -> None:
+    raise TypeError(f"clfold takes no argument {next(iter(options))!r} here")
+
+
+def fold(
+    operands: Operands,
+    alg: str | tuple[str, str],
+    axis: Axis,
+    dtype: Any,
+    out: Any,
+    keepdims: bool,
+    params: tuple[tuple[str, float], ...] = (),
+    promotion: str = "operator",
+    /,
+    skip_nan: bool = False,
+    order: str = "any",
+    device: Any = None,
+    **unknown: Any,
+) -> Any:
+    """One result over axes, by the shortest path."""
+    if unknown:
+        refuse_unknown(unknown)
+    request = Request(
+        (alg,),
+        axes_of(axis),
+        bool(keepdims),
+        (dtype,),
+        bool(skip_nan),
+        order,
+        None if device is None else str(device),
+        params,
+        promotion,
+    )
+    return operands.reduce(request, () if out is None else outs_of(out, 1))[0]
+
+
+def general_call(
+    x: Any,
+    alg: Alg | Sequence[Alg],
+    axis: Axis,
+    /,
+    keepdims: bool = False,
+    dtype: Any = None,
+    params: Mapping[str, float] | None = None,
+    segments: Any = None,
+    indices: Any = None,
+    keys: Any = None,
+    bins: int | None = None,
+    check: bool = False,
+    skip_nan: bool = False,
+    order: str = "any",
+    device: Any = None,
+    **unknown: Any,
+) -> tuple[Operands, Request]:
+    if unknown:
+        refuse_unknown(unknown)
+    if (keys is None) != (bins is None):
+        raise TypeError("keys and bins go together: bins is the number of results")
+    algs, inputs = algs_of(alg)
+    named = {"segments": segments, "indices": indices, "keys": keys}
+    lists = {name: each for name, each in named.items() if each is not None}
+    operands = Operands(*sources_of(x, inputs), *lists.values())
+    operands.arrays[inputs:] = [operands.library.as_list(each) for each in operands.arrays[inputs:]]
+    return operands, Request(
+        algs,
+        axes_of(axis),
+        bool(keepdims),
+        one_for_each("dtype", dtype, len(algs)),
+        bool(skip_nan),
+        order,
+        device_of(device),
+        params_of(params),
+        lists=tuple(lists),
+        bins=None if bins is None else index(bins),
+        check=bool(check and lists),
+    )
+
+
+def reduce(
+    x: Any,
+    alg: Alg | Sequence[Alg],
+    axis: Axis = None,
+    *,
+    out: Any = None,
+    **options: Unpack[GeneralOptions],
+) -> Any:
+    """Folds `x` with an operator, or with a list of up to eight in one pass.
+
+    Args:
+        x: An array, or a tuple of arrays that broadcast if an operator takes several inputs.
+        alg: A built-in operator's name, an `Operator`, or a list. A list gives a tuple of results.
+        axis: The axis or axes to reduce. The default is all of them.
+        out: An array for the result, or a list with an array or None for each result.
+        keepdims: Leaves the reduced axes in the result, with extent 1.
+        dtype: The type of the results, or a list with a type for each.
+        params: The operators' parameters by name, such as `p`, `eps` and `correction`.
+        segments: n + 1 offsets, which divide axis 0 into n segments.
+        indices: With `segments`, the rows of `x` that the segments divide.
+        keys: For each row of `x`, the result that it goes to. `bins` is the number of results.
+        check: On a GPU, waits, and raises `ValueError` for a bad offset, index or key.
+        skip_nan: Leaves NaN out, of the count too.
+        order: "deterministic" gives the same bits on every run, and "reproducible" gives the same
+            bits on every device and for any division of the data.
+        device: The device that reduces an array on the host, such as "cuda:0" or one of
+            `devices()`. The default is the CPU.
+
+    >>> x = np.arange(6.0).reshape(2, 3)
+    >>> clfold.reduce(x, ["min", "max"], axis=1)
+    (array([0., 3.]), array([2., 5.]))
+    >>> clfold.reduce([1.0, 2.0, 3.0, 4.0], "sum", segments=[0, 1, 4])
+    array([1., 9.])
+    >>> clfold.reduce([1.0, 2.0, 3.0, 4.0], "mean", keys=[1, 0, 1, 0], bins=2)
+    array([3., 2.])
+    """
+    operands, request = general_call(x, alg, axis, **options)
+    outs = () if out is None else outs_of(out, len(request.algs))
+    results = operands.reduce(request, outs)
+    return tuple(results) if is_several(alg) else results[0]
+
+
+def outs_of(out: Any, count: int) -> tuple[Any, ...]:
+    outs = tuple(out) if isinstance(out, tuple | list) else (out,)
+    if len(outs) != count:
+        raise TypeError(f"out must be {'an array' if count == 1 else f'a list of {count} arrays'}")
+    return outs
