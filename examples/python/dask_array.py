@@ -1,6 +1,5 @@
 """Reduces a Dask array on a local cluster. Every chunking gives the same bits."""
 
-import copy
 from typing import Any
 
 import dask
@@ -18,19 +17,14 @@ def fold_chunk(chunk: Any, origin: list[int], shape: tuple[int, ...]) -> clfold.
     return partial.add(chunk, origin)
 
 
-def merged(partials: list[clfold.Partial]) -> clfold.Partial:
-    # Dask may use a task's inputs again, so they must stay as they are.
-    return copy.copy(partials[0]).merge(*partials[1:])
-
-
 def column_statistics(x: Any) -> Any:
     places = dask.array.core.slices_from_chunks(x.chunks)
     partials = [
         dask.delayed(fold_chunk)(chunk, [each.start for each in place], x.shape)
         for chunk, place in zip(x.to_delayed().flat, places, strict=True)
     ]
-    while len(partials) > 1:
-        partials = [dask.delayed(merged)(partials[i : i + 8]) for i in range(0, len(partials), 8)]
+    while len(partials) > 1:  # a tree of sums
+        partials = [*partials[2:], partials[0] + partials[1]]
     return partials[0].compute().result()
 
 

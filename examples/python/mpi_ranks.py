@@ -17,7 +17,7 @@ start, stop = (len(data) * rank // world.size for rank in (world.rank, world.ran
 
 mine = clfold.Partial(STATISTICS, data.shape, data.dtype, axis=0, order="reproducible")
 mine.add(data[start:stop], origin=start)
-results = world.allreduce(mine, op=clfold.Partial.merge).result()
+results = world.allreduce(mine).result()
 
 assert np.array_equal(results, clfold.reduce(data, STATISTICS, axis=0, order="reproducible"))
 print(f"Rank {world.rank} of {world.size} has the same bits as one call.")

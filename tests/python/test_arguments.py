@@ -79,7 +79,18 @@ def test_dtype_rounds_and_saturates(matrix):
 def test_ddof_and_correction_agree(matrix):
     expected = np.var(matrix, 0, ddof=1)
     assert_array_equal(clfold.var(matrix, 0, ddof=1), expected)
-    assert_array_equal(clfold.var(matrix, 0, correction=np.float32(1)), expected)
+    assert_array_equal(clfold.var(matrix, 0, correction=np.array(1, "f4")), expected)
+
+
+def test_a_listed_device_is_a_device(matrix):
+    cpu = next(device for device in clfold.devices() if device.kind == "cpu")
+    assert clfold.explain(matrix, "sum", device=cpu).device == cpu.id
+
+
+def test_the_sign_of_a_zero_parameter_is_kept(matrix):
+    for zero in (0.0, -0.0):
+        problem = clfold.explain(matrix, "var", params={"correction": zero}).problem
+        assert str(float(problem["correction"])) == str(zero)
 
 
 def test_several_results_have_their_own_types_and_places(matrix):
@@ -130,6 +141,11 @@ class Metres(np.ndarray):
         return NotImplemented
 
 
+class Wrapper:
+    def __array_function__(self, *arguments):
+        return NotImplemented
+
+
 @pytest.mark.parametrize(
     ("call", "kind", "words"),
     [
@@ -159,7 +175,11 @@ class Metres(np.ndarray):
         (lambda x: clfold.reduce(x, "median of means"), ValueError, "argmax"),
         (lambda x: clfold.reduce(x, "min,max"), ValueError, "a list"),
         (lambda x: clfold.reduce(x, np.sum), TypeError, "Operator"),
-        (lambda x: clfold.reduce(x, []), ValueError, "alg"),
+        (lambda x: clfold.reduce(x, []), ValueError, "empty"),
+        (lambda x: clfold.sum(x, device=0), ValueError, "'opencl:0'"),
+        (lambda x: clfold.sum(Wrapper()), TypeError, "Wrapper"),
+        (lambda x: clfold.nanargmax(x, 0, np.empty(3, "u8")), TypeError, "signed"),
+        (lambda x: clfold.vector_norm(x, ord=None), TypeError, "ord must be"),
         (lambda x: clfold.reduce(x, "sum", keys=[0, 1]), TypeError, "bins"),
         (lambda x: clfold.reduce(x, "sum", keys=[0.0, 1.0], bins=2), TypeError, "integers"),
         (lambda x: clfold.reduce(x, "sum", keys=[0], bins=2), ValueError, "1 keys"),

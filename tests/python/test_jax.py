@@ -32,3 +32,8 @@ def test_results_have_64_bits_only_if_jax_has():
     assert clfold.argmax(x).dtype == np.int32
     with jax.enable_x64(True):
         assert clfold.argmax(x).dtype == np.int64
+
+
+def test_keys_do_not_wrap_into_32_bits():
+    with pytest.raises(ValueError, match="64 bits"):
+        clfold.reduce(jax.numpy.ones(2), "sum", keys=[0, 1 << 32], bins=2)

@@ -82,7 +82,7 @@ def test_a_bad_key_is_reported_where_the_call_waits(library):
     x = library.put(np.ones(4, np.float32))
     words = "cannot wait" if library.name == "jax" and library.on_gpu else r"keys\[2\]"
     with pytest.raises(Exception, match=words):
-        get(clfold.reduce(x, "sum", keys=[0, 1, 7, 0], bins=2, check=True))
+        get(clfold.reduce(x, "sum", keys=[0, 1, 7, 0], bins=2, check_bounds=True))
 
 
 def test_reproducible_pieces_have_the_bits_of_one_call_on_the_host(library):

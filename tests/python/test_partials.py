@@ -22,14 +22,16 @@ FIRST_VERSION = Path(__file__).with_name("partial-1.pickle")
 def test_pieces_cut_along_any_axis_give_the_whole_arrays_indices():
     x = np.array([[1.0, 9.0], [4.0, 2.0], [3.0, 9.5]])
     partial = clfold.Partial("argmax", x.shape, x.dtype, 0)
-    partial.add(x[2:], 2).add(x[:2, 1:], (0, 1)).add(x[:2, :1], 0)
+    partial.add(x[2:], 2).add(x[:2, 1:], np.array([0, 1])).add(x[:2, :1], 0)
     assert_array_equal(partial.result(), [1, 2], strict=True)
 
 
 def test_a_pickle_of_the_first_version_opens():
     partial = pickle.loads(FIRST_VERSION.read_bytes())
     assert_array_equal(partial.result(), [1, 0])
-    assert_array_equal(partial.add([[5.0, 0.0]], 2).result(), [2, 0])
+    last = clfold.Partial("argmax", (3, 2), float, 0).add([[5.0, 0.0]], 2)
+    assert_array_equal((partial + last).result(), [2, 0])
+    assert_array_equal(partial.result(), [1, 0])
     with pytest.raises(ValueError, match="later clfold"):
         partial.__setstate__((2,))
 

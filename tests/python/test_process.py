@@ -102,8 +102,26 @@ threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
 try: clfold.sum(x)
 except KeyboardInterrupt: print("interrupted")
 print(clfold.sum(x[: 9 << 24]))
+partial = clfold.Partial("sum", x.shape, x.dtype)
+threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+try: partial.add(x)
+except KeyboardInterrupt: pass
+try: partial.result()
+except clfold.Error: print("spoiled")
 """
-    assert python(code).split() == ["0.0", "True", "interrupted", "0.0"]
+    assert python(code).split() == ["0.0", "True", "interrupted", "0.0", "spoiled"]
+
+
+def test_the_process_exits_cleanly_while_daemon_threads_call(python):
+    code = f"""
+import threading, time
+def work():
+    while True: {SUM}
+print({SUM})
+for _ in range(3): threading.Thread(target=work, daemon=True).start()
+time.sleep(0.1)
+"""
+    assert python(code).strip() == "[2. 2. 2.]"
 
 
 def test_a_forked_child_works_or_is_refused(python):

@@ -61,6 +61,24 @@ def test_compiling_has_no_graph_break(device, dynamic):
         torch.testing.assert_close(compiled(x, keys), several_calls(x, keys))
 
 
+def test_compiled_calls_agree_on_parameters_lists_and_out():
+    def calls(x, ddof, order):
+        total = clfold.sum(x.half() * 8000, out=torch.empty(()))
+        norm = clfold.vector_norm(x, ord=order)
+        return total, norm, clfold.var(x, ddof=ddof), clfold.vecdot(x, [0.1, 2.0, 3.0, 4.0])
+
+    compiled = torch.compile(calls, fullgraph=True, dynamic=True, backend="aot_eager")
+    for arguments in ((2, 2.5), (3, 3.5), (0.0, float("inf"))):
+        x = torch.arange(1.0, 5.0)
+        torch.testing.assert_close(compiled(x, *arguments), calls(x, *arguments))
+
+
+def test_make_fx_records_the_call():
+    from torch.fx.experimental.proxy_tensor import make_fx
+
+    assert make_fx(lambda x: clfold.sum(x))(torch.ones(4))(torch.full((4,), 2.0)) == 8
+
+
 def test_the_first_call_of_a_process_may_be_compiled(python):
     code = """
 import torch

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
 from ._devices import device_for
-from ._problem import View, describe, layout_keys
+from ._problem import Problem, View, describe, layout_keys
 from ._request import Request
 from ._types import size_of
 from ._workspaces import workspace_for
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 class Prepared(NamedTuple):
     native: _native.Call
-    gpu: int  # that holds the arrays, or -1
+    gpu: int  # the GPU that holds the arrays, or -1 for the host
     workspace_bytes: int
     allocators: list[Callable[[], Any]]  # for the results
 
@@ -35,13 +35,21 @@ def gpu_of(layouts: Sequence[Layout]) -> int:
 
 
 @lru_cache(maxsize=1024)
+def described(
+    library: Library, request: Request, layouts: tuple[Layout, ...]
+) -> tuple[Problem, list[View]]:
+    """Callers share what it returns, and must not change it."""
+    return describe(request, list(map(library.view, layouts)), library.usual_type)
+
+
+@lru_cache(maxsize=1024)
 def prepare(
     library: Library, request: Request, layouts: tuple[Layout, ...], outs: tuple[Layout, ...] = ()
 ) -> Prepared:
     gpu = gpu_of(layouts + outs)
-    problem, results = describe(request, list(map(library.view, layouts)), library.usual_type)
+    problem, results = described(library, request, layouts)
     if outs:
-        problem |= layout_keys(list(map(library.view, outs)), "dst_")
+        problem = problem | layout_keys(list(map(library.view, outs)), "dst_")
     native = _native.Call(json.dumps(problem), device_for(request.device, gpu))
     allocators = [library.allocator(each.shape, each.type, gpu) for each in results]
     return Prepared(native, gpu, native.workspace_bytes() if gpu >= 0 else 0, allocators)
@@ -77,16 +85,12 @@ def reduce_into(
     """A kernel writes an `out` itself if it can. Otherwise its result is copied there."""
     layouts = tuple(map(library.layout, arrays))
     direct = [out is not None and library.is_direct_out(out) for out in outs]
-    dtypes = tuple(
-        out.dtype if dtype is None and out is not None else dtype
-        for dtype, out in zip(request.dtypes, outs, strict=True)
-    )
-    request = request._replace(dtypes=dtypes)
+    request = request.into(outs)
     gpu = gpu_of([*layouts, *(library.layout(out) for out in outs if out is not None)])
     taken = [byte_range(library, x) for x in arrays]
     targets = []
     for out, is_direct, result in zip(
-        outs, direct, results_of(library, request, layouts), strict=True
+        outs, direct, described(library, request, layouts)[1], strict=True
     ):
         if out is not None and tuple(out.shape) != result.shape:
             raise ValueError(
@@ -101,18 +105,13 @@ def reduce_into(
         targets.append(library.allocator(result.shape, result.type, gpu)())
 
     prepared = prepare(library, request, layouts, tuple(map(library.layout, targets)))
-    launch(library, prepared, [*arrays, *targets], request.check)
+    launch(library, prepared, [*arrays, *targets], request.check_bounds)
     for out, target in zip(outs, targets, strict=True):
         if out is target:
             library.written(out)
         elif out is not None:
             out[...] = target
     return [target if out is None else out for out, target in zip(outs, targets, strict=True)]
-
-
-@lru_cache(maxsize=1024)
-def results_of(library: Library, request: Request, layouts: tuple[Layout, ...]) -> list[View]:
-    return describe(request, list(map(library.view, layouts)), library.usual_type)[1]
 
 
 def reduce_now(
@@ -125,5 +124,5 @@ def reduce_now(
     layouts = (layout(arrays[0]),) if len(arrays) == 1 else tuple(map(layout, arrays))
     prepared = prepare(library, request, layouts)
     results = [*map(call, prepared.allocators)]
-    launch(library, prepared, arrays + results, request.check)
+    launch(library, prepared, arrays + results, request.check_bounds)
     return results

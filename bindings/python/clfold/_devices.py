@@ -30,7 +30,7 @@ def devices() -> list[Device]:
     """
     return [
         Device(f"{prefix}{number}", *facts)
-        for prefix in ("", "cuda:")
+        for prefix in ("opencl:", "cuda:")
         for number, facts in enumerate(_native.devices(prefix == "cuda:"))
     ]
 
@@ -58,6 +58,6 @@ def device_for(wanted: str | None, gpu: int) -> str:
     name = {None: own, "cuda": f"cuda:{max(gpu, 0)}"}.get(wanted, str(wanted))
     if gpu >= 0 and name != own:
         raise ValueError(f"an array on {own} runs there, not on {name}; leave device out")
-    if name.lower().startswith("cuda:"):
+    if name.startswith("cuda:"):
         find_nvrtc()
     return name

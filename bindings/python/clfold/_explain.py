@@ -54,4 +54,4 @@ def explain(
     if gpu < 0 and call.streams():
         problem["partial"] = True
         plan += "streaming  the array goes through the device in chunks, each with its own plan\n"
-    return Explanation(plan, source, problem, device)
+    return Explanation(plan, source, problem, f"opencl:{device}" if device.isdigit() else device)

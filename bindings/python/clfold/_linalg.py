@@ -5,12 +5,10 @@ from operator import index
 from pathlib import Path
 from typing import Any, Unpack
 
-from numpy.exceptions import AxisError
-
 from ._libraries import Library
 from ._operands import Operands
 from ._reduce import Options, fold
-from ._request import Axis, axes_of
+from ._request import Axis, axes_of, from_start, number
 
 
 def own_operator(name: str) -> tuple[str, str]:
@@ -24,12 +22,6 @@ WEIGHTED = own_operator("weighted")
 WEIGHTS = own_operator("weights")
 
 NORMS = {math.inf: "absmax", -math.inf: ABSMIN, 0: "count_nonzero"}
-
-
-def from_start(axis: int, rank: int) -> int:
-    if not -rank <= axis < rank:
-        raise AxisError(axis, rank)
-    return axis % rank
 
 
 def vector_norm(
@@ -48,8 +40,9 @@ def vector_norm(
     """
     if isinstance(ord, str):
         raise ValueError(f"ord must be a number, not {ord!r}")
+    power = number("ord", ord)
     alg: Any = NORMS.get(ord, "norm_lp_sum" if ord > 0 else NEGATIVE_NORM)
-    params = () if ord in NORMS else (("p" if ord > 0 else "power", ord),)
+    params = () if ord in NORMS else (("p" if ord > 0 else "power", power),)
     return fold(Operands(x), alg, axis, None, None, keepdims, params, "float", **options)
 
 

@@ -14,7 +14,7 @@ DLPACK_CUDA = (2, 13)  # device memory, and managed memory
 
 
 def lender_for(x: Any) -> Library:
-    """The library that stands in for another, of whose array only DLPack is known."""
+    """The library that wraps a DLPack array, and allocates its results."""
     kind = x.__dlpack_device__()[0]
     if kind in DLPACK_HOST:
         return numpy_library
@@ -27,7 +27,7 @@ def lender_for(x: Any) -> Library:
 
 
 class Operands:
-    """What NumPy would convert joins the other arrays, on their device."""
+    """Lists, scalars and NumPy's arrays become arrays on the device of the other operands."""
 
     foreign: Any = None  # an array that came by DLPack
 
@@ -45,7 +45,7 @@ class Operands:
                 x = own.from_dlpack(x)
             if own is not None and own is not numpy_library and own is not self.library:
                 if self.library is not numpy_library:
-                    raise TypeError(f"the arrays are of {self.library.name} and of {own.name}")
+                    raise TypeError(f"cannot mix {self.library.name} and {own.name} arrays")
                 self.library, like = own, x
             arrays.append(x)
         self.arrays = [self.library.convert(x, like) for x in arrays]

@@ -1,7 +1,7 @@
 """Reducing an array piece by piece."""
 
+import copy
 import json
-import threading
 from collections.abc import Mapping, Sequence
 from operator import index
 from typing import Any, Self
@@ -35,15 +35,15 @@ PICKLE_VERSION = 1
 class Partial:
     """The unfinished results of a reduction, to which pieces of the array are added in any order.
 
-    `shape` and `dtype` are those of the whole array; an operator of several inputs may have a list
-    of types. `result_dtype` is the `dtype` of `reduce`, which describes the other arguments.
+    `shape` and `source_dtype` are those of the whole array; an operator of several inputs may have
+    a list of types. `reduce` describes the other arguments.
     Partials pickle, and merge across processes and devices. With `order="reproducible"`, the
     results have the same bits however the array is divided.
 
     >>> x = np.arange(6.0).reshape(3, 2)
     >>> top = clfold.Partial("mean", x.shape, x.dtype, axis=0).add(x[:2], origin=0)
     >>> bottom = clfold.Partial("mean", x.shape, x.dtype, axis=0).add(x[2:], origin=2)
-    >>> top.merge(pickle.loads(pickle.dumps(bottom))).result()
+    >>> (top + pickle.loads(pickle.dumps(bottom))).result()
     array([2., 3.])
     """
 
@@ -51,18 +51,18 @@ class Partial:
         self,
         alg: Alg | Sequence[Alg],
         shape: int | Sequence[int],
-        dtype: Any,
+        source_dtype: Any,
         axis: Axis = None,
         *,
         keepdims: bool = False,
-        result_dtype: Any = None,
+        dtype: Any = None,
         params: Mapping[str, float] | None = None,
         skip_nan: bool = False,
         order: Order = "any",
         device: Any = None,
     ) -> None:
         algs, inputs = algs_of(alg)
-        dtypes = one_for_each("result_dtype", result_dtype, len(algs))
+        dtypes = one_for_each("dtype", dtype, len(algs))
         request = Request(
             algs,
             axes_of(axis),
@@ -74,7 +74,10 @@ class Partial:
             params_of(params),
         )
         extents = tuple(map(index, shape if isinstance(shape, Sequence) else [shape]))
-        views = [View(type_name(each), extents) for each in one_for_each("dtype", dtype, inputs)]
+        views = [
+            View(type_name(each), extents)
+            for each in one_for_each("source_dtype", source_dtype, inputs)
+        ]
         problem, _ = describe(request, views, numpy_library.usual_type)
         self._start(problem, is_several(alg), device_of(device), None)
 
@@ -86,27 +89,28 @@ class Partial:
         self._device = device
         # No device is opened until it is needed, so a process can pass partials on without one.
         self._saved = saved
-        self._open: _native.Partial | None = None
-        self._opening = threading.Lock()
+        self._opened: dict[str, _native.Partial] = {}  # its setdefault needs no lock
+        self._spoiled = False
 
     def _on_device(self) -> _native.Partial:
-        with self._opening:
-            if self._open is None:
-                opened = _native.Partial(json.dumps(self._problem), device_for(self._device, -1))
-                if self._saved is not None:
-                    opened.merge(self._saved)
-                self._open, self._saved = opened, None
-            return self._open
+        if self._spoiled:
+            raise _native.Error("this partial holds part of a piece whose add failed; start again")
+        if not self._opened:
+            opened = _native.Partial(json.dumps(self._problem), device_for(self._device, -1))
+            if self._saved is not None:
+                opened.merge(self._saved)
+            self._opened.setdefault("partial", opened)
+        return self._opened["partial"]
 
     def _save(self) -> bytes | None:
-        with self._opening:
-            return self._saved if self._open is None else self._open.save()
+        return self._on_device().save() if self._opened else self._saved
 
     def add(self, piece: Any, origin: int | Sequence[int] | None = None) -> Self:
         """Folds a box of the whole array, and returns this partial.
 
         `origin` is the index of the box's first element; axes that it leaves out start at 0. Only
         the whole array needs none. A piece on a GPU needs a partial whose `device` is that GPU.
+        If Ctrl-C ends the call part-way, the partial refuses all further use.
         """
         codes = np.atleast_1d(self._problem["src_type"])
         whole = self._problem["shape"][0] if len(codes) > 1 else self._problem["shape"]
@@ -116,10 +120,10 @@ class Partial:
         views = list(map(library.view, layouts))
         for view, code in zip(views, codes, strict=True):
             if view.type != NAMES[code]:
-                raise TypeError(f"the piece is of {view.type}, but the partial of {NAMES[code]}")
+                raise TypeError(f"the piece has the dtype {view.type}, not {NAMES[code]}")
         if origin is None and list(np.broadcast_shapes(*(view.shape for view in views))) != whole:
             raise ValueError(f"give the origin of this piece within the shape {tuple(whole)}")
-        start = list(axes_of(origin) or ())
+        start = [] if origin is None else list(map(index, np.atleast_1d(origin)))
         start += [0] * (len(whole) - len(start))
 
         gpu = gpu_of(layouts)
@@ -127,12 +131,14 @@ class Partial:
             raise ValueError(f"the piece is on a GPU; make the partial with device='cuda:{gpu}'")
         # The library reads the piece's layouts from a problem, in which nothing need be reduced.
         keys = {key: self._problem[key] for key in ("alg", "operator") if key in self._problem}
-        self._on_device().add(
-            json.dumps(keys | layout_keys(views) | {"axes": []}),
-            start,
-            list(map(library.address, operands.arrays)),
-            library.stream(gpu) if gpu >= 0 else None,
-        )
+        layout = json.dumps(keys | layout_keys(views) | {"axes": []})
+        addresses = list(map(library.address, operands.arrays))
+        opened = self._on_device()
+        try:
+            opened.add(layout, start, addresses, library.stream(gpu) if gpu >= 0 else None)
+        except BaseException as error:
+            self._spoiled |= not isinstance(error, ValueError)  # which comes before any work
+            raise
         operands.wait()
         return self
 
@@ -145,6 +151,10 @@ class Partial:
                 raise ValueError("a partial cannot merge into itself")
             self._on_device().merge(other._save() or other._on_device().save())
         return self
+
+    def __add__(self, other: "Partial") -> Self:
+        """A new partial that holds what both do, on the first one's device."""
+        return copy.copy(self).merge(other) if isinstance(other, Partial) else NotImplemented
 
     def result(self) -> Any:
         """The results so far, as NumPy's arrays. More pieces can be added afterwards."""

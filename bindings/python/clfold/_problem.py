@@ -3,13 +3,10 @@
 import json
 import math
 from collections.abc import Callable, Sequence
-from numbers import Integral, Real
 from typing import Any, NamedTuple
 
-from numpy.exceptions import AxisError
-
 from . import _native
-from ._request import Request
+from ._request import Request, from_start
 from ._types import CODES, NAMES, common_type, float_type, type_name
 
 Problem = dict[str, Any]
@@ -54,21 +51,13 @@ def layout_keys(views: Sequence[View], prefix: str = "") -> Problem:
     return {key: values if len(views) > 1 else values[0] for key, values in keys.items()}
 
 
-def number(name: str, value: Any) -> int | float | str:
-    if isinstance(value, Integral):
-        return int(value)
-    if not isinstance(value, Real):
-        raise TypeError(f"{name} must be a real number, not {value!r}")
-    return float(value) if math.isfinite(value) else str(float(value))  # JSON has no infinity
-
-
 def operator_keys(request: Request) -> Problem:
     keys: Problem = {"alg": [alg if isinstance(alg, str) else alg[0] for alg in request.algs]}
     if own := dict.fromkeys(alg for alg in request.algs if not isinstance(alg, str)):
         keys["operator"] = [{"name": name, "source": source} for name, source in own]
     for name, value in request.params:
         place = keys if name in KEYS_FOR_PARAMS and not own else keys.setdefault("params", {})
-        place[name] = number(name, value)
+        place[name] = value
     if request.skip_nan:
         keys["skip_nan"] = True
     if request.order != "any":
@@ -83,10 +72,7 @@ def axes_keys(request: Request, rank: int) -> Problem:
         return {}
     keys: Problem = {"keepdims": True} if request.keepdims else {}
     if request.axes is not None:
-        keys["axes"] = list(request.axes)
-        for axis in request.axes:
-            if not -rank <= axis < rank:
-                raise AxisError(axis, rank)
+        keys["axes"] = [from_start(axis, rank) for axis in request.axes]
     return keys
 
 

@@ -8,6 +8,7 @@ from ._operands import Operands
 from ._request import (
     Alg,
     Axis,
+    Params,
     Request,
     algs_of,
     axes_of,
@@ -39,7 +40,7 @@ class GeneralOptions(Options, total=False):
     indices: Any
     keys: Any
     bins: int | None
-    check: bool
+    check_bounds: bool
 
 
 def refuse_unknown(options: Mapping[str, Any]) -> None:
@@ -53,7 +54,7 @@ def fold(
     dtype: Any,
     out: Any,
     keepdims: bool,
-    params: tuple[tuple[str, float], ...] = (),
+    params: Params = (),
     promotion: str = "operator",
     /,
     skip_nan: bool = False,
@@ -71,7 +72,7 @@ def fold(
         (dtype,),
         bool(skip_nan),
         order,
-        None if device is None else str(device),
+        None if device is None else device_of(device),
         params,
         promotion,
     )
@@ -90,7 +91,7 @@ def general_call(
     indices: Any = None,
     keys: Any = None,
     bins: int | None = None,
-    check: bool = False,
+    check_bounds: bool = False,
     skip_nan: bool = False,
     order: str = "any",
     device: Any = None,
@@ -116,7 +117,7 @@ def general_call(
         params_of(params),
         lists=tuple(lists),
         bins=None if bins is None else index(bins),
-        check=bool(check and lists),
+        check_bounds=bool(check_bounds and lists),
     )
 
 
@@ -141,7 +142,7 @@ def reduce(
         segments: n + 1 offsets, which divide axis 0 into n segments.
         indices: With `segments`, the rows of `x` that the segments divide.
         keys: For each row of `x`, the result that it goes to. `bins` is the number of results.
-        check: On a GPU, waits, and raises `ValueError` for a bad offset, index or key.
+        check_bounds: On a GPU, waits, and raises `ValueError` for a bad offset, index or key.
         skip_nan: Leaves NaN out, of the count too.
         order: "deterministic" gives the same bits on every run, and "reproducible" gives the same
             bits on every device and for any division of the data.

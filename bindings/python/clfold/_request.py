@@ -3,15 +3,20 @@
 A request holds only constants. It is a key for caches, and torch.compile can trace its making.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from operator import index
 from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.exceptions import AxisError
 
 from . import _native
 from ._operator import Operator
 
 Alg = str | Operator
 Axis = int | Sequence[int] | None
+Params = tuple[tuple[str, int | float | str], ...]
 
 BUILT_IN_INPUTS = _native.built_in_inputs()
 
@@ -24,11 +29,19 @@ class Request(NamedTuple):
     skip_nan: bool = False
     order: str = "any"
     device: str | None = None
-    params: tuple[tuple[str, Any], ...] = ()
+    params: Params = ()
     promotion: str = "operator"  # or "common", or "float": how the default result type is found
     lists: tuple[str, ...] = ()  # the names of the last arrays, as in a problem file
     bins: int | None = None
-    check: bool = False
+    check_bounds: bool = False
+
+    def into(self, outs: Sequence[Any]) -> "Request":
+        """A result whose type was not given takes that of its `out`."""
+        dtypes = [
+            out.dtype if dtype is None and out is not None else dtype
+            for dtype, out in zip(self.dtypes, outs, strict=True)
+        ]
+        return self._replace(dtypes=tuple(dtypes))
 
 
 def axes_of(axis: Axis) -> tuple[int, ...] | None:
@@ -37,6 +50,12 @@ def axes_of(axis: Axis) -> tuple[int, ...] | None:
     if isinstance(axis, (tuple, list)):
         return tuple(map(index, axis))
     return (index(axis),)  # type: ignore[arg-type]
+
+
+def from_start(axis: int, rank: int) -> int:
+    if not -rank <= axis < rank:
+        raise AxisError(axis, rank)
+    return axis % rank
 
 
 def is_several(alg: Alg | Sequence[Alg]) -> bool:
@@ -58,6 +77,8 @@ def algs_of(alg: Alg | Sequence[Alg]) -> tuple[tuple[str | tuple[str, str], ...]
         else:
             algs.append(each)
             inputs = max(inputs, BUILT_IN_INPUTS.get(each.strip().lower(), 1))
+    if not algs:
+        raise ValueError("the list of operators is empty")
     return tuple(algs), inputs
 
 
@@ -78,9 +99,30 @@ def sources_of(x: Any, count: int) -> tuple[Any, ...]:
     return tuple(x)
 
 
-def params_of(params: Mapping[str, float] | None) -> tuple[tuple[str, float], ...]:
-    return tuple(params.items()) if params else ()
+def number(name: str, value: Any) -> int | float | str:
+    """The value as a problem takes it. What JSON lacks, or `==` would confuse, becomes text."""
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.item()
+    if isinstance(value, int):
+        return index(value)
+    if not isinstance(value, float):
+        raise TypeError(f"{name} must be a real number, not {value!r}")
+    if value == 0:
+        return "-0.0" if math.copysign(1, value) < 0 else 0.0
+    return (
+        value if abs(value) < math.inf else "inf" if value > 0 else "-inf" if value < 0 else "nan"
+    )
+
+
+def params_of(params: Mapping[str, float] | None) -> Params:
+    return tuple([(name, number(name, value)) for name, value in (params or {}).items()])
 
 
 def device_of(device: Any) -> str | None:
-    return None if device is None else str(device)
+    """The C++ library's name for a device, except that "cuda" has no number yet."""
+    if device is None:
+        return None
+    name = str(device).strip().lower()
+    if name.isdigit():
+        raise ValueError(f"device {name} could be 'cuda:{name}' or 'opencl:{name}'; say which")
+    return name.removeprefix("opencl:")

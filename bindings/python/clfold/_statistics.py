@@ -7,13 +7,20 @@ from typing import Any, Unpack
 
 from ._operands import Operands
 from ._reduce import Options, fold
-from ._request import Axis
+from ._request import Axis, Params, number
+from ._types import type_name
 
 
-def correction_of(ddof: float, correction: float | None) -> tuple[tuple[str, float], ...]:
+def correction_of(ddof: float, correction: float | None) -> Params:
     if correction is not None and ddof != 0:
         raise ValueError("ddof and correction mean the same; give only one")
-    return (("correction", ddof if correction is None else correction),)
+    return (("correction", number("ddof", ddof if correction is None else correction)),)
+
+
+def for_indices(out: Any) -> Any:
+    if hasattr(out, "dtype") and not type_name(out.dtype).startswith("int"):
+        raise TypeError(f"out must be of signed integers, not of {out.dtype}")
+    return out
 
 
 def sum(
@@ -134,7 +141,7 @@ def argmin(
     >>> clfold.argmin([[1.0, 5.0], [3.0, 2.0]], axis=0)
     array([0, 1])
     """
-    return fold(Operands(a), "argmin", axis, None, out, keepdims, **options)
+    return fold(Operands(a), "argmin", axis, None, for_indices(out), keepdims, **options)
 
 
 def argmax(
@@ -152,7 +159,7 @@ def argmax(
     >>> clfold.argmax([[1.0, 5.0], [3.0, 2.0]], axis=0)
     array([1, 0])
     """
-    return fold(Operands(a), "argmax", axis, None, out, keepdims, **options)
+    return fold(Operands(a), "argmax", axis, None, for_indices(out), keepdims, **options)
 
 
 def var(

@@ -47,5 +47,5 @@ def common_type(names: list[str]) -> str:
 
 
 def float_type(names: list[str]) -> str:
-    """The common type, or float64 if the first is no float."""
+    """The common type, or float64 if the first input is not a float."""
     return common_type(names) if "float" in names[0] else "float64"

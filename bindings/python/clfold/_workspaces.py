@@ -35,7 +35,10 @@ kept = Kept()
 
 
 def workspace_for(library: Library, gpu: int, stream: int, size: int) -> Held | None:
-    """Hold the result until the call is enqueued. None leaves the workspace to a CUDA graph."""
+    """Hold the result until the call is enqueued.
+
+    During a capture the graph allocates its own workspace, so this allocates none.
+    """
     key = library, gpu, stream
     held = kept.by_stream.get(key)
     if held is not None and held.size >= size:

@@ -12,6 +12,7 @@
 #include <clfold/precompile.hpp>
 
 #include "call.hpp"
+#include "gil.hpp"
 #include "transformed.hpp"
 #include "xla.hpp"
 
@@ -21,13 +22,10 @@ namespace {
 namespace nb = nanobind;
 using namespace nb::literals;
 
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+using LetsGilGo = nb::call_guard<WithoutGil>;
 
 /// For a callback of progress, so that Ctrl-C ends the work.
-void check_signals(std::size_t /*done*/, std::size_t /*total*/) {
-  const nb::gil_scoped_acquire gil;
-  if (PyErr_CheckSignals() != 0) throw nb::python_error();
-}
+void check_signals(std::size_t /*done*/, std::size_t /*total*/) { WithoutGil::check_signals(); }
 
 const StreamOptions interruptible{.progress = check_signals};
 
@@ -96,10 +94,10 @@ void bind_devices(nb::module_& module) {
   const auto wait = [](const std::string& device, std::uintptr_t stream) {
     engine_for(device).wait(pointer_at<CUstream_st>(stream));
   };
-  module.def("devices", devices_through, WithoutGil());
-  module.def("use_bundles", use, "paths"_a, "jit"_a.none(), WithoutGil());
-  module.def("precompile", build, WithoutGil());
-  module.def("wait", wait, WithoutGil());
+  module.def("devices", devices_through, LetsGilGo());
+  module.def("use_bundles", use, "paths"_a, "jit"_a.none(), LetsGilGo());
+  module.def("precompile", build, LetsGilGo());
+  module.def("wait", wait, LetsGilGo());
 }
 
 void bind_calls(nb::module_& module) {
@@ -118,15 +116,15 @@ void bind_calls(nb::module_& module) {
     if (status != 0) arguments.status = Memory::pointer(pointer_at<void>(status));
     call.enqueue(addresses, stream, std::move(arguments));
   };
-  nb::class_<Workspace>(module, "Workspace").def("__init__", workspace_in, WithoutGil());
+  nb::class_<Workspace>(module, "Workspace").def("__init__", workspace_in, LetsGilGo());
   nb::class_<Call>(module, "Call")
-      .def(nb::init<std::string_view, const std::string&>(), WithoutGil())
+      .def(nb::init<std::string_view, const std::string&>(), LetsGilGo())
       .def("streams", &Call::streams)
-      .def("workspace_bytes", &Call::workspace_bytes, WithoutGil())
-      .def("explain", &Call::explain, WithoutGil())
-      .def("run", run, WithoutGil())
+      .def("workspace_bytes", &Call::workspace_bytes, LetsGilGo())
+      .def("explain", &Call::explain, LetsGilGo())
+      .def("run", run, LetsGilGo())
       .def("enqueue", enqueue, "addresses"_a, "stream"_a, "workspace"_a.none(), "status"_a,
-           WithoutGil());
+           LetsGilGo());
 }
 
 /// A Partial that one thread at a time uses, and that a forked child does not.
@@ -136,7 +134,7 @@ class LockedPartial {
       : partial_(new Partial(engine_for(device).partial(read_desc(problem)))) {}
 
   auto with(const auto& action) {
-    const nb::gil_scoped_release without_gil;
+    const WithoutGil without_gil;
     enter_driver();
     const std::scoped_lock lock(mutex_);
     return action(*partial_);
@@ -175,7 +173,7 @@ void bind_partials(nb::module_& module) {
     self.with([&](const Partial& partial) { partial.finish(outputs); });
   };
   nb::class_<LockedPartial>(module, "Partial")
-      .def(nb::init<std::string_view, const std::string&>(), WithoutGil())
+      .def(nb::init<std::string_view, const std::string&>(), LetsGilGo())
       .def("add", add, "problem"_a, "origin"_a, "addresses"_a, "stream"_a.none())
       .def("merge", merge)
       .def("save", save)

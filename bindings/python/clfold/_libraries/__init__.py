@@ -23,10 +23,15 @@ def library_named(name: str) -> Library:
     return found
 
 
+def is_traced(torch: Any) -> bool:
+    """Whether PyTorch records its operators, as torch.compile and make_fx have it do."""
+    return bool(torch.compiler.is_compiling() or torch._C._len_torch_dispatch_stack())
+
+
 def library_of(x: Any) -> Library | None:
     """The library whose array this is, if it is any of theirs."""
     torch = sys.modules.get("torch")
-    if torch is not None and isinstance(x, torch.Tensor) and torch.compiler.is_compiling():
+    if torch is not None and isinstance(x, torch.Tensor) and is_traced(torch):
         from .for_torch_compile import library
 
         return library

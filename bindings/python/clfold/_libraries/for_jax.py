@@ -40,7 +40,13 @@ class Jax(Library):
     has_streams = False
 
     def convert(self, x: Any, like: Any) -> Any:
-        return x if isinstance(x, jax.Array) else jax.numpy.asarray(numpy_library.convert(x, x))
+        if isinstance(x, jax.Array):
+            return x
+        given = numpy_library.convert(x, x)
+        narrowed = given.astype(jax.dtypes.canonicalize_dtype(given.dtype), copy=False)
+        if given.dtype.kind in "iu" and (narrowed != given).any():
+            raise ValueError("these integers need 64 bits; set jax_enable_x64")
+        return jax.numpy.asarray(narrowed)
 
     def as_list(self, x: Any) -> Any:
         widens = x.size == 0 or (x.dtype.kind in "iu" and x.dtype.itemsize < 4)
@@ -61,8 +67,8 @@ class Jax(Library):
     def reduce(self, request: Request, arrays: list[Any], outs: Sequence[Any]) -> list[Any]:
         if any(out is not None for out in outs):
             raise TypeError("JAX's arrays cannot be changed; leave out `out`, and use the result")
-        if request.check and self.layout(arrays[0])[3] >= 0:
-            raise ValueError("a call through JAX cannot wait for a GPU; leave out `check`")
+        if request.check_bounds and self.layout(arrays[0])[3] >= 0:
+            raise ValueError("a call through JAX cannot wait for a GPU; leave out check_bounds")
         return list(jitted(request)(*arrays))
 
 

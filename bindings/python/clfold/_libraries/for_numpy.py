@@ -20,7 +20,10 @@ def refuse_lost_meaning(x: Any) -> None:
             "clfold would ignore the mask of a masked array; "
             "pass x.filled(np.nan) with skip_nan=True, or x.filled() with a neutral value"
         )
-    if isinstance(x, np.ndarray) and type(x).__array_ufunc__ is not np.ndarray.__array_ufunc__:
+    kind: Any = type(x)
+    hook = "__array_ufunc__" if isinstance(x, np.ndarray) else "__array_function__"
+    usual = getattr(np.ndarray, hook)
+    if getattr(kind, hook, usual) is not usual:
         raise TypeError(
             f"a {type(x).__name__} has arithmetic of its own, which clfold would ignore; "
             "pass np.asarray(x) to reduce the bare numbers"

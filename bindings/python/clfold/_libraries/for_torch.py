@@ -32,7 +32,7 @@ def refuse_unreadable(x: Any) -> None:
     refuse_gradient(x)
     if type(x) is not torch.Tensor and type(x) is not torch.nn.Parameter:
         raise TypeError(
-            f"a {type(x).__name__} may mean more than its numbers; pass a plain torch.Tensor"
+            f"clfold would ignore what {type(x).__name__} adds to Tensor; pass a plain tensor"
         )
     if x.layout is not torch.strided or x.is_nested:
         raise TypeError("clfold takes no sparse or nested tensors; pass a dense one")

@@ -8,9 +8,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 import torch
+from torch.fx.experimental.symbolic_shapes import guard_scalar
 
-from .._problem import View, describe, number
+from .._problem import View, describe
 from .._request import Request
 from .._types import type_name
 from .for_torch import Torch, refuse_gradient
@@ -25,12 +27,8 @@ inside_operator = InsideOperator()
 
 def as_text(*fields: Any) -> str:
     request = Request(*fields)
-    return json.dumps(
-        request._replace(
-            dtypes=tuple(None if dtype is None else type_name(dtype) for dtype in request.dtypes),
-            params=tuple((name, number(name, value)) for name, value in request.params),
-        )._asdict(),
-    )
+    dtypes = tuple(None if dtype is None else type_name(dtype) for dtype in request.dtypes)
+    return json.dumps(request._replace(dtypes=dtypes)._asdict())
 
 
 as_text = torch.compiler.assume_constant_result(as_text)
@@ -72,11 +70,16 @@ torch.library.register_fake("clfold::reduce", empty_results)
 
 class Traced(Torch):
     def convert(self, x: Any, like: Any) -> Any:
-        x = x if isinstance(x, torch.Tensor) else torch.as_tensor(x, device=like.device)
+        x = x if isinstance(x, torch.Tensor) else torch.as_tensor(np.asarray(x), device=like.device)
         refuse_gradient(x)
         return x
 
     def reduce(self, request: Request, arrays: list[Any], outs: Sequence[Any]) -> list[Any]:
+        # A parameter that the compiler has made a symbol must become a constant again.
+        params = [
+            (name, x if isinstance(x, str) else guard_scalar(x)) for name, x in request.params
+        ]
+        request = (request.into(outs) if outs else request)._replace(params=tuple(params))
         results = list(torch.ops.clfold.reduce(list(arrays), as_text(*request)))
         for i, out in enumerate(outs):
             if out is not None:
