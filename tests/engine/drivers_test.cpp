@@ -83,7 +83,7 @@ TEST_CASE("host inputs are closed to the host, and no two buffers use the same h
 
 TEST_CASE("with compiling off, the error names what turned it off") {
   const Engine engine(native().context(), native().device().id, {.jit = false});
-  check_error(ErrorCode::not_precompiled, "(EngineOptions::jit is false)",
+  check_error(ErrorCode::not_precompiled, "(the option jit is false)",
               [&] { static_cast<void>(engine.create({})); });
 }
 

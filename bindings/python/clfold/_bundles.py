@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from os import PathLike
+from os import PathLike, fspath
 from typing import Any
 
 from . import _native
@@ -13,7 +13,7 @@ from ._request import device_of
 
 
 def precompile(
-    problems: Iterable[Explanation | Mapping[str, Any]],
+    problems: Explanation | Mapping[str, Any] | Iterable[Explanation | Mapping[str, Any]],
     path: str | PathLike[str],
     *,
     device: Any = None,
@@ -32,7 +32,7 @@ def precompile(
     array([1., 1., 1.])
     >>> clfold.use_bundles()
     """
-    given = list(problems)
+    given = [problems] if isinstance(problems, Explanation | Mapping) else list(problems)
     wanted = [targets] if isinstance(targets, str) else list(targets)
     if device is None and not wanted:
         device = next((each.device for each in given if isinstance(each, Explanation)), "cpu")
@@ -49,5 +49,5 @@ def use_bundles(*paths: str | PathLike[str], jit: bool | None = None) -> None:
     With `jit=False`, a kernel that is neither there nor in the disk cache is an `Error`. The
     variables CLFOLD_BUNDLE and CLFOLD_JIT are the defaults. `precompile` has an example.
     """
-    _native.use_bundles(paths, jit)
+    _native.use_bundles([fspath(path) for path in paths], jit)
     prepare.cache_clear()

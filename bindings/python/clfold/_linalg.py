@@ -35,6 +35,8 @@ def vector_norm(
 ) -> Any:
     """The norm of any order, as `numpy.linalg.vector_norm`. It does not overflow part-way.
 
+    `reduce` describes the options `skip_nan`, `order` and `device`.
+
     >>> clfold.vector_norm([[3.0, 1.0], [-4.0, 0.0]], axis=0)
     array([5., 1.])
     """
@@ -58,6 +60,8 @@ def vecdot(
     **options: Unpack[Options],
 ) -> Any:
     """The dot product along one axis, as `numpy.vecdot`. The other axes broadcast.
+
+    `reduce` describes the options `skip_nan`, `order` and `device`.
 
     >>> clfold.vecdot([[1.0, 5.0], [3.0, 2.0]], [2.0, 1.0])
     array([7., 8.])
@@ -91,6 +95,8 @@ def average(
     **options: Unpack[Options],
 ) -> Any:
     """The weighted mean, as `numpy.average`. Weights that sum to zero give NaN.
+
+    `reduce` describes the options `skip_nan`, `order` and `device`.
 
     >>> clfold.average([[1.0, 5.0], [3.0, 2.0]], axis=0, weights=[3.0, 1.0])
     array([1.5 , 4.25])

@@ -79,8 +79,6 @@ def axes_keys(request: Request, rank: int) -> Problem:
 def list_keys(request: Request, views: Sequence[View]) -> Problem:
     keys: Problem = {} if request.bins is None else {"bins": request.bins}
     for name, view in zip(request.lists, views, strict=True):
-        if "int" not in view.type:
-            raise TypeError(f"{name} must be integers, not {view.type}")
         if len(view.shape) != 1:
             raise ValueError(f"{name} must have one axis, but has the shape {view.shape}")
         if name == "segments" and view.shape == (0,):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from operator import index
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Any, Literal, SupportsIndex, TypedDict, Unpack
 
 from ._operands import Operands
 from ._request import (
@@ -39,12 +39,23 @@ class GeneralOptions(Options, total=False):
     segments: Any
     indices: Any
     keys: Any
-    bins: int | None
+    bins: SupportsIndex | None
     check_bounds: bool
 
 
+# What other libraries call clfold's arguments.
+MEANT = {
+    "dim": "axis",
+    "keepdim": "keepdims",
+    "skipna": "skip_nan",
+    "ddof": "params={'correction': ...}",
+}
+
+
 def refuse_unknown(options: Mapping[str, Any]) -> None:
-    raise TypeError(f"clfold takes no argument {next(iter(options))!r} here")
+    name = next(iter(options))
+    hint = f"; use {MEANT[name]}" if name in MEANT else ""
+    raise TypeError(f"clfold takes no argument {name!r} here{hint}")
 
 
 def fold(
@@ -90,7 +101,7 @@ def general_call(
     segments: Any = None,
     indices: Any = None,
     keys: Any = None,
-    bins: int | None = None,
+    bins: SupportsIndex | None = None,
     check_bounds: bool = False,
     skip_nan: bool = False,
     order: str = "any",
@@ -106,6 +117,10 @@ def general_call(
     lists = {name: each for name, each in named.items() if each is not None}
     operands = Operands(*sources_of(x, inputs), *lists.values())
     operands.arrays[inputs:] = [operands.library.as_list(each) for each in operands.arrays[inputs:]]
+    for name, each in zip(lists, operands.arrays[inputs:], strict=True):
+        if "int" not in str(each.dtype):
+            hint = "; pandas.factorize turns labels into integers" if name == "keys" else ""
+            raise TypeError(f"{name} must be integers, not {each.dtype}{hint}")
     return operands, Request(
         algs,
         axes_of(axis),

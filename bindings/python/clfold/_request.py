@@ -6,7 +6,7 @@ A request holds only constants. It is a key for caches, and torch.compile can tr
 import math
 from collections.abc import Mapping, Sequence
 from operator import index
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, SupportsIndex
 
 import numpy as np
 from numpy.exceptions import AxisError
@@ -15,7 +15,7 @@ from . import _native
 from ._operator import Operator
 
 Alg = str | Operator
-Axis = int | Sequence[int] | None
+Axis = SupportsIndex | Sequence[SupportsIndex] | None
 Params = tuple[tuple[str, int | float | str], ...]
 
 BUILT_IN_INPUTS = _native.built_in_inputs()
@@ -93,6 +93,8 @@ def one_for_each(name: str, given: Any, count: int) -> tuple[Any, ...]:
 
 def sources_of(x: Any, count: int) -> tuple[Any, ...]:
     if count == 1:
+        if isinstance(x, tuple) and x and getattr(x[0], "ndim", 0) > 0:
+            raise TypeError("the operator takes one input; pass one array, not a tuple of them")
         return (x,)
     if not isinstance(x, tuple | list) or len(x) != count:
         raise TypeError(f"the operator takes {count} inputs; pass a tuple of {count} arrays")

@@ -1,7 +1,4 @@
-"""NumPy's reductions of one array, and SciPy's logsumexp.
-
-Each also takes `skip_nan`, `order` and `device`, which `reduce` describes.
-"""
+"""NumPy's reductions of one array, and SciPy's logsumexp."""
 
 from typing import Any, Unpack
 
@@ -33,6 +30,8 @@ def sum(
 ) -> Any:
     """The sum, as `numpy.sum`.
 
+    `reduce` describes the options `skip_nan`, `order` and `device`.
+
     >>> clfold.sum([[1.0, 5.0], [3.0, 2.0]], axis=0)
     array([4., 7.])
     """
@@ -48,6 +47,8 @@ def prod(
     **options: Unpack[Options],
 ) -> Any:
     """The product, as `numpy.prod`. It does not overflow part-way.
+
+    `reduce` describes the options `skip_nan`, `order` and `device`.
 
     >>> clfold.prod([[1.0, 5.0], [3.0, 2.0]], axis=0)
     array([ 3., 10.])
@@ -65,6 +66,8 @@ def mean(
 ) -> Any:
     """The arithmetic mean, as `numpy.mean`.
 
+    `reduce` describes the options `skip_nan`, `order` and `device`.
+
     >>> clfold.mean([[1.0, 5.0], [3.0, 2.0]], axis=0)
     array([2. , 3.5])
     """
@@ -75,6 +78,8 @@ def min(
     a: Any, axis: Axis = None, out: Any = None, keepdims: bool = False, **options: Unpack[Options]
 ) -> Any:
     """The smallest element, as `numpy.min`.
+
+    `reduce` describes the options `skip_nan`, `order` and `device`.
 
     >>> clfold.min([[1.0, 5.0], [3.0, 2.0]], axis=0)
     array([1., 2.])
@@ -87,6 +92,8 @@ def max(
 ) -> Any:
     """The largest element, as `numpy.max`.
 
+    `reduce` describes the options `skip_nan`, `order` and `device`.
+
     >>> clfold.max([[1.0, 5.0], [3.0, 2.0]], axis=0)
     array([3., 5.])
     """
@@ -97,6 +104,8 @@ def all(
     a: Any, axis: Axis = None, out: Any = None, keepdims: bool = False, **options: Unpack[Options]
 ) -> Any:
     """Whether every element is nonzero, as `numpy.all`.
+
+    `reduce` describes the options `skip_nan`, `order` and `device`.
 
     >>> clfold.all([[1.0, 0.0], [3.0, 2.0]], axis=0)
     array([ True, False])
@@ -109,6 +118,8 @@ def any(
 ) -> Any:
     """Whether any element is nonzero, as `numpy.any`.
 
+    `reduce` describes the options `skip_nan`, `order` and `device`.
+
     >>> clfold.any([[1.0, 0.0], [0.0, 0.0]], axis=0)
     array([ True, False])
     """
@@ -119,6 +130,8 @@ def count_nonzero(
     a: Any, axis: Axis = None, *, keepdims: bool = False, **options: Unpack[Options]
 ) -> Any:
     """The number of nonzero elements, as `numpy.count_nonzero`.
+
+    `reduce` describes the options `skip_nan`, `order` and `device`.
 
     >>> clfold.count_nonzero([[1.0, 0.0], [3.0, 2.0]], axis=0)
     array([2, 1])
@@ -138,6 +151,8 @@ def argmin(
 
     With several axes, the index counts over them in C order.
 
+    `reduce` describes the options `skip_nan`, `order` and `device`.
+
     >>> clfold.argmin([[1.0, 5.0], [3.0, 2.0]], axis=0)
     array([0, 1])
     """
@@ -155,6 +170,8 @@ def argmax(
     """The index of the first largest element, as `numpy.argmax`.
 
     With several axes, the index counts over them in C order.
+
+    `reduce` describes the options `skip_nan`, `order` and `device`.
 
     >>> clfold.argmax([[1.0, 5.0], [3.0, 2.0]], axis=0)
     array([1, 0])
@@ -174,6 +191,8 @@ def var(
     **options: Unpack[Options],
 ) -> Any:
     """The variance, as `numpy.var`. The divisor is the count minus `ddof` or `correction`.
+
+    `reduce` describes the options `skip_nan`, `order` and `device`.
 
     >>> clfold.var([[1.0, 5.0], [3.0, 2.0]], axis=0, ddof=1)
     array([2. , 4.5])
@@ -203,6 +222,8 @@ def std(
 ) -> Any:
     """The standard deviation, as `numpy.std`.
 
+    `reduce` describes the options `skip_nan`, `order` and `device`.
+
     >>> clfold.std([[1.0, 5.0], [3.0, 2.0]], axis=0)
     array([1. , 1.5])
     """
@@ -222,6 +243,8 @@ def logsumexp(
     a: Any, axis: Axis = None, *, keepdims: bool = False, **options: Unpack[Options]
 ) -> Any:
     """log(sum(exp(a))) without overflow, as `scipy.special.logsumexp`.
+
+    `reduce` describes the options `skip_nan`, `order` and `device`.
 
     >>> clfold.logsumexp([[900.0, 800.0], [900.0, 0.0]], axis=0).round(3)
     array([900.693, 800.   ])

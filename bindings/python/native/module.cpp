@@ -13,6 +13,7 @@
 
 #include "call.hpp"
 #include "gil.hpp"
+#include "notice.hpp"
 #include "transformed.hpp"
 #include "xla.hpp"
 
@@ -87,6 +88,7 @@ void bind_devices(nb::module_& module) {
   const auto build = [](std::string_view problems, const std::filesystem::path& path,
                         const std::string& device, const std::vector<std::string>& targets) {
     enter_driver();
+    const std::shared_ptr<void> notice = notice_of_slow_compiling();
     precompile(parse_problems(problems),
                {.targets = targets, .device = device, .progress = check_signals})
         .save(path);

@@ -34,8 +34,7 @@ class Notice {
     std::unique_lock lock(mutex);
     std::condition_variable_any().wait_until(lock, stop, spell_.start + 2s, [] { return false; });
     if (stop.stop_requested() || std::exchange(spell_.announced, true)) return;
-    std::fputs("clfold: compiling kernels for this reduction; later calls will reuse them\n",
-               stderr);
+    std::fputs("clfold: compiling kernels; later calls will reuse them\n", stderr);
   }
 
   Spell& spell_;

@@ -24,8 +24,12 @@ def library_named(name: str) -> Library:
 
 
 def is_traced(torch: Any) -> bool:
-    """Whether PyTorch records its operators, as torch.compile and make_fx have it do."""
-    return bool(torch.compiler.is_compiling() or torch._C._len_torch_dispatch_stack())
+    """Whether PyTorch records its operators, as torch.compile, make_fx and jit.trace have it do."""
+    return bool(
+        torch.compiler.is_compiling()
+        or torch._C._len_torch_dispatch_stack()
+        or torch._C._is_tracing()
+    )
 
 
 def library_of(x: Any) -> Library | None:
