@@ -28,7 +28,10 @@ def test_what_numpy_converts_is_converted(matrix):
 def test_an_array_with_only_dlpack_comes_back_as_its_own_kind(matrix):
     class Other:
         def __init__(self, x):
-            self.__dlpack__, self.__dlpack_device__ = x.__dlpack__, x.__dlpack_device__
+            self.inner, self.__dlpack_device__ = x, x.__dlpack_device__
+
+        def __dlpack__(self, **options):
+            return self.inner.__dlpack__(**options)
 
         def __array_namespace__(self):
             return Other

@@ -129,7 +129,10 @@ def test_cupys_graph_replays_on_new_data(cupy):
 def test_a_gpu_array_with_only_dlpack(torch):
     class Other:
         def __init__(self, x):
-            self.__dlpack__, self.__dlpack_device__ = x.__dlpack__, x.__dlpack_device__
+            self.inner, self.__dlpack_device__ = x, x.__dlpack_device__
+
+        def __dlpack__(self, **options):
+            return self.inner.__dlpack__(**options)
 
     assert clfold.sum(Other(torch.ones(COUNT, device="cuda"))) == COUNT
 

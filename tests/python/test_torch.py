@@ -73,11 +73,10 @@ def test_compiled_calls_agree_on_parameters_lists_and_out():
         torch.testing.assert_close(compiled(x, *arguments), calls(x, *arguments))
 
 
-def test_tracers_record_the_call():
+def test_make_fx_records_the_call():
     from torch.fx.experimental.proxy_tensor import make_fx
 
     assert make_fx(lambda x: clfold.sum(x))(torch.ones(4))(torch.full((4,), 2.0)) == 8
-    assert torch.jit.trace(lambda x: clfold.sum(x), torch.ones(4))(torch.full((4,), 2.0)) == 8
 
 
 def test_the_first_call_of_a_process_may_be_compiled(python):

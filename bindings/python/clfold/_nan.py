@@ -22,7 +22,7 @@ def skipping_nan(function: Callable[Arguments, Any]) -> Callable[Arguments, Any]
     def form(*args: Any, **kwargs: Any) -> Any:
         result = function(*args, **{"skip_nan": True, **kwargs})
         # The index -1 would pass for the last element's. Looking at a GPU's result would wait.
-        if gives_index and isinstance(result, np.ndarray | np.generic) and np.any(result == -1):
+        if gives_index and isinstance(result, (np.ndarray, np.generic)) and np.any(result == -1):
             raise ValueError("All-NaN slice encountered")
         return result
 

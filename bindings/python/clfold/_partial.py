@@ -37,6 +37,7 @@ class Partial:
 
     `shape` and `source_dtype` are those of the whole array; an operator of several inputs may have
     a list of types. `reduce` describes the other arguments.
+
     Partials pickle, and merge across processes and devices. With `order="reproducible"`, the
     results have the same bits however the array is divided.
 

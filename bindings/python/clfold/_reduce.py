@@ -179,7 +179,7 @@ def reduce(
 
 
 def outs_of(out: Any, count: int) -> tuple[Any, ...]:
-    outs = tuple(out) if isinstance(out, tuple | list) else (out,)
+    outs = tuple(out) if isinstance(out, (tuple, list)) else (out,)
     if len(outs) != count:
         raise TypeError(f"out must be {'an array' if count == 1 else f'a list of {count} arrays'}")
     return outs

@@ -1,6 +1,7 @@
 """What a call asks for, apart from its arrays.
 
 A request holds only constants. It is a key for caches, and torch.compile can trace its making.
+It cannot trace `A | B` in isinstance, so the code on the path of a call has tuples there.
 """
 
 import math
@@ -59,14 +60,14 @@ def from_start(axis: int, rank: int) -> int:
 
 
 def is_several(alg: Alg | Sequence[Alg]) -> bool:
-    return isinstance(alg, tuple | list)
+    return isinstance(alg, (tuple, list))
 
 
 def algs_of(alg: Alg | Sequence[Alg]) -> tuple[tuple[str | tuple[str, str], ...], int]:
     """The operators as a request holds them, and the number of arrays that they take."""
     algs: list[str | tuple[str, str]] = []
     inputs = 1
-    for each in alg if isinstance(alg, tuple | list) else [alg]:
+    for each in alg if isinstance(alg, (tuple, list)) else [alg]:
         if isinstance(each, Operator):
             algs.append((each.name, each.source))
             inputs = max(inputs, each.inputs)
@@ -84,7 +85,7 @@ def algs_of(alg: Alg | Sequence[Alg]) -> tuple[tuple[str | tuple[str, str], ...]
 
 def one_for_each(name: str, given: Any, count: int) -> tuple[Any, ...]:
     """An argument that has one value for all results, or a list with a value for each."""
-    if not isinstance(given, tuple | list):
+    if not isinstance(given, (tuple, list)):
         return (given,) * count
     if len(given) != count:
         raise ValueError(f"{name} has {len(given)} values, where {count} are needed")
@@ -96,14 +97,14 @@ def sources_of(x: Any, count: int) -> tuple[Any, ...]:
         if isinstance(x, tuple) and x and getattr(x[0], "ndim", 0) > 0:
             raise TypeError("the operator takes one input; pass one array, not a tuple of them")
         return (x,)
-    if not isinstance(x, tuple | list) or len(x) != count:
+    if not isinstance(x, (tuple, list)) or len(x) != count:
         raise TypeError(f"the operator takes {count} inputs; pass a tuple of {count} arrays")
     return tuple(x)
 
 
 def number(name: str, value: Any) -> int | float | str:
     """The value as a problem takes it. What JSON lacks, or `==` would confuse, becomes text."""
-    if isinstance(value, np.generic | np.ndarray):
+    if isinstance(value, (np.generic, np.ndarray)):
         value = value.item()
     if isinstance(value, int):
         return index(value)
@@ -111,9 +112,9 @@ def number(name: str, value: Any) -> int | float | str:
         raise TypeError(f"{name} must be a real number, not {value!r}")
     if value == 0:
         return "-0.0" if math.copysign(1, value) < 0 else 0.0
-    return (
-        value if abs(value) < math.inf else "inf" if value > 0 else "-inf" if value < 0 else "nan"
-    )
+    if abs(value) < math.inf:  # torch.compile cannot trace math.isfinite or repr here
+        return value
+    return "inf" if value > 0 else "-inf" if value < 0 else "nan"
 
 
 def params_of(params: Mapping[str, float] | None) -> Params:

@@ -16,6 +16,7 @@ __all__ = ["Library", "library_named", "library_of", "numpy_library"]
 CLASSES = {"torch": ["Tensor"], "cupy": ["ndarray"], "jax": ["Array", "core.Tracer"]}
 
 _by_class: dict[type, Library | None] = {np.ndarray: numpy_library}
+_by_class.update(dict.fromkeys([list, tuple, float, int]))  # so that torch.compile never adds them
 
 
 def library_named(name: str) -> Library:
@@ -24,12 +25,8 @@ def library_named(name: str) -> Library:
 
 
 def is_traced(torch: Any) -> bool:
-    """Whether PyTorch records its operators, as torch.compile, make_fx and jit.trace have it do."""
-    return bool(
-        torch.compiler.is_compiling()
-        or torch._C._len_torch_dispatch_stack()
-        or torch._C._is_tracing()
-    )
+    """Whether PyTorch records its operators, as torch.compile and make_fx have it do."""
+    return bool(torch.compiler.is_compiling() or torch._C._len_torch_dispatch_stack())
 
 
 def library_of(x: Any) -> Library | None:
@@ -49,4 +46,4 @@ def _find(x: Any) -> Library | None:
     for name, classes in CLASSES.items():
         if name in sys.modules and isinstance(x, attrgetter(*classes)(sys.modules[name])):
             return library_named(name)
-    return numpy_library if isinstance(x, np.ndarray | np.generic) else None
+    return numpy_library if isinstance(x, (np.ndarray, np.generic)) else None
