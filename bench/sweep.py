@@ -1,4 +1,7 @@
-"""Looks for cliffs: times clfold on thousands of shapes of 256 MiB, and draws a heat map."""
+"""Looks for cliffs: times clfold on thousands of shapes of 256 MiB, and draws a heat map.
+
+With --random it times 300 random problems instead, of many more operators and types.
+"""
 
 import argparse
 import json
@@ -8,11 +11,9 @@ import statistics
 import subprocess
 import tempfile
 from pathlib import Path
-from typing import Any
 
-Problem = dict[str, Any]
+from random_problems import BYTES, Problem, random_problems
 
-BYTES = 256 << 20
 ALGS = ("sum", "argmax", "variance")
 SIZES = {"f32": 4, "bf16": 2, "u8": 1}
 FAMILIES = {"rows": 1, "columns": 0}  # the axis that each reduces
@@ -68,10 +69,10 @@ def problems() -> list[Problem]:
     return found
 
 
-def measure(tool: Path) -> dict[str, float]:
+def measure(tool: Path, cases: list[Problem]) -> dict[str, float]:
     """Each problem's percentage of the ceiling."""
     with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
-        json.dump(problems(), file)
+        json.dump(cases, file)
         file.flush()
         command = [str(tool), "bench", file.name, "--quick", "--json", "--tuning", "none"]
         printed = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
@@ -110,13 +111,16 @@ def draw(scores: dict[str, float], path: Path) -> None:
 
 
 def summary(scores: dict[str, float]) -> str:
-    groups = {family: sum(lines_of(scores, family).values(), []) for family in (*FAMILIES, "views")}
+    families = dict.fromkeys(name.split()[0] for name in scores)
+    groups = {family: sum(lines_of(scores, family).values(), []) for family in families}
     table = [
-        "| | Points | Median | At 90% or more | At 70% or more | Worst |",
-        "|---" + "|---:" * 5 + "|",
+        "| | Points | Median | At 90% or more | At 85% or more | At 70% or more | Worst |",
+        "|---" + "|---:" * 6 + "|",
     ]
     for name, some in (groups | {"all": list(scores.values())}).items():
-        above = " | ".join(f"{sum(s >= least for s in some) / len(some):.0%}" for least in (90, 70))
+        above = " | ".join(
+            f"{sum(s >= least for s in some) / len(some):.0%}" for least in (90, 85, 70)
+        )
         median = statistics.median(some)
         table.append(f"| {name} | {len(some)} | {median:.1f}% | {above} | {min(some):.0f}% |")
     worst = sorted(scores, key=scores.__getitem__)[:10]
@@ -131,12 +135,15 @@ def main() -> None:
     parser.add_argument(
         "-o", "--output", type=Path, default=Path("build"), help="gets sweep.json and sweep.png"
     )
+    parser.add_argument("--random", type=int, metavar="SEED", help="times random problems")
     options = parser.parse_args()
     options.output.mkdir(parents=True, exist_ok=True)
-    scores = measure(options.build / "bin" / "clfold")
+    cases = problems() if options.random is None else random_problems(options.random, 300)
+    scores = measure(options.build / "bin" / "clfold", cases)
     (options.output / "sweep.json").write_text(json.dumps(scores, indent=0))
     print(summary(scores))
-    draw(scores, options.output / "sweep.png")
+    if options.random is None:
+        draw(scores, options.output / "sweep.png")
 
 
 if __name__ == "__main__":
