@@ -55,7 +55,7 @@ struct ScheduleRow {
   Devices devices = gpus;
   bool columns = false;         ///< whether it suits a fastest axis that is kept
   LocalAcc local_acc = one;     ///< what that field of the key may be
-  bool loads_vectors = true;    ///< if not, its vect_size counts elements that are loaded apart
+  bool tiles_in_runs = false;   ///< whether a tile's elements are neighbours along reduced[0]
   bool leaves_states = false;   ///< for a later launch to finish, however its groups merge
   bool reads_records = false;   ///< the records of partial results
   bool preloads = false;        ///< whether it can copy indices to local memory

@@ -26,9 +26,6 @@ struct OperatorRow {
 };
 
 bool always(Type /*src*/, Type /*acc*/) { return true; }
-bool squares_can_overflow(Type src, Type acc) {
-  return src == Type::bf16 || size_of(src) >= size_of(acc);
-}
 
 constexpr OperatorRow norm_row(std::string_view name) {
   return {name, "", OperatorKind::statistic, "norm", "", nullptr, "norms/"};
@@ -89,6 +86,10 @@ Type widest_integer(Type type) {
 }
 
 }  // namespace
+
+bool squares_can_overflow(Type src, Type acc) {
+  return src == Type::bf16 || size_of(src) >= size_of(acc);
+}
 
 std::vector<Alg> all_algs() { return values_of<Alg>(operators); }
 std::string_view to_string(Alg alg) { return row_of(operators, alg, "alg").name; }

@@ -17,6 +17,9 @@ enum class OperatorKind {
   own,  ///< a user's, whose destination says what it returns
 };
 
+/// Whether a sum of squares of such elements can leave the accumulator's range.
+bool squares_can_overflow(Type src, Type acc);
+
 OperatorKind kind_of(const Operator& op);
 
 /// The file that a kernel has for an output's operator. A built-in operator may have forms of its

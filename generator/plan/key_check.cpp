@@ -193,8 +193,7 @@ std::string_view atomic_obstacle(const KernelConfig& config, const Target& targe
 }
 
 bool has_unaligned_twin(const KernelConfig& config) {
-  return config.load == Load::aligned && config.vect_size > 1 && config.src_types.size() == 1 &&
-         info(config.schedule).loads_vectors;
+  return config.load == Load::aligned && config.vect_size > 1 && config.src_types.size() == 1;
 }
 
 KernelConfig source_key(KernelConfig config) {

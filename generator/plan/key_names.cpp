@@ -18,7 +18,7 @@ constexpr std::array<NameRow, 2> booleans{{{"false", "0 off"}, {"true", "1 on"}}
 constexpr std::array<NameRow, 3> orders{{{"any"}, {"deterministic"}, {"reproducible"}}};
 constexpr std::array<NameRow, 5> secondary_algs{{{"none"}, {"sum"}, {"mul"}, {"min"}, {"max"}}};
 constexpr std::array<NameRow, 5> powers{{{"none"}, {"below_one"}, {"one"}, {"two"}, {"general"}}};
-constexpr std::array<NameRow, 3> loads{{{"aligned"}, {"unaligned"}, {"states"}}};
+constexpr std::array<NameRow, 4> loads{{{"aligned"}, {"unaligned"}, {"states"}, {"apart"}}};
 constexpr std::array<NameRow, 2> emits{{{"results"}, {"states"}}};
 constexpr std::array<NameRow, 4> groupings{{{"axes"}, {"segments"}, {"gathers"}, {"keys"}}};
 constexpr std::array<NameRow, 4> global_accs{{{"none"}, {"atomic"}, {"ordered"}, {"two_pass"}}};

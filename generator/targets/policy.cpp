@@ -17,6 +17,8 @@ constexpr Policy nvidia_sm_70{
     .short_rows_loads = 8,
     // On an H100, the variance of 4097 u8 columns runs at 86% with 128 bytes, and at 49% with 64.
     .column_bytes_in_flight = 128,
+    // On an H200, the logsumexp of 384 f16 rows runs at 69% with 144 bytes, and at 45% with 288.
+    .column_state_bytes = 192,
     // On an H100, the variance of 1,048,577 bf16 columns runs at 84% with 12, and at 68% with 16.
     .unaligned_column_loads = 12,
     // On an H200, an f32 vector times a matrix takes 78 us with 2, and 129 us with 4.
@@ -38,16 +40,21 @@ constexpr Policy nvidia_sm_70{
     // On an H100, the variance of batches of 200 by 59 u8 runs at 24% by stacked rows, and at 75%
     // by unaligned vectors.
     .least_stacked_loads = 32,
+    // On an H200, the variance of 48 f32 rows runs at 93% by one work-item and at 82% by the
+    // columns
+    // schedule, and that of 86 rows at 83% and 91%.
+    .most_rows_for_one_item = 64,
     // On an H100, over 200 rows of 24 f32, the variance runs at 82% with 4 tiles and at 59% with 1.
     // The sum, whose fold is cheap, runs at 82% and 93%.
     .tiles_a_costly_fold = 4,
-    // On an H100, 320 blocks of f32 columns in a grid of 264 run at 93% whole, and 91% in 2 splits.
-    .second_wave_percent = 60,
     // On an H100, the argmax of 193 f32 columns runs at 86% with a second launch, and 63% without.
     .most_ordered_states = 4608,
     // On an H100, the variance of bf16 planes of 49 runs at 81%, 57% and 22% as columns with 64, 16
     // and 6 planes; as rows it runs at 42%, 53% and 66%.
     .most_plane_to_batch_ratio = 4,
+    // On an H200, the variance of f16 planes of 59 runs at 15% with 6 for each line, and at 45% as
+    // rows. The mean of bf16 planes of 5 runs at 53% with 14, and at 40% as rows.
+    .least_planes_a_line = 8,
     .aligned_plane_bytes = 128,
     .least_aligned_planes = 1024,
     // On an H100, planes of 361 bf16 run at 68% as columns, and at 78% as rows.
@@ -61,6 +68,8 @@ constexpr Policy nvidia_sm_90 = [] {
   Policy policy = nvidia_sm_70;
   // On an H100, the argmax of u8 rows of 1025 runs at 92% with 8, and at 87% with 4.
   policy.row_vectors_a_lane = 8;
+  // On an H200, the argmax of bf16 rows of 9,216 runs at 94% with 32, and at 86% with 8.
+  policy.costly_row_vectors_a_lane = 32;
   return policy;
 }();
 
@@ -82,6 +91,7 @@ constexpr auto policy_fields = std::to_array<std::pair<std::string_view, int Pol
     {"segment_rows_group_size", &Policy::segment_rows_group_size},
     {"short_rows_loads", &Policy::short_rows_loads},
     {"column_bytes_in_flight", &Policy::column_bytes_in_flight},
+    {"column_state_bytes", &Policy::column_state_bytes},
     {"unaligned_column_loads", &Policy::unaligned_column_loads},
     {"several_inputs_tail_loads", &Policy::several_inputs_tail_loads},
     {"narrow_inputs_at_full_unroll", &Policy::narrow_inputs_at_full_unroll},
@@ -92,13 +102,15 @@ constexpr auto policy_fields = std::to_array<std::pair<std::string_view, int Pol
     {"segment_column_threads_per_eu", &Policy::segment_column_threads_per_eu},
     {"least_steps_a_split", &Policy::least_steps_a_split},
     {"row_vectors_a_lane", &Policy::row_vectors_a_lane},
+    {"costly_row_vectors_a_lane", &Policy::costly_row_vectors_a_lane},
     {"narrow_row_lanes", &Policy::narrow_row_lanes},
     {"mapped_row_vectors_a_lane", &Policy::mapped_row_vectors_a_lane},
     {"least_stacked_loads", &Policy::least_stacked_loads},
+    {"most_rows_for_one_item", &Policy::most_rows_for_one_item},
     {"tiles_a_costly_fold", &Policy::tiles_a_costly_fold},
-    {"second_wave_percent", &Policy::second_wave_percent},
     {"most_ordered_states", &Policy::most_ordered_states},
     {"most_plane_to_batch_ratio", &Policy::most_plane_to_batch_ratio},
+    {"least_planes_a_line", &Policy::least_planes_a_line},
     {"aligned_plane_bytes", &Policy::aligned_plane_bytes},
     {"least_aligned_planes", &Policy::least_aligned_planes},
     {"short_plane_bytes", &Policy::short_plane_bytes},

@@ -16,6 +16,7 @@ struct Policy {
   int segment_rows_group_size = 128;
   int short_rows_loads = 4;           ///< the fewest in flight for each work-item
   int column_bytes_in_flight = 64;    ///< for each work-item
+  int column_state_bytes = 192;       ///< the most that a work-item holds
   int unaligned_column_loads = 16;    ///< the most in flight, of narrow elements into a large state
   int several_inputs_tail_loads = 4;  ///< in flight in the remainder of columns
   int narrow_inputs_at_full_unroll = 2;   ///< with more, each has fewer loads in flight
@@ -28,18 +29,20 @@ struct Policy {
   int segment_column_threads_per_eu = 32;
   int least_steps_a_split = 2;        ///< for a work-item, to pay for merging groups
   int row_vectors_a_lane = 4;         ///< before a team that folds a long row doubles
+  int costly_row_vectors_a_lane = 4;  ///< the same, for a state that has no plain merge
   int narrow_row_lanes = 16;          ///< a team of narrow elements does not shrink below these
   int mapped_row_vectors_a_lane = 0;  ///< for short runs whose results need a map; 0 for no rule
-  int least_stacked_loads = 4;   ///< for each work-item, before stacked rows beat unaligned vectors
-  int tiles_a_costly_fold = 1;   ///< that a work-item takes before its lines fold together
-  int second_wave_percent = 70;  ///< how full a second wave of groups must be to beat a split
+  int least_stacked_loads = 4;  ///< for each work-item, before stacked rows beat unaligned vectors
+  int most_rows_for_one_item = 16;      ///< of columns that suit vectors
+  int tiles_a_costly_fold = 1;          ///< that a work-item takes before its lines fold together
   int most_ordered_states = INT32_MAX;  ///< that the last group folds, in place of a second launch
 
   // When the planes of a batch are read as columns, not as rows.
   int most_plane_to_batch_ratio = 1;  ///< a plane's elements, over the planes of one output
-  int aligned_plane_bytes = 0;        ///< the most, for a plane of whole aligned vectors
-  int least_aligned_planes = 0;       ///< for each output, if the planes are such vectors
-  int short_plane_bytes = 0;          ///< longer planes must also keep most of a group busy
+  int least_planes_a_line = 8;
+  int aligned_plane_bytes = 0;   ///< the most, for a plane of whole aligned vectors
+  int least_aligned_planes = 0;  ///< for each output, if the planes are such vectors
+  int short_plane_bytes = 0;     ///< longer planes must also keep most of a group busy
 
   // The work-items that clang or NVRTC is told will share a compute unit; 0 leaves it to the
   // assembler.

@@ -123,7 +123,7 @@ void KernelWriter::add_packets(Type type) {
     for (const std::string& path : back_end_files(target, {"unaligned_words"}))
       add(path, config.load == Load::aligned ? Names{"load_packet"} : Names());
   }
-  add(fmt::format("loads/{}.cl", to_string(config.load)));
+  add(config.load == Load::aligned ? "loads/aligned.cl" : "loads/unaligned.cl");
   add("loads/decode.cl");
 }
 

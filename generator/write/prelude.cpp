@@ -41,6 +41,7 @@ Prelude& Prelude::add_contract(const KernelConfig& config, std::string_view tile
   type("index_t", config.index_bits == 32 ? "int" : "long");
   type("uindex_t", config.index_bits == 32 ? "uint" : "ulong");
   define("TILE", tile);
+  flag("INDICES_RISE", config.reduced_rank == 1);
   return *this;
 }
 
@@ -95,6 +96,7 @@ Prelude& Prelude::add_output(const KeyOutput& output, const KernelConfig& config
                   kind == OperatorKind::selection && !is_float(src) ? src : output.acc_type);
   type("tile_sum_t", tile_sum_type(config.src_types.front(), output.acc_type));
   add_conversion(result_type(output), output.dst_type);
+  type("dst_word_t", word_type(std::min(config.vect_size * info(output.dst_type).size, 16)));
   define("ALL_SKIPPED_IS_NAN", kind == OperatorKind::selection || kind == OperatorKind::magnitude);
   define("PARAMS_BYTES", params_of(output, config, nullptr).bytes().size());
   define("STATE_BYTES", state_bytes(output, config));

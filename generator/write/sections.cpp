@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "families/family.hpp"
 #include "operators/operators.hpp"
 #include "plan/key_names.hpp"
 #include "tensors/types.hpp"
@@ -15,6 +16,15 @@ namespace {
 Section instance(Section section, std::string_view name) {
   section.text = instantiate(section.text, name);
   return section;
+}
+
+/// How argmin and argmax find the index of a tile's extreme.
+std::string position_search(const KernelConfig& config) {
+  const Type type = config.src_types.front();
+  const bool rising = config.reduced_rank == 1 && config.grouping != Grouping::keys;
+  const bool even = rising || (info(config.schedule).tiles_in_runs && config.padding_bits == 0);
+  if (even && !is_float(type) && size_of(type) <= 2) return "arithmetic/positions_packed.cl";
+  return rising ? "arithmetic/positions_rising.cl" : "arithmetic/positions_scattered.cl";
 }
 
 }  // namespace
@@ -80,11 +90,12 @@ std::string SectionList::add_operator(const KeyOutput& output) {
   add_arithmetic(output.acc_type);
   add_all({"arithmetic/tile.cl", "arithmetic/moments.cl"});
   const Type type = config.src_types.front();
-  const char* rising = !is_float(type) && size_of(type) <= 2 ? "packed" : "rising";
-  add("arithmetic/positions.cl");
-  const bool evenly = config.reduced_rank == 1 && config.grouping != Grouping::keys;
-  add(fmt::format("arithmetic/positions_{}.cl", evenly ? rising : "scattered"));
+  add_all({"arithmetic/positions.cl", position_search(config)});
   if (file.uses_power) {
+    if (config.power == Power::two && !squares_can_overflow(type, output.acc_type)) {
+      add("powers/unscaled.cl");
+      if (size_of(type) == 1) add("arithmetic/byte_squares.cl");
+    }
     add(fmt::format("powers/{}.cl", to_string(config.power)));
     add("arithmetic/norms.cl");
   }

@@ -16,8 +16,9 @@ enum class SecondaryAlg { none, sum, mul, min, max };
 /// A norm's p.
 enum class Power { none, below_one, one, two, general };
 
-/// What a kernel reads: values by aligned vectors, values at any address, or stored states.
-enum class Load { aligned, unaligned, states };
+/// What a kernel reads: values by aligned vectors, values at any address, stored states, or single
+/// values that lie apart.
+enum class Load { aligned, unaligned, states, apart };
 
 /// What a kernel writes: finished results, or states for a later phase.
 enum class Emit { results, states };

@@ -29,12 +29,17 @@ scaled_t scaled_add(scaled_t a, scaled_t b, acc_t p) {
       scale, a.sum * scaled_power(a.scale, scale, p) + b.sum * scaled_power(b.scale, scale, p)};
 }
 
+acc_t tile_powers(const value_t x[TILE], acc_t scale, acc_t p) {
+  acc_t sum = 0;
+#pragma unroll
+  for (int i = 0; i < TILE; ++i) sum += scaled_power(acc_abs(x[i]), scale, p);
+  return sum;
+}
+
 scaled_t scaled_add_tile(scaled_t s, const value_t x[TILE], acc_t p) {
-  acc_t largest = s.scale, sum = 0;
+  acc_t largest = s.scale;
 #pragma unroll
   for (int i = 0; i < TILE; ++i) largest = fmax(largest, acc_abs(x[i]));
   const acc_t scale = norm_scale(largest);
-#pragma unroll
-  for (int i = 0; i < TILE; ++i) sum += scaled_power(acc_abs(x[i]), scale, p);
-  return (scaled_t){scale, s.sum * scaled_power(s.scale, scale, p) + sum};
+  return (scaled_t){scale, s.sum * scaled_power(s.scale, scale, p) + tile_powers(x, scale, p)};
 }

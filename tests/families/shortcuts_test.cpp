@@ -1,5 +1,6 @@
 // The quick ways that some types and widths take give the results of the general ones.
 #include <cmath>
+#include <set>
 
 #include "fixture.hpp"
 
@@ -39,6 +40,45 @@ TEST_CASE("columns that are read by unaligned vectors are right, in one run or s
   }
 }
 
+TEST_CASE("short columns are right wherever their vectors start and end") {
+  const Pins pins{.schedule = Schedule::short_columns};
+  std::set<Load> loads;
+  for (const Alg alg : {Alg::max, Alg::argmax}) {
+    for (const std::int64_t width : {3, 16, 17, 22, 48, 531}) {
+      for (const std::int64_t rows : {1, 3, 4, 10}) {
+        // The destination starts on a vector, and then within one.
+        const ReductionDesc desc{.alg = alg,
+                                 .src = {Type::u8, {37, rows, width}},
+                                 .axes = {1},
+                                 .dst = {.offset = rows % 2}};
+        loads.insert(generic_gpu().plan(desc, pins).phases[0].config.load);
+        check_random(generic_gpu(), desc, pins);
+        if (!native().target().cpu) check_random(native(), desc, pins);
+      }
+    }
+  }
+  CHECK(loads == std::set{Load::aligned, Load::unaligned, Load::apart});
+}
+
+TEST_CASE("batches of narrow matrices that are read by the word are right") {
+  const Engine& engine = native().target().cpu ? generic_gpu() : native();
+  for (const std::int64_t width : {4, 12, 20}) {
+    const ReductionDesc desc{.src = {Type::s8, {9, 301, width}}, .axes = {1}};
+    CHECK(engine.plan(desc).phases[0].config.vect_size == 4);
+    check_random(engine, desc);
+  }
+}
+
+TEST_CASE("norms that need no scale are right at the ends of their types") {
+  for (const auto& [type, x] :
+       {std::pair(Type::f16, 65504.0L), {Type::f16, 0x1p-24L}, {Type::s8, -128}, {Type::u8, 255}}) {
+    const ReductionDesc desc{
+        .alg = Alg::norm_lp_sum, .src = {type, {4096}}, .dst = {.type = Type::f32}};
+    for (const Engine& engine : engines())
+      check_values({engine}, desc, encode(Values(4096, x), type), {64 * std::abs(x)}, 1e-6L);
+  }
+}
+
 TEST_CASE("narrow integers tie at their extremes, forwards and backwards") {
   for (const auto& [type, low, high] :
        {std::tuple<Type, Real, Real>(Type::s16, -32768, 32767), {Type::u8, 0, 255}}) {
@@ -50,6 +90,8 @@ TEST_CASE("narrow integers tie at their extremes, forwards and backwards") {
       check_values(way, {.alg = Alg::argmax, .src = {type, {1000}}}, src, {333});
       check_values(way, {.alg = Alg::argmax, .src = {type, {1000}, {-1}, 999}}, src, {299});
       check_values(way, {.alg = Alg::argmax, .src = {type, {300}}}, src, {0});
+      check_values(way, {.alg = Alg::argmax, .src = {type, {5, 192}, {200, 1}}}, src, {325});
+      check_values(way, {.alg = Alg::argmax, .src = {type, {5, 192}, {200, -1}, 191}}, src, {249});
     }
   }
 }

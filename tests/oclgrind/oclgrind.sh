@@ -30,10 +30,13 @@ schedules() {
   for problems in merging others; do
     check $problems "${gpu[@]}" --set threads_per_eu=1 --set global_acc=none
     check $problems "${cpu[@]}"
+  done
+  for problems in merging ${CLFOLD_TEST_FULL:+others}; do
     check $problems "${gpu[@]}" --alg dot,argmin
     check $problems "${cpu[@]}" --alg dot,argmin
   done
   check merging "${gpu[@]}" --set schedule=short_columns --shape 2x7x151 --axes 1
+  simulate "$bin/clfold" verify "${gpu[@]}" --set schedule=short_columns --alg max --shape 2x7x151x2 --axes 1,3
   check unpinned --target generic-gpu
   check unpinned "${cpu[@]}"
   # Lines so narrow that a block of planes would be shorter than a vector.

@@ -37,7 +37,11 @@ int widest_column_vector(const KernelConfig& config, const Request& request) {
       std::ranges::any_of(config.outputs, finds_index))
     trial.vect_size = std::min(trial.vect_size,
                                request.policy.narrow_position_vector_bytes / element_bytes(config));
-  if (has_large_state(config)) trial.vect_size = std::min(trial.vect_size, rounds(config) ? 4 : 8);
+  // A work-item's states must fit its registers beside the loads. Those that round have 3 levels.
+  const std::int64_t column_bytes = state_bytes(config) * (rounds(config) ? 3 : 1);
+  const std::int64_t most = request.policy.column_state_bytes / column_bytes;
+  trial.vect_size = power_of_two(std::max<std::int64_t>(most, element_bytes(config) < 4 ? 4 : 2),
+                                 trial.vect_size);
   while (trial.vect_size > 1 && local_bytes(trial) > request.target.local_memory_bytes)
     trial.vect_size /= 2;
   return trial.vect_size;
@@ -60,6 +64,16 @@ void choose_column_vectors(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
   read_by(config, Reading::vectors, request);
   const std::int64_t stack = rows_to_stack(phase, config.vect_size);
+  const std::int64_t run_loads = volume(phase.nest.reduced) * phase.nest.kept.front().extent /
+                                 config.group_size / config.vect_size;
+  if (can_read(config, Reading::words, request) && phase.nest.kept.size() > 1 &&
+      row_columns(phase) < 2 * config.vect_size &&
+      rows_to_stack(phase, 4 / element_bytes(config)) == 1 &&
+      (stack == 0 || (stack > 1 && run_loads < request.policy.least_stacked_loads))) {
+    read_by(config, Reading::words, request);
+    phase.reasons.emplace_back("short vectors: the rows are narrow, and do not stack well");
+    return;
+  }
   const bool unaligned = can_read(config, Reading::unaligned_vectors, request) &&
                          phase.nest.kept.front().src_stride == 1 &&
                          row_columns(phase) >= config.vect_size &&
@@ -68,9 +82,7 @@ void choose_column_vectors(Phase& phase, const Request& request) {
   // A block of stacked rows holds one run of kept[0], which must be enough work for a group.
   const std::int64_t least_loads =
       unaligned && phase.nest.kept.size() > 1 ? request.policy.least_stacked_loads : 4;
-  const bool worthwhile =
-      stack == 1 || volume(phase.nest.reduced) * phase.nest.kept.front().extent >=
-                        least_loads * config.group_size * config.vect_size;
+  const bool worthwhile = stack == 1 || run_loads >= least_loads;
   if ((stack == 0 || !worthwhile) && unaligned) {
     read_by(config, Reading::unaligned_vectors, request);
     phase.reasons.emplace_back("unaligned vectors: the rows start at all sorts of addresses");
@@ -80,6 +92,11 @@ void choose_column_vectors(Phase& phase, const Request& request) {
       phase, request, worthwhile && stack > 0, stack > 0,
       "contiguous columns in aligned rows, or narrow dense ones, or wide ones of one input");
   phase.stacked_rows = config.vect_size > 1 ? stack : 1;
+}
+
+/// Whether so many groups, which run in waves, keep most of the grid busy.
+bool fill_grid(std::int64_t groups, std::int64_t grid) {
+  return 10 * groups >= 7 * ceil_div(groups, grid) * grid;
 }
 
 /// How many work-items form a line, which takes neighbouring vectors of columns.
@@ -108,7 +125,7 @@ int line_width(const Phase& phase, const Request& request) {
     if (lanes >= run) return static_cast<int>(std::min(lanes / run * run, vectors));
   }
   while (can_halve(lanes, config.load == Load::states ? 4 : 32) &&
-         occupancy(ceil_div(vectors, lanes), grid) < enough_occupancy) {
+         !fill_grid(ceil_div(vectors, lanes), grid)) {
     lanes /= 2;
   }
   // Where many groups share a few columns, lines of 128 bytes leave the fewest states to merge.

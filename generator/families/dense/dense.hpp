@@ -49,7 +49,7 @@ const DenseSchedule& schedule_of(const KernelConfig& config);
 
 // The keys. The planner and the list for precompiling both take them from these functions.
 
-enum class Reading { vectors, elements, unaligned_vectors };
+enum class Reading { vectors, elements, unaligned_vectors, elements_apart, words };
 
 /// Whether a key that has its group may read in that way.
 bool can_read(const KernelConfig& config, Reading reading, const Request& request);
@@ -60,8 +60,9 @@ void read_by(KernelConfig& config, Reading reading, const Request& request);
 void choose_reading(Phase& phase, const Request& request, bool worthwhile, bool possible,
                     std::string_view need);
 
-/// Reading single elements is slow on a GPU anyway, so one kernel serves the lower ranks too.
-void generalise_if_scalar(KernelConfig& config, const Request& request);
+/// Lets one kernel serve the lower ranks too, where that costs little: in short columns, which find
+/// their places once, and in reading single elements, which is slow on a GPU anyway.
+void generalise_ranks(KernelConfig& config, const Request& request);
 
 struct Merge {
   GlobalAcc how;
@@ -92,10 +93,6 @@ std::string_view always_suits_rows(const Phase& phase, const Request& request);
 /// Whether the pins let one work-item fold all of an output.
 bool allow_one_item(const Pins& pins);
 
-/// The share of the grid that so many groups keep busy, as they run in waves.
-double occupancy(std::int64_t groups, std::int64_t grid);
-inline constexpr double enough_occupancy = 0.7;
-
 /// Whether neighbouring rows of columns lie end to end in every input.
 bool can_stack_rows(const Phase& phase);
 
@@ -104,6 +101,10 @@ std::int64_t rows_to_stack(const Phase& phase, int vect_size);
 
 /// The columns that follow each other in every input, though they may span several kept axes.
 std::int64_t row_columns(const Phase& phase);
+
+/// The vectors that short_columns takes a run of kept[0] in, of which the first and the last may be
+/// partial.
+std::int64_t row_vectors(const Phase& phase);
 
 /// Whether a key may use the extra forms of `columns`: unaligned vectors, planes, and a second
 /// launch where one would do. Only the common keys may, which keeps the kernels few.

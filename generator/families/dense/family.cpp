@@ -84,6 +84,8 @@ void launch_fields(const Plan& plan, const Phase& phase, const Parameters* param
                   {"slots", slots_of(phase)},
                   {"tickets", tickets_of(phase)}});
   add_result_fields(launch, plan, phase, parameters, position_axes(phase, walk));
+  if (phase.config.schedule == Schedule::short_columns)
+    launch.indices({{"row_vectors", row_vectors(phase)}}, "the vectors that a row is taken in");
   if (phase.config.schedule == Schedule::columns)
     launch.indices({{"row_columns", row_columns(phase)}}, "the columns that lie side by side");
 }

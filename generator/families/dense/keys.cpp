@@ -10,11 +10,12 @@ namespace {
 void list_readings(KernelConfig config, std::size_t kept_rank, const Request& request,
                    KeyList& keys) {
   if (!if_possible([&] { choose_group(config, request); })) return;
-  for (const Reading reading : {Reading::vectors, Reading::elements, Reading::unaligned_vectors}) {
+  for (const Reading reading : {Reading::vectors, Reading::elements, Reading::unaligned_vectors,
+                                Reading::elements_apart, Reading::words}) {
     if (!can_read(config, reading, request)) continue;
     KernelConfig reader = config;
     read_by(reader, reading, request);
-    generalise_if_scalar(reader, request);
+    generalise_ranks(reader, request);
     list_like(reader, kept_rank, request, keys);
   }
 }
@@ -37,17 +38,31 @@ void list_ranks(KernelConfig config, const Bounds& bounds, const Request& reques
 }  // namespace
 
 bool can_read(const KernelConfig& config, Reading reading, const Request& request) {
-  if (reading == Reading::vectors) return true;
-  if (reading == Reading::elements) return schedule_of(config).splits;
-  return has_all_column_forms(config) && config.src_types.size() == 1 &&
-         request.pins.vect_size.value_or(info(config.schedule).widest_vector(config, request)) > 1;
+  const bool one_item = config.schedule == Schedule::short_columns;
+  const bool common = config.src_types.size() == 1 && config.index_bits == 32;
+  const auto width = [&] {
+    return request.pins.vect_size.value_or(info(config.schedule).widest_vector(config, request));
+  };
+  switch (reading) {
+    case Reading::vectors: return !one_item || common;
+    case Reading::elements: return schedule_of(config).splits;
+    case Reading::elements_apart: return one_item;
+    case Reading::unaligned_vectors:
+      return common && (one_item || has_all_column_forms(config)) && width() > 1;
+    case Reading::words: break;
+  }
+  return common && has_all_column_forms(config) && config.kept_rank > 1 &&
+         !request.pins.vect_size && element_bytes(config) < 4 &&
+         width() * element_bytes(config) > 4;
 }
 
 void read_by(KernelConfig& config, Reading reading, const Request& request) {
   if (reading == Reading::unaligned_vectors) config.load = Load::unaligned;
-  set_loads(
-      config, request,
-      reading == Reading::elements ? 1 : info(config.schedule).widest_vector(config, request));
+  if (reading == Reading::elements_apart) config.load = Load::apart;
+  set_loads(config, request,
+            reading == Reading::elements ? 1
+            : reading == Reading::words  ? 4 / element_bytes(config)
+                                         : info(config.schedule).widest_vector(config, request));
 }
 
 void choose_reading(Phase& phase, const Request& request, bool worthwhile, bool possible,
@@ -62,8 +77,12 @@ void choose_reading(Phase& phase, const Request& request, bool worthwhile, bool 
     phase.reasons.emplace_back("single elements: the layout does not suit vector loads");
 }
 
-void generalise_if_scalar(KernelConfig& config, const Request& request) {
+void generalise_ranks(KernelConfig& config, const Request& request) {
   if (request.policy.even_ranks != 0) return;
+  if (config.schedule == Schedule::short_columns && config.index_bits == 32) {
+    config.kept_rank = std::max(config.kept_rank, 4);
+    if (config.load == Load::apart) config.reduced_rank = config.kept_rank;
+  }
   const DenseSchedule& schedule = schedule_of(config);
   if (config.vect_size > 1 || !schedule.splits || schedule.row.devices == ScheduleRow::cpus) return;
   config.kept_rank = config.reduced_rank =
@@ -88,6 +107,9 @@ std::vector<Merge> merges_of(const KernelConfig& config, const Request& request)
 KernelConfig second_pass_key(KernelConfig first, std::size_t kept_rank, const Request& request) {
   first.schedule = request.target.cpu ? Schedule::columns_cpu : Schedule::columns;
   first.padding_bits = 0;
+  // The pass is brief, so its kernel for several kept axes serves for one too.
+  if (!request.target.cpu && first.index_bits == 32)
+    kept_rank = std::max<std::size_t>(kept_rank, 2);
   choose_ranks(first, kept_rank, 1, {request.target, {.index_bits = first.index_bits}});
   return key_for_states(first, request);
 }

@@ -87,6 +87,7 @@ bool suits_planes(const Phase& phase, const Request& request) {
   trial.config.schedule = Schedule::columns;
   choose_group(trial.config, request.unpinned());
   if (!lay_out_planes(trial, request.unpinned())) return false;
+  if (as_rows.runs / trial.config.local_acc < policy.least_planes_a_line) return false;
   // As rows, long planes lose little at their edges. As columns they may leave many lanes idle.
   const std::int64_t busy = trial.config.local_acc * span_of(trial.nest, trial.block_outputs);
   return bytes <= policy.short_plane_bytes ||

@@ -28,19 +28,11 @@ void choose_schedule(Phase& phase, const Request& request) {
   }
 }
 
-/// Enough splits to fill the grid once. If much of it would stay idle, more splits make fuller
-/// waves.
+/// As many splits as fit the grid at once. A second wave of groups costs more than a few idle
+/// units, since the units that work can take all of the memory's speed.
 std::int64_t splits_for_speed(const Phase& phase, const Request& request, std::int64_t steps) {
-  const std::int64_t least_steps = request.policy.least_steps_a_split;
-  const std::int64_t grid = grid_size(phase.config, request.target);
-  const std::int64_t blocks = blocks_of(phase);
-  std::int64_t splits = std::max<std::int64_t>(grid / blocks, 1);
-  const double enough =
-      blocks > grid ? request.policy.second_wave_percent / 100.0 : enough_occupancy;
-  while (!request.target.cpu && occupancy(blocks * splits, grid) < enough &&
-         steps / (splits + 1) >= 4 * least_steps)
-    ++splits;
-  return std::min(splits, steps / least_steps);
+  const std::int64_t room = grid_size(phase.config, request.target) / blocks_of(phase);
+  return std::min(std::max<std::int64_t>(room, 1), steps / request.policy.least_steps_a_split);
 }
 
 /// Decides how many groups share each output, and how they merge. `steps` is from lay_out.
@@ -108,7 +100,7 @@ Phase plan_first_pass(const Nest& nest, const KernelConfig& what, const Request&
   choose_schedule(phase, request);
   choose_group(config, request);
   const std::int64_t steps = schedule_of(config).lay_out(phase, request);
-  generalise_if_scalar(config, request);
+  generalise_ranks(config, request);
   choose_splits(phase, request, steps);
   choose_groups(phase, request);
   check_choices(config, request.target);
@@ -154,10 +146,6 @@ bool keeps_fastest(const Nest& nest) {
 bool allow_one_item(const Pins& pins) {
   return pins.local_acc.value_or(1) == 1 &&
          pins.global_acc.value_or(GlobalAcc::none) == GlobalAcc::none;
-}
-
-double occupancy(std::int64_t groups, std::int64_t grid) {
-  return static_cast<double>(groups) / static_cast<double>(ceil_div(groups, grid) * grid);
 }
 
 Walk walk_stacks(const Phase& phase) {

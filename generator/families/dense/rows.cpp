@@ -27,6 +27,24 @@ std::string_view always_suits_rows(const Phase& /*phase*/, const Request& /*requ
 
 namespace {
 
+/// Long rows that make only a wave or two of groups would leave the last wave mostly idle. Smaller
+/// teams make fewer blocks, whose splits can then fill one wave more closely.
+int team_for_one_wave(const Phase& phase, const Request& request, std::int64_t vectors, int team) {
+  constexpr int least_rounds = 8;  // for each lane, or merging the splits would cost more
+  const KernelConfig& config = phase.config;
+  const std::int64_t grid = grid_size(config, request.target);
+  const auto blocks = [&](int lanes) {
+    return ceil_div(volume(phase.nest.kept), config.group_size / lanes);
+  };
+  const std::int64_t rounds = vectors / team / config.full_unroll_factor * blocks(team) / grid;
+  if (blocks(team) > 3 * grid || rounds < least_rounds || !request.target.groups_synchronize)
+    return team;
+  for (int lanes = team; lanes >= 32; lanes /= 2) {
+    if (100 * (grid / blocks(lanes) * blocks(lanes)) >= 85 * grid) return lanes;
+  }
+  return team;
+}
+
 int team_size(const Phase& phase, const Request& request, const Walk& walk) {
   const Policy& policy = request.policy;
   const KernelConfig& config = phase.config;
@@ -50,10 +68,11 @@ int team_size(const Phase& phase, const Request& request, const Walk& walk) {
   const int few =
       power_of_two(narrow ? vectors / 3 : vectors / 5 * 2, std::min(4, config.group_size));
   int team = std::max(few, power_of_two(vectors / config.full_unroll_factor, config.group_size));
-  while (team > (narrow ? policy.narrow_row_lanes : 16) &&
-         vectors / team < policy.row_vectors_a_lane && outputs >= 4 * resident / team)
-    team /= 2;
-  return team;
+  const bool costly = config.secondary_alg == SecondaryAlg::none;
+  const int least_lanes = narrow ? policy.narrow_row_lanes : costly ? 8 : 16;
+  const int enough = costly ? policy.costly_row_vectors_a_lane : policy.row_vectors_a_lane;
+  while (team > least_lanes && vectors / team < enough && outputs >= 4 * resident / team) team /= 2;
+  return team_for_one_wave(phase, request, vectors, team);
 }
 
 Unroll unroll_rows(const KernelConfig& config, const Policy& policy) {
@@ -104,6 +123,7 @@ extern constexpr DenseSchedule rows_schedule{
     .row = {.id = Schedule::rows,
             .name = "rows",
             .local_acc = ScheduleRow::power_of_two,
+            .tiles_in_runs = true,
             .tile = "VECT_SIZE",
             .unroll = unroll_rows,
             .local_bytes = rows_bytes,

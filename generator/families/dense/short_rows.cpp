@@ -62,7 +62,8 @@ bool needs_staging(const Phase& phase) {
   if (nest.kept.size() > 1 && nest.kept.front().extent < least_run_bytes / pitch) return false;
   // Staged rows that are a multiple of 64 bytes apart would all start in one or two banks.
   if (pitch % 64 == 0) return false;
-  // Rows of a few whole vectors need no staging.
+  // Rows of a few whole vectors need no staging, unless the state is costly to fold across lanes.
+  if (state_bytes(phase.config) > 16) return true;
   return (row | pitch | nest.src_offset() * size) % 16 != 0 || row < (size < 4 ? 64 : 32);
 }
 
