@@ -51,9 +51,9 @@ add_test(NAME cuda_compiling COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cuda/compiling.
 set_tests_properties(cuda_compiling PROPERTIES LABELS external SKIP_RETURN_CODE 77)
 # PoCL would compile each kernel again for each shape of group.
 set_tests_properties(conformance PROPERTIES ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
-# These suites are about which elements are read; support/spy_driver.cpp says what the variable does.
-set_tests_properties(blocks drivers faults laws layouts lists own_operators partials pins ragged released several
-                     thresholds PROPERTIES ENVIRONMENT CLFOLD_TEST_UNOPTIMISED=1)
+# scripts/test turns PoCL's optimiser off. These suites keep it, since they are about values.
+set_tests_properties(conformance header operators pitfalls post_ops programs ranges reproducible shortcuts
+                     PROPERTIES ENVIRONMENT_MODIFICATION POCL_EXTRA_BUILD_FLAGS=unset:)
 set_tests_properties(huge PROPERTIES LABELS full)
 
 set(release ${CMAKE_CURRENT_SOURCE_DIR}/released/0.1.0)

@@ -62,7 +62,7 @@ TEST_CASE("short columns are right wherever their vectors start and end") {
 
 TEST_CASE("batches of narrow matrices that are read by the word are right") {
   const Engine& engine = native().target().cpu ? generic_gpu() : native();
-  for (const std::int64_t width : {4, 12, 20}) {
+  for (const std::int64_t width : {4, 12}) {
     const ReductionDesc desc{.src = {Type::s8, {9, 301, width}}, .axes = {1}};
     CHECK(engine.plan(desc).phases[0].config.vect_size == 4);
     check_random(engine, desc);

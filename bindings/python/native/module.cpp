@@ -170,6 +170,7 @@ void bind_partials(nb::module_& module) {
   const auto finish = [](LockedPartial& self, const Addresses& addresses,
                          const std::vector<std::size_t>& bytes) {
     std::vector<HostOutput> outputs;
+    outputs.reserve(addresses.size());
     for (std::size_t i = 0; i < addresses.size(); ++i)
       outputs.emplace_back(std::span(pointer_at<std::byte>(addresses[i]), bytes.at(i)));
     self.with([&](const Partial& partial) { partial.finish(outputs); });

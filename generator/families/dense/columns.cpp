@@ -67,7 +67,7 @@ void choose_column_vectors(Phase& phase, const Request& request) {
   const std::int64_t run_loads = volume(phase.nest.reduced) * phase.nest.kept.front().extent /
                                  config.group_size / config.vect_size;
   if (can_read(config, Reading::words, request) && phase.nest.kept.size() > 1 &&
-      row_columns(phase) < 2 * config.vect_size &&
+      row_columns(phase) / 2 < config.vect_size &&
       rows_to_stack(phase, 4 / element_bytes(config)) == 1 &&
       (stack == 0 || (stack > 1 && run_loads < request.policy.least_stacked_loads))) {
     read_by(config, Reading::words, request);
