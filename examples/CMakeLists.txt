@@ -11,6 +11,8 @@ foreach(path IN ITEMS quick_start own_queue views inspect demo precompiled batch
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
 endforeach()
 
+# Its data is large, so it keeps the optimiser that scripts/test turns off.
+set_tests_properties(example_demo PROPERTIES ENVIRONMENT_MODIFICATION POCL_EXTRA_BUILD_FLAGS=unset:)
 clfold_precompile(TARGET example_precompiled PROBLEMS precompiled.json NAME my_kernels)
 
 add_executable(example_c bindings/conjugate_gradient.c)

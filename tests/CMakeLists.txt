@@ -7,6 +7,9 @@ if(NOT CLFOLD_HAS_CUDA)
   list(FILTER sources EXCLUDE REGEX /cuda_test.cpp$)
 endif()
 list(TRANSFORM sources REPLACE "^.*/(.+)_test.cpp$" "\\1" OUTPUT_VARIABLE suites)
+if(CLFOLD_ONLY_SUITES)  # a regular expression; it saves compiling suites that will not be run
+  list(FILTER sources INCLUDE REGEX "/(${CLFOLD_ONLY_SUITES})_test.cpp$")
+endif()
 add_executable(clfold_tests support/main.cpp support/fixture.cpp support/ragged_cases.cpp
                             support/spy_driver.cpp header/header_cases.cpp ${sources})
 target_include_directories(clfold_tests PRIVATE support)
