@@ -12,7 +12,11 @@ import pytest
 import clfold
 
 ROOT = Path(__file__).parents[2]
-MODULES = [f"clfold.{each.name}" for each in pkgutil.iter_modules(clfold.__path__)]
+MODULES = [
+    each.name
+    for each in pkgutil.walk_packages(clfold.__path__, "clfold.")
+    if "._libraries." not in each.name  # which import libraries that may be absent
+]
 
 
 def test_docstrings(tmp_path):

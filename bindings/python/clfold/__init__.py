@@ -13,13 +13,19 @@ from . import _native
 from ._bundles import precompile, use_bundles
 from ._devices import Device, devices
 from ._explain import Explanation, explain
-from ._linalg import average, vecdot, vector_norm
-from ._nan import nanargmax, nanargmin, nanmax, nanmean, nanmin, nanprod, nanstd, nansum, nanvar
-from ._native import Error
-from ._operator import Operator
-from ._partial import Partial
-from ._reduce import reduce
-from ._statistics import (
+from ._functions.linalg import average, vecdot, vector_norm
+from ._functions.nan import (
+    nanargmax,
+    nanargmin,
+    nanmax,
+    nanmean,
+    nanmin,
+    nanprod,
+    nanstd,
+    nansum,
+    nanvar,
+)
+from ._functions.statistics import (
     all,
     any,
     argmax,
@@ -34,6 +40,10 @@ from ._statistics import (
     sum,
     var,
 )
+from ._native import Error
+from ._operator import Operator
+from ._partial import Partial
+from ._reduce import reduce
 
 __version__ = _native.version()
 

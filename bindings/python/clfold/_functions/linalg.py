@@ -5,10 +5,10 @@ from operator import index
 from pathlib import Path
 from typing import Any, Unpack
 
-from ._libraries import Library
-from ._operands import Operands
-from ._reduce import Options, fold
-from ._request import Axis, axes_of, from_start, number
+from .._libraries import Library
+from .._operands import Operands
+from .._reduce import Options, fold
+from .._request import Axis, axes_of, from_start, number
 
 
 def own_operator(name: str) -> tuple[str, str]:

@@ -10,7 +10,7 @@ from typing import Any, ParamSpec
 
 import numpy as np
 
-from . import _statistics
+from . import statistics
 
 Arguments = ParamSpec("Arguments")
 
@@ -32,12 +32,12 @@ def skipping_nan(function: Callable[Arguments, Any]) -> Callable[Arguments, Any]
     return form
 
 
-nansum = skipping_nan(_statistics.sum)
-nanprod = skipping_nan(_statistics.prod)
-nanmean = skipping_nan(_statistics.mean)
-nanmin = skipping_nan(_statistics.min)
-nanmax = skipping_nan(_statistics.max)
-nanargmin = skipping_nan(_statistics.argmin)
-nanargmax = skipping_nan(_statistics.argmax)
-nanvar = skipping_nan(_statistics.var)
-nanstd = skipping_nan(_statistics.std)
+nansum = skipping_nan(statistics.sum)
+nanprod = skipping_nan(statistics.prod)
+nanmean = skipping_nan(statistics.mean)
+nanmin = skipping_nan(statistics.min)
+nanmax = skipping_nan(statistics.max)
+nanargmin = skipping_nan(statistics.argmin)
+nanargmax = skipping_nan(statistics.argmax)
+nanvar = skipping_nan(statistics.var)
+nanstd = skipping_nan(statistics.std)

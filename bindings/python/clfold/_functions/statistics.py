@@ -2,10 +2,10 @@
 
 from typing import Any, Unpack
 
-from ._operands import Operands
-from ._reduce import Options, fold
-from ._request import Axis, Params, number
-from ._types import type_name
+from .._operands import Operands
+from .._reduce import Options, fold
+from .._request import Axis, Params, number
+from .._types import type_name
 
 
 def correction_of(ddof: float, correction: float | None) -> Params:
