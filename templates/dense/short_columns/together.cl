@@ -1,6 +1,7 @@
 // A work-item's columns lie side by side, and it reads them as one vector. Vectors start where the
-// output's number is a multiple of VECT_SIZE, so that their results are aligned too. One that would
-// cross an end of its row moves into the row, and leaves out the columns that it so gains.
+// output's number is a multiple of VECT_SIZE, so that their results are aligned too. A vector that
+// would cross an end of its row is moved to lie inside the row. It then overlaps the next vector in
+// that row, so only its columns from `from` up to `to` are written.
 
 typedef struct {
   source_t start;
