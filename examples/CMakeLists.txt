@@ -1,7 +1,7 @@
 # Each example checks its own result. The C++ in the README and the docs is quoted from these.
 add_compile_options(-O0)  # which compiles soonest; their work is on the device
 foreach(path IN ITEMS quick_start own_queue views inspect demo precompiled batch_norm bounding_box
-                      weighted_mean embedding_bag onednn_style pieces lennard_jones/lennard_jones)
+                      weighted_mean logits embedding_bag onednn_style pieces lennard_jones/lennard_jones)
   cmake_path(GET path FILENAME name)
   cmake_path(GET path PARENT_PATH folder)
   add_executable(example_${name} ${path}.cpp)

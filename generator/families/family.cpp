@@ -16,13 +16,16 @@ extern const Family family;
 namespace bins {
 extern const Family family;
 }
+namespace tables {
+extern const Family family;
+}
 namespace segments {
 extern const Family family;
 }
 
 std::span<const Family* const> families() {
   static constexpr std::array table{&dense::family, &records::family, &bins::family,
-                                    &segments::family};
+                                    &tables::family, &segments::family};
   return table;
 }
 

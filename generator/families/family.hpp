@@ -58,6 +58,7 @@ struct ScheduleRow {
   bool tiles_in_runs = false;   ///< whether a tile's elements are neighbours along reduced[0]
   bool leaves_states = false;   ///< for a later launch to finish, however its groups merge
   bool reads_records = false;   ///< the records of partial results
+  bool transposes = false;      ///< whether a CPU's lanes each take a row
   bool preloads = false;        ///< whether it can copy indices to local memory
   std::string_view tile = "1";  ///< the elements that an operator absorbs at once, in OpenCL C
   int Policy::*group_size = &Policy::group_size;
@@ -88,6 +89,7 @@ struct Bounds {
   bool columns = true;                         ///< the fastest axis can be a kept one
   bool single = true;                          ///< each output can fold just one element
   bool planes = true;                          ///< a kept axis can lie between two reduced ones
+  bool several_inputs = true;                  ///< whose strides can differ
   std::vector<std::uint64_t> padding_bits{0};  ///< every value that a key can have
 };
 

@@ -188,6 +188,12 @@ bool has_many_loads(const KernelConfig& config, const Policy& policy) {
                           config.vect_size > 4 ? policy.narrow_inputs_at_full_unroll : 2);
 }
 
+bool copies_to_stage(const KernelConfig& config) {
+  return config.load != Load::states &&
+         (config.src_types.size() > 1 || config.src_types[0] == Type::f16 ||
+          info(config.schedule).transposes);
+}
+
 std::int64_t strip_columns(const KernelConfig& config) {
   constexpr std::int64_t strip_bytes = 16384;  // half of a first-level cache
   return std::max<std::int64_t>(strip_bytes / state_bytes(config) / cpu_lanes, 1) * cpu_lanes;

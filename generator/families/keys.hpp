@@ -102,6 +102,10 @@ constexpr ScheduleRow for_cpus(ScheduleRow row) {
   return row;
 }
 
+/// Whether a CPU copies elements before it folds them, since a compiler would make no vector code
+/// of reading them in place.
+bool copies_to_stage(const KernelConfig& config);
+
 /// The columns whose states a CPU's work-item holds at once.
 std::int64_t strip_columns(const KernelConfig& config);
 

@@ -41,7 +41,7 @@ bool uses_atomic_bins(const KernelConfig& what, const Request& request) {
   if (what.grouping != Grouping::keys) return false;
   const bool must_keep_order = request.order == Order::deterministic && rounds(what);
   if (!pins.schedule && !pins.global_acc)
-    return !must_keep_order && atomic_obstacle(what, request.target).empty();
+    return !request.target.cpu && !must_keep_order && atomic_obstacle(what, request.target).empty();
   const bool pinned =
       pins.schedule ? info(*pins.schedule).leaves_states : pins.global_acc == GlobalAcc::atomic;
   if (pinned && must_keep_order)

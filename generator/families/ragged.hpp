@@ -1,5 +1,5 @@
-// What the segments and bins families share. Their nests have one reduced axis, of the rows to
-// walk, and their last kept axis is of the segments or bins.
+// What the segments, bins and tables families share. Their nests have one reduced axis, of the rows
+// to walk, and their last kept axis is of the segments or bins.
 #pragma once
 
 #include "families/arguments.hpp"
@@ -27,7 +27,8 @@ KernelConfig ragged_key(KernelConfig config, bool vectors, const Request& reques
 /// The key of the launch with this `schedule`, which finishes what `main` began.
 KernelConfig finishing_key(KernelConfig main, Schedule schedule, const Request& request);
 
-/// Whether the problem has keys, and can add its rows to their bins by atomics in place of sorting.
+/// Whether the problem has keys, and adds its rows to their bins by atomics. A CPU does so only if
+/// that is pinned.
 bool uses_atomic_bins(const KernelConfig& what, const Request& request);
 
 /// The blocks of a kernel that divides the columns among its groups.
@@ -51,7 +52,7 @@ Lists callers_lists(const KernelConfig& main);
 std::vector<Argument> list_arguments(const Lists& lists);
 std::vector<Argument> ragged_arguments(const Plan& plan, const Phase& phase, const Lists& lists);
 
-/// The fields of launch_t that both families have. `columns` is what the blocks divide.
+/// The fields of launch_t that all these families have. `columns` is what the blocks divide.
 void add_ragged_fields(Struct& launch, const Phase& phase, std::int64_t columns);
 
 /// The types of the lists, and what the operators need of a row.

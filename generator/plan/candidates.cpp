@@ -62,6 +62,7 @@ Bounds bounds_of(const ReductionDesc& desc, const KernelConfig& what) {
           .columns = ranks[0] > 0 && (!last_is_fastest || !reduced[*last] || can_be_empty),
           .single = single,
           .planes = ranks[0] > 0 && ranks[1] > 1 && desc.more_inputs.empty(),
+          .several_inputs = !desc.more_inputs.empty(),
           .padding_bits = paddings(desc, what)};
 }
 

@@ -112,7 +112,8 @@ Definitions split_definitions(std::string_view text) {
 
     const bool blank_follows = text.substr(at).starts_with('\n');
     const bool has_code = code != std::string_view::npos;
-    const bool closes = line.starts_with("#define") || line.ends_with(';') || line.ends_with('}');
+    const bool closes = line.starts_with("#define") || line.ends_with(';') || line.ends_with('}') ||
+                        line.ends_with("})");
     if (has_code ? depth > 0 || !closes : !blank_follows) continue;
     if (blank_follows) ++at;
     const std::string_view whole = text.substr(start, at - start);
@@ -170,6 +171,16 @@ std::string instantiate(std::string_view text, std::string_view name,
     if (old.ends_with(placeholder) && old[old.size() - size - 1] == '_')
       return fmt::format("{}{}", old.substr(0, old.size() - size), name);
     return std::string(old);
+  });
+}
+
+std::string prefix_calls(std::string_view text, std::string_view prefix,
+                         std::initializer_list<std::string_view> names) {
+  return rename(text, [&](std::string_view old) {
+    const std::size_t end = static_cast<std::size_t>(old.data() - text.data()) + old.size();
+    const std::size_t next = text.find_first_not_of(" \t\n", end);
+    const bool called = next != std::string_view::npos && text[next] == '(';
+    return fmt::format("{}{}", called && is_among(old, names) ? prefix : "", old);
   });
 }
 

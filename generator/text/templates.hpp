@@ -26,6 +26,10 @@ std::vector<std::string_view> definitions_used(std::string_view library, std::st
 std::string instantiate(std::string_view text, std::string_view name,
                         std::string_view placeholder = "NAME");
 
+/// Puts `prefix` before each call of a function with one of these names.
+std::string prefix_calls(std::string_view text, std::string_view prefix,
+                         std::initializer_list<std::string_view> names);
+
 /// Puts `qualifier` before each function that the text defines.
 std::string qualify_functions(std::string_view text, std::string_view qualifier);
 

@@ -95,6 +95,34 @@ std::string joined_sources(const KernelConfig& config) {
                       repeat(n, "x@[v]", ", ")));
 }
 
+std::string joined_stages(const KernelConfig& config) {
+  const std::size_t n = config.src_types.size();
+  return function("void read_ahead(source_t src, int count, int bytes)",
+                  repeat(n, "  in@_read_ahead(src.at@, count, bytes);\n")) +
+         record("stage_t", repeat(n, "  in@_stage_t s@;\n")) +
+         function("item_t staged_item(const stage_t *stage, int row, int lane)",
+                  fmt::format("  return (item_t){{{}}};\n",
+                              repeat(n, "in@_staged_item(&stage->s@, row, lane)",
+                                     ",\n                  "))) +
+         function("void stage_row(stage_t *stage, int row, source_t src, offset_t step, int width)",
+                  repeat(n, "  in@_stage_row(&stage->s@, row, src.at@, step.of[@], width);\n")) +
+         function(
+             "void stage_rows(stage_t *stage, source_t src, const offset_t starts[TILE],\n"
+             "                offset_t step, int width)",
+             "  index_t own[TILE];\n" +
+                 repeat(
+                     n,
+                     "#pragma unroll\n  for (int u = 0; u < TILE; ++u) own[u] = starts[u].of[@];\n"
+                     "  in@_stage_rows(&stage->s@, src.at@, own, step.of[@], width);\n")) +
+         function(
+             "void stage_across(stage_t *stage, source_t src, int rows, offset_t row_step,\n"
+             "                  offset_t step, int width, index_t more_lanes)",
+             repeat(n,
+                    "  in@_stage_across(&stage->s@, src.at@, rows, row_step.of[@], step.of[@], "
+                    "width,\n"
+                    "                   more_lanes);\n"));
+}
+
 std::string fused_operator(const KernelConfig& config) {
   const std::size_t n = config.outputs.size();
   const auto each = [&](std::string_view head, std::string_view call) {

@@ -19,6 +19,9 @@ std::string spread_inputs(const OperatorFile& file, std::string_view name);
 /// source_t and its loads, for several inputs.
 std::string joined_sources(const KernelConfig& config);
 
+/// A CPU's stage_t and its functions, for several inputs.
+std::string joined_stages(const KernelConfig& config);
+
 /// The operator whose state is those of all outputs, and the sink that writes them.
 std::string fused_operator(const KernelConfig& config);
 std::string fused_sink(const KernelConfig& config);

@@ -43,7 +43,6 @@ void KernelWriter::add_reducer(Prelude constants) {
   add("layers/divide.cl");
   if (config.result_rank > 0) add("results/map.cl");
   add("layers/nest.cl");
-  add_job("cascade");
   if (config.load == Load::unaligned && sources_of(config) == 1 &&
       fills_words(config.src_types[0], config.vect_size))
     add_job("unaligned_packets");
@@ -56,8 +55,8 @@ void KernelWriter::add_reducer(Prelude constants) {
 }
 
 void KernelWriter::add_cpu_layer() {
-  if (sources_of(config) == 1) add_job("ahead");
-  add("layers/cpu.cl");
+  add(Prelude().add_cpu_lanes(config));
+  add_all({"layers/cpu/lanes.cl", "layers/cpu/folding.cl"});
 }
 
 /// The cells work on acc_t. For a user's fields of another type, they get an acc_t of their own.
@@ -134,18 +133,19 @@ void KernelWriter::add_loads() {
       add_packets(config.src_types[0]);
       add("loads/values.cl");
     }
-    add("layers/one_source.cl");
+    add_all({"layers/one_source.cl", "loads/cpu/ahead.cl",
+             copies_to_stage(config) ? "loads/cpu/copied.cl" : "loads/cpu/in_place.cl"});
     return;
   }
   for (std::size_t i = 0; i < config.src_types.size(); ++i) {
     const std::size_t first = sections.size();
     add(Prelude().add_input(config.src_types[i], config));
     add_packets(config.src_types[i]);
-    add("loads/gather.cl");
+    add_all({"loads/gather.cl", "loads/cpu/ahead.cl", "loads/cpu/copied.cl"});
     prefix_from(first, fmt::format("in{}_", i));
   }
   add("layers/several_sources.cl");
-  add(generated_section(joined_sources(config)));
+  add(generated_section(joined_sources(config) + joined_stages(config)));
 }
 
 void KernelWriter::add_mapped_sink() {

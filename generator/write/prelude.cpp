@@ -21,7 +21,8 @@ std::string word_type(int bytes) {
 
 std::string_view value_type(Type type) { return info(info(type).value_type).storage; }
 
-std::string_view tile_sum_type(Type src, Type acc) {
+std::string_view tile_sum_type(Type src, Type acc, bool on_cpu) {
+  if (on_cpu && info(src).size == 1) return "short";  // of which a vector holds more
   if (!is_float(src) && info(src).size <= 4) return info(src).size <= 2 ? "int" : "long";
   return is_float(acc) ? info(acc).storage : "ulong";
 }
@@ -56,9 +57,19 @@ Prelude& Prelude::add_kernel(const KernelConfig& config) {
   define("FULL_UNROLL", config.full_unroll_factor);
   define("TAIL_UNROLL", config.tail_unroll_factor);
   add_contract(config, info(config.schedule).tile);
-  define("STRIP", strip_columns(config));
   define("LEVELS", rounds(config) ? 3 : 1);
   return *this;
+}
+
+Prelude& Prelude::add_cpu_lanes(const KernelConfig& config) {
+  // Vector code takes a lane's words apart most cheaply if they are as wide as the state's fields.
+  const KeyOutput& output = config.outputs.front();
+  const int field = info(output.acc_type).size;
+  const bool plain = config.secondary_alg != SecondaryAlg::none;
+  const int bytes = plain ? info(field_type(config)).size : std::max(field, 4);
+  type("lane_word_t", bytes == 8 ? "ulong" : word_type(bytes));
+  define("LANES", info(config.schedule).columns ? strip_columns(config) : config.vect_size);
+  return define("STAGE_LANES", copies_to_stage(config) ? "VECT_SIZE" : "LANES");
 }
 
 Prelude& Prelude::add_lanes(const Target& target, int subgroup_size) {
@@ -94,7 +105,8 @@ Prelude& Prelude::add_output(const KeyOutput& output, const KernelConfig& config
   const Type src = config.src_types.front();
   add_accumulator(output.acc_type,
                   kind == OperatorKind::selection && !is_float(src) ? src : output.acc_type);
-  type("tile_sum_t", tile_sum_type(config.src_types.front(), output.acc_type));
+  type("tile_sum_t", tile_sum_type(config.src_types.front(), output.acc_type,
+                                   info(config.schedule).devices == ScheduleRow::cpus));
   add_conversion(result_type(output), output.dst_type);
   type("dst_word_t", word_type(std::min(config.vect_size * info(output.dst_type).size, 16)));
   define("ALL_SKIPPED_IS_NAN", kind == OperatorKind::selection || kind == OperatorKind::magnitude);

@@ -22,6 +22,7 @@ class Prelude {
   /// What holds for the whole kernel, the contract included.
   Prelude& add_kernel(const KernelConfig& config);
   /// For the sub-group and group layers.
+  Prelude& add_cpu_lanes(const KernelConfig& config);
   Prelude& add_lanes(const Target& target, int subgroup_size);
   /// For the native operations on a state that has a plain merge.
   Prelude& add_plain(const KernelConfig& config);

@@ -19,12 +19,12 @@ Section instance(Section section, std::string_view name) {
 }
 
 /// How argmin and argmax find the index of a tile's extreme.
-std::string position_search(const KernelConfig& config) {
+std::string_view position_search(const KernelConfig& config) {
   const Type type = config.src_types.front();
   const bool rising = config.reduced_rank == 1 && config.grouping != Grouping::keys;
   const bool even = rising || (info(config.schedule).tiles_in_runs && config.padding_bits == 0);
-  if (even && !is_float(type) && size_of(type) <= 2) return "arithmetic/positions_packed.cl";
-  return rising ? "arithmetic/positions_rising.cl" : "arithmetic/positions_scattered.cl";
+  if (even && !is_float(type) && size_of(type) <= 2) return "positions_packed";
+  return rising ? "positions_rising" : "positions_scattered";
 }
 
 }  // namespace
@@ -54,6 +54,7 @@ void SectionList::add_subgroup_layer(const Target& lanes) {
 
 void SectionList::add_arithmetic(Type acc_type) {
   add_job(fmt::format("arithmetic_{}", to_string(acc_type)));
+  if (is_float(acc_type)) add_job("raise");
   add(is_float(acc_type) ? "arithmetic/float.cl" : "arithmetic/integer.cl");
 }
 
@@ -90,7 +91,9 @@ std::string SectionList::add_operator(const KeyOutput& output) {
   add_arithmetic(output.acc_type);
   add_all({"arithmetic/tile.cl", "arithmetic/moments.cl"});
   const Type type = config.src_types.front();
-  add_all({"arithmetic/positions.cl", position_search(config)});
+  add("arithmetic/positions.cl");
+  add_job(position_search(config));
+  add(fmt::format("arithmetic/{}.cl", position_search(config)));
   if (file.uses_power) {
     if (config.power == Power::two && !squares_can_overflow(type, output.acc_type)) {
       add("powers/unscaled.cl");

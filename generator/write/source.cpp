@@ -47,7 +47,12 @@ std::string with_extensions(const std::string& code) {
   return pragmas + code;
 }
 
-std::string assemble_for_cpu(std::vector<Section> sections) {
+std::string assemble_for_cpu(std::vector<Section> sections, const Target& target) {
+  if (target.f64) {
+    for (Section& section : sections)
+      section.text = prefix_calls(section.text, "cpu_", {"exp", "log", "log1p"});
+    sections.insert(sections.begin(), file_section("backends/cpu/math.cl"));
+  }
   for (Section& section : std::span(sections).first(sections.size() - 1)) {  // not the kernel
     if (section.verbatim.empty()) section.text = qualify_functions(section.text, "UNPACKED ");
   }
@@ -62,7 +67,7 @@ std::string generate(const KernelConfig& config, const Target& target, std::stri
   const std::string statements = family_of(config).write(writer);
   std::vector<Section> sections = std::move(writer).finish(statements);
   if (!prefix.empty()) prefix_names(sections, prefix);
-  const std::string code = target.cpu ? assemble_for_cpu(sections) : assemble(sections);
+  const std::string code = target.cpu ? assemble_for_cpu(sections, target) : assemble(sections);
   return opening_comment(config, target, prefix) + with_extensions(code);
 }
 

@@ -42,8 +42,12 @@ enum class Schedule {
   segment_ends,
   bin_results,
   sort,
-  records,       ///< merges or finishes partial results
-  plain_records  ///< merges those of format 1, whose states are plain
+  records,        ///< merges or finishes partial results
+  plain_records,  ///< merges those of format 1, whose states are plain
+  // For keys, with no atomics. The last one finishes what the other two fold.
+  tables,
+  tables_cpu,
+  table_results
 };
 
 /// How a problem says which elements an output folds.

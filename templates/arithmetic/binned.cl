@@ -72,10 +72,12 @@ binned_t binned_add(binned_t a, binned_t b) {
 }
 
 // Adds the digits of `x`, which is in units of the first bin and below half of the next one's. A
-// float so large that its last place is a bin's unit rounds the rest to a digit.
-void add_digits(int digits[BINS], acc_t x) {
+// float so large that its last place is a bin's unit rounds the rest to a digit. The caller knows
+// that so many leading digits are `zeros`.
+void add_digits(int digits[BINS], acc_t x, int zeros) {
 #pragma unroll
   for (int k = 0; k < BINS; ++k) {
+    if (k < zeros) continue;
     const acc_t rounder = (acc_t)1.5f * acc_two_to(FRACTION_BITS - BIN_BITS * k);
     const acc_t rounded = x + rounder;
     digits[k] += (int)(as_acc_bits(rounded) - as_acc_bits(rounder));
@@ -94,8 +96,8 @@ binned_t binned_add_term(binned_t s, term_t term) {
   const acc_t scale =
       acc_two_to(max(term.exponent + BIN_ORIGIN - BIN_BITS * s.top, -BIN_BITS * BINS));
   int digits[BINS] = {0};
-  add_digits(digits, term.high * scale);
-  add_digits(digits, term.low * scale);
+  add_digits(digits, term.high * scale, 0);
+  add_digits(digits, term.low * scale, 0);
   s.infinities |= term.infinities;
   return binned_add_digits(s, digits);
 }
@@ -137,6 +139,60 @@ binned_t binned_add_tile(binned_t s, const acc_t x[TILE]) {
   const acc_t scale = acc_two_to(BIN_ORIGIN - BIN_BITS * s.top);
   int digits[BINS] = {0};
 #pragma unroll
-  for (int i = 0; i < TILE; ++i) add_digits(digits, x[i] * scale);
+  for (int i = 0; i < TILE; ++i) add_digits(digits, x[i] * scale, 0);
+  return binned_add_digits(s, digits);
+}
+
+// The exponent that product_of gives for normal numbers. For others this one is no lower.
+int product_exponent(acc_t x, acc_t y) {
+  const int x_field = as_acc_bits(x) << 1 >> ACC_DIGITS, y_field = as_acc_bits(y) << 1 >> ACC_DIGITS;
+  return x_field + y_field - 2 * (ACC_BIAS - 1);
+}
+
+// Whether plain products give the digits that product_of would. No factor may be so large that its
+// product with a subnormal number, which a device may flush, has a digit.
+bool products_fit(int top, const acc_t x[TILE], const acc_t y[TILE]) {
+  const int unit = BIN_BITS * top - BIN_ORIGIN;
+  const acc_t limit = acc_two_to(min(unit - BIN_BITS * (BINS - 1) + ACC_BIAS - 2, ACC_BIAS));
+  bool fit = binned_is_moderate(top);
+  int largest = -BIN_ORIGIN;
+#pragma unroll
+  for (int i = 0; i < TILE; ++i) {
+    fit &= (fabs(x[i]) < limit) & (fabs(y[i]) < limit);
+    largest = max(largest, product_exponent(x[i], y[i]));
+  }
+  return fit & (largest < unit + BIN_BITS);
+}
+
+// As binned_add_tile, for unrounded products.
+binned_t binned_add_products(binned_t s, const acc_t x[TILE], const acc_t y[TILE]) {
+  bool fits = products_fit(s.top, x, y);
+  if (!fits) {
+    int largest = -BIN_ORIGIN;
+#pragma unroll
+    for (int i = 0; i < TILE; ++i) {
+      const bool normal = (fabs(x[i]) >= ACC_TINY) & (fabs(x[i]) < INFINITY) &
+                          (fabs(y[i]) >= ACC_TINY) & (fabs(y[i]) < INFINITY);
+      largest = normal ? max(largest, product_exponent(x[i], y[i])) : largest;
+    }
+    s = binned_raise(s, (largest + BIN_ORIGIN) / BIN_BITS);
+    fits = products_fit(s.top, x, y);
+  }
+  if (!fits) {
+    acc_t copy[2 * TILE];
+#pragma unroll
+    for (int i = 0; i < 2 * TILE; ++i) copy[i] = i < TILE ? x[i % TILE] : y[i % TILE];
+#pragma unroll 1
+    for (int i = 0; i < TILE; ++i) s = binned_add_term(s, product_of(copy[i], copy[TILE + i]));
+    return s;
+  }
+  const acc_t scale = acc_two_to(BIN_ORIGIN - BIN_BITS * s.top);
+  int digits[BINS] = {0};
+#pragma unroll
+  for (int i = 0; i < TILE; ++i) {
+    const acc_t high = x[i] * y[i];
+    add_digits(digits, high * scale, 0);
+    add_digits(digits, fma(x[i], y[i], -high) * scale, FRACTION_BITS / BIN_BITS);
+  }
   return binned_add_digits(s, digits);
 }

@@ -9,6 +9,10 @@ acc_t acc_share(acc_t part, acc_t whole) { return part / whole; }
 acc_t acc_add(acc_t a, acc_t b) { return a + b; }
 acc_t acc_mul(acc_t a, acc_t b) { return a * b; }
 
+// Moves a bound that is not NaN to x, if x lies beyond it. A NaN does not.
+acc_t acc_raise(acc_t bound, acc_t x) { return fmax(bound, x); }
+acc_t acc_lower(acc_t bound, acc_t x) { return fmin(bound, x); }
+
 // For a divisor that many outputs share, so that its reciprocal is found once. The second step
 // rounds as a division would.
 acc_t acc_divide(acc_t x, acc_t divisor) {

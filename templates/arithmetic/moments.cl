@@ -19,7 +19,7 @@ moments_t moments_add(moments_t a, moments_t b) {
   const acc_t pivot = a.count == 0 ? b.pivot : a.pivot;
   const acc_t distance = (b.count == 0 ? 0 : b.pivot - pivot) + (b.mean - a.mean);
   const acc_t count = a.count + b.count;
-  const acc_t step = distance * acc_share(b.count, fmax(count, 1));
+  const acc_t step = distance * acc_share(b.count, acc_raise(1, count));
   return (moments_t){count, pivot, a.mean + step,
                      a.squares + b.squares + a.count * step * distance};
 }

@@ -39,7 +39,7 @@ acc_t tile_powers(const value_t x[TILE], acc_t scale, acc_t p) {
 scaled_t scaled_add_tile(scaled_t s, const value_t x[TILE], acc_t p) {
   acc_t largest = s.scale;
 #pragma unroll
-  for (int i = 0; i < TILE; ++i) largest = fmax(largest, acc_abs(x[i]));
+  for (int i = 0; i < TILE; ++i) largest = acc_raise(largest, acc_abs(x[i]));
   const acc_t scale = norm_scale(largest);
   return (scaled_t){scale, s.sum * scaled_power(s.scale, scale, p) + tile_powers(x, scale, p)};
 }

@@ -34,14 +34,18 @@ real_t real_add(real_t a, real_t b) {
 
 real_t real_negate(real_t x) { return (real_t){-x.mantissa, x.exponent}; }
 
-// The divisor is above 0.
+// The divisor is above 0. Without its trailing zeros, a count leaves room for many bits at a step.
 real_t real_divide(real_t a, real_t b) {
-  long rest = abs(a.mantissa), quotient = 0;
+  const int zeros = 63 - (int)clz(b.mantissa & -b.mantissa);
+  const ulong divisor = b.mantissa >> zeros;
+  ulong rest = abs(a.mantissa);
+  long quotient = 0;
 #pragma unroll 1
-  for (int bit = 0; bit < 62; ++bit) {
-    const bool goes = rest >= b.mantissa;
-    quotient = 2 * quotient + goes;
-    rest = 2 * (goes ? rest - b.mantissa : rest);
+  for (int left = 61 - zeros, bits = min(left, 4); left > 0; bits = min(left, (int)clz(divisor))) {
+    const ulong digits = (rest << bits) / divisor;
+    rest = (rest << bits) - digits * divisor;
+    quotient = (quotient << bits) + digits;
+    left -= bits;
   }
   quotient |= rest != 0;
   return real_of(a.mantissa < 0 ? -quotient : quotient, a.exponent - b.exponent - 61);

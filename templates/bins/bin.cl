@@ -14,12 +14,15 @@ void add_to_bin(global ulong *cells, bin_t bin) {
   if (USES_COUNT) atomic_sum_u64(cells + BIN_CELLS - 1, bin.rows);
 }
 
-void add_to_private_bin(local ulong *cells, bin_t bin) {
+void add_to_private_bin(local ulong *cells, bin_t bin, bool own) {
   const state_fields_t partial = {bin.state};
 #pragma unroll
-  for (int f = 0; f < FIELDS; ++f) add_private_field(cells + f * FIELD_CELLS, partial.fields[f]);
+  for (int f = 0; f < FIELDS; ++f)
+    add_private_field(cells + f * FIELD_CELLS, partial.fields[f], own);
   // A group takes fewer than 2^32 rows.
-  if (USES_COUNT) atomic_add((local uint *)(cells + BIN_CELLS - 1), (uint)bin.rows);
+  local uint *rows = (local uint *)(cells + BIN_CELLS - 1);
+  if (USES_COUNT && own) *rows += bin.rows;
+  if (USES_COUNT && !own) atomic_add(rows, (uint)bin.rows);
 }
 
 bin_t bin_of(const ulong bits[BIN_CELLS]) {

@@ -36,12 +36,21 @@ void fold_round(source_t src, sink_t sink, const launch_t *launch, lists_t lists
   for (int u = 0; u < FULL_UNROLL; ++u)
     x[u] = load_item(seek(src, move((offset_t){0}, min(row + u * lines, end - 1), launch->step)));
   load_entries(lists, row, lines, end - 1, launch->bins, keys);
+  if (has_own_bins(launch)) {
+#pragma unroll
+    for (int u = 0; u < FULL_UNROLL; ++u) {
+      if (row + u * lines > last) break;
+      const bin_t one = {item_state(x[u], row + u * lines, launch->params), 1};
+      fill_bin(sink, launch, bins, keys[u], column, one, true);
+    }
+    return;
+  }
   bool comes_again = false;
 #pragma unroll
   for (int u = 0; u < FULL_UNROLL; ++u) comes_again |= keys[u] == held->key;
   if (!comes_again & (row <= last)) {
     if (held->rows > 0)
-      fill_bin(sink, launch, bins, held->key, column, held_bin(held, launch->params));
+      fill_bin(sink, launch, bins, held->key, column, held_bin(held, launch->params), false);
     hold(held, keys[0]);
   }
   state_t kept = op_identity();
@@ -55,7 +64,7 @@ void fold_round(source_t src, sink_t sink, const launch_t *launch, lists_t lists
       ++held->rows;
     }
     rejoin_lanes();
-    if (counts & !is_held) fill_bin(sink, launch, bins, keys[u], column, (bin_t){one, 1});
+    if (counts & !is_held) fill_bin(sink, launch, bins, keys[u], column, (bin_t){one, 1}, false);
   }
   rejoin_lanes();
   held->states[0] = op_combine(held->states[0], kept, launch->params);
@@ -90,6 +99,6 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, lists_t lists
   barrier(CLK_LOCAL_MEM_FENCE);
   if (id < lanes) bin = (bin_t){scratch->matrix[matrix_cell(id)], scratch->common_rows};
   if ((held.rows > 0) & (!common | (id < lanes)))
-    fill_bin(sink, launch, &scratch->bins, held.key, column, bin);
+    fill_bin(sink, launch, &scratch->bins, held.key, column, bin, false);
   close_bins(sink, launch, first, count, &scratch->bins);
 }

@@ -17,12 +17,15 @@ void open_bins(const launch_t *launch, local bins_t *bins) {
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 
+// Whether each line has a copy to itself, and so needs no atomics.
+bool has_own_bins(const launch_t *launch) { return launch->copies == launch->local_acc; }
+
 // A block's width is a power of two.
 void fill_bin(sink_t sink, const launch_t *launch, local bins_t *bins, index_t key, index_t column,
-              bin_t bin) {
+              bin_t bin, bool own) {
   const uint width = launch->block_outputs, line = get_local_id(0) >> (31 - clz(width));
   const uint output = key * width + (column & (width - 1));
-  add_to_private_bin(private_bin(launch, bins, output, line & (launch->copies - 1)), bin);
+  add_to_private_bin(private_bin(launch, bins, output, line & (launch->copies - 1)), bin, own);
 }
 
 // Returns whether anything went into it.
@@ -42,7 +45,7 @@ void close_bins(sink_t sink, const launch_t *launch, index_t first, index_t coun
   for (uint copies = launch->copies / 2; copies > 0; copies /= 2) {
     for (uint i = get_local_id(0); i < outputs * copies; i += GROUP_SIZE) {
       local ulong *cells = private_bin(launch, bins, i / copies, i % copies);
-      if (read_private_bin(cells + copies * BIN_CELLS, &bin)) add_to_private_bin(cells, bin);
+      if (read_private_bin(cells + copies * BIN_CELLS, &bin)) add_to_private_bin(cells, bin, true);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
   }

@@ -14,9 +14,9 @@ void add_field(global ulong *cells, acc_t x) {
   if (fabs(error) > 0) cell_update(cells + 1, error);
 }
 
-void add_private_field(local ulong *cells, acc_t x) {
-  const double error = rounding_error(as_double(update_private(cells, x)), x);
-  if (fabs(error) > 0) update_private(cells + 1, error);
+void add_private_field(local ulong *cells, acc_t x, bool own) {
+  const double error = rounding_error(as_double(update_private(cells, x, own)), x);
+  if (fabs(error) > 0) update_private(cells + 1, error, own);
 }
 
 acc_t field_value(const ulong *bits, acc_t identity) {

@@ -3,7 +3,7 @@
 typedef char scratch_t;
 typedef source_t rows_t;
 
-rows_t stage_rows(source_t src, const launch_t *launch, index_t first, index_t count,
+rows_t fetch_rows(source_t src, const launch_t *launch, index_t first, index_t count,
                   local scratch_t *scratch) {
   return seek(src, locate_output(launch, first).src);
 }

@@ -32,7 +32,7 @@ int stage(source_t src, int head, int length, local scratch_t *scratch) {
 
 typedef const local src_t *rows_t;
 
-rows_t stage_rows(source_t src, const launch_t *launch, index_t first, index_t count,
+rows_t fetch_rows(source_t src, const launch_t *launch, index_t first, index_t count,
                   local scratch_t *scratch) {
   const int pitch = launch->kept[0].src_stride;
   const index_t start = locate_output(launch, first).src;

@@ -47,7 +47,7 @@ index_t block_start(const launch_t *launch, index_t block) {
 
 void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t block, index_t first,
                 index_t count, local scratch_t *scratch) {
-  const rows_t rows = stage_rows(src, launch, first, count, scratch);
+  const rows_t rows = fetch_rows(src, launch, first, count, scratch);
   barrier(CLK_LOCAL_MEM_FENCE);
   // The shortest rows have loops of their own, with no branch within a row.
   const int length = launch->positions;

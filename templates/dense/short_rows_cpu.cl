@@ -1,36 +1,36 @@
-// Short rows on a CPU, each folded whole. They are too short to need a cascade.
-
-state_t fold_tile(state_t state, source_t row, const launch_t *launch, int first) {
-  item_t x[TILE];
-  long index[TILE];
-#pragma unroll
-  for (int t = 0; t < TILE; ++t) {
-    x[t] = load_item(seek(row, move((offset_t){0}, first + t, vector_step(launch->step))));
-    index[t] = launch->index_origin + (first + t) * index_step(launch);
-  }
-  return op_absorb(state, x, index, launch->params);
-}
+// Short rows on a CPU. Each lane folds a whole row, which is too short to need a cascade.
 
 state_t row_state(source_t row, const launch_t *launch, int i) {
   const item_t x = load_item(seek(row, move((offset_t){0}, i, vector_step(launch->step))));
   return item_state(x, launch->index_origin + i * index_step(launch), launch->params);
 }
 
-state_t fold_row(source_t row, const launch_t *launch, int length) {
-  read_ahead(row, 1, 2048);
-  const int odd = (uint)length % TILE;
-  state_t state = odd > 0 ? row_state(row, launch, 0) : op_identity();
+// Folds the first `width` of so many `rows`, which are neighbours along kept[0].
+void fold_rows(lanes_t *lanes, int width, index_t rows, source_t src, const launch_t *launch) {
+  const offset_t pitch = launch->kept[0].src_stride;
+  const index_t shifts[VECT_SIZE] = {0};
+  const source_t ahead = seek(src, move((offset_t){0}, 2 * VECT_SIZE, pitch));
+  lanes_start(lanes, VECT_SIZE, 0);
+  for (int i = 0; i < launch->positions; i += TILE) {
+    const place_t place = advance(launch, (place_t){.out = launch->index_origin}, i);
+    const int some = min(launch->positions - i, (index_t)TILE);
+    stage_t stage;
+    read_ahead(seek(ahead, move((offset_t){0}, i * VECT_SIZE, launch->step)), TILE * VECT_SIZE, 0);
+    stage_across(&stage, seek(src, place.src), some, launch->step, pitch, width, rows - width);
+    index_t indices[TILE];
 #pragma unroll
-  for (int i = 1; i < TILE - 1; ++i) {
-    if (i >= odd) break;
-    state = op_combine(state, row_state(row, launch, i), launch->params);
-  }
+    for (int u = 0; u < TILE; ++u) indices[u] = advance(launch, place, u).out;
+    if (some == TILE) {
+      absorb_stage(lanes, 0, width, &stage, indices, shifts, launch->params);
+      continue;
+    }
 #pragma unroll TAIL_UNROLL
-  for (int i = odd; i < length; i += TILE) state = fold_tile(state, row, launch, i);
-  return state;
+    for (int u = 0; u < some; ++u)
+      fold_stage_row(lanes, 0, width, &stage, u, indices[u], shifts, launch->params);
+  }
 }
 
-// Where `length` is a constant up to 4, neighbouring rows become the lanes of vectors.
+// Where `length` is a constant up to 4, the compiler needs no stage to put the rows in lanes.
 void fold_dense_rows(source_t src, sink_t sink, const launch_t *launch, index_t first,
                      index_t count, int length) {
   src = seek(src, locate_output(launch, first).src);
@@ -56,8 +56,14 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t block
     fold_dense_rows(src, sink, launch, first, length == 4 ? count : 0, 4);
     if (length >= 2 && length <= 4) return;
   }
-  for (index_t output = first; output < first + count; ++output) {
-    const source_t row = seek(src, locate_output(launch, output).src);
-    deposit(sink, launch, output, fold_row(row, launch, length));
+  const index_t extent = launch->kept[0].extent;
+  for (index_t output = first, end = first + count; output < end;) {
+    const index_t run = extent - (KEPT_RANK == 1 ? output : output % extent);
+    const int width = min(min(run, end - output), (index_t)VECT_SIZE);
+    lanes_t lanes;
+    fold_rows(&lanes, width, run, seek(src, locate_output(launch, output).src), launch);
+#pragma clang loop vectorize(enable) interleave_count(1) unroll(disable)
+    for (int v = 0; v < width; ++v) deposit(sink, launch, output + v, lane_state(&lanes, v));
+    output += width;
   }
 }

@@ -1,16 +1,15 @@
 // Segments of wide or gathered rows on a CPU. The states of a strip of columns stay in cache.
 
-#define WALK_COLUMNS STRIP
-#define WALK_STATES STRIP
+#define WALK_COLUMNS LANES
 
-// Folds these rows of a segment that starts at row `start` into states[0 .. width).
-void fold_range(source_t src, const launch_t *launch, lists_t lists, offset_t origin, int width,
-                range_t rows, index_t start, state_t *states) {
+// Folds these rows of a segment that starts at row `start`, and returns the columns' lanes.
+lanes_t *fold_range(source_t src, const launch_t *launch, lists_t lists, offset_t origin, int width,
+                    range_t rows, index_t start, lanes_t levels[]) {
   const offset_t step = vector_step(launch->kept[0].src_stride);
-  index_t shifts[STRIP];
+  index_t shifts[LANES];
   for (int c = 0; c < width; ++c) shifts[c] = 0;
   uint steps = 0;
-  lanes_start(states, width, (rows.end - rows.begin) / FULL_UNROLL);
+  lanes_start(levels, width, (rows.end - rows.begin) / FULL_UNROLL);
   for (index_t row = rows.begin; row < rows.end; row += FULL_UNROLL) {
     index_t found[FULL_UNROLL];
     place_t places[FULL_UNROLL];
@@ -22,13 +21,13 @@ void fold_range(source_t src, const launch_t *launch, lists_t lists, offset_t or
       read_ahead(seek(src, places[u].src), width, 0);
     }
     if (rows.end - row >= FULL_UNROLL) {
-      lanes_absorb(states, width, src, places, step, shifts, launch->params);
-      cascade_carry(states, width, ++steps, launch->params);
+      lanes_absorb(levels, width, src, places, step, shifts, launch->params);
+      lanes_carry(levels, width, ++steps, launch->params);
       continue;
     }
 #pragma unroll 1
     for (int u = 0; u < rows.end - row; ++u)
-      lanes_fold(states, width, src, places[u], step, shifts, launch->params);
+      lanes_fold(levels, width, src, places[u], step, shifts, launch->params);
   }
-  cascade_finish(states, width, steps, launch->params);
+  return lanes_finish(levels, width, steps, launch->params);
 }

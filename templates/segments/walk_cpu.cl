@@ -14,13 +14,14 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, lists_t lists
       const range_t its = segment_rows(launch, lists, min(segment, launch->segments - 1));
       const bool closes = segment < to.segment;
       rows = (range_t){rows.end, max(closes ? min(its.end, to.row) : to.row, rows.end)};
-      state_t states[LEVELS * WALK_STATES];
-      fold_range(src, launch, lists, origin, width, rows, min(its.begin, rows.begin), states);
+      lanes_t levels[LEVELS];
+      const lanes_t *lanes =
+          fold_range(src, launch, lists, origin, width, rows, min(its.begin, rows.begin), levels);
       for (int c = 0; c < width; ++c) {
         if (closes) {
-          close_segment(sink, launch, from.segment, segment, its, column + c, states[c]);
+          close_segment(sink, launch, from.segment, segment, its, column + c, lane_state(lanes, c));
         } else {
-          leave_open(sink, launch, column + c, states[c]);
+          leave_open(sink, launch, column + c, lane_state(lanes, c));
         }
       }
     }

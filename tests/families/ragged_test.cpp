@@ -92,7 +92,7 @@ TEST_CASE("gathers are right with and without the preload") {
   }
 }
 
-TEST_CASE("keys are right in private bins, in shared bins, and sorted") {
+TEST_CASE("keys are right in private bins, in shared bins, in tables, and sorted") {
   for (const Engine& engine : engines()) {
     const ReductionDesc mean{.alg = Alg::mean, .src = {Type::f32, {50001}}};
     for (const std::int64_t bins : {1, 16, 900, 70000}) {
@@ -101,7 +101,8 @@ TEST_CASE("keys are right in private bins, in shared bins, and sorted") {
     }
     check_key_patterns({engine}, {.alg = Alg::min, .src = {Type::s8, {3000, 2}}}, 700);
   }
-  check_key_patterns({generic_gpu()}, {.alg = Alg::min, .src = {Type::s8, {2000, 37}}}, 11);
+  for (const Engine& engine : engines())
+    check_key_patterns({engine}, {.alg = Alg::min, .src = {Type::s8, {2000, 37}}}, 11);
 }
 
 TEST_CASE("views, several inputs and strided destinations work with each kind of list") {
@@ -164,16 +165,25 @@ TEST_CASE("a long sum of one value stays accurate in a segment and in a bin") {
     const RaggedCase doubles = with_keys({.src = {Type::f64, {rows}}}, keys_in_turn, 4);
     const Bytes src = encode(Values(rows, 0.1L), Type::f64);
     check_case({engine}, doubles, {src});
+    RaggedCase in_order = with_keys({.src = {Type::f32, {rows}}}, keys_in_turn, 4);
+    in_order.desc.order = Order::deterministic;
+    check_case({engine, {.threads_per_eu = 1}}, in_order, {floats});
     if (full()) check_case({engine, {.schedule = Schedule::bins}}, doubles, {src});
   }
 }
 
-TEST_CASE("deterministic sums by key are sorted, and exact ones need not be") {
+TEST_CASE("deterministic sums by key take no atomics, and exact ones may") {
   ReductionDesc desc{.src = {Type::f32, {30000}}, .order = Order::deterministic, .keys = {{300}}};
   const Target target = parse_target("nvidia:sm_90");
-  CHECK(plan(desc, target).phases.front().config.schedule == Schedule::sort);
+  CHECK(plan(desc, target).phases.front().config.schedule == Schedule::tables);
+  CHECK(plan(desc, target, {.global_acc = GlobalAcc::two_pass}).phases.front().config.schedule ==
+        Schedule::sort);
   check_refused("deterministic", [&] { plan(desc, target, {.global_acc = GlobalAcc::atomic}); });
   check_key_patterns({generic_gpu()}, desc, 300);
+  desc.keys->bins = 5000;
+  CHECK(plan(desc, target).phases.front().config.schedule == Schedule::sort);
+  check_refused("do not fit", [&] { plan(desc, target, {.schedule = Schedule::tables}); });
+  desc.keys->bins = 300;
   desc.alg = Alg::max;
   CHECK(plan(desc, target).phases.front().config.schedule == Schedule::private_bins);
 }

@@ -106,7 +106,7 @@ TEST_CASE("the fastest axis picks the schedule") {
   CHECK(first_phase({.src = {Type::f32, {21, 263169}, {526338, 2}}, .axes = {0}}).config.schedule ==
         Schedule::short_columns);
   CHECK(schedule(3, 1, "generic-cpu") == Schedule::short_rows_cpu);
-  CHECK(schedule(64, 1, "generic-cpu") == Schedule::rows_cpu);
+  CHECK(schedule(1024, 1, "generic-cpu") == Schedule::rows_cpu);
   CHECK(schedule(3, 0, "generic-cpu") == Schedule::columns_cpu);
 }
 

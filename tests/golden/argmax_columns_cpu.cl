@@ -15,7 +15,7 @@
 // code.
 #pragma clang diagnostic ignored "-Wignored-attributes"
 #pragma clang diagnostic ignored "-Wpass-failed"
-#define UNPACKED __attribute__((regcall))
+#define UNPACKED static __attribute__((regcall))
 
 // OpenCL's own prefetch does nothing on PoCL. A driver that goes through SPIR-V crashes on clang's,
 // so only a compiler that writes a CPU's own code gets that.
@@ -32,8 +32,6 @@ typedef long result_t;
 typedef long dst_t;
 typedef int index_t;
 typedef uint uindex_t;
-#define as_acc as_float
-#define as_acc_bits as_uint
 #define convert_dst convert_long_sat
 #define KEPT_RANK 1
 #define REDUCED_RANK 1
@@ -42,7 +40,6 @@ typedef uint uindex_t;
 #define FULL_UNROLL 8
 #define TAIL_UNROLL 1
 #define TILE FULL_UNROLL
-#define STRIP 2048
 #define LEVELS 1
 typedef value_t input_t;
 
@@ -52,21 +49,6 @@ typedef value_t input_t;
 UNPACKED acc_t acc_lowest(void) { return -INFINITY; }
 #line 5 "arithmetic/float.cl"
 UNPACKED bool acc_isnan(acc_t x) { return x != x; }
-
-#line 21 "arithmetic/float.cl"
-// The two choices differ only for a NaN, which its bits joined to any others still are, and for
-// zeros of both signs.
-UNPACKED acc_t acc_min(acc_t a, acc_t b) {
-  return as_acc(as_acc_bits(a < b ? a : b) | as_acc_bits(b < a ? b : a));
-}
-
-// The two choices differ only for a NaN, which its bits joined to any others still are, and for
-// zeros of both signs.
-UNPACKED acc_t acc_max(acc_t a, acc_t b) {
-  const acc_t one = a > b ? a : b, other = b > a ? b : a;
-  const acc_t sign = as_acc((as_acc_bits(one) ^ as_acc_bits(other)) & as_acc_bits((acc_t)-0.0f));
-  return as_acc((as_acc_bits(one) | as_acc_bits(other)) ^ as_acc_bits(sign));
-}
 
 #line 1 "arithmetic/positions.cl"
 // What argmin and argmax share. Elements arrive in any order, so ties go to the lower index, and
@@ -85,30 +67,23 @@ UNPACKED position_t position_choose(position_t a, position_t b, bool up) {
   return (position_t){first ? a.value : b.value, first ? a.index : b.index};
 }
 
-UNPACKED acc_t position_extreme(const value_t x[TILE], bool up) {
-  acc_t best = x[0];
-#pragma unroll
-  for (int i = 1; i < TILE; ++i) best = up ? acc_max(best, x[i]) : acc_min(best, x[i]);
-  return best;
-}
-
+#line 24 "arithmetic/positions.cl"
 // For indices that are evenly spaced.
 UNPACKED uindex_t position_index(const long index[TILE], int place) {
   return (uindex_t)index[0] + place * ((uindex_t)index[TILE > 1] - (uindex_t)index[0]);
 }
 
-#line 1 "arithmetic/positions_rising.cl"
-// With one reduced axis, a tile's indices rise evenly. Finds the tile's extreme first, and looks
-// for its place only if it can win.
+#line 1 "backends/cpu/positions_rising.cl"
+// With one reduced axis, a tile's indices rise evenly. Vector code cannot leave early, so this
+// scans every tile.
 UNPACKED position_t position_absorb(position_t s, const value_t x[TILE], const long index[TILE], bool up) {
-  const acc_t best = position_extreme(x, up);
-  if (up ? best < s.value : best > s.value) return s;
-  int place = TILE - 1;
+  acc_t best = x[0];
+  int place = 0;
 #pragma unroll
-  for (int i = TILE - 2; i >= 0; --i) place = x[i] == best ? i : place;
-  if (acc_isnan(best)) {
-#pragma unroll
-    for (int i = TILE - 2; i >= 0; --i) place = acc_isnan(x[i]) ? i : place;
+  for (int i = 1; i < TILE; ++i) {
+    const bool beats = position_beats(x[i], best, up);
+    best = beats ? x[i] : best;
+    place = beats ? i : place;
   }
   return position_choose(s, (position_t){best, position_index(index, place)}, up);
 }
@@ -161,9 +136,12 @@ UNPACKED value_t decode(ushort bits) {
   return as_float(as_uint(magnitude < 1 << 23 ? subnormal : normal) | (uint)(bits & 0x8000) << 16);
 }
 
+UNPACKED void decode_eight(const ushort *bits, value_t *values) {
+  vstore8(vload_half8(0, (const half *)bits), 0, values);
+}
+
 #line 1 "loads/values.cl"
 typedef const global src_t *source_t;
-UNPACKED item_t load_item(source_t at) { return decode(*at); }
 
 #line 1 "layers/one_source.cl"
 // Positions in the source.
@@ -175,6 +153,65 @@ UNPACKED source_t seek(source_t src, offset_t offset) { return src + offset; }
 #line 8 "layers/one_source.cl"
 // The planner takes vectors only along an axis of stride 1.
 UNPACKED offset_t vector_step(offset_t stride) { return 1; }
+
+#line 1 "loads/cpu/ahead.cl"
+// Asks for the memory of `count` elements, or of their first 1024 bytes, that lie `bytes` further
+// on. A loop with much arithmetic has too few loads in flight without this.
+UNPACKED void read_ahead(const global src_t *src, int count, int bytes) {
+  for (int line = 0; line < 1024 && line < count * (int)sizeof *src; line += 64)
+    PREFETCH((size_t)src + bytes + line);
+}
+
+#line 1 "loads/cpu/copied.cl"
+// A CPU folds from a stage of TILE rows by several lanes. This stage holds decoded copies, which lie
+// side by side whatever the input's strides are, so that the folding is always vector code.
+
+typedef struct {
+  value_t values[TILE][VECT_SIZE];
+} stage_t;
+
+UNPACKED value_t staged_item(const stage_t *stage, int row, int lane) { return stage->values[row][lane]; }
+
+#line 15 "loads/cpu/copied.cl"
+typedef src_t __attribute__((ext_vector_type(8), aligned(sizeof(src_t)))) eight_t;
+UNPACKED eight_t eight_at(const global src_t *at) { return *(const global eight_t *)at; }
+
+// Eight elements that are `step` apart. Short steps, as between the coordinates of points, take
+// whole vectors, of which the last ends at the last element.
+UNPACKED eight_t gather_eight(const global src_t *at, long step) {
+  if (step == 1) return eight_at(at);
+  if (step == 0) return (eight_t)*at;
+  if (step == 2) return (eight_t)(eight_at(at).even, eight_at(at + 7).odd);
+  if (step == 3) return (eight_t)(eight_at(at).s036, eight_at(at + 8).s147, eight_at(at + 14).s47);
+  return (eight_t)(at[0], at[step], at[2 * step], at[3 * step], at[4 * step], at[5 * step],
+                   at[6 * step], at[7 * step]);
+}
+
+// Stages `width` lanes that are `step` apart.
+UNPACKED void stage_row(stage_t *restrict stage, int row, const global src_t *at, index_t step, int width) {
+  if (VECT_SIZE % 8 == 0 && width == VECT_SIZE) {
+#pragma unroll
+    for (int v = 0; v < VECT_SIZE; v += 8) {
+      const eight_t x = gather_eight(at + v * step, step);
+      decode_eight((const src_t *)&x, stage->values[row] + v);
+    }
+    return;
+  }
+#pragma clang loop vectorize(disable) unroll(disable)
+  for (int v = 0; v < width; ++v) stage->values[row][v] = decode(at[v * step]);
+}
+
+// The same for every row.
+UNPACKED void stage_rows(stage_t *restrict stage, const global src_t *at, const index_t starts[TILE],
+                index_t step, int width) {
+  if ((step == 1) & (width == VECT_SIZE)) {
+#pragma unroll
+    for (int u = 0; u < TILE; ++u) stage_row(stage, u, at + starts[u], 1, VECT_SIZE);
+    return;
+  }
+#pragma unroll 1
+  for (int u = 0; u < TILE; ++u) stage_row(stage, u, at + starts[u], step, width);
+}
 
 #line 1 "generated"
 typedef struct {
@@ -227,27 +264,6 @@ UNPACKED place_t locate_reduced(const launch_t *launch, offset_t start, index_t 
   return along(launch->reduced[0], position, (place_t){start, launch->index_origin});
 }
 
-#line 1 "layers/work_item.cl"
-// The work-item layer. Where combining rounds, each of `width` states is a cascade of three LEVELS:
-// the first takes the input, and each is moved up after 32 steps, so no chain of roundings is long.
-
-#line 17 "layers/work_item.cl"
-// Call after each step, with the number of steps so far.
-UNPACKED void cascade_carry(state_t *states, int width, uint steps, params_t params) {
-  return;
-}
-
-#line 24 "layers/work_item.cl"
-// Leaves the totals in states[0 .. width).
-UNPACKED void cascade_finish(state_t *states, int width, uint steps, params_t params) {
-  return;
-}
-
-#line 31 "layers/work_item.cl"
-UNPACKED state_t fold_item(state_t s, item_t x, long index, params_t params) {
-  return op_combine(s, item_state(x, index, params), params);
-}
-
 #line 1 "results/emit.cl"
 // Where states go.
 
@@ -274,19 +290,75 @@ typedef char merge_scratch_t;
 UNPACKED void merge_block(sink_t sink, const launch_t *launch, index_t block, index_t first, index_t count,
                  local merge_scratch_t *scratch) {}
 
-#line 1 "backends/cpu/ahead.cl"
-// Asks for the memory of `count` elements, or of their first 1024 bytes, that lie `bytes` further
-// on. A loop with much arithmetic has too few loads in flight without this.
-UNPACKED void read_ahead(source_t src, int count, int bytes) {
-  for (int line = 0; line < 1024 && line < count * (int)sizeof *src; line += 64)
-    PREFETCH((size_t)src + bytes + line);
-}
+#line 1 "generated"
+typedef uint lane_word_t;
+#define LANES 2048
+#define STAGE_LANES VECT_SIZE
 
-#line 1 "layers/cpu.cl"
-// What the CPU forms share. A group is one work-item, which streams through contiguous memory. Each
-// loop over lanes holds scalar code, of which the compiler makes vector code.
+#line 1 "layers/cpu/lanes.cl"
+// On a CPU, a group is one work-item, which holds a state for each of several lanes. Each loop over
+// lanes holds scalar code, of which the compiler makes vector code.
 
 typedef char scratch_t;
+
+#define LANE_WORDS ((int)((sizeof(state_t) - 1) / sizeof(lane_word_t)) + 1)
+
+typedef union {
+  lane_word_t words[LANE_WORDS];
+  state_t state;
+} lane_words_t;
+
+// The states are stored word by word, so that one field of neighbouring lanes is a vector.
+typedef struct {
+  lane_word_t words[LANE_WORDS][LANES];
+} lanes_t;
+
+UNPACKED state_t lane_state(const lanes_t *lanes, int lane) {
+  lane_words_t stored;
+#pragma unroll
+  for (int w = 0; w < LANE_WORDS; ++w) stored.words[w] = lanes->words[w][lane];
+  return stored.state;
+}
+
+UNPACKED void set_lane(lanes_t *lanes, int lane, state_t state) {
+  lane_words_t stored = {{0}};
+  stored.state = state;
+#pragma unroll
+  for (int w = 0; w < LANE_WORDS; ++w) lanes->words[w][lane] = stored.words[w];
+}
+
+// `levels` is a cascade, as in work_item.cl. One that takes few `steps` never reaches its upper levels.
+UNPACKED void lanes_start(lanes_t levels[], int width, index_t steps) {
+#pragma unroll
+  for (int level = 0; level < LEVELS; ++level) {
+    if ((level > 0) & (steps < 32)) break;
+#pragma clang loop vectorize_width(VECT_SIZE) interleave_count(1) unroll(disable)
+    for (int v = 0; v < width; ++v) set_lane(levels + level, v, op_identity());
+  }
+}
+
+#line 54 "layers/cpu/lanes.cl"
+// Call after each step, with the number of steps so far.
+UNPACKED void lanes_carry(lanes_t levels[], int width, uint steps, params_t params) {
+  return;
+}
+
+#line 60 "layers/cpu/lanes.cl"
+// Returns the level that has the totals.
+UNPACKED lanes_t *lanes_finish(lanes_t levels[], int width, uint steps, params_t params) {
+  return levels;
+}
+
+#line 67 "layers/cpu/lanes.cl"
+// Folds the `width` states after the first `width` into those.
+UNPACKED void lanes_halve(lanes_t *lanes, int width, params_t params) {
+#pragma clang loop vectorize(assume_safety) interleave_count(1) unroll(disable)
+  for (int v = 0; v < width; ++v)
+    set_lane(lanes, v, op_combine(lane_state(lanes, v), lane_state(lanes, width + v), params));
+}
+
+#line 1 "layers/cpu/folding.cl"
+// How a CPU folds elements into the states of its lanes.
 
 // The first position of a split of the reduced nest. The next split's is where it ends.
 UNPACKED index_t split_start(const launch_t *launch, index_t split) {
@@ -294,96 +366,108 @@ UNPACKED index_t split_start(const launch_t *launch, index_t split) {
   return launch->positions / splits * split + min(split, launch->positions % splits);
 }
 
-#line 14 "layers/cpu.cl"
-// A cascade that takes few `steps` never reaches its upper levels.
-UNPACKED void lanes_start(state_t *states, int width, index_t steps) {
-#pragma clang loop vectorize_width(VECT_SIZE) interleave_count(1) unroll(disable)
-  for (int v = 0; v < width; ++v) states[v] = op_identity();
-  for (int v = width; v < (steps >= 32 ? LEVELS * width : 0); ++v) states[v] = op_identity();
-}
-
-// Lane v folds the element that is v steps from each of the `places`. Its index is the place's
-// plus shifts[v].
-UNPACKED void lanes_absorb(state_t *restrict states, int width, source_t src, const place_t places[TILE],
-                  offset_t step, const index_t shifts[], params_t params) {
-  source_t rows[TILE];
-#pragma unroll
-  for (int u = 0; u < TILE; ++u) rows[u] = seek(src, places[u].src);
+// `width` lanes from `first` on each fold their column of the stage. An element's index is its
+// row's plus its lane's shift.
+UNPACKED void absorb_stage(lanes_t *restrict lanes, int first, int width, const stage_t *stage,
+                  const index_t indices[TILE], const index_t shifts[], params_t params) {
 #pragma clang loop vectorize_width(VECT_SIZE) interleave_count(1) unroll(disable)
   for (int v = 0; v < width; ++v) {
     item_t x[TILE];
     long index[TILE];
 #pragma unroll
     for (int u = 0; u < TILE; ++u) {
-      x[u] = load_item(seek(rows[u], move((offset_t){0}, v, step)));
-      index[u] = places[u].out + shifts[v];
+      x[u] = staged_item(stage, u, v);
+      index[u] = indices[u] + shifts[first + v];
     }
-    states[v] = op_absorb(states[v], x, index, params);
+    set_lane(lanes, first + v, op_absorb(lane_state(lanes, first + v), x, index, params));
+  }
+}
+
+// The same for one row of the stage.
+UNPACKED void fold_stage_row(lanes_t *restrict lanes, int first, int width, const stage_t *stage, int row,
+                    index_t index, const index_t shifts[], params_t params) {
+#pragma clang loop vectorize_width(VECT_SIZE) interleave_count(1) unroll(disable)
+  for (int v = 0; v < width; ++v) {
+    const state_t one = item_state(staged_item(stage, row, v), index + shifts[first + v], params);
+    set_lane(lanes, first + v, op_combine(lane_state(lanes, first + v), one, params));
+  }
+}
+
+// Lane v folds the element that is v steps from each of the `places`.
+UNPACKED void lanes_absorb(lanes_t *restrict lanes, int width, source_t src, const place_t places[TILE],
+                  offset_t step, const index_t shifts[], params_t params) {
+  offset_t starts[TILE];
+  index_t indices[TILE];
+#pragma unroll
+  for (int u = 0; u < TILE; ++u) {
+    starts[u] = places[u].src;
+    indices[u] = places[u].out;
+  }
+#pragma unroll 1
+  for (int first = 0; first < width; first += STAGE_LANES) {
+    const int some = min(width - first, STAGE_LANES);
+    stage_t stage;
+    stage_rows(&stage, seek(src, move((offset_t){0}, first, step)), starts, step, some);
+    absorb_stage(lanes, first, some, &stage, indices, shifts, params);
   }
 }
 
 // The same for one place.
-UNPACKED void lanes_fold(state_t *restrict states, int width, source_t src, place_t place, offset_t step,
+UNPACKED void lanes_fold(lanes_t *restrict lanes, int width, source_t src, place_t place, offset_t step,
                 const index_t shifts[], params_t params) {
-  src = seek(src, place.src);
-#pragma clang loop vectorize_width(VECT_SIZE) interleave_count(1) unroll(disable)
-  for (int v = 0; v < width; ++v) {
-    const item_t x = load_item(seek(src, move((offset_t){0}, v, step)));
-    states[v] = fold_item(states[v], x, place.out + shifts[v], params);
+#pragma unroll 1
+  for (int first = 0; first < width; first += STAGE_LANES) {
+    const int some = min(width - first, STAGE_LANES);
+    stage_t stage;
+    stage_row(&stage, 0, seek(src, move(place.src, first, step)), step, some);
+    fold_stage_row(lanes, first, some, &stage, 0, place.out, shifts, params);
   }
-}
-
-// Folds the `width` states after the first `width` into those.
-UNPACKED void lanes_halve(state_t *states, int width, params_t params) {
-#pragma clang loop vectorize(enable) unroll(disable)
-  for (int v = 0; v < width; ++v) states[v] = op_combine(states[v], states[width + v], params);
 }
 
 #line 1 "dense/columns_cpu.cl"
 // Columns on a CPU: the fastest axis is kept. The states of a strip of columns stay in cache while
 // FULL_UNROLL rows at a time stream past them. Narrow rows are read stacked_rows at a time as one.
 
-// Folds this split's rows of the `width` columns at `start` into states[0 .. width).
-UNPACKED void fold_strip(source_t src, const launch_t *launch, offset_t start, int width,
-                const index_t shifts[], state_t *states) {
+// Folds this split's rows of the `width` columns at `start`, and returns their level of the cascade.
+UNPACKED lanes_t *fold_strip(source_t src, const launch_t *launch, offset_t start, int width,
+                    const index_t shifts[], lanes_t levels[]) {
   const offset_t step = vector_step(launch->kept[0].src_stride);
   const index_t end = split_start(launch, get_group_id(1) + 1);
   index_t at = split_start(launch, get_group_id(1));
   uint steps = 0;
-  lanes_start(states, width, (end - at) / FULL_UNROLL);
+  lanes_start(levels, width, (end - at) / FULL_UNROLL);
   for (; at <= end - FULL_UNROLL; at += FULL_UNROLL) {
     place_t places[FULL_UNROLL];
 #pragma unroll
     for (int u = 0; u < FULL_UNROLL; ++u) places[u] = locate_reduced(launch, start, at + u);
     for (index_t next = at + FULL_UNROLL; next < min(at + 2 * FULL_UNROLL, end); ++next)
       read_ahead(seek(src, locate_reduced(launch, start, next).src), width, 0);
-    lanes_absorb(states, width, src, places, step, shifts, launch->params);
-    cascade_carry(states, width, ++steps, launch->params);
+    lanes_absorb(levels, width, src, places, step, shifts, launch->params);
+    lanes_carry(levels, width, ++steps, launch->params);
   }
+  // The last split also takes the rows after the last whole stack.
 #pragma unroll TAIL_UNROLL
-  for (; at < end; ++at)
-    lanes_fold(states, width, src, locate_reduced(launch, start, at), step, shifts, launch->params);
-  if (get_group_id(1) == 0) {  // the rows after the last whole stack
-    const place_t row = locate_reduced(launch, start, launch->positions);
-    lanes_fold(states, launch->edge, src, row, step, shifts, launch->params);
+  for (; at < end + (get_group_id(1) + 1 == get_num_groups(1)); ++at) {
+    lanes_fold(levels, at < end ? width : launch->edge, src, locate_reduced(launch, start, at), step,
+               shifts, launch->params);
   }
-  cascade_finish(states, width, steps, launch->params);
+  return lanes_finish(levels, width, steps, launch->params);
 }
 
 UNPACKED void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t block, index_t first,
                 index_t count, local scratch_t *scratch) {
   const index_t extent = launch->kept[0].extent, stack = launch->stacked_rows;
-  index_t shifts[STRIP];
-  for (int c = 0; c < min(extent * stack, (index_t)STRIP); ++c)
+  index_t shifts[LANES];
+  for (int c = 0; c < min(extent * stack, (index_t)LANES); ++c)
     shifts[c] = stack == 1 ? 0 : c / extent * index_step(launch);
   for (index_t output = first, end = first + count; output < end;) {
-    const int columns = min(min(end - output, extent - output % extent), (index_t)STRIP);
+    const int columns = min(min(end - output, extent - output % extent), (index_t)LANES);
     const place_t place = locate_output(launch, output);
-    state_t states[LEVELS * STRIP];
-    fold_strip(src, launch, place.src, columns * stack, shifts, states);
+    lanes_t levels[LEVELS];
+    lanes_t *lanes = fold_strip(src, launch, place.src, columns * stack, shifts, levels);
     for (int width = columns * stack / 2; width >= columns; width /= 2)
-      lanes_halve(states, width, launch->params);
-    for (int c = 0; c < columns; ++c) deposit(sink, launch, output + c, states[c]);
+      lanes_halve(lanes, width, launch->params);
+    for (int c = 0; c < columns; ++c) deposit(sink, launch, output + c, lane_state(lanes, c));
     output += columns;
   }
 }

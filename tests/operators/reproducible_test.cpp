@@ -110,6 +110,47 @@ TEST_CASE("a dot has its products unrounded") {
   CHECK((dots[0] == -0x1p-46L && dots[1] == 0 && dots[2] == -inf && std::isnan(dots[3])));
 }
 
+/// Whole rows are folded a tile at a time, and rows with keys an element at a time.
+void check_tiles_of_products(Type type, int widest) {
+  constexpr std::int64_t length = 512;
+  constexpr std::int64_t rows = 400;
+  std::mt19937 random(9);
+  const auto within = [&](int most) { return std::uniform_int_distribution(-most, most)(random); };
+  std::array<Values, 2> factors;
+  Integers keys;
+  for (std::int64_t row = 0; row < rows; ++row) {
+    const std::array scales{within(widest), within(widest)};
+    for (std::int64_t i = 0; i < length; ++i) {
+      keys.push_back(row);
+      for (std::size_t f = 0; f < 2; ++f) {
+        const Real fraction = std::uniform_real_distribution<Real>(-1, 1)(random);
+        factors.at(f).push_back(std::ldexp(fraction, scales.at(f) + within(row % 2 == 0 ? 1 : 30)));
+      }
+    }
+    // The large products cancel, so that the result shows the low digits.
+    for (auto i = factors[0].size() - length / 2; i + 1 < factors[0].size(); ++i) {
+      factors[0][i] = -factors[0][i - length / 2];
+      factors[1][i] = factors[1][i - length / 2];
+    }
+    *(factors[0].end() - 1) *= 0x1p-50L;
+    *(factors[0].end() - 1 - length / 2) = 0;
+  }
+  const std::vector<Bytes> inputs{encode(factors[0], type), encode(factors[1], type)};
+  ReductionDesc desc =
+      with_inputs({.alg = Alg::dot, .src = {type, {rows * length}}, .order = Order::reproducible});
+  if (skipped({native()}, desc)) return;
+  const RaggedCase by_keys = with_keys(desc, keys, rows);
+  desc.src.shape = desc.more_inputs[0].shape = {rows, length};
+  desc.axes = {1};
+  CHECK(checking::run_guarded(native(), native().create(desc), inputs) ==
+        checking::run_guarded(native(), native().create(by_keys.desc), by_keys.inputs(inputs)));
+}
+
+TEST_CASE("a tile of products has the digits of its terms, at every scale") {
+  check_tiles_of_products(Type::f32, 140);
+  check_tiles_of_products(Type::f64, 1060);
+}
+
 TEST_CASE("it matches the reference over any axes, and exact operators accept it") {
   ReductionDesc desc{.alg = Alg::norm_lp_max,
                      .src = {Type::f32, {90, 5, 40}},

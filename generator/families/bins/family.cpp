@@ -4,6 +4,8 @@
 
 #include "families/ragged.hpp"
 #include "operators/operators.hpp"
+#include "plan/key_names.hpp"
+#include "tensors/types.hpp"
 
 namespace clfold::bins {
 namespace {
@@ -108,11 +110,8 @@ Plan plan(const Nest& nest, const KernelConfig& what, const Request& request) {
   return {{main, last}, workspace_part(nest, volume(nest.kept), 8 * bin_cells(main.config))};
 }
 
-bool takes(const Nest& nest, const KernelConfig& what, const Request& request) {
-  // A CPU's bins would take a pass over the source for each column.
-  const bool wide_on_cpu = request.target.cpu && columns_of(nest) > 2 && !request.pins.schedule &&
-                           !request.pins.global_acc;
-  return uses_atomic_bins(what, request) && !wide_on_cpu;
+bool takes(const Nest& /*nest*/, const KernelConfig& what, const Request& request) {
+  return uses_atomic_bins(what, request);
 }
 
 void list_keys(const Bounds& bounds, const KernelConfig& what, const Request& request,
@@ -148,11 +147,15 @@ std::vector<Argument> arguments(const Plan& plan, const Phase& phase) {
 std::string write(KernelWriter& writer) {
   const KernelConfig& config = writer.config;
   start_ragged(writer, list_constants(config).define("PRIVATE_CELLS", private_cells(config)));
-  writer.add_with_cells(
-      {"bins/private_cell.cl",
-       has_two_cells(config) ? "bins/two_cells_a_field.cl" : "bins/one_cell_a_field.cl",
-       "bins/bin.cl"},
-      {"bin_t", "BIN_CELLS", "add_to_bin", "add_to_private_bin", "bin_of"});
+  Files files =
+      back_end_files(writer.target, {fmt::format("private_{}_{}", to_string(config.secondary_alg),
+                                                 is_float(field_type(config)) ? "f64" : "u64")});
+  files.insert(files.end(),
+               {"bins/private_cell.cl",
+                has_two_cells(config) ? "bins/two_cells_a_field.cl" : "bins/one_cell_a_field.cl",
+                "bins/bin.cl"});
+  writer.add_with_cells(files,
+                        {"bin_t", "BIN_CELLS", "add_to_bin", "add_to_private_bin", "bin_of"});
   writer.add(config.schedule == Schedule::private_bins ? "bins/private.cl" : "bins/shared.cl");
   writer.add(config.schedule == Schedule::bin_results ? "bins/bin_results.cl" : "bins/bins.cl");
   return finish_ragged(writer);

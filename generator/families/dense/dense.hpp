@@ -36,8 +36,9 @@ struct DenseSchedule {
   std::string_view (*suits)(const Phase&, const Request&);
   /// Whether it can suit a nest within the bounds.
   bool (*can_suit)(const Bounds&);
-  /// Chooses a Reading, and sets local_acc, block_outputs and stacked_rows, around the pins.
-  /// Returns the steps that one work-item would take on an output if no other group helped.
+  /// Chooses a Reading, and sets local_acc, block_outputs and stacked_rows, around the pins. It may
+  /// set the fewest splits that it wants. Returns the steps that one work-item would take on an
+  /// output if no other group helped.
   std::int64_t (*lay_out)(Phase&, const Request&);
   Walk (*walk)(const Phase&) = walk_stacks;
   void (*add_helpers)(KernelWriter&) = nullptr;  ///< adds files that its template builds on

@@ -52,7 +52,7 @@ void choose_splits(Phase& phase, const Request& request, std::int64_t steps) {
   const std::int64_t for_limit = fit_loop_limit(phase, request.target, volume(phase.nest.reduced));
   if (pin == GlobalAcc::none || !schedule_of(config).splits) return;
 
-  const std::int64_t for_speed = splits_for_speed(phase, request, steps);
+  const std::int64_t for_speed = std::max(splits_for_speed(phase, request, steps), phase.splits);
   const std::int64_t room = most_workspace_bytes / volume(phase.nest.kept) /
                             (std::max<std::int64_t>(state_bytes(config), 8) + 4);
   if (pin && room < 2) {

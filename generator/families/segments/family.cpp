@@ -102,9 +102,7 @@ void list_like(const KernelConfig& main, std::size_t /*kept_rank*/, const Reques
 
 void list_keys(const Bounds& bounds, const KernelConfig& what, const Request& request,
                KeyList& keys) {
-  const bool can_be_wide_on_cpu = request.target.cpu && bounds.kept_rank > 1;
-  if (what.grouping == Grouping::axes || (uses_atomic_bins(what, request) && !can_be_wide_on_cpu))
-    return;
+  if (what.grouping == Grouping::axes || uses_atomic_bins(what, request)) return;
   for (const SegmentSchedule* schedule : segment_table) {
     const ScheduleRow& row = schedule->row;
     if (request.pins.schedule.value_or(row.id) != row.id) continue;

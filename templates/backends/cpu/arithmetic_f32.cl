@@ -1,9 +1,10 @@
-// With no branch or call, so that it becomes vector code. Subnormal results are flushed.
+// Quicker than exp, and accurate only beside a term of 1. Subnormal results are flushed. The
+// polynomial is a minimax fit to 2^f, and is within 1e-7 of it.
 acc_t acc_exp(acc_t x) {
-  const float rounder = 0x1.8p23f, shifted = x * M_LOG2E_F + rounder, twos = shifted - rounder;
-  const float r = (x - twos * 0x1.62e4p-1f) - twos * 0x1.7f7d1cp-20f;
-  const float high = 1.0f / 24 + r * (1.0f / 120 + r * (1.0f / 720));
-  const float series = 1 + r * (1 + r * (0.5f + r * (1.0f / 6 + r * high)));
-  const float power = as_float((as_uint(shifted) + 127) << 23);
-  return x < -87 ? 0 : (x > 88 ? INFINITY : series * power);
+  x = x < -88 ? -88 : x;
+  x = x > 89 ? 89 : x;
+  const float rounder = 0x1.8p23f + 127, shifted = x * M_LOG2E_F + rounder;
+  const float f = x * M_LOG2E_F - (shifted - rounder);
+  const float high = 0.0555073375f + f * (0.00967151297f + f * 0.00132647274f);
+  return (1 + f * (0.693146978f + f * (0.240222421f + f * high))) * as_float(as_uint(shifted) << 23);
 }

@@ -5,7 +5,7 @@
 // code.
 #pragma clang diagnostic ignored "-Wignored-attributes"
 #pragma clang diagnostic ignored "-Wpass-failed"
-#define UNPACKED __attribute__((regcall))
+#define UNPACKED static __attribute__((regcall))
 
 // OpenCL's own prefetch does nothing on PoCL. A driver that goes through SPIR-V crashes on clang's,
 // so only a compiler that writes a CPU's own code gets that.

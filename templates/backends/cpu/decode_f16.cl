@@ -6,3 +6,7 @@ value_t decode(ushort bits) {
   const float subnormal = as_float(magnitude + bias + (1 << 23)) - 0x1p-14f;
   return as_float(as_uint(magnitude < 1 << 23 ? subnormal : normal) | (uint)(bits & 0x8000) << 16);
 }
+
+void decode_eight(const ushort *bits, value_t *values) {
+  vstore8(vload_half8(0, (const half *)bits), 0, values);
+}

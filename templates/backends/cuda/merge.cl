@@ -1,4 +1,2 @@
-// Here a local pointer is a generic address, which the instruction for shared memory does not take.
-ulong swap_private(local ulong *cell, ulong expected, ulong x) {
-  return atom_cmpxchg(cell, expected, x);
-}
+// Here a local pointer is a generic address, which the instructions for shared memory do not take.
+ulong shared_address(local ulong *cell) { return __cvta_generic_to_shared(cell); }

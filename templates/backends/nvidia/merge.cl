@@ -33,12 +33,13 @@ double fetch_and_add(global ulong *cell, double x) {
   return x;
 }
 
+ulong shared_address(local ulong *cell) { return (ulong)cell; }
 ulong guess_private(volatile local ulong *cell) { return *cell; }
 
 ulong swap_private(local ulong *cell, ulong expected, ulong x) {
   __asm__ volatile("atom.shared.cas.b64 %0, [%1], %2, %0;"
                    : "+l"(x)
-                   : "l"((ulong)cell), "l"(expected)
+                   : "l"(shared_address(cell)), "l"(expected)
                    : "memory");
   return x;
 }

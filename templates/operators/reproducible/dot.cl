@@ -11,7 +11,11 @@ binned_t NAME_map(value0_t x, value1_t y, long index) {
 
 binned_t NAME_absorb(binned_t s, const value0_t x[TILE], const value1_t y[TILE],
                      const long index[TILE]) {
-#pragma unroll 1
-  for (int i = 0; i < TILE; ++i) s = binned_add_term(s, product_of(x[i], y[i]));
-  return s;
+  acc_t first[TILE], second[TILE];
+#pragma unroll
+  for (int i = 0; i < TILE; ++i) {
+    first[i] = x[i];
+    second[i] = y[i];
+  }
+  return binned_add_products(s, first, second);
 }

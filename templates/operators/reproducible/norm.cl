@@ -14,10 +14,7 @@ binned_t NAME_absorb(binned_t s, const value_t x[TILE], const long index[TILE],
   acc_t sizes[TILE];
 #pragma unroll
   for (int i = 0; i < TILE; ++i) sizes[i] = fabs((acc_t)x[i]);
-  if (!SQUARES) return binned_add_tile(s, sizes);
-#pragma unroll 1
-  for (int i = 0; i < TILE; ++i) s = binned_add_term(s, product_of(sizes[i], sizes[i]));
-  return s;
+  return SQUARES ? binned_add_products(s, sizes, sizes) : binned_add_tile(s, sizes);
 }
 
 result_t NAME_result(binned_t s, norm_params params, bool adds_eps, bool root) {

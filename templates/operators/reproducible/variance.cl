@@ -10,13 +10,9 @@ typedef struct {
 
 NAME_state NAME_identity(void) { return (NAME_state){binned_zero(), binned_zero()}; }
 
-NAME_state NAME_with(NAME_state s, acc_t x) {
-  return (NAME_state){binned_add_term(s.sum, term_of(x)),
-                      binned_add_term(s.squares, product_of(x, x))};
-}
-
 NAME_state NAME_map(value_t x, long index, moments_params params) {
-  return NAME_with(NAME_identity(), x);
+  return (NAME_state){binned_add_term(binned_zero(), term_of(x)),
+                      binned_add_term(binned_zero(), product_of(x, x))};
 }
 
 NAME_state NAME_combine(NAME_state a, NAME_state b, moments_params params) {
@@ -25,9 +21,10 @@ NAME_state NAME_combine(NAME_state a, NAME_state b, moments_params params) {
 
 NAME_state NAME_absorb(NAME_state s, const value_t x[TILE], const long index[TILE],
                        moments_params params) {
-#pragma unroll 1
-  for (int i = 0; i < TILE; ++i) s = NAME_with(s, x[i]);
-  return s;
+  acc_t terms[TILE];
+#pragma unroll
+  for (int i = 0; i < TILE; ++i) terms[i] = x[i];
+  return (NAME_state){binned_add_tile(s.sum, terms), binned_add_products(s.squares, terms, terms)};
 }
 
 // count * squares - sum^2.

@@ -7,7 +7,7 @@ typedef struct {
   acc_t top, peak, sum;
 } NAME_state;
 
-acc_t NAME_finite(acc_t x) { return fmin(fmax(x, -ACC_HIGHEST), ACC_HIGHEST); }
+acc_t NAME_finite(acc_t x) { return acc_lower(ACC_HIGHEST, acc_raise(-ACC_HIGHEST, x)); }
 
 NAME_state NAME_identity(void) { return (NAME_state){-INFINITY, -ACC_HIGHEST, 0}; }
 NAME_state NAME_map(value_t x, long index) { return (NAME_state){x, -ACC_HIGHEST, 0}; }
@@ -15,7 +15,7 @@ NAME_state NAME_map(value_t x, long index) { return (NAME_state){x, -ACC_HIGHEST
 // The lower of the two tops joins the sum. acc_min passes a NaN on to it.
 NAME_state NAME_combine(NAME_state a, NAME_state b) {
   const acc_t other = acc_min(a.top, b.top);
-  const acc_t peak = fmin(fmax(other, fmax(a.peak, b.peak)), ACC_HIGHEST);
+  const acc_t peak = acc_lower(ACC_HIGHEST, acc_raise(acc_raise(a.peak, b.peak), other));
   const acc_t sum = a.sum * acc_exp(a.peak - peak) + b.sum * acc_exp(b.peak - peak);
   return (NAME_state){fmax(a.top, b.top), peak, sum + acc_exp(other - peak)};
 }
@@ -26,11 +26,11 @@ NAME_state NAME_absorb(NAME_state s, const value_t x[TILE], const long index[TIL
 #pragma unroll
   for (int i = 0; i < TILE; ++i) {
     others[i] = acc_min(top, x[i]);
-    top = fmax(top, (acc_t)x[i]);
-    peak = fmax(peak, others[i]);
+    top = acc_raise(top, x[i]);
+    peak = acc_raise(peak, others[i]);
   }
   // A 16-bit result cannot show the error of a far term, so the top will do, and saves a comparison.
-  peak = fmin(sizeof(dst_t) == 2 ? fmax(top, s.peak) : peak, ACC_HIGHEST);
+  peak = acc_lower(ACC_HIGHEST, sizeof(dst_t) == 2 ? acc_raise(s.peak, top) : peak);
 #pragma unroll
   for (int i = 0; i < TILE; ++i) sum += acc_exp(others[i] - peak);
   return (NAME_state){top, peak, s.sum * acc_exp(s.peak - peak) + sum};

@@ -11,7 +11,7 @@ typedef struct {
 // A number whose scale is the larger of the scales of a and b. In f64 a GPU compares exponents much
 // faster than whole values.
 acc_t NAME_larger(acc_t a, acc_t b) {
-  if (sizeof(acc_t) == 4) return fmax(a, fabs(b));
+  if (sizeof(acc_t) == 4) return acc_raise(a, fabs(b));
   return as_acc(max(as_acc_bits(a), as_acc_bits(b) & as_acc_bits((acc_t)INFINITY)));
 }
 
