@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "handles.hpp"
 #include "transformed.hpp"
 
 namespace clfold::checking {
@@ -31,6 +32,16 @@ Rotation::Rotation(const Engine& engine, std::vector<Bytes> inputs)
 std::vector<Trial> Rotation::trials(const Engine& engine, const Reduction& reduction) const {
   return transformed(copies,
                      [&](const DeviceInputs& copy) { return Trial(engine, reduction, copy); });
+}
+
+PinnedCopy::PinnedCopy(Engine engine, std::size_t bytes)
+    : engine_(std::move(engine)),
+      host_(device_of(engine_).allocate_pinned(queue_of(engine_), bytes)),
+      buffer_(upload(engine_, {host(), bytes})) {}
+
+void PinnedCopy::enqueue() const {
+  device_of(engine_).write(queue_of(engine_), static_cast<Buffer>(buffer_.owner.get()), 0,
+                           {host(), buffer_.bytes});
 }
 
 std::vector<double> time_in_turns(const Engine& engine, const std::vector<TimedCall>& contenders,

@@ -19,6 +19,20 @@ struct CLFOLD_API Rotation {
   std::vector<DeviceInputs> copies;
 };
 
+/// Pinned host memory, and a buffer of its size on the device.
+class CLFOLD_API PinnedCopy {
+ public:
+  PinnedCopy(Engine engine, std::size_t bytes);
+
+  [[nodiscard]] std::byte* host() const { return host_.get(); }
+  void enqueue() const;
+
+ private:
+  Engine engine_;
+  std::shared_ptr<std::byte> host_;
+  DeviceBuffer buffer_;
+};
+
 /// Enqueues one call, on the copy that has this number's turn.
 using TimedCall = std::function<void(std::size_t)>;
 

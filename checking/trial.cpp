@@ -89,7 +89,7 @@ void require_room(const Engine& engine, const ReductionDesc& desc) {
 DeviceBuffer upload(const Engine& engine, std::span<const std::byte> bytes) {
   if (bytes.empty()) return {};
   DeviceBuffer buffer = allocate(engine, bytes.size());
-  device_of(engine).write(queue_of(engine), handle_of(buffer), bytes);
+  device_of(engine).write(queue_of(engine), handle_of(buffer), 0, bytes);
   device_of(engine).finish(queue_of(engine));
   return buffer;
 }

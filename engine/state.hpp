@@ -37,6 +37,9 @@ struct EngineState {
   TunedPins tuned;
   KernelStore kernels;
   runtime::WorkspacePool workspaces;
+  /// Pinned memory is slow to allocate, so an Uploader leaves its own here for the next.
+  std::array<std::shared_ptr<std::byte>, 2> spare_stages;
+  std::mutex stages_mutex;
 };
 
 struct WorkspaceState {

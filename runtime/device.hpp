@@ -148,11 +148,14 @@ class Device {
   // Memory. A `purpose` is for messages.
   virtual Shared<Buffer> allocate(std::size_t bytes, std::string_view purpose) = 0;
   virtual Shared<Buffer> allocate_zeros(std::size_t bytes, std::string_view purpose) = 0;
+  /// Host memory that the device copies from at full speed.
+  virtual std::shared_ptr<std::byte> allocate_pinned(Queue queue, std::size_t bytes) = 0;
   virtual Shared<Buffer> wrap(std::span<const std::byte> host, Wrapping how,
                               std::string_view purpose) = 0;
   virtual BufferFacts inspect(DeviceMemory memory) = 0;
   /// The host's bytes must stay until the event is complete.
-  virtual Shared<Event> write(Queue queue, Buffer buffer, std::span<const std::byte> host) = 0;
+  virtual Shared<Event> write(Queue queue, Buffer buffer, std::size_t offset,
+                              std::span<const std::byte> host) = 0;
   /// Waits for the bytes.
   virtual void read(Queue queue, Buffer buffer, std::size_t offset, std::span<std::byte> host,
                     const Events& wait_for) = 0;

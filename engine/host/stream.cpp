@@ -5,6 +5,7 @@
 #include "host/host_call.hpp"
 #include "host/host_lists.hpp"
 #include "host/partial.hpp"
+#include "host/uploader.hpp"
 #include "host/view.hpp"
 #include "operators/states.hpp"
 #include "transformed.hpp"
@@ -70,18 +71,17 @@ struct Slot {
 /// Copies chunks on a queue of its own, while the engine's queue folds the chunk before.
 class Pipeline {
  public:
-  Pipeline(detail::PartialState& partial, const std::vector<HostInput>& inputs)
-      : partial_(partial),
-        engine_(*partial.engine),
-        inputs_(inputs),
-        copies_(device_.facts.shares_host_memory ? nullptr : device_.make_queue()) {}
+  Pipeline(detail::PartialState& partial, const std::vector<HostInput>& inputs,
+           std::size_t total_bytes)
+      : partial_(partial), engine_(*partial.engine), inputs_(inputs) {
+    if (!device_.facts.shares_host_memory) copies_.emplace(engine_, total_bytes);
+  }
   Pipeline(const Pipeline&) = delete;
   Pipeline& operator=(const Pipeline&) = delete;
 
-  ~Pipeline() {  // the device may still be reading the caller's memory
-    if (copies_) device_.drain(copies_.get());
+  ~Pipeline() {
     device_.drain(engine_.queue.get());
-  }
+  }  // it may still be reading the caller's memory
 
   /// Waits until the next chunk can be added, and returns the bytes of the chunk that it replaces.
   std::size_t make_room() {
@@ -130,17 +130,15 @@ class Pipeline {
   Shared<Event> copy(std::span<const std::byte> bytes, Shared<Buffer>& buffer) {
     if (!buffer || device_.inspect({buffer.get()}).size < bytes.size())
       buffer = device_.allocate(bytes.size() + 16, "a chunk");
-    Shared<Event> copied = device_.write(copies_.get(), buffer.get(), bytes);
-    device_.flush(copies_.get());
-    return copied;
+    return copies_->upload(bytes, buffer.get());
   }
 
   detail::PartialState& partial_;
   EngineState& engine_;
   runtime::Device& device_ = *engine_.device;
   const std::vector<HostInput>& inputs_;
-  Shared<Queue> copies_;  ///< null if the device reads the host's memory
   std::array<Slot, 2> slots_;
+  std::optional<Uploader> copies_;  ///< none if the device reads the host's memory
   std::size_t turn_ = 0;
 };
 
@@ -200,7 +198,7 @@ void stream_piece(detail::PartialState& partial, const Piece& piece,
   partial.engine->log.info("{} of {} {}: streaming {} bytes in {} chunks", desc.alg.name(),
                            to_string(desc.src.type), all.shape,
                            static_cast<std::size_t>(all.volume()) * size, boxes.count());
-  Pipeline pipeline(partial, inputs);
+  Pipeline pipeline(partial, inputs, static_cast<std::size_t>(all.volume()) * size);
   std::size_t done = 0;
   for (std::int64_t number = 0; number < boxes.count() + 2; ++number) {
     const std::size_t folded = pipeline.make_room();

@@ -117,6 +117,14 @@ class CudaDevice final : public Device {
     return buffer;
   }
 
+  std::shared_ptr<std::byte> allocate_pinned(Queue /*queue*/, std::size_t bytes) override {
+    const BesideCapture beside(context_);
+    void* host = nullptr;
+    check(driver().cuMemHostAlloc(&host, bytes, 0),
+          fmt::format("allocating {} bytes for staging", bytes));
+    return owning<std::byte*>(context_, host, driver().cuMemFreeHost);
+  }
+
   Shared<Buffer> wrap(std::span<const std::byte> host, Wrapping /*how*/,
                       std::string_view purpose) override {
     const BesideCapture beside(context_);
@@ -154,9 +162,10 @@ class CudaDevice final : public Device {
     return found;
   }
 
-  Shared<Event> write(Queue queue, Buffer buffer, std::span<const std::byte> host) override {
+  Shared<Event> write(Queue queue, Buffer buffer, std::size_t offset,
+                      std::span<const std::byte> host) override {
     const InContext in(context_);
-    move_bytes(queue, address_of(buffer), host.data(), host.size());
+    move_bytes(queue, address_of(buffer) + offset, host.data(), host.size());
     return new_event(context_, queue);
   }
 

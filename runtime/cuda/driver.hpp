@@ -29,6 +29,8 @@ struct Driver : Library {
   CLFOLD_FUNCTION(cuLaunchKernel);
   CLFOLD_FUNCTION(cuMemAlloc);
   CLFOLD_FUNCTION(cuMemFree);
+  CLFOLD_FUNCTION(cuMemHostAlloc);
+  CLFOLD_FUNCTION(cuMemFreeHost);
   CLFOLD_FUNCTION(cuMemcpyAsync);
   CLFOLD_FUNCTION(cuMemsetD32Async);
   CLFOLD_FUNCTION(cuPointerGetAttributes);

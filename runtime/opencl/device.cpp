@@ -169,6 +169,19 @@ class OpenClDevice final : public Device {
     return make_buffer(CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, zeros.get(), purpose);
   }
 
+  std::shared_ptr<std::byte> allocate_pinned(Queue queue, std::size_t bytes) override {
+    Shared<Buffer> buffer = make_buffer(CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, "staging");
+    cl_int status = CL_SUCCESS;
+    void* host = clEnqueueMapBuffer(native(queue), native(buffer.get()), CL_TRUE, CL_MAP_WRITE, 0,
+                                    bytes, 0, nullptr, nullptr, &status);
+    check(status, "mapping memory for staging");
+    return {static_cast<std::byte*>(host), [buffer, kept = retain(queue)](std::byte* mapped) {
+              clEnqueueUnmapMemObject(native(kept.get()), native(buffer.get()), mapped, 0, nullptr,
+                                      nullptr);
+              clFinish(native(kept.get()));
+            }};
+  }
+
   Shared<Buffer> wrap(std::span<const std::byte> host, Wrapping how,
                       std::string_view purpose) override {
     // Intel's driver maps the pages for writing unless neither side can write them.
@@ -200,9 +213,10 @@ class OpenClDevice final : public Device {
     return found;
   }
 
-  Shared<Event> write(Queue queue, Buffer buffer, std::span<const std::byte> host) override {
+  Shared<Event> write(Queue queue, Buffer buffer, std::size_t offset,
+                      std::span<const std::byte> host) override {
     return enqueue("copying to the device", {}, true, clEnqueueWriteBuffer, queue, native(buffer),
-                   CL_FALSE, 0, host.size(), host.data());
+                   CL_FALSE, offset, host.size(), host.data());
   }
 
   void read(Queue queue, Buffer buffer, std::size_t offset, std::span<std::byte> host,

@@ -232,7 +232,8 @@ TEST_CASE("streaming gives the whole's results for any layout, and needs no buff
   {
     SpyDriver spy;
     check_streamed(native(), fused, 1000);
-    for (const SpyDriver::Allocation& allocation : spy.allocations) CHECK(allocation.bytes <= 4096);
+    for (const SpyDriver::Allocation& each : spy.allocations)
+      CHECK((each.bytes <= 4096 || each.flags == CL_MEM_ALLOC_HOST_PTR));
   }
   ReductionDesc desc = fused;
   desc.src = {Type::s8, {40, 6, 50}, {-5, 10000, 200}, 195};
@@ -258,6 +259,24 @@ TEST_CASE("a small source streams if its destination fits no buffer" *
   const Engine engine = beside_native({.check_driver = false});
   check_streamed(engine, {.src = {Type::f32, {70, 300, 4}, {4, 0, 1}}, .axes = {2}}, 0);
   for (const SpyDriver::Allocation& each : spy.allocations) CHECK(each.bytes <= 1 << 14);
+}
+
+TEST_CASE("a device with its own memory gets chunks through pinned memory, which the engine keeps" *
+          doctest::skip(through_cuda())) {
+  SpyDriver spy;
+  spy.own_memory = true;
+  const Engine engine = beside_native({.check_driver = false});
+  // A chunk is larger than a stage, and the last one is short.
+  std::vector<int> numbers(21'000'003);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  const std::int64_t count = std::ssize(numbers);
+  for (const std::size_t chunk : {40'000'000U, 3'000'000U}) {
+    std::array<std::int64_t, 1> total{};
+    engine.stream({.src = {Type::s32, {count}}}, {numbers}, {total}, {chunk});
+    CHECK(total[0] == count * (count - 1) / 2);
+  }
+  CHECK(std::ranges::count(spy.allocations, CL_MEM_ALLOC_HOST_PTR, &SpyDriver::Allocation::flags) ==
+        2);
 }
 
 TEST_CASE("the kernels to precompile serve every piece") {

@@ -60,6 +60,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, vo
   if (name == CL_DEVICE_MAX_WORK_GROUP_SIZE && spy->device_group_limit > 0) {
     *static_cast<size_t*>(value) = spy->device_group_limit;
   }
+  if (name == CL_DEVICE_HOST_UNIFIED_MEMORY && spy->own_memory)
+    *static_cast<cl_bool*>(value) = CL_FALSE;
   if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && spy->largest_buffer > 0) {
     *static_cast<cl_ulong*>(value) = spy->largest_buffer;
   }

@@ -24,6 +24,7 @@ struct SpyDriver {
   bool no_platforms = false;
   bool no_64_bit_features = false;  ///< neither f64 nor 64-bit atomics
   bool old_language = false;        ///< OpenCL C 1.1
+  bool own_memory = false;          ///< it does not share the host's
   std::size_t device_group_limit = 0;
   std::size_t kernel_group_limit = 0;
   cl_ulong largest_buffer = 0;
