@@ -72,10 +72,3 @@ def read_cases(path: Path) -> list[Case]:
             Case(problem["name"], problem["alg"], problem.get("src_type", "f32"), shape, axes)
         )
     return cases
-
-
-@dataclass
-class Outcome:
-    microseconds: float
-    results: Array  # flat, in f64
-    ceiling_microseconds: float = 0

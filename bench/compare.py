@@ -12,9 +12,9 @@ from statistics import geometric_mean
 import numpy as np
 
 import contenders
-from cases import Case, Outcome, read_cases
+from cases import Array, Case, read_cases
+from turns import Times, contest
 
-Times = dict[str, float]  # microseconds, by contender
 OWN = ("clfold", "deterministic", "ceiling")
 
 
@@ -39,36 +39,29 @@ def installed_peers(folder: Path, gpu: bool) -> dict[str, contenders.Contender]:
     return peers
 
 
-def agree(case: Case, ours: Outcome, theirs: Outcome) -> bool:
+def agree(case: Case, ours: Array, theirs: Array) -> bool:
     tolerance = {"bf16": 2e-2, "f16": 4e-3, "f32": 1e-3, "f64": 1e-9}.get(case.type_name, 1e-6)
     if case.alg in ("min", "max", "any", "all", "argmin", "argmax"):
         tolerance = 0
-    return bool(
-        np.abs(ours.results - theirs.results).max() <= tolerance * np.abs(ours.results).max()
-    )
+    return bool(np.abs(ours - theirs).max() <= tolerance * np.abs(ours).max())
 
 
 def run_case(
     case: Case, folder: Path, peers: dict[str, contenders.Contender]
 ) -> tuple[Times, list[str]]:
     """The times, and the peers whose results differ. clfold's have passed the host reference."""
-    ours = contenders.native(folder / "own.so")(case)
-    fixed = contenders.native(folder / "own.so", "deterministic")(case)
-    assert ours and fixed
-    times = dict(
-        zip(OWN, (ours.microseconds, fixed.microseconds, ours.ceiling_microseconds), strict=True)
+    own = partial(contenders.native, folder / "own.so")
+    everyone = (
+        dict(zip(OWN, (own(), own("deterministic"), own(alg="ceiling")), strict=True)) | peers
     )
-    differing = []
-    for name, run in peers.items():
-        try:
-            theirs = run(case)
-        except Exception as error:  # one peer's failure leaves the rest of the table standing
-            print(f"{name} failed on {case.name}: {error}", file=sys.stderr)
-            continue
-        if theirs:
-            times[name] = theirs.microseconds
-            differing += [] if agree(case, ours, theirs) else [name]
-    return times, differing
+    times, results = contest({name: partial(run, case) for name, run in everyone.items()})
+    if not times.keys() >= set(OWN):
+        raise SystemExit(f"clfold failed on {case.name}")
+    return times, [
+        name
+        for name in peers
+        if name in times and not agree(case, results["clfold"], results[name])
+    ]
 
 
 def best_peer(times: Times) -> float | None:

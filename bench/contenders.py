@@ -1,9 +1,8 @@
-"""Runs a case in each library. A contender returns None where it has no such reduction."""
+"""Runs a case in each library. A contender returns its results, flat and in f64."""
 
 import ctypes
 import multiprocessing
 import os
-import statistics
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -11,11 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from cases import Case, Outcome
+from cases import Array, Case
+from turns import Round, TakeTurns, queued
 
-Contender = Callable[[Case], Outcome | None]
+Contender = Callable[[Case, TakeTurns], Array]
+NativeRound = ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_void_p, ctypes.c_int)
+NativeTurns = ctypes.CFUNCTYPE(None, NativeRound, ctypes.c_void_p)
 
 os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"  # the others need memory too
+os.environ["OMP_WAIT_POLICY"] = "passive"  # or oneDNN's threads would spin through the next turn
 os.environ["TORCHINDUCTOR_COMPILE_THREADS"] = "1"
 
 
@@ -33,46 +36,44 @@ class PeerCase(ctypes.Structure):
         ("last_is_reduced", ctypes.c_bool),
         ("results", ctypes.c_void_p),
         ("result_count", ctypes.c_int64),
-        ("ceiling_microseconds", ctypes.c_double),
+        ("take_turns", NativeTurns),
+        ("calls_at_once", ctypes.c_int),
         ("offsets", ctypes.c_void_p),
     )
 
 
-def native(library: Path, order: str = "any") -> Contender:
-    run_peer = ctypes.CDLL(str(library)).run_peer
-    run_peer.restype = ctypes.c_double
+def run_native(library: Path, problem: PeerCase, take_turns: TakeTurns) -> None:
+    failures: list[Exception] = []
 
-    def run(case: Case) -> Outcome | None:
+    def native_turns(its_round: Any, state: int) -> None:
+        def run(batches: int) -> None:
+            if not its_round(state, batches):
+                raise RuntimeError(f"a call of {library.stem} failed")
+
+        try:
+            take_turns(Round(run, problem.calls_at_once))
+        except Exception as error:  # which cannot pass through the library
+            failures.append(error)
+
+    problem.take_turns, problem.calls_at_once = NativeTurns(native_turns), 1
+    run_peer = ctypes.CDLL(str(library)).run_peer
+    run_peer.restype = ctypes.c_bool
+    if not run_peer(ctypes.byref(problem)) or failures:
+        raise RuntimeError(*failures or [f"{library.stem} stopped"])
+
+
+def native(library: Path, order: str = "any", alg: str = "") -> Contender:
+    def run(case: Case, take_turns: TakeTurns) -> Array:
         data, extents, results = case.data(), np.array(case.merged()), np.zeros(case.result_count())
         problem = PeerCase(
-            *(text.encode() for text in (case.as_json(order), case.alg, case.type_name)),
+            *(text.encode() for text in (case.as_json(order), alg or case.alg, case.type_name)),
             *(data.ctypes.data, data.nbytes, extents.size, extents.ctypes.data),
             *(len(case.shape) - 1 in case.axes, results.ctypes.data, results.size),
         )
-        microseconds = run_peer(ctypes.byref(problem))
-        if microseconds < 0:
-            raise RuntimeError(f"{library.stem} failed on {case.name}")
-        return (
-            Outcome(microseconds, results, problem.ceiling_microseconds) if microseconds else None
-        )
+        run_native(library, problem, take_turns)
+        return results
 
     return run
-
-
-def time_batches(batch: Callable[[], object], calls: int, wait: Callable[[Any], object]) -> float:
-    """As time_queued in peers/peer.hpp, for a batch of several calls."""
-
-    def one_round(batches: int) -> float:
-        start = time.perf_counter()
-        for _ in range(batches):
-            last = batch()
-        wait(last)
-        return (time.perf_counter() - start) * 1e6 / batches
-
-    first = min(one_round(1), one_round(1))
-    if first > 2e5:
-        return first / calls
-    return statistics.median(one_round(1 + int(1e4 / first)) for _ in range(7)) / calls
 
 
 def calls_a_batch(case: Case) -> int:
@@ -90,7 +91,7 @@ def reduce_in(module: Any, case: Case, x: Any) -> Any:
     return getattr(module, {"variance": "var"}.get(case.alg, case.alg))(x, axis=axis)
 
 
-def numpy_peer(case: Case) -> Outcome | None:
+def numpy_peer(case: Case, take_turns: TakeTurns) -> Array:
     if case.type_name == "bf16":
         return None
     copies = [case.data().copy(), case.data().copy()]
@@ -100,7 +101,8 @@ def numpy_peer(case: Case) -> Outcome | None:
         copies.reverse()
         results[:] = [reduce_in(np, case, copies[0])]
 
-    return Outcome(time_batches(call, 1, lambda _: None), np.ravel(results[0]).astype(float))
+    take_turns(queued(call, id))
+    return np.ravel(results[0]).astype(float)
 
 
 def torch_function(case: Case, compiled: bool) -> tuple[Callable[[Any], Any], Any]:
@@ -137,7 +139,7 @@ def compile_ahead(cases: list[Case]) -> None:
         pool.map(compile_one, cases, chunksize=1)
 
 
-def torch_peer(case: Case, compiled: bool = False) -> Outcome:
+def torch_peer(case: Case, take_turns: TakeTurns, compiled: bool = False) -> Array:
     import torch
 
     reduce, data = torch_function(case, compiled)
@@ -147,11 +149,11 @@ def torch_peer(case: Case, compiled: bool = False) -> Outcome:
     graph = torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph):
         results = [reduce(copies[i % 2]) for i in range(calls_a_batch(case))]
-    microseconds = time_batches(graph.replay, len(results), lambda _: torch.cuda.synchronize())
-    return Outcome(microseconds, results[-1].double().cpu().numpy().ravel())
+    take_turns(queued(graph.replay, lambda _: torch.cuda.synchronize(), len(results)))
+    return results[-1].double().cpu().numpy().ravel()
 
 
-def jax_peer(case: Case) -> Outcome:
+def jax_peer(case: Case, take_turns: TakeTurns) -> Array:
     import jax
 
     jax.config.update("jax_enable_x64", True)
@@ -169,11 +171,11 @@ def jax_peer(case: Case) -> Outcome:
 
     compiled, copies = jax.jit(batch), [jax.device_put(data) for _ in range(2)]
     results = np.asarray(compiled(*copies)[-1])
-    microseconds = time_batches(lambda: compiled(*copies), calls, jax.block_until_ready)
-    return Outcome(microseconds, results.astype(float).ravel())
+    take_turns(queued(lambda: compiled(*copies), jax.block_until_ready, calls))
+    return results.astype(float).ravel()
 
 
-def cupy_peer(case: Case) -> Outcome | None:
+def cupy_peer(case: Case, take_turns: TakeTurns) -> Array:
     import cupy
 
     if case.type_name == "bf16":
@@ -190,7 +192,7 @@ def cupy_peer(case: Case) -> Outcome | None:
         for i in range(calls):
             reduce_in(cupy, case, copies[i % 2])
         graph = stream.end_capture()
-        microseconds = time_batches(graph.launch, calls, lambda _: stream.synchronize())
+        take_turns(queued(graph.launch, lambda _: stream.synchronize(), calls))
     del copies
     cupy.get_default_memory_pool().free_all_blocks(stream)
-    return Outcome(microseconds, results.astype(float).ravel())
+    return results.astype(float).ravel()

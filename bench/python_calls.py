@@ -7,7 +7,6 @@ import statistics
 import subprocess
 import sys
 import sysconfig
-import time
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
@@ -20,6 +19,7 @@ import numpy as np
 
 import clfold
 import contenders
+import turns
 from cases import Case, read_cases
 
 Call = Callable[[], Any]
@@ -27,27 +27,14 @@ Row = dict[str, float]  # microseconds, by contender
 
 
 def interleaved(calls: dict[str, Call], wait: Callable[[], object], seconds: float) -> Row:
-    """The median of seven rounds, in each of which every contender runs for about `seconds`."""
-
-    def one_round(call: Call, count: int) -> float:
-        start = time.perf_counter()
-        for _ in range(count):
-            call()
-        wait()
-        return (time.perf_counter() - start) / count
-
-    counts = {
-        name: 1 + int(seconds / min(one_round(call, 1), one_round(call, 1)))
-        for name, call in calls.items()
-    }
-    rounds = [{name: one_round(calls[name], counts[name]) for name in calls} for _ in range(7)]
-    return {name: 1e6 * statistics.median(each[name] for each in rounds) for name in calls}
+    rounds = {name: turns.queued(call, lambda _: wait()) for name, call in calls.items()}
+    return turns.interleaved(rounds, seconds)
 
 
 def in_turn(function: Callable[[Any], Any], copies: list[Any]) -> Call:
     """Two copies take turns, so that no call finds its source in a cache."""
-    turns = cycle(copies)
-    return lambda: function(next(turns))
+    sources = cycle(copies)
+    return lambda: function(next(sources))
 
 
 def own_function(case: Case) -> Callable[[Any], Any]:
@@ -130,6 +117,73 @@ def cpu_skipping_nan() -> dict[str, Row]:
     return rows
 
 
+def cpu_tasks() -> dict[str, Row]:
+    """Each task beside the way to do it without that feature, or without clfold."""
+    import pandas as pd
+
+    def operator(name: str) -> clfold.Operator:
+        return clfold.Operator(
+            name, (Path(__file__).parents[1] / f"examples/{name}.cl").read_text()
+        )
+
+    def log_softmax(x: Any) -> Any:
+        shifted = x - x.max(1, keepdims=True)
+        return shifted - np.log(np.exp(shifted).sum(1, keepdims=True))
+
+    def cross_entropy() -> Any:
+        peak = logits.max(1)
+        picked = logits[np.arange(len(labels)), labels[:, 0]]
+        return np.log(np.exp(logits - peak[:, None]).sum(1)) + peak - picked
+
+    def entropy() -> Any:
+        logs = log_softmax(logits)
+        return -(np.exp(logs) * logs).sum(1)
+
+    def apart(x: Any, algs: list[str], axis: int) -> Any:
+        return tuple(clfold.reduce(x, alg, axis) for alg in algs)
+
+    random = np.random.default_rng(1)
+    rows = random.random((393216, 32), np.float32)
+    logits = random.standard_normal((1024, 32000), np.float32)
+    labels = random.integers(0, 32000, (1024, 1), np.int32)
+    prices, shops = random.random(5_000_000), random.integers(0, 1000, 5_000_000)
+    table = pd.DataFrame({"price": prices, "shop": shops})
+    places, forces = random.random((2, 8_000_000, 3), np.float32)
+    three, four = ["absmax", "mean", "stddev"], ["min", "max", "mean", "var"]
+    reduce = clfold.reduce
+    tasks: dict[str, tuple[Call, Call]] = {
+        f"{name} fused / apart": (partial(reduce, x, algs, axis), partial(apart, x, algs, axis))
+        for name, x, algs, axis in (
+            ("3 of short rows", rows, three, 1),
+            ("4 of long rows", logits, four, 1),
+            ("4 of columns", logits, four, 0),
+        )
+    }
+    by_shop = partial(reduce, prices, keys=shops, bins=1000)
+    tasks |= {
+        "cross-entropy / NumPy": (
+            partial(reduce, (logits, labels), operator("cross_entropy"), 1, dtype="float32"),
+            cross_entropy,
+        ),
+        "entropy / NumPy": (partial(reduce, logits, operator("entropy"), 1), entropy),
+        "sum by key / bincount": (partial(by_shop, "sum"), partial(np.bincount, shops, prices)),
+        "4 by key / pandas": (
+            partial(by_shop, four, params={"correction": 1}),
+            lambda: table.groupby("shop")["price"].agg(four).to_numpy().T,
+        ),
+    }
+    for ours, theirs in tasks.values():
+        np.testing.assert_allclose(ours(), theirs(), rtol=1e-4)
+    tasks["virial / flat dot"] = (
+        partial(reduce, (places[:, :, None], forces[:, None, :]), "dot", 0),
+        partial(reduce, (places, forces), "dot"),
+    )
+    return {
+        name: interleaved({"clfold": ours, "other": theirs}, int, 0)
+        for name, (ours, theirs) in tasks.items()
+    }
+
+
 def import_time() -> dict[str, Row]:
     def start(module: str) -> Call:
         return partial(subprocess.run, [sys.executable, "-c", f"import {module}"], check=True)
@@ -157,6 +211,7 @@ def main() -> None:
     parts: dict[str, Callable[[], dict[str, Row]]] = {
         "import": import_time,
         "cpu-small": cpu_small_call,
+        "cpu-tasks": cpu_tasks,
         "cpu-nan": cpu_skipping_nan,
         "cpu-workloads": partial(cpu_workloads, workloads),
         "gpu-small": gpu_host_times,

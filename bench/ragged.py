@@ -1,19 +1,20 @@
 """Times segments, gathers and keys of f32 on a GPU, beside CUB and PyTorch, and prints a table."""
 
 import argparse
-import ctypes
 import json
 import subprocess
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from cases import Array, random_values
-from contenders import PeerCase, time_batches
+from contenders import PeerCase, run_native
+from turns import contest, interleaved, queued
 
 ELEMENTS = 1 << 26
 random = np.random.default_rng(1)
@@ -88,13 +89,11 @@ def time_cub(case: Ragged, library: Path) -> float:
     results = np.zeros(offsets.size - 1)
     problem = PeerCase(src=data.ctypes.data, src_bytes=data.nbytes, offsets=offsets.ctypes.data)
     problem.results, problem.result_count = results.ctypes.data, results.size
-    run_peer = ctypes.CDLL(str(library)).run_peer
-    run_peer.restype = ctypes.c_double
-    microseconds = float(run_peer(ctypes.byref(problem)))
+    times, _ = contest({"CUB": partial(run_native, library, problem)})
     expected = np.add.reduceat(data.astype(float), offsets[:-1])
     if not np.allclose(results, expected, rtol=1e-2, atol=1e-4):
         raise RuntimeError(f"CUB is wrong on {case.name}")
-    return microseconds
+    return times["CUB"]
 
 
 def time_torch(case: Ragged) -> float:
@@ -121,7 +120,8 @@ def time_torch(case: Ragged) -> float:
         graph = torch.cuda.CUDAGraph()
         with torch.cuda.graph(graph):
             results = [calls[i % 2]() for i in range(2 if "keys" in case.lists else 8)]
-        return time_batches(graph.replay, len(results), lambda _: torch.cuda.synchronize())
+        replays = queued(graph.replay, lambda _: torch.cuda.synchronize(), len(results))
+        return interleaved({"PyTorch": replays})["PyTorch"]
 
     return min(time_with(torch.int32), time_with(torch.int64))
 

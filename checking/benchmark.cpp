@@ -91,6 +91,14 @@ std::vector<TimedCall> Benchmark::plain_reads(std::size_t bytes) {
   return reads;
 }
 
+TimedCall Benchmark::ceiling(const Reduction& reduction, const Rotation& rotation) {
+  const std::size_t bytes = bytes_moved(reduction, *rotation.data);
+  fill_readable(rotation, bytes);
+  const std::vector<TimedCall> reads = plain_reads(bytes);
+  const std::vector<double> times = time_in_turns(engine_, reads, readable_.size(), {5, 2000});
+  return *(reads.begin() + (std::ranges::min_element(times) - times.begin()));
+}
+
 Measurement Benchmark::time(const Reduction& reduction, const Rotation& rotation,
                             const std::vector<Trial>& trials) {
   const std::size_t bytes = bytes_moved(reduction, *rotation.data);

@@ -27,10 +27,12 @@ class CLFOLD_API Benchmark {
   /// Times random inputs. A quick benchmark's check uses no device, and so can run later.
   std::pair<Measurement, Check> measure(const Problem& problem);
 
-  Measurement time(const Reduction& reduction, const Rotation& rotation,
-                   const std::vector<Trial>& trials);
+  /// The fastest plain read of as many bytes as the reduction moves. It uses this object.
+  TimedCall ceiling(const Reduction& reduction, const Rotation& rotation);
 
  private:
+  Measurement time(const Reduction& reduction, const Rotation& rotation,
+                   const std::vector<Trial>& trials);
   void fill_readable(const Rotation& rotation, std::size_t bytes);
   std::vector<TimedCall> plain_reads(std::size_t bytes);
 

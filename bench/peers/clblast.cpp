@@ -7,7 +7,7 @@
 namespace {
 
 template <class Real>
-double time_blas(PeerCase& problem) {
+void time_blas(PeerCase& problem) {
   using clfold::checking::cl_upload;
   const clfold::Engine engine;
   cl_command_queue queue = engine.queue();
@@ -29,7 +29,8 @@ double time_blas(PeerCase& problem) {
                       elements / width, width, 1, src, 0, width, vector(), 0, 1, 0, dst(), 0, 1,
                       &queue);
   };
-  const double time = time_queued(
+  time_queued(
+      problem,
       [&](int turn) {
         clfold::checking::require(
             static_cast<cl_int>(call(sources.at(static_cast<std::size_t>(turn))())),
@@ -39,15 +40,14 @@ double time_blas(PeerCase& problem) {
   clEnqueueReadBuffer(queue, dst(), CL_TRUE, 0, std::span(results).size_bytes(), results.data(), 0,
                       nullptr, nullptr);
   std::ranges::copy(results, problem.results);
-  return time;
 }
 
 }  // namespace
 
-double time_peer(PeerCase& problem) {
+void time_peer(PeerCase& problem) {
   const bool has_call =
       (problem.is("sum") && problem.rank <= 2) || (problem.is("norm_lp_sum") && problem.rank == 1);
-  if (!has_call) return 0;
+  if (!has_call) return;
   if (problem.has("f32")) return time_blas<float>(problem);
-  return problem.has("f64") ? time_blas<double>(problem) : 0;
+  if (problem.has("f64")) time_blas<double>(problem);
 }

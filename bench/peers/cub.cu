@@ -25,21 +25,21 @@ void require(cudaError_t status) {
 
 /// Times call(temporary, its bytes, src, dst), and makes the results of the states by `finish`.
 template <class T, class State, class Call, class Finish>
-double time_calls(PeerCase& problem, Call call, Finish finish) {
+void time_calls(PeerCase& problem, Call call, Finish finish) {
   const T* host = static_cast<const T*>(problem.src);
   thrust::device_vector<T> first(host, host + problem.src_bytes / sizeof(T)), second = first;
   thrust::device_vector<State> dst(problem.result_count);
   std::size_t bytes = 0;
   require(call(nullptr, bytes, raw(first), raw(dst)));
   thrust::device_vector<char> temporary(bytes + 1);
-  const double time = time_queued(
+  time_queued(
+      problem,
       [&](int turn) {
         require(call(raw(temporary), bytes, raw(turn == 0 ? first : second), raw(dst)));
       },
       [] { require(cudaDeviceSynchronize()); });
   const thrust::host_vector<State> states = dst;
   std::transform(states.begin(), states.end(), problem.results, finish);
-  return time;
 }
 
 struct RowStart {
@@ -53,7 +53,7 @@ auto row_starts(int width) {
 
 /// CUB loads by vectors only from a plain pointer, so `Map` is void wherever it can be.
 template <class T, class State, class Map = void, class Combine, class Finish>
-double time_fold(PeerCase& problem, Combine combine, State identity, Finish finish) {
+void time_fold(PeerCase& problem, Combine combine, State identity, Finish finish) {
   const int width = problem.extents[problem.rank - 1];
   const auto call = [&](void* temporary, std::size_t& bytes, T* src, State* dst) {
     const auto states = [&] {
@@ -73,7 +73,7 @@ double time_fold(PeerCase& problem, Combine combine, State identity, Finish fini
 }
 
 template <class T>
-double time_argmax(PeerCase& problem) {
+void time_argmax(PeerCase& problem) {
   using Pair = cub::KeyValuePair<int, T>;
   const int width = problem.extents[problem.rank - 1];
   const auto call = [&](void* temporary, std::size_t& bytes, T* src, Pair* dst) {
@@ -108,7 +108,7 @@ struct Exponential {
 };
 
 template <class T, class Sum>
-double time_type(PeerCase& problem) {
+void time_type(PeerCase& problem) {
   const double count = problem.extents[problem.rank - 1];
   const auto same = [](auto x) { return static_cast<double>(x); };
   using Limits = cuda::std::numeric_limits<T>;
@@ -132,17 +132,16 @@ double time_type(PeerCase& problem) {
       });
     }
   }
-  return 0;
 }
 
 }  // namespace
 
-double time_peer(PeerCase& problem) {
-  if (problem.rank > 2 || !problem.last_is_reduced) return 0;
+void time_peer(PeerCase& problem) {
+  if (problem.rank > 2 || !problem.last_is_reduced) return;
   if (problem.has("f32")) return time_type<float, float>(problem);
   if (problem.has("f64")) return time_type<double, double>(problem);
   if (problem.has("f16")) return time_type<__half, float>(problem);
   if (problem.has("bf16")) return time_type<__nv_bfloat16, float>(problem);
   if (problem.has("s8")) return time_type<signed char, long>(problem);
-  return problem.has("u8") || problem.has("bool") ? time_type<unsigned char, long>(problem) : 0;
+  if (problem.has("u8") || problem.has("bool")) time_type<unsigned char, long>(problem);
 }

@@ -3,11 +3,10 @@
 #include <thrust/device_vector.h>
 #include <thrust/tabulate.h>
 
+#include <algorithm>
+#include <array>
+#include <chrono>
 #include <cub/device/device_reduce.cuh>
-
-#include "peer.hpp"
-
-double time_peer(PeerCase&) { return 0; }
 
 int main() {
   constexpr int count = 1 << 28;
@@ -27,8 +26,16 @@ int main() {
                                  cuda::execution::require(determinism)) != cudaSuccess)
         throw std::runtime_error("CUB failed");
     };
-    const double time = time_queued(call, [] { cudaDeviceSynchronize(); });
-    std::printf("CUB %d, %s: %.1f us, for a sum of %.9g\n", CUB_VERSION, name, time,
+    std::array<double, 7> times{};
+    for (double& time : times) {
+      const auto start = std::chrono::steady_clock::now();
+      for (int i = 0; i < 32; ++i) call(i % 2);
+      cudaDeviceSynchronize();
+      time = (std::chrono::steady_clock::now() - start) /
+             std::chrono::duration<double, std::micro>(32);
+    }
+    std::sort(times.begin(), times.end());
+    std::printf("CUB %d, %s: %.1f us, for a sum of %.9g\n", CUB_VERSION, name, times[3],
                 float{total[0]});
   };
   report("run to run", cuda::execution::determinism::run_to_run);

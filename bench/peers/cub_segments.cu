@@ -6,7 +6,7 @@
 
 #include "peer.hpp"
 
-double time_peer(PeerCase& problem) {
+void time_peer(PeerCase& problem) {
   const auto require = [](cudaError_t status) {
     if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
   };
@@ -26,9 +26,9 @@ double time_peer(PeerCase& problem) {
   };
   call(nullptr, 0);
   thrust::device_vector<char> temporary(bytes + 1);
-  const double time = time_queued([&](int turn) { call(temporary.data().get(), turn); },
-                                  [&] { require(cudaDeviceSynchronize()); });
+  time_queued(
+      problem, [&](int turn) { call(temporary.data().get(), turn); },
+      [&] { require(cudaDeviceSynchronize()); });
   const thrust::host_vector<float> sums = dst;
   std::copy(sums.begin(), sums.end(), problem.results);
-  return time;
 }

@@ -5,7 +5,7 @@
 
 #include "peer.hpp"
 
-double time_peer(PeerCase& problem) {
+void time_peer(PeerCase& problem) {
   using dnnl::algorithm;
   using dnnl::memory;
   const std::map<std::string_view, algorithm> algs{
@@ -16,7 +16,7 @@ double time_peer(PeerCase& problem) {
       {"f32", memory::data_type::f32},   {"f16", memory::data_type::f16},
       {"bf16", memory::data_type::bf16}, {"s8", memory::data_type::s8},
       {"u8", memory::data_type::u8},     {"bool", memory::data_type::u8}};
-  if (!algs.contains(problem.alg) || !types.contains(problem.type) || problem.rank > 6) return 0;
+  if (!algs.contains(problem.alg) || !types.contains(problem.type) || problem.rank > 6) return;
 
   const memory::dims shape(problem.extents, problem.extents + problem.rank);
   memory::dims kept = shape;
@@ -35,7 +35,7 @@ double time_peer(PeerCase& problem) {
   const dnnl::reduction::primitive_desc chosen(engine, algs.at(problem.alg), src_desc, dst_desc, 2,
                                                0, {}, true);
 #endif
-  if (chosen.get(true) == nullptr) return 0;
+  if (chosen.get(true) == nullptr) return;
 
   const dnnl::reduction reduction(chosen);
   dnnl::stream stream(engine);
@@ -43,7 +43,8 @@ double time_peer(PeerCase& problem) {
   for (const memory& src : sources)
     std::memcpy(src.get_data_handle(), problem.src, src_desc.get_size());
   const memory dst(dst_desc, engine);
-  const double time = time_queued(
+  time_queued(
+      problem,
       [&](int turn) {
         reduction.execute(stream, {{DNNL_ARG_SRC, sources.at(static_cast<std::size_t>(turn))},
                                    {DNNL_ARG_DST, dst}});
@@ -51,5 +52,4 @@ double time_peer(PeerCase& problem) {
       [&] { stream.wait(); });
   std::copy_n(static_cast<const float*>(dst.get_data_handle()), problem.result_count,
               problem.results);
-  return time;
 }

@@ -8,29 +8,28 @@
 
 namespace {
 
-/// Microseconds a call, in a graph of as many calls as the peers' graphs have.
-double time_replayed(const clfold::Engine& engine,
-                     const std::vector<clfold::checking::Trial>& trials, std::int64_t bytes) {
-  const std::size_t calls = bytes > 1 << 26 ? 8 : 64;
+/// Times a graph of as many calls as the peers' graphs have.
+void time_replayed(PeerCase& problem, const clfold::Engine& engine,
+                   const std::vector<clfold::checking::Trial>& trials) {
+  problem.calls_at_once = problem.src_bytes > 1 << 26 ? 8 : 64;
   cudaStream_t stream = engine.own_stream().cuda();
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t ready = nullptr;
   cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
-  for (std::size_t i = 0; i < calls; ++i) trials[i % trials.size()].enqueue();
+  for (int i = 0; i < problem.calls_at_once; ++i) trials[i % 2 == 0 ? 0 : 1].enqueue();
   if (cudaStreamEndCapture(stream, &graph) != cudaSuccess ||
       cudaGraphInstantiate(&ready, graph, 0) != cudaSuccess)
     throw std::runtime_error("the calls could not be captured");
-  const double microseconds =
-      time_queued([&](int) { cudaGraphLaunch(ready, stream); }, [&] { engine.wait(stream); });
+  time_queued(
+      problem, [&](int) { cudaGraphLaunch(ready, stream); }, [&] { engine.wait(stream); });
   cudaGraphExecDestroy(ready);
   cudaGraphDestroy(graph);
-  return microseconds / static_cast<double>(calls);
 }
 
 }  // namespace
 #endif
 
-double time_peer(PeerCase& problem) {
+void time_peer(PeerCase& problem) {
   using namespace clfold;
   static const Engine& engine =
       *new Engine({.tuning = Tuning()});  // the driver may be gone by the time this is unloaded
@@ -42,8 +41,16 @@ double time_peer(PeerCase& problem) {
   checking::Rotation rotation(engine, std::move(inputs));
   rotation.copies.resize(2);  // as for the peers
   const std::vector<checking::Trial> trials = rotation.trials(engine, reduction);
-  const checking::Measurement measured =
-      checking::Benchmark(engine, false).time(reduction, rotation, trials);
+  const auto take_turns = [&](const checking::TimedCall& call) {
+    time_queued(problem, call, [] { engine.wait(engine.own_stream()); });
+  };
+  if (problem.is("ceiling"))
+    return take_turns(checking::Benchmark(engine, false).ceiling(reduction, rotation));
+#ifdef CLFOLD_HAS_CUDA
+  if (engine.target().dialect == Dialect::cuda) time_replayed(problem, engine, trials);
+#endif
+  if (engine.target().dialect != Dialect::cuda)
+    take_turns([&](std::size_t turn) { trials[turn].enqueue(); });
 
   checking::SpotCheck spots(parsed.desc, 64);
   spots.expect(*rotation.data, {});
@@ -53,12 +60,6 @@ double time_peer(PeerCase& problem) {
   const Type type = reduction.dst().type;
   for (std::size_t i = 0; i < dst.size() / size_of(type); ++i)
     problem.results[i] = static_cast<double>(checking::load(type, &dst[i * size_of(type)]));
-  problem.ceiling_microseconds = measured.ceiling_microseconds;
-#ifdef CLFOLD_HAS_CUDA
-  if (engine.target().dialect == Dialect::cuda)
-    return time_replayed(engine, trials, problem.src_bytes);
-#endif
-  return measured.microseconds;
 }
 
 /// For the report.

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <cstdint>
 #include <cstdio>
 #include <stdexcept>
@@ -21,44 +20,47 @@ struct PeerCase {
   bool last_is_reduced;
   double* results;
   std::int64_t result_count;
-  double ceiling_microseconds;  ///< set by clfold
+  /// Times round(state, calls) in turns with the other contenders. A round returns false if it
+  /// fails.
+  void (*take_turns)(bool (*round)(void* state, int calls), void* state);
+  int calls_at_once;  ///< that a call of the contender stands for; it may raise this from 1
   const std::int32_t* offsets;  ///< of segments, one more than the results; or null
 
   [[nodiscard]] bool is(std::string_view its_alg) const { return alg == its_alg; }
   [[nodiscard]] bool has(std::string_view its_type) const { return type == its_type; }
 };
 
-/// Fills in the results, and returns microseconds a call; or 0 if the peer has no such reduction.
-double time_peer(PeerCase& problem);
-
-/// The median of 7 rounds of about 10 ms, which queue call(0) and call(1) in turn and then wait().
-template <class Call, class Wait>
-double time_queued(Call call, Wait wait) {
-  const auto round = [&](int calls) {
-    const auto start = std::chrono::steady_clock::now();
-    for (int i = 0; i < calls; ++i) call(i % 2);
-    wait();
-    return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
-               .count() /
-           calls;
-  };
-  const double first = round(1);
-  const double second = round(1);
-  if (std::min(first, second) > 2e5) return std::min(first, second);  // too slow to be worth more
-  const int calls = 2 + 2 * static_cast<int>(5000 / round(2));
-  std::array<double, 7> times{};
-  for (double& time : times) time = round(calls);
-  std::sort(times.begin(), times.end());  // NOLINT(modernize-use-ranges): nvcc reads this as C++17
-  return times[3];
-}
-
-/// Returns -1 after a failure.
-// NOLINTNEXTLINE(misc-definitions-in-headers): each library has one file
-extern "C" __attribute__((visibility("default"))) double run_peer(PeerCase* problem) {
+/// No exception may reach Python.
+template <class Action>
+bool succeeds(Action action) {
   try {
-    return time_peer(*problem);
+    action();
+    return true;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
-    return -1;
+    return false;
   }
+}
+
+/// Fills in the results. A peer that has no such reduction takes no turns.
+void time_peer(PeerCase& problem);
+
+/// Takes turns. A round queues call(0) and call(1) alternately, and then calls wait().
+template <class Call, class Wait>
+void time_queued(const PeerCase& problem, Call call, Wait wait) {
+  int turn = 0;
+  auto round = [&](int calls) {
+    return succeeds([&] {
+      for (int i = 0; i < calls; ++i) call(turn ^= 1);
+      wait();
+    });
+  };
+  problem.take_turns(
+      [](void* state, int calls) { return (*static_cast<decltype(round)*>(state))(calls); },
+      &round);
+}
+
+// NOLINTNEXTLINE(misc-definitions-in-headers): each library has one file
+extern "C" __attribute__((visibility("default"))) bool run_peer(PeerCase* problem) {
+  return succeeds([&] { time_peer(*problem); });
 }
