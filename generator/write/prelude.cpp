@@ -69,7 +69,7 @@ Prelude& Prelude::add_cpu_lanes(const KernelConfig& config) {
   const int bytes = plain ? info(field_type(config)).size : std::max(field, 4);
   type("lane_word_t", bytes == 8 ? "ulong" : word_type(bytes));
   define("LANES", info(config.schedule).columns ? strip_columns(config) : config.vect_size);
-  return define("STAGE_LANES", copies_to_stage(config) ? "VECT_SIZE" : "LANES");
+  return define("STAGE_LANES", copies_to_stage(config) ? "VECT_SIZE" : "64");
 }
 
 Prelude& Prelude::add_lanes(const Target& target, int subgroup_size) {

@@ -12,6 +12,8 @@ acc_t acc_mul(acc_t a, acc_t b) { return a * b; }
 // Moves a bound that is not NaN to x, if x lies beyond it. A NaN does not.
 acc_t acc_raise(acc_t bound, acc_t x) { return fmax(bound, x); }
 acc_t acc_lower(acc_t bound, acc_t x) { return fmin(bound, x); }
+// Here `x` may be NaN, and then stays so.
+acc_t acc_cap(acc_t x, acc_t bound) { return acc_min(bound, x); }
 
 // For a divisor that many outputs share, so that its reciprocal is found once. The second step
 // rounds as a division would.

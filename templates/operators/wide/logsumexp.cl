@@ -25,7 +25,7 @@ NAME_state NAME_absorb(NAME_state s, const value_t x[TILE], const long index[TIL
   acc_t others[TILE], top = s.top, peak = s.peak, sum = 0;
 #pragma unroll
   for (int i = 0; i < TILE; ++i) {
-    others[i] = acc_min(top, x[i]);
+    others[i] = acc_cap(x[i], top);
     top = acc_raise(top, x[i]);
     peak = acc_raise(peak, others[i]);
   }
