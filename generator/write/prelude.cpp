@@ -69,7 +69,10 @@ Prelude& Prelude::add_cpu_lanes(const KernelConfig& config) {
   const int bytes = plain ? info(field_type(config)).size : std::max(field, 4);
   type("lane_word_t", bytes == 8 ? "ulong" : word_type(bytes));
   define("LANES", info(config.schedule).columns ? strip_columns(config) : config.vect_size);
-  return define("STAGE_LANES", copies_to_stage(config) ? "VECT_SIZE" : "64");
+  // A strip of costly states goes a short stage at a time, and asks for later stages on the way.
+  const bool ahead = info(config.schedule).columns && !plain;
+  flag("STAGES_READ_AHEAD", ahead);
+  return define("STAGE_LANES", copies_to_stage(config) ? "VECT_SIZE" : (ahead ? "64" : "LANES"));
 }
 
 Prelude& Prelude::add_lanes(const Target& target, int subgroup_size) {

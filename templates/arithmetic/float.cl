@@ -12,8 +12,6 @@ acc_t acc_mul(acc_t a, acc_t b) { return a * b; }
 // Moves a bound that is not NaN to x, if x lies beyond it. A NaN does not.
 acc_t acc_raise(acc_t bound, acc_t x) { return fmax(bound, x); }
 acc_t acc_lower(acc_t bound, acc_t x) { return fmin(bound, x); }
-// Here `x` may be NaN, and then stays so.
-acc_t acc_cap(acc_t x, acc_t bound) { return acc_min(bound, x); }
 
 // For a divisor that many outputs share, so that its reciprocal is found once. The second step
 // rounds as a division would.
@@ -29,6 +27,9 @@ acc_t acc_divide(acc_t x, acc_t divisor) {
 acc_t acc_min(acc_t a, acc_t b) {
   return as_acc(as_acc_bits(a < b ? a : b) | as_acc_bits(b < a ? b : a));
 }
+
+// As acc_lower, but an `x` that is NaN stays so.
+acc_t acc_cap(acc_t x, acc_t bound) { return acc_min(bound, x); }
 
 // The two choices differ only for a NaN, which its bits joined to any others still are, and for
 // zeros of both signs.

@@ -293,6 +293,7 @@ UNPACKED void merge_block(sink_t sink, const launch_t *launch, index_t block, in
 #line 1 "generated"
 typedef uint lane_word_t;
 #define LANES 2048
+#line 4 "generated"
 #define STAGE_LANES VECT_SIZE
 
 #line 1 "layers/cpu/lanes.cl"
@@ -393,8 +394,7 @@ UNPACKED void fold_stage_row(lanes_t *restrict lanes, int first, int width, cons
   }
 }
 
-// Lane v folds the element that is v steps from each of the `places`. A strip of columns goes a stage
-// at a time, and asks for its later stages on the way.
+// Lane v folds the element that is v steps from each of the `places`.
 UNPACKED void lanes_absorb(lanes_t *restrict lanes, int width, source_t src, const place_t places[TILE],
                   offset_t step, const index_t shifts[], params_t params) {
   offset_t starts[TILE];

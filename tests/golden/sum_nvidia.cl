@@ -89,7 +89,7 @@ void issue_loads(void) { __asm__ volatile("pmevent 0;" ::: "memory"); }
 #line 9 "arithmetic/float.cl"
 acc_t acc_add(acc_t a, acc_t b) { return a + b; }
 
-#line 56 "arithmetic/float.cl"
+#line 57 "arithmetic/float.cl"
 // Atomic cells hold doubles, so that adding to one loses nothing that a float would keep.
 typedef double wide_t;
 wide_t as_wide(ulong bits) { return as_double(bits); }

@@ -33,8 +33,7 @@ void fold_stage_row(lanes_t *restrict lanes, int first, int width, const stage_t
   }
 }
 
-// Lane v folds the element that is v steps from each of the `places`. A strip of columns goes a stage
-// at a time, and asks for its later stages on the way.
+// Lane v folds the element that is v steps from each of the `places`.
 void lanes_absorb(lanes_t *restrict lanes, int width, source_t src, const place_t places[TILE],
                   offset_t step, const index_t shifts[], params_t params) {
   offset_t starts[TILE];
@@ -50,7 +49,7 @@ void lanes_absorb(lanes_t *restrict lanes, int width, source_t src, const place_
     const source_t from = seek(src, move((offset_t){0}, first, step));
 #pragma unroll
     for (int u = 0; u < TILE; ++u) {
-      if (LANES > VECT_SIZE) read_ahead(seek(from, starts[u]), STAGE_LANES, 1024);
+      if (STAGES_READ_AHEAD) read_ahead(seek(from, starts[u]), STAGE_LANES, 1024);
     }
     stage_t stage;
     stage_rows(&stage, from, starts, step, some);
@@ -65,7 +64,7 @@ void lanes_fold(lanes_t *restrict lanes, int width, source_t src, place_t place,
   for (int first = 0; first < width; first += STAGE_LANES) {
     const int some = min(width - first, STAGE_LANES);
     stage_t stage;
-    if (LANES > VECT_SIZE) read_ahead(seek(src, move(place.src, first, step)), STAGE_LANES, 1024);
+    if (STAGES_READ_AHEAD) read_ahead(seek(src, move(place.src, first, step)), STAGE_LANES, 1024);
     stage_row(&stage, 0, seek(src, move(place.src, first, step)), step, some);
     fold_stage_row(lanes, first, some, &stage, 0, place.out, shifts, params);
   }
