@@ -72,7 +72,10 @@ def contest(entrants: dict[str, Entrant]) -> tuple[Times, dict[str, Any]]:
     def enter_the_rest() -> None:
         while waiting:
             enter(waiting.pop(0))
-        times.update(times or interleaved(rounds))
+        # The rounds are timed once, and never after an entrant has let its data go.
+        entered = rounds.copy()
+        rounds.clear()
+        times.update(interleaved(entered))
 
     enter_the_rest()
     return {name: each for name, each in times.items() if name in results}, results

@@ -43,8 +43,8 @@ constexpr std::size_t views = 3;
 constexpr std::size_t samples = 128;
 constexpr std::size_t sample_size = law_tile + 1;
 
-/// A value for each input of each element of each sample. Half of the samples have no negative
-/// value, since an operator that takes a logarithm would otherwise show only NaN.
+/// A value for each part of each input of each element of each sample. Half of the samples have no
+/// negative value, since an operator that takes a logarithm would otherwise show only NaN.
 std::vector<Values> draw_elements(const ReductionDesc& desc, const std::vector<Bytes>& inputs) {
   std::mt19937_64 random(1);
   const auto count = static_cast<std::uint64_t>(broadcast(desc, 0).count());
@@ -56,21 +56,25 @@ std::vector<Values> draw_elements(const ReductionDesc& desc, const std::vector<B
     for (std::size_t i = 0; i < desc.input_count(); ++i) {
       const TensorDesc& input = desc.input(i);
       const auto at = static_cast<std::size_t>(input.offset + broadcast(desc, i).offset(position));
-      const Real value = load(input.type, &inputs[i][at * size_of(input.type)]);
-      element.push_back(elements.size() < samples / 2 * sample_size
-                            ? narrow(std::abs(value), input.type)
-                            : value);
+      for (std::size_t part = 0; part < parts_of(input.type); ++part) {
+        const Real value = load(input.type, &inputs[i][at * size_of(input.type)], part);
+        element.push_back(elements.size() < samples / 2 * sample_size
+                              ? narrow(std::abs(value), input.type)
+                              : value);
+      }
     }
     if (std::ranges::all_of(element, [](Real x) { return std::isfinite(x); }))
       elements.push_back(element);
   }
   elements.resize(elements.size() / sample_size * sample_size);
   // If an input has a NaN that reaches the operator, one sample has it too.
-  for (std::size_t i = 0; i < desc.input_count() && !desc.skip_nan && !elements.empty(); ++i) {
+  const bool takes_nan = !desc.skip_nan && !desc.where && !elements.empty();
+  for (std::size_t i = 0, part = 0; i < desc.input_count() && takes_nan;
+       part += parts_of(desc.input(i++).type)) {
     const TensorDesc& input = desc.input(i);
     View::of(input).for_each([&](std::int64_t offset) {
       const auto at = static_cast<std::size_t>(input.offset + offset) * size_of(input.type);
-      if (std::isnan(load(input.type, &inputs[i][at]))) elements[1][i] = NAN;
+      if (std::isnan(load(input.type, &inputs[i][at]))) elements[1][part] = NAN;
     });
   }
   return elements;
@@ -94,16 +98,20 @@ class LawTrial {
     Struct packed;
     for (const Values& element : elements) {
       Struct input;
-      for (std::size_t i = 0; i < element.size(); ++i)
-        put_scalar(input, element[i], info(config.src_types[i]).value_type);
+      auto next = element.begin();
+      for (const Type type : config.src_types) {
+        Struct number;
+        for (std::size_t part = 0; part < parts_of(type); ++part)
+          put_scalar(number, *next++, info(part_of(type)).value_type);
+        input.append(number);
+      }
       packed.append(input);
     }
     const std::size_t count = elements.size() / sample_size;
     states_.resize(count * 2 * laws.size() * state_size_);
     results_.resize(count * 2 * laws.size() * views * size_of(result_type(output_)));
     const DeviceInputs buffers = upload_all(
-        engine,
-        {packed.bytes(), states_, results_, params_of(output_, config, &parameters).bytes()});
+        engine, {packed.bytes(), states_, results_, params_of(0, config, &parameters).bytes()});
     const std::vector handles = transformed(
         buffers, [](const DeviceBuffer& each) { return static_cast<Buffer>(each.owner.get()); });
     const std::vector arguments =
@@ -130,11 +138,13 @@ class LawTrial {
         types_.size() == 1 || (file_.merge != SecondaryAlg::none && !types_.empty());
     if (!one_way && results_agree(law, side)) return "";
     std::vector<std::string> named;
+    std::vector<Type> parts;
+    for (const Type type : std::span(config_.src_types).first(output_.alg.input_count()))
+      parts.insert(parts.end(), parts_of(type), type);
     for (std::size_t i = 0; i < laws.at(law).elements; ++i) {
-      const Values element(
-          elements_[sample * sample_size + i].begin(),
-          elements_[sample * sample_size + i].begin() + static_cast<std::ptrdiff_t>(file_.inputs));
-      named.push_back(fmt::format("{} = map({})", "abcde"[i], text_of(element, config_.src_types)));
+      Values element = elements_[sample * sample_size + i];
+      element.resize(parts.size());
+      named.push_back(fmt::format("{} = map({})", "abcde"[i], text_of(element, parts)));
     }
     const auto shown = [&](const Values& state, std::size_t number) {
       if (!types_.empty()) return fmt::format("{{{}}}", text_of(state, types_));
@@ -163,6 +173,7 @@ class LawTrial {
           types.end(),
           static_cast<std::size_t>(std::int64_t{field.lanes} * field.elements * field.copies),
           resolve(field.type, output_, config_));
+    if (std::ranges::any_of(types, is_complex)) return {};
     const bool uniform = std::ranges::adjacent_find(types, std::not_equal_to()) == types.end();
     const auto is_scalar = [](const Field& field) { return field.lanes * field.copies == 1; };
     return uniform || std::ranges::all_of(*file_.state, is_scalar) ? types : std::vector<Type>();

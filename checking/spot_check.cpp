@@ -6,7 +6,10 @@ namespace clfold::checking {
 
 SpotCheck::SpotCheck(ReductionDesc desc, std::int64_t most) : desc_(std::move(desc)) {
   constexpr std::int64_t elements_a_spot = 1 << 16;
-  const View kept = View::of(destination(desc_));
+  View kept = View::of(destination(desc_));
+  for (std::size_t i = 1; i < desc_.output_count(); ++i)  // results may differ in their values
+    kept = std::min(kept, View::of(destination(desc_, i)),
+                    [](const View& a, const View& b) { return a.count() < b.count(); });
   const std::int64_t affordable =
       most * elements_a_spot / std::max<std::int64_t>(usual_count(desc_), 1);
   const std::int64_t count = std::min(std::clamp<std::int64_t>(affordable, 1, most), kept.count());
@@ -27,7 +30,7 @@ SpotCheck::Values SpotCheck::read(const Trial& trial) const {
 void SpotCheck::expect(const std::vector<Bytes>& inputs, const Values& trusted) {
   expected_.clear();
   for (std::size_t i = 0; i < desc_.output_count(); ++i) {
-    if (desc_.output(i).alg.built_in()) {
+    if (has_reference(desc_.output(i).alg)) {
       const Reference reference(desc_, {inputs.begin(), inputs.end()}, i);
       for (const std::int64_t number : numbers_) expected_.push_back(reference.at(number));
       continue;

@@ -24,7 +24,8 @@ std::vector<Real> elements(const TensorDesc& tensor, std::span<const std::byte> 
   std::vector<Real> values;
   View::of(tensor).for_each([&](std::int64_t offset) {
     const auto at = static_cast<std::size_t>(tensor.offset + offset);
-    values.push_back(load(tensor.type, &bytes[at * size_of(tensor.type)]));
+    for (std::size_t part = 0; part < parts_of(tensor.type); ++part)
+      values.push_back(load(tensor.type, &bytes[at * size_of(tensor.type)], part));
   });
   return values;
 }
@@ -186,12 +187,11 @@ std::string judge(const Engine& engine, const Reduction& reduction,
   for (std::size_t i = 0; i < desc.output_count() && !reduction.plan().phases.empty(); ++i) {
     Buffers results;
     for (const std::vector<Bytes>& run : runs) results.emplace_back(run[i]);
-    const bool built_in = desc.output(i).alg.built_in().has_value();
-    if (!built_in && other.empty())
+    const bool known = has_reference(desc.output(i).alg);
+    if (!known && other.empty())
       other = run_guarded(engine, in_another_order(engine, reduction), inputs);
-    std::string mismatch = built_in
-                               ? find_mismatch(desc, {inputs.begin(), inputs.end()}, results, i)
-                               : find_difference(reduction, i, other[i], results);
+    std::string mismatch = known ? find_mismatch(desc, {inputs.begin(), inputs.end()}, results, i)
+                                 : find_difference(reduction, i, other[i], results);
     if (!mismatch.empty()) return mismatch;
   }
   return "";

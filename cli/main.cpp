@@ -52,7 +52,15 @@ void add_computation(CLI::App& command, Options& options) {
   add_key(command, options, "alg", "NAME,...",
           listed(clfold::all_algs()) + "; several share one pass");
   add_key(command, options, "operator", "NAME.cl...", "An operator of your own");
-  add_key(command, options, "params", "NAME=X,...", "Its parameters");
+  add_key(command, options, "map", "EXPR...",
+          "What the operator folds in place of the inputs x0 to x7, such as\n\"fabs(x0) / dx + "
+          "x1\"; once for all outputs, or once for each");
+  add_key(command, options, "params", "NAME=X,...", "The parameters of your operator or map");
+  add_key(command, options, "where", "F.npy", "A mask of bools, which leaves out what is false");
+  add_key(command, options, "initial", "X,...",
+          "One more value for sum, mul, dot, min, max or absmax to fold");
+  add_key(command, options, "histogram_bins", "N", "A histogram's bins; 10 by default");
+  add_key(command, options, "range", "LOW,HIGH", "Its lowest and highest edges");
   add_key(command, options, "axes", "A,B", "Axes to reduce; all by default, and [] for none");
   add_key(command, options, "dst_shape", "AxB",
           "In place of --axes: the source's shape, with 1 on the axes to reduce");

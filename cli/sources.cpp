@@ -84,9 +84,8 @@ Problem problem_for(const Options& options, const std::vector<formats::NpyFile>&
     });
   }
   Problem problem = options.pinned(parse_problems("{}", keys)).front();
-  if (problem.desc.input_count() != files.size()) {
-    refuse("this takes {} inputs; name a file for each", problem.desc.input_count());
-  }
+  if (const std::size_t sources = 1 + problem.desc.more_inputs.size(); sources != files.size())
+    refuse("this takes {} inputs; name a file for each", sources);
   for (std::size_t i = 0; i < files.size(); ++i) {
     const TensorDesc& input = problem.desc.input(i);
     const bool flat =

@@ -22,6 +22,9 @@ bool continues_list(const std::string& flag, const std::string& word) {
   static const std::set<std::string_view> of_numbers{"--axes", "--shape", "--strides",
                                                      "--dst-shape", "--dst-strides"};
   const std::string first = split(word, ',').front();
+  if (flag == "--range")
+    return !first.empty() && first.find_first_not_of("+-.0123456789eE") == std::string::npos &&
+           first != "--" && !std::filesystem::exists(word);
   const bool fits = flag == "--alg"
                         ? is_alg(first)
                         : of_numbers.contains(flag) && parse_integer<std::int64_t>(first);

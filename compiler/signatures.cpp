@@ -68,7 +68,9 @@ class SignatureCheck {
   }
 
   [[nodiscard]] CXType value_type(int input) const {
-    return type_named(input == 0 ? "value_t" : fmt::format("value{}_t", input));
+    const std::string name = input == 0 ? "value_t" : fmt::format("value{}_t", input);
+    // With a map, the operator's types are not the sources'.
+    return type_named(declarations_.contains("fed_value_t") ? "fed_" + name : name);
   }
 
   void lose(CXCursor where, const std::string& message) {
@@ -130,7 +132,7 @@ class SignatureCheck {
       } else if (name == "_combine" || i == 0) {
         check_state(parameter, clang_getCursorType(parameter));
       } else if (name == "_finish") {
-        check_number(parameter, "count");
+        if (i == 1) check_number(parameter, "count");
       } else if (i + 1 == count) {
         check_array(parameter, {false, 63}, "long");
       } else if (const std::optional<Range> element = range_of(value_type(i - 1))) {

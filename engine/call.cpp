@@ -268,12 +268,14 @@ void check_apart(const CheckedDesc& problem, const PerTensor<Placed>& places) {
     const CallTensor& dst = problem.tensors[d];
     for (std::size_t i = 0; i < d; ++i) {
       const CallTensor& other = problem.tensors[i];
-      if (overlap(places[i], other.range, places[d], dst.range)) {
-        refuse(
-            "{0} and {1} overlap in memory; the bytes from {1}'s first element to its last must "
-            "lie outside those from {0}'s first to its last",
-            other.role, dst.role);
-      }
+      const auto distance = static_cast<std::int64_t>(places[d].origin - places[i].origin);
+      if (!overlap(places[i], other.range, places[d], dst.range) ||
+          (other.is_dst && interleave(other.desc, dst.desc, distance)))
+        continue;
+      refuse(
+          "{0} and {1} overlap in memory; the bytes from {1}'s first element to its last must "
+          "lie outside those from {0}'s first to its last{2}",
+          other.role, dst.role, other.is_dst ? ", unless their elements take regular turns" : "");
     }
   }
 }

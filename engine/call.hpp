@@ -7,7 +7,7 @@ namespace clfold {
 
 /// One for each of a problem's `tensors`.
 template <class Value>
-using PerTensor = std::array<Value, max_inputs + max_lists + max_post_ops + max_outputs>;
+using PerTensor = std::array<Value, most_inputs + max_lists + max_post_ops + max_outputs>;
 
 struct Call {
   Queue queue = nullptr;

@@ -135,7 +135,7 @@ void Reduction::read_bytes(Stream stream, Arguments arguments, std::span<std::by
 
 const TensorDesc& Reduction::dst(std::size_t output) const {
   check_output_number(desc(), output);
-  return state_->problem.dsts[output];
+  return state_->problem.whole_dst(output);
 }
 
 const ReductionDesc& Reduction::desc() const { return state_->problem.desc; }

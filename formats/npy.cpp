@@ -88,21 +88,25 @@ class HeaderParser {
   std::string_view rest_;
 };
 
+/// NumPy lacks these types, and saves them as raw records.
+bool is_raw(Type type) { return type == Type::bf16 || (is_float(type) && size_of(type) == 1); }
+
 /// The descr without its byte order.
 std::string type_code(Type type) {
-  if (type == Type::boolean || type == Type::bf16) return type == Type::bf16 ? "V2" : "b1";
-  return fmt::format("{}{}", "fiu"[info(type).kind], size_of(type));
+  if (type == Type::boolean) return "b1";
+  const char kind = is_complex(type) ? 'c' : "fiu"[info(type).kind];
+  return fmt::format("{}{}", is_raw(type) ? 'V' : kind, size_of(type));
 }
 
 std::string_view kind_name(char kind) {
   switch (kind) {
     case 'O': return "Python objects";
-    case 'c': return "complex numbers";
     case 'S':
     case 'U': return "strings";
     case 'M':
     case 'm': return "dates or durations";
     case 'V': return "raw records";
+    case 'c':
     case 'f': return "extended-precision floats";
     default: return "elements of an unknown type";
   }
@@ -110,9 +114,10 @@ std::string_view kind_name(char kind) {
 
 /// NumPy also reads C's types by one letter, and types by name. Its `long` has 8 bytes on Linux.
 std::string usual_code(std::string_view code) {
-  constexpr std::string_view letters = "efdbhilqBHILQ?";
-  constexpr std::array codes{"f2", "f4", "f8", "i1", "i2", "i4", "i8",
-                             "i8", "u1", "u2", "u4", "u8", "u8", "b1"};
+  if (code == "f1") return "V1";  // as ml_dtypes saves f8_e5m2
+  constexpr std::string_view letters = "efdbhilqBHILQ?FD";
+  constexpr std::array codes{"f2", "f4", "f8", "i1", "i2", "i4", "i8", "i8",
+                             "u1", "u2", "u4", "u8", "u8", "b1", "c8", "c16"};
   if (code.size() == 1 && letters.find(code) != std::string_view::npos)
     return codes.at(letters.find(code));
   for (const Type type : all_types()) {
@@ -126,19 +131,23 @@ std::string usual_code(std::string_view code) {
 Type element_type(std::string_view code, std::optional<Type> as) {
   for (const Type type : all_types()) {
     if (code != type_code(type)) continue;
-    if (as == Type::bf16 && size_of(type) == 2) return Type::bf16;
-    if (type == Type::bf16) {
-      refuse(
-          "it holds two-byte records of no stated type; for a source of bf16, say --src-type bf16");
+    if (as && is_raw(*as) && size_of(type) == size_of(*as)) return *as;
+    if (is_raw(type)) {
+      refuse("it holds {}-byte records of no stated type; for a source of {}",
+             size_of(type) == 2 ? "two" : "one",
+             size_of(type) == 2 ? "bf16, say --src-type bf16"
+                                : "fp8, say --src-type f8_e4m3 or f8_e5m2");
     }
     if (as.value_or(type) == type) return type;
     refuse(
-        "it holds {}, not {}; the source type comes from the file, except that bf16 can be "
-        "read from any two-byte type",
+        "it holds {}, not {}; the source type comes from the file, except that bf16 and fp8 can be "
+        "read from any type of their size",
         to_string(type), to_string(*as));
   }
-  refuse("it holds {}; clfold reads bools, integers, and floats of up to 64 bits",
-         kind_name(code.empty() ? '?' : code.front()));
+  refuse(
+      "it holds {}; clfold reads bools, integers, floats of up to 64 bits, and complex numbers of "
+      "those",
+      kind_name(code.empty() ? '?' : code.front()));
 }
 
 /// The header's text, which the data follows.
@@ -181,7 +190,7 @@ NpyFile parse_npy(const MappedFile& file, std::optional<Type> as) {
            tensor.shape, bytes, data.size());
   }
   data = data.first(bytes);
-  const std::size_t size = size_of(tensor.type);
+  const std::size_t size = size_of(part_of(tensor.type));
   const bool swapped = descr.starts_with(host_order == '<' ? '>' : '<');
   if (swapped) {
     for (std::size_t at = 0; at < bytes; at += size) std::ranges::reverse(data.subspan(at, size));

@@ -27,7 +27,7 @@ endif()
 find_program(CLFOLD_NVCC nvcc)
 set(CLFOLD_NVCC_ARCH native CACHE STRING "The GPU that CUB is built for, such as sm_90")
 if(CLFOLD_NVCC)
-  foreach(name IN ITEMS cub cub_levels cub_segments)
+  foreach(name IN ITEMS cub cub_histogram cub_levels cub_segments)
     add_custom_command(OUTPUT ${folder}/${name}.so DEPENDS ${name}.cu peer.hpp VERBATIM
       COMMAND ${CLFOLD_NVCC} -O3 -std=c++17 -arch=${CLFOLD_NVCC_ARCH} -shared -Xcompiler -fPIC
               ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cu -o ${folder}/${name}.so)
@@ -37,5 +37,6 @@ if(CLFOLD_NVCC)
     COMMAND ${CLFOLD_NVCC} -O3 -std=c++17 -arch=${CLFOLD_NVCC_ARCH} --extended-lambda
             $<$<BOOL:${CLFOLD_CCCL}>:-I${CLFOLD_CCCL}> ${CMAKE_CURRENT_SOURCE_DIR}/cub_reproducible.cu
             -o ${PROJECT_BINARY_DIR}/bin/cub_reproducible)
-  add_custom_target(clfold_gpu_peers DEPENDS ${folder}/cub.so ${folder}/cub_levels.so ${folder}/cub_segments.so)
+  add_custom_target(clfold_gpu_peers
+    DEPENDS ${folder}/cub.so ${folder}/cub_histogram.so ${folder}/cub_levels.so ${folder}/cub_segments.so)
 endif()

@@ -18,6 +18,15 @@ std::vector<std::int64_t> strides_given(const clfold_tensor& tensor) {
   return integers_of(tensor.strides, tensor.strides != nullptr ? tensor.rank : 0, "strides");
 }
 
+/// Calls change(operator, destination) for an output that the descriptor has.
+void change_output(clfold_desc* desc, std::size_t output, const auto& change) {
+  ReductionDesc& all = required(desc, "desc")->problem.desc;
+  if (!desc->has_output || output >= all.output_count())
+    refuse("there is no output {}; call clfold_desc_add_output first", output);
+  if (output == 0) return change(all.alg, all.dst);
+  change(all.more_outputs[output - 1].alg, all.more_outputs[output - 1].dst);
+}
+
 Plan plan_for(const clfold_desc* desc, const Target& target) {
   const Problem& problem = required(desc, "desc")->complete();
   return plan(problem.desc, target, problem.pins);
@@ -100,6 +109,31 @@ clfold_status clfold_desc_add_output(clfold_desc* desc, const char* alg, const c
 clfold_status clfold_desc_set_param(clfold_desc* desc, const char* name, double value) {
   return guarded(
       [&] { required(desc, "desc")->problem.desc.params[required(name, "name")] = value; });
+}
+
+clfold_status clfold_desc_set_map(clfold_desc* desc, size_t output, const char* map) {
+  return guarded([&] {
+    change_output(desc, output,
+                  [&](Operator& op, OutputDesc&) { op = op.over(required(map, "map")); });
+  });
+}
+
+clfold_status clfold_desc_set_initial(clfold_desc* desc, size_t output, double initial) {
+  return guarded([&] {
+    change_output(desc, output, [&](Operator&, OutputDesc& dst) { dst.initial = initial; });
+  });
+}
+
+clfold_status clfold_desc_set_where(clfold_desc* desc, const clfold_tensor* mask) {
+  return guarded([&] { required(desc, "desc")->problem.desc.where = source_of(mask); });
+}
+
+clfold_status clfold_desc_set_histogram(clfold_desc* desc, int64_t bins, double low, double high) {
+  return guarded([&] {
+    ReductionDesc& all = required(desc, "desc")->problem.desc;
+    all.histogram_bins = bins;
+    all.range = {low, high};
+  });
 }
 
 clfold_status clfold_desc_set_list(clfold_desc* desc, const char* list, int64_t count,

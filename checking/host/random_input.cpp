@@ -1,6 +1,7 @@
 #include "host/random_input.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <random>
@@ -19,6 +20,14 @@ Real random_value(const ReductionDesc& desc, Type type, Real count, std::mt19937
   const Real unit = static_cast<Real>(random()) * 0x1p-64L;
   const Real sign = random() % 2 == 0 || scalar.kind == 'u' ? 1 : -1;
   if (desc.skip_nan && is_float(type) && random() % 8 == 0) return NAN;
+  if (desc.range) {  // some lie outside the range, and some on or beside an edge
+    const auto bins = static_cast<Real>(desc.histogram_bins);
+    const Real place = (1.2L * unit - 0.1L) * bins;
+    const Real width = (desc.range->back() - desc.range->front()) / bins;
+    return desc.range->front() + width * (random() % 1024 == 0 ? std::rint(place) : place);
+  }
+  if (desc.alg == Alg::count_nonfinite && is_float(type) && random() % 3 == 0)
+    return unit < 0.5L ? NAN : sign * HUGE_VALL;
   if (desc.alg == Alg::all || desc.alg == Alg::any) {
     const bool rare = unit * count < 0.7L;
     return rare == (desc.alg == Alg::any) ? 2 * sign : 0;
@@ -46,7 +55,8 @@ void draw(const Bytes& pool, std::uint64_t state, Bytes& input) {
   }
 }
 
-Bytes random_input(const ReductionDesc& desc, const TensorDesc& src, std::uint64_t seed) {
+Bytes random_input(const ReductionDesc& desc, const TensorDesc& src, std::uint64_t seed,
+                   bool is_weight = false) {
   const std::size_t size = size_of(src.type);
   const std::size_t elements = buffer_bytes(src) / size;
   const auto count = static_cast<Real>(std::max<std::int64_t>(usual_count(desc), 1));
@@ -54,12 +64,19 @@ Bytes random_input(const ReductionDesc& desc, const TensorDesc& src, std::uint64
   std::mt19937_64 random(seed);
   Bytes pool(std::min<std::size_t>(elements, 1 << 16) * size);
   for (std::size_t at = 0; at < pool.size(); at += size) {
-    store(random_value(desc, src.type, count, random), src.type, &pool[at]);
+    const Real value = random_value(desc, src.type, count, random);
+    if (parts_of(src.type) == 1) {
+      store(is_weight ? std::abs(value) : value, src.type, &pool[at]);
+      continue;
+    }
+    const Real angle = static_cast<Real>(random() % 1000) / 500;
+    store(value * std::cos(angle), src.type, &pool[at]);
+    store(value * std::sin(angle), src.type, &pool[at], 1);
   }
   if (pool.size() == elements * size) return pool;
   Bytes input(elements * size);
-  const auto fill = size <= 2 ? (size == 1 ? draw<1> : draw<2>) : (size == 4 ? draw<4> : draw<8>);
-  fill(pool, random(), input);
+  constexpr std::array fills{draw<1>, draw<2>, draw<4>, draw<8>, draw<16>};
+  fills.at(static_cast<std::size_t>(std::countr_zero(size)))(pool, random(), input);
   return input;
 }
 
@@ -85,7 +102,11 @@ std::vector<Bytes> random_inputs(const ReductionDesc& desc, std::uint64_t seed) 
   std::vector<Bytes> all;
   for (std::size_t i = 0; i < desc.input_count(); ++i) {
     const TensorDesc& input = desc.input(i);
-    all.push_back(random_input(desc, input, seed + 1000 * i));
+    const bool is_weight =
+        i == 1 && (desc.alg == Alg::weighted_mean || desc.alg == Alg::weighted_variance);
+    all.push_back(i > desc.more_inputs.size()
+                      ? random_operand(input, seed + 1000 * i)
+                      : random_input(desc, input, seed + 1000 * i, is_weight));
     // NaN shows best if padding gets into a result.
     const auto elements = static_cast<std::size_t>(View::of(input).count());
     if (!input.layout.empty() && is_float(input.type) && !desc.skip_nan &&
@@ -133,7 +154,8 @@ bool also_serve(const std::vector<Bytes>& inputs, const ReductionDesc& made_for,
   const bool depends_on_count =
       desc.alg == Alg::all || desc.alg == Alg::any || desc.alg == Alg::mul;
   if (depends_on_count || desc.alg != made_for.alg || desc.skip_nan != made_for.skip_nan ||
-      desc.input_count() != inputs.size() || !is_simple(desc) || !is_simple(made_for)) {
+      desc.range != made_for.range || desc.input_count() != inputs.size() || !is_simple(desc) ||
+      !is_simple(made_for)) {
     return false;
   }
   for (std::size_t i = 0; i < inputs.size(); ++i) {

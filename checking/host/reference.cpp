@@ -3,201 +3,36 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <future>
 #include <thread>
 
+#include "host/folds.hpp"
+#include "strings.hpp"
+
 namespace clfold::checking {
 namespace {
 
-/// The elements of one input that one output folds.
-struct Run {
-  const View* view;
-  Real (*load)(const std::byte*);
-  std::int64_t size;
-  const std::byte* start;
-
-  [[nodiscard]] Real at(std::int64_t index) const {
-    return load(start + view->offset(index) * size);
-  }
-};
-
-struct Elements {
-  const ReductionDesc& desc;
-  std::span<const Run> runs;
-  Real epsilon;  ///< of the accumulator
-
-  /// Calls visit(x, index) for the first input's elements that count, and returns how many do.
-  template <class Visit>
-  std::int64_t for_each(Visit visit) const {  // NOLINT(modernize-use-nodiscard)
-    const Run first = runs.front();
-    std::int64_t index = 0;
-    std::int64_t count = 0;
-    const auto is_nan = [&](const Run& run) { return std::isnan(run.at(index)); };
-    first.view->for_each([&](std::int64_t offset) {
-      const Real x = first.load(first.start + offset * first.size);
-      if (!desc.skip_nan || !(std::isnan(x) || std::ranges::any_of(runs.subspan(1), is_nan))) {
-        visit(x, index);
-        ++count;
-      }
-      ++index;
-    });
-    return count;
-  }
-
-  /// The second input's element for `dot`, or else 1.
-  [[nodiscard]] Real factor(bool dot, std::int64_t index) const {
-    return dot ? runs[1].at(index) : 1;
-  }
-};
-
-struct Total {
-  Real sum = 0;
-  Real magnitude = 0;
-  Real count = 0;
-};
-
-/// Adds term(x), times the second input for `dot`, in blocks, so that the reference's own error
-/// stays far below an f64's.
-template <class Term>
-Total total_of(const Elements& elements, Term term, bool dot = false) {
-  Total total;
-  Real block = 0;
-  total.count = static_cast<Real>(elements.for_each([&](Real x, std::int64_t index) {
-    const Real value = term(x) * elements.factor(dot, index);
-    block += value;
-    total.magnitude += std::abs(value);
-    if (index % 4096 == 0) total.sum += std::exchange(block, 0);
-  }));
-  total.sum += block;
-  return total;
-}
-
-Expected sum(const Elements& elements, Alg alg) {
-  const Total total = total_of(
-      elements, [](Real x) { return x; }, alg == Alg::dot);
-  const Real divisor = alg == Alg::mean ? total.count : 1;
-  return {total.sum / divisor, 100 * elements.epsilon * total.magnitude / divisor};
-}
-
-Expected product(const Elements& elements) {
-  Real value = 1;
-  const auto count = static_cast<Real>(elements.for_each([&](Real x, auto) { value *= x; }));
-  return {value, count * elements.epsilon * std::abs(value)};
-}
-
-Expected wrapping(const Elements& elements, Alg alg) {
-  const auto bits = [](Real x) {
-    const auto magnitude = static_cast<std::uint64_t>(std::abs(x));
-    return x < 0 ? -magnitude : magnitude;
-  };
-  std::uint64_t value = alg == Alg::mul ? 1 : 0;
-  elements.for_each([&](Real x, std::int64_t index) {
-    value = alg == Alg::mul ? value * bits(x)
-                            : value + bits(x) * bits(elements.factor(alg == Alg::dot, index));
-  });
-  std::string kinds{scalar_type(elements.desc.src.type).kind};
-  if (alg == Alg::dot) kinds += scalar_type(elements.desc.input(1).type).kind;
-  if (kinds.find('u') != std::string::npos && kinds.find('i') == std::string::npos)
-    return {static_cast<Real>(value)};
-  return {static_cast<Real>(static_cast<std::int64_t>(value))};
-}
-
-Expected extreme(const Elements& elements, Real sign) {
-  Real best = NAN;
-  bool first = true;
-  elements.for_each([&](Real x, auto) {
-    x *= sign;
-    if (first || std::isnan(x) || x > best || (x == best && !std::signbit(x))) best = x;
-    first = false;
-  });
-  return {best * sign};
-}
-
-Expected position(const Elements& elements, Real sign) {
-  Real best = 0;
-  std::int64_t where = -1;
-  elements.for_each([&](Real x, std::int64_t index) {
-    x *= sign;
-    if (where >= 0 && (std::isnan(best) || x <= best)) return;
-    best = x;
-    where = index;
-  });
-  return {static_cast<Real>(where)};
-}
-
-Expected largest_magnitude(const Elements& elements) {
-  return {std::max(std::abs(extreme(elements, 1).value), std::abs(extreme(elements, -1).value))};
-}
-
-Expected logical(const Elements& elements, Alg alg) {
-  const Total nonzero = total_of(elements, [](Real x) -> Real { return x != 0 ? 1 : 0; });
-  if (alg == Alg::count_nonzero) return {nonzero.sum};
-  return {(alg == Alg::all ? nonzero.sum == nonzero.count : nonzero.sum > 0) ? 1.0L : 0.0L};
-}
-
-Expected variance(const Elements& elements, bool root) {
-  // As in NumPy, 64-bit integers become f64 first, which shows where they are close together.
-  const auto real = [](Real x) -> Real { return static_cast<double>(x); };
-  const Total total = total_of(elements, real);
-  const Real mean = total.sum / total.count;
-  const Total squares =
-      total_of(elements, [&](Real x) { return (real(x) - mean) * (real(x) - mean); });
-  const Real spread = squares.sum / std::max<Real>(squares.count - elements.desc.correction, 0);
-  const Real value = root ? std::sqrt(spread) : spread;
-  return {value, value * 1e-4L * elements.epsilon / std::numeric_limits<float>::epsilon()};
-}
-
-Expected logsumexp(const Elements& elements) {
-  const Real peak = extreme(elements, 1).value;
-  const Total total =
-      total_of(elements, [&](Real x) -> Real { return std::exp(static_cast<double>(x - peak)); });
-  if (total.count == 0) return {-std::numeric_limits<Real>::infinity()};
-  if (!std::isfinite(peak)) return {peak};
-  return {peak + std::log(total.sum), 100 * elements.epsilon * (1 + std::abs(peak))};
-}
-
-Expected norm(const Elements& elements, bool add_eps, bool root) {
-  const Real p = elements.desc.p;
-  const Real eps = elements.desc.eps;
-  const Real powers =
-      total_of(elements, [&](Real x) { return p == 2 ? x * x : std::pow(std::abs(x), p); }).sum;
-  const Real bounded = add_eps ? powers + eps : (powers < eps ? eps : powers);
-  const Real value = root ? std::pow(bounded, 1 / p) : bounded;
-  return {value, 100 * elements.epsilon * value};
-}
-
-Expected fold(const Elements& elements, Alg alg) {
-  const bool floats = is_float(elements.desc.src.type) ||
-                      (alg == Alg::dot && is_float(elements.desc.input(1).type));
-  switch (alg) {
-    case Alg::sum:
-    case Alg::dot: return floats ? sum(elements, alg) : wrapping(elements, alg);
-    case Alg::mul: return floats ? product(elements) : wrapping(elements, alg);
-    case Alg::mean: return sum(elements, alg);
-    case Alg::min: return extreme(elements, -1);
-    case Alg::max: return extreme(elements, 1);
-    case Alg::all:
-    case Alg::any:
-    case Alg::count_nonzero: return logical(elements, alg);
-    case Alg::absmax: return largest_magnitude(elements);
-    case Alg::argmin: return position(elements, -1);
-    case Alg::argmax: return position(elements, 1);
-    case Alg::variance: return variance(elements, false);
-    case Alg::stddev: return variance(elements, true);
-    case Alg::logsumexp: return logsumexp(elements);
-    case Alg::norm_lp_max: return norm(elements, false, true);
-    case Alg::norm_lp_sum: return norm(elements, true, true);
-    case Alg::norm_lp_power_p_max: return norm(elements, false, false);
-    case Alg::norm_lp_power_p_sum: return norm(elements, true, false);
-  }
-  return {};
-}
-
-Real accumulator_epsilon(const ReductionDesc& desc, Alg alg, Type dst) {
-  const bool wide = desc.src.type == Type::f64 || dst == Type::f64 ||
-                    (alg == Alg::dot && desc.input(1).type == Type::f64);
+Real accumulator_epsilon(const ReductionDesc& desc, std::span<const std::size_t> taken, Type dst) {
+  const auto is_wide = [](Type type) { return type == Type::f64 || type == Type::c128; };
+  const bool wide = is_wide(dst) || std::ranges::any_of(taken, [&](std::size_t i) {
+                      return is_wide(desc.input(i).type);
+                    });
   return wide ? std::numeric_limits<double>::epsilon() : std::numeric_limits<float>::epsilon();
+}
+
+Expected with_initial(Expected result, Real initial, Alg alg, Real epsilon) {
+  if (alg == Alg::mul)
+    return {result.value * initial,
+            (result.tolerance + (result.tolerance > 0 ? 2 * epsilon * std::abs(result.value) : 0)) *
+                std::abs(initial)};
+  if (alg == Alg::sum || alg == Alg::dot)
+    return {result.value + initial,
+            result.tolerance + (result.tolerance > 0 ? 2 * epsilon * std::abs(initial) : 0)};
+  const bool replaces =
+      std::isnan(initial) || (alg == Alg::min ? initial < result.value : initial > result.value);
+  return replaces ? Expected{initial} : result;
 }
 
 bool agrees(Real actual, Expected expected, Alg alg, Type type) {
@@ -215,29 +50,59 @@ bool agrees(Real actual, Expected expected, Alg alg, Type type) {
 
 }  // namespace
 
+std::vector<std::size_t> inputs_taken(const Operator& op) {
+  std::vector<std::size_t> taken;
+  if (!op.built_in()) return {};
+  while (op.map().empty() && taken.size() < op.input_count()) taken.push_back(taken.size());
+  if (op.map().empty()) return taken;
+  for (const std::string& part : split(op.map(), ',')) {
+    const std::string name = without_spaces(part);
+    const std::optional<int> number = name == "x" ? 0 : parse_integer<int>(name.substr(1));
+    if (name[0] != 'x' || !number || std::isdigit(name.back() == 'x' ? '0' : name[1]) == 0)
+      return {};
+    taken.push_back(static_cast<std::size_t>(*number));
+  }
+  return taken;
+}
+
 Reference::Reference(const ReductionDesc& desc, Buffers inputs, std::size_t output)
     : desc_(desc),
       inputs_(std::move(inputs)),
       alg_(desc.output(output).alg.built_in().value()),
-      epsilon_(accumulator_epsilon(desc, alg_, destination(desc, output).type)),
+      taken_(inputs_taken(desc.output(output).alg)),
+      initial_(desc.output(output).dst.initial),
+      epsilon_(accumulator_epsilon(desc, taken_, destination(desc, output).type)),
       post_ops_(desc, inputs_, output, epsilon_) {
   for (std::size_t i = 0; i < desc.input_count(); ++i) axes_.push_back(split_axes(desc, i));
   if (!list_names(desc).empty()) groups_.emplace(desc, inputs_);
+}
+
+/// An extreme of nothing is the type's limit. It is NaN instead if floats were there, and all of
+/// them were left out, and there is no initial value.
+Expected Reference::of_elements(const Elements& elements, bool has_none) const {
+  const Type type = elements.run(0).type;
+  Expected result = fold(elements, alg_);
+  const bool is_extreme = alg_ == Alg::min || alg_ == Alg::max || alg_ == Alg::absmax;
+  if (is_extreme && std::isnan(result.value) && (has_none || initial_ || !is_float(type)) &&
+      elements.for_each([](Real, auto) {}) == 0) {
+    const Real limit =
+        alg_ == Alg::min ? HUGE_VALL : (alg_ == Alg::max && type != Type::boolean ? -HUGE_VALL : 0);
+    result = {is_float(type) ? limit : narrow(limit, type)};
+  }
+  if (!initial_) return result;
+  const Real initial = std::visit([](auto value) { return static_cast<Real>(value); }, *initial_);
+  return with_initial(
+      result, is_float(type) && epsilon_ > DBL_EPSILON ? narrow(initial, Type::f32) : initial, alg_,
+      epsilon_);
 }
 
 /// Copies the elements together, and folds them as a dense row.
 Expected Reference::of_rows(std::int64_t number) const {
   const std::int64_t width = axes_[0].first.count();
   const Integers rows = groups_->rows(number / width);
-  if (rows.empty() && (alg_ == Alg::min || alg_ == Alg::max)) {
-    if (desc_.src.type == Type::boolean) return {alg_ == Alg::min ? 1.0L : 0.0L};
-    const Real endless = std::numeric_limits<Real>::infinity();
-    return {narrow(alg_ == Alg::min ? endless : -endless, desc_.src.type)};
-  }
-  if (rows.empty() && alg_ == Alg::absmax) return {0};
   const View row{{std::ssize(rows)}, {1}};
-  std::array<Bytes, max_inputs> copies;
-  std::array<Run, max_inputs> runs{};
+  std::array<Bytes, max_sources + 1> copies;
+  std::array<Run, max_sources + 1> runs{};
   for (std::size_t i = 0; i < axes_.size(); ++i) {
     const TensorDesc& input = desc_.input(i);
     const auto size = static_cast<std::int64_t>(size_of(input.type));
@@ -247,10 +112,12 @@ Expected Reference::of_rows(std::int64_t number) const {
       const std::byte* at = inputs_[i].data() + (column + each * axes_[i].second.strides[0]) * size;
       copies[i].insert(copies[i].end(), at, at + size);
     }
-    runs[i] = {&row, scalar_type(input.type).load, size, copies[i].data()};
+    runs[i] = {&row, input.type, size, copies[i].data()};
   }
-  const Expected result = fold({desc_, std::span(runs).first(axes_.size()), epsilon_}, alg_);
-  const bool names_a_row = desc_.keys && (alg_ == Alg::argmin || alg_ == Alg::argmax);
+  const Expected result =
+      of_elements({desc_, std::span(runs).first(axes_.size()), taken_, epsilon_}, rows.empty());
+  const std::array positions{Alg::argmin, Alg::argmax, Alg::last_argmin, Alg::last_argmax};
+  const bool names_a_row = desc_.keys && std::ranges::count(positions, alg_) > 0;
   if (!names_a_row || result.value < 0) return result;
   return {static_cast<Real>(rows[static_cast<std::size_t>(result.value)])};
 }
@@ -259,15 +126,21 @@ Expected Reference::at(std::int64_t number) const {
   return post_ops_.apply(groups_ ? of_rows(number) : of_axes(number), number);
 }
 
-Expected Reference::of_axes(std::int64_t number) const {
-  std::array<Run, max_inputs> runs{};
+Expected Reference::of_axes(std::int64_t place) const {
+  const std::int64_t bins = alg_ == Alg::histogram ? desc_.histogram_bins : 1;
+  const std::int64_t number = place / bins;
+  std::array<Run, max_sources + 1> runs{};
   for (std::size_t i = 0; i < axes_.size(); ++i) {
     const TensorDesc& input = desc_.input(i);
     const auto size = static_cast<std::int64_t>(inputs_[i].empty() ? 0 : size_of(input.type));
-    runs[i] = {&axes_[i].second, scalar_type(input.type).load, size,
+    runs[i] = {&axes_[i].second, input.type, size,
                inputs_[i].data() + (input.offset + axes_[i].first.offset(number)) * size};
   }
-  return fold({desc_, std::span(runs).first(axes_.size()), epsilon_}, alg_);
+  const Elements elements{desc_, std::span(runs).first(axes_.size()), taken_, epsilon_};
+  if (alg_ != Alg::histogram) return of_elements(elements, false);
+  const std::scoped_lock lock(mutex_);
+  if (!histograms_.contains(number)) histograms_[number] = histogram(elements);
+  return {histograms_[number][static_cast<std::size_t>(place % bins)]};
 }
 
 std::string describe_mismatch(const Operator& alg, Type type, std::int64_t number, Real actual,
@@ -293,6 +166,10 @@ std::string find_mismatch(const ReductionDesc& desc, const Buffers& inputs, cons
         std::string mismatch =
             describe_mismatch(alg, dst.type, n, load(dst.type, result.data() + at), expected);
         if (!mismatch.empty()) return mismatch;
+        if (parts_of(dst.type) == 1) continue;
+        mismatch = describe_mismatch(alg, dst.type, n, load(dst.type, result.data() + at, 1),
+                                     {expected.imaginary, expected.tolerance});
+        if (!mismatch.empty()) return "the imaginary part of " + mismatch;
       }
     }
     return "";

@@ -1,6 +1,8 @@
 // The host reference: docs/results.md, in extended precision, one output at a time.
 #pragma once
 
+#include <mutex>
+
 #include "host/host_lists.hpp"
 #include "host/scalar.hpp"
 #include "host/view.hpp"
@@ -13,7 +15,13 @@ struct Expected {
   Real tolerance = 0;
   /// A pole, an overflow or the edge of a domain lies within the tolerance, so any value will do.
   bool undecided = false;
+  Real imaginary = 0;
 };
+
+/// The inputs that a built-in operator takes, if its map only chooses among them. For anything else
+/// the host has no reference, and this gives none.
+CLFOLD_API std::vector<std::size_t> inputs_taken(const Operator& op);
+inline bool has_reference(const Operator& op) { return !inputs_taken(op).empty(); }
 
 /// Whether a post-op adds to what the destination held. Checks keep those earlier values in one
 /// more buffer after the call's inputs.
@@ -40,6 +48,8 @@ class CLFOLD_API PostReference {
   Real epsilon_;
 };
 
+struct Elements;
+
 /// What the built-in operator of one `output` makes of the inputs. It refers to `desc`.
 class CLFOLD_API Reference {
  public:
@@ -49,16 +59,21 @@ class CLFOLD_API Reference {
   [[nodiscard]] Expected at(std::int64_t number) const;
 
  private:
-  [[nodiscard]] Expected of_axes(std::int64_t number) const;
+  [[nodiscard]] Expected of_axes(std::int64_t place) const;
   [[nodiscard]] Expected of_rows(std::int64_t number) const;
+  [[nodiscard]] Expected of_elements(const Elements& elements, bool has_none) const;
 
   const ReductionDesc& desc_;
   Buffers inputs_;
   Alg alg_;
+  std::vector<std::size_t> taken_;
+  std::optional<Scalar> initial_;
   Real epsilon_;
   PostReference post_ops_;
   std::vector<std::pair<View, View>> axes_;
-  std::optional<RowGroups> groups_;  ///< of ragged data
+  std::optional<RowGroups> groups_;                               ///< of ragged data
+  mutable std::map<std::int64_t, std::vector<Real>> histograms_;  ///< those that are counted so far
+  mutable std::mutex mutex_;
 };
 
 /// Empty if a destination's element of that type is right.

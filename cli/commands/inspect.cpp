@@ -32,16 +32,19 @@ struct Planner {
   Target target;
 };
 
-template <class Values>
-std::vector<std::int64_t> first(std::size_t count, const Values& values) {
-  return {values.begin(), values.begin() + static_cast<std::ptrdiff_t>(count)};
+/// The first values of one array or more, as if they were joined.
+std::vector<std::int64_t> first(std::size_t count, const auto&... arrays) {
+  std::vector<std::int64_t> all;
+  (all.insert(all.end(), arrays.begin(), arrays.end()), ...);
+  all.resize(count);
+  return all;
 }
 
 Json axes_json(const std::vector<NestAxis>& axes, std::size_t inputs, std::size_t outputs) {
   Json list = Json::array();
   for (const NestAxis& axis : axes) {
     list.push_back({{"extent", axis.extent},
-                    {"src_strides", first(inputs, axis.input_strides)},
+                    {"src_strides", first(inputs, axis.input_strides, axis.more_input_strides)},
                     {"dst_strides", first(outputs, axis.dst_strides)},
                     {"index_stride", axis.index_stride}});
   }
@@ -58,7 +61,7 @@ Json phase_json(const Phase& phase) {
   return {{"nest",
            {{"kept", axes_json(phase.nest.kept, inputs, outputs)},
             {"reduced", axes_json(phase.nest.reduced, inputs, outputs)},
-            {"src_offsets", first(inputs, phase.nest.input_offsets)},
+            {"src_offsets", first(inputs, phase.nest.input_offsets, phase.nest.more_input_offsets)},
             {"dst_offsets", first(outputs, phase.nest.dst_offsets)},
             {"index_offset", phase.nest.index_offset}}},
           {"key", key},

@@ -13,9 +13,10 @@
 namespace clfold::cli {
 namespace {
 
-/// Adds the files of the lists and of the post-ops' tensors, which follow the sources.
+/// Adds the files of the mask, of the lists and of the post-ops' tensors, which follow the sources.
 void add_other_inputs(const Problem& problem, std::vector<formats::NpyFile>& files) {
-  const std::vector<std::string_view> lists = checking::list_names(problem.desc);
+  std::vector<std::string_view> lists = checking::list_names(problem.desc);
+  if (problem.desc.where) lists.insert(lists.begin(), "where");
   for (std::size_t list = 0, count = call_inputs(problem.desc).size(); files.size() < count;
        ++list) {
     const auto file = problem.files.find(files.size());
@@ -45,6 +46,10 @@ void print(const TensorDesc& tensor, std::size_t axis, std::span<const std::byte
            bool abridged) {
   if (axis == tensor.shape.size()) {
     std::cout << checking::to_text(checking::load(tensor.type, at.data()), tensor.type);
+    if (checking::parts_of(tensor.type) == 1) return;
+    const std::string imaginary =
+        checking::to_text(checking::load(tensor.type, at.data(), 1), tensor.type);
+    std::cout << (imaginary.starts_with('-') ? "" : "+") << imaginary << 'j';
     return;
   }
   const std::string separator =
@@ -77,8 +82,10 @@ checking::Bytes earlier_result(const std::vector<std::string>& names, std::size_
                                const TensorDesc& dst) {
   if (names.empty()) refuse("the post-op sum adds to an earlier result; name its file with -o");
   const formats::NpyFile file = within("the post-op sum", [&] {
-    return formats::read_npy(names[output],
-                             dst.type == Type::bf16 ? std::optional(dst.type) : std::nullopt);
+    return formats::read_npy(names[output], dst.type == Type::bf16 || dst.type == Type::f8_e4m3 ||
+                                                    dst.type == Type::f8_e5m2
+                                                ? std::optional(dst.type)
+                                                : std::nullopt);
   });
   if (file.tensor.type != dst.type)
     refuse("the post-op sum adds to {0}, which holds {1}, not {2}; say --dst-type {1}",

@@ -10,9 +10,10 @@ using detail::HostType;
 void check_host_type(HostType host, Type type, std::string_view role) {
   if (host.kind == HostType::raw_bytes) return;
   const TypeRow& row = info(type);
-  const bool has_no_cpp_type = row.kind == TypeRow::floating && row.size == 2;
+  const bool has_no_cpp_type = row.kind == TypeRow::floating && row.size <= 2;
   const bool same_kind =
-      (host.kind == HostType::floating && row.kind == TypeRow::floating) ||
+      (host.kind == (row.part ? HostType::opaque : HostType::floating) &&
+       row.kind == TypeRow::floating) ||
       (host.kind == HostType::signed_integer && row.kind == TypeRow::signed_integer) ||
       (host.kind == HostType::unsigned_integer && row.kind == TypeRow::unsigned_integer);
   if (host.size == size_of(type) && (same_kind || has_no_cpp_type)) return;
@@ -51,8 +52,11 @@ void reduce_and_read(const detail::ReductionState& state, Call call,
   const Shared<Event> done = enqueue_call(state, call);
   for (std::size_t i = 0; i < results.size(); ++i) {
     const std::size_t tensor = state.problem.input_count() + i;
-    state.device().read(call.queue, call.operands[tensor].buffer, 0,
-                        {results[i], state.problem.tensors[tensor].range.size()}, after(done));
+    const Operand& dst = call.operands[tensor];
+    const ByteRange range = state.problem.tensors[tensor].range;
+    state.device().read(call.queue, dst.buffer,
+                        range.begin + static_cast<std::size_t>(dst.byte_offset),
+                        {results[i], range.size()}, after(done));
   }
 }
 

@@ -7,6 +7,7 @@
 #include "host/partial.hpp"
 #include "host/uploader.hpp"
 #include "host/view.hpp"
+#include "operators/operator_file.hpp"
 #include "operators/states.hpp"
 #include "transformed.hpp"
 
@@ -62,8 +63,8 @@ TensorDesc view_to_follow(const ReductionDesc& piece) {
 
 /// The memory of one chunk, which is in use until its kernel is `done`.
 struct Slot {
-  std::vector<Shared<Buffer>> buffers = std::vector<Shared<Buffer>>(max_inputs);
-  std::array<std::vector<std::byte>, max_inputs> packed{};
+  std::vector<Shared<Buffer>> buffers = std::vector<Shared<Buffer>>(most_inputs);
+  std::array<std::vector<std::byte>, most_inputs> packed{};
   Shared<Event> done{};
   std::size_t bytes = 0;
 };
@@ -79,9 +80,8 @@ class Pipeline {
   Pipeline(const Pipeline&) = delete;
   Pipeline& operator=(const Pipeline&) = delete;
 
-  ~Pipeline() {
-    device_.drain(engine_.queue.get());
-  }  // it may still be reading the caller's memory
+  /// The device may still be reading the caller's memory.
+  ~Pipeline() { device_.drain(engine_.queue.get()); }
 
   /// Waits until the next chunk can be added, and returns the bytes of the chunk that it replaces.
   std::size_t make_room() {
@@ -157,10 +157,15 @@ ReductionDesc tile_of(const ReductionDesc& given, const CheckedDesc& whole, cons
     input_of(tile, i) = slice(given.input(i), sources);
   for (std::size_t i = 0; i < whole.dsts.size(); ++i) {
     OutputDesc& dst = dst_of(tile, i);
-    const TensorDesc part = slice(whole.dsts[i], results);
-    dst = {part.type, part.strides, part.offset, "", {}, dst.post_ops};
+    Box box = results;
+    if (const int values = OperatorFile::of(alg_of(tile, i)).values) {
+      box.origin.push_back(0);
+      box.shape.push_back(values);
+    }
+    const TensorDesc part = slice(whole.whole_dst(i), box);
+    dst = {part.type, part.strides, part.offset, "", {}, dst.post_ops, dst.initial};
     for (PostOp& post_op : dst.post_ops) {
-      if (post_op.tensor) post_op.tensor = slice(*post_op.tensor, results);
+      if (post_op.tensor) post_op.tensor = slice(*post_op.tensor, box);
     }
   }
   return tile;
@@ -254,7 +259,7 @@ void stream(const std::shared_ptr<EngineState>& engine, const CheckedDesc& probl
   };
   // Where the states would take more memory than a few chunks, the outputs go a tile at a time.
   const PartialProblem whole(problem, engine->target, pins);
-  if (whole.bytes <= 2 * chunk ||
+  if (whole.bytes <= 2 * chunk || is_histogram(desc) ||
       std::ranges::any_of(problem.tensors, is_blocked, &CallTensor::desc))
     return by_one_partial(problem, options);
   const Boxes tiles(whole.checked.dsts.front(),

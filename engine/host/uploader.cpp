@@ -6,6 +6,8 @@
 namespace clfold {
 namespace {
 
+/// On an H100's host, 12 threads reach 86% or more of the speed of a memcpy on all 16. A thread is
+/// not worth starting for less than a few MiB.
 std::size_t threads_for(std::size_t total_bytes) {
   const std::size_t most = std::clamp(std::thread::hardware_concurrency(), 1U, 12U);
   return std::min(total_bytes / (4 << 20) + 1, most);

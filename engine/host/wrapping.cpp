@@ -28,6 +28,24 @@ std::vector<Region> own_regions(const detail::ReductionState& state, const HostB
   return regions;
 }
 
+/// Destinations that interleave share a buffer, or the one read back later would undo the other.
+std::vector<Region> with_destinations_joined(const detail::ReductionState& state,
+                                             const std::vector<Region>& regions) {
+  std::vector<Region> all;
+  for (const Region& region : regions) {
+    // No source overlaps a destination.
+    if (all.empty() || !state.problem.tensors[region.tensors[0]].is_dst ||
+        region.begin >= all.back().end) {
+      all.push_back(region);
+      continue;
+    }
+    all.back().end = std::max(all.back().end, region.end);
+    all.back().in_place = false;
+    all.back().tensors.push_back(region.tensors[0]);
+  }
+  return all;
+}
+
 /// Of two regions in place that overlap, the later joins the earlier if it can, or else is copied.
 std::vector<Region> apart(const detail::ReductionState& state, const std::vector<Region>& regions) {
   const std::vector<CallTensor>& tensors = state.problem.tensors;
@@ -62,7 +80,8 @@ ByteRange device_range(const CallTensor& tensor) {
 std::vector<Shared<Buffer>> wrap_host_memory(const detail::ReductionState& state,
                                              const HostBytes& hosts, Call& call) {
   std::vector<Shared<Buffer>> buffers;
-  for (const Region& region : apart(state, own_regions(state, hosts))) {
+  for (const Region& region :
+       apart(state, with_destinations_joined(state, own_regions(state, hosts)))) {
     const CallTensor& first = state.problem.tensors[region.tensors[0]];
     buffers.push_back(state.device().wrap({region.begin, region.end},
                                           {first.is_dst, region.in_place}, first.role));

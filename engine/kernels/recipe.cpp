@@ -97,17 +97,30 @@ void check_signatures(const KernelConfig& config, const Target& target) {
   }
 }
 
+/// Each expression of a map is one line, in a function that clfold writes around it.
+void blame_map(const KeyOutput& output, std::string_view log) {
+  std::istringstream lines{std::string(log)};
+  const std::regex error(fmt::format(R"({}:\d+:(?:\d+:)? *(?:error: *)?(.*))", map_file));
+  std::smatch found;
+  for (std::string line; !output.alg.map().empty() && std::getline(lines, line);) {
+    if (std::regex_search(line, found, error) && line.find("warning") == std::string::npos)
+      refuse("the map '{}' does not compile: {}", output.alg.map(), found.str(1));
+  }
+}
+
 void blame_operators(const KernelConfig& config, const Target& target, std::string_view log) {
   for (const KeyOutput& output : config.outputs) {
-    if (output.alg.built_in()) continue;
+    if (output.alg.built_in() && output.alg.map().empty()) continue;
     const OperatorFile& file = OperatorFile::of(output.alg);
     const std::string errors =
         find_mistakes(as_written(config, output, target), target).value_or("");
-    if (!errors.empty()) blame_file(file, leading_errors(errors, file));
+    blame_map(output, errors);
+    if (!errors.empty() && !output.alg.built_in()) blame_file(file, leading_errors(errors, file));
   }
   const std::string placed = follow_line_directives(log, generate(config, target));
   for (const KeyOutput& output : config.outputs) {
     const OperatorFile& file = OperatorFile::of(output.alg);
+    blame_map(output, placed);
     if (output.alg.built_in() || placed.find(file.name + ".cl:") == std::string::npos) continue;
     if (config.outputs.size() == 1) blame_file(file, placed);
     blame_file(file, fmt::format("{}\nIn a fused kernel its file-scope names get a prefix, so "

@@ -8,9 +8,14 @@
 
 namespace clfold {
 
-/// The operators that `alg` names, and then any others that `operator` defines.
+/// The operators that `alg` names, and then any others that `operator` defines, with their maps.
 std::vector<Operator> read_operators(const json& object, const std::filesystem::path& folder);
 Params read_params(const json& value);
+/// A whole number stays one, so that it keeps all 64 bits.
+Scalar read_scalar(const json& value);
+
+/// For a problem that has its sources.
+void read_mask(Problem& problem, const json& value, const std::filesystem::path& folder);
 
 /// Sets the type, shape, strides, offset or layout of a TensorDesc or an OutputDesc. Returns false
 /// for any other field.

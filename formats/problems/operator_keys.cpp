@@ -17,7 +17,23 @@ Operator read_own(const json& value, const std::filesystem::path& folder) {
   return {trimmed(value.value("name", json())), value["source"].get<std::string>()};
 }
 
-Scalar scalar(const json& value) {
+/// One map serves all operators, and null leaves an operator without.
+void apply_maps(std::vector<Operator>& operators, const json& value) {
+  const json maps = as_list(value);
+  if (maps.size() != 1 && maps.size() != operators.size())
+    refuse("there are {} maps for {} outputs; give one for each, or one for all", maps.size(),
+           operators.size());
+  for (std::size_t i = 0; i < operators.size(); ++i) {
+    const json& map = maps[i % maps.size()];
+    if (!map.is_null() && !map.is_string())
+      refuse(R"(the map {} is not text, such as "x0 * x1")", shown(map));
+    if (!map.is_null()) operators[i] = operators[i].over(map.get<std::string>());
+  }
+}
+
+}  // namespace
+
+Scalar read_scalar(const json& value) {
   const std::string text = value.is_string() ? word(value) : value.dump();
   if (text == "true" || text == "false") return std::int64_t{text == "true" ? 1 : 0};
   const bool whole =
@@ -26,8 +42,6 @@ Scalar scalar(const json& value) {
   return text.starts_with('-') ? Scalar(number<std::int64_t>(value))
                                : Scalar(number<std::uint64_t>(value));
 }
-
-}  // namespace
 
 Operator Operator::from_file(const std::filesystem::path& path) {
   const MappedFile file = within(path.string(), [&] { return MappedFile(path); });
@@ -55,6 +69,7 @@ std::vector<Operator> read_operators(const json& object, const std::filesystem::
     if (std::ranges::count(all, op) == 0) all.push_back(op);
   }
   if (all.empty()) refuse("alg is missing");
+  apply_maps(all, object.value("map", json()));
   return all;
 }
 
@@ -67,7 +82,7 @@ Params read_params(const json& value) {
   Params params;
   if (value.is_object()) {
     for (const auto& item : value.items()) {
-      params[item.key()] = within(item.key(), [&] { return scalar(item.value()); });
+      params[item.key()] = within(item.key(), [&] { return read_scalar(item.value()); });
     }
     return params;
   }
@@ -75,7 +90,7 @@ Params read_params(const json& value) {
     const std::string text = trimmed(item);
     const std::size_t equals = text.find('=');
     if (equals == std::string::npos) refuse("{} has no value; write NAME=VALUE", shown(item));
-    params[trimmed(text.substr(0, equals))] = scalar(text.substr(equals + 1));
+    params[trimmed(text.substr(0, equals))] = read_scalar(text.substr(equals + 1));
   }
   return params;
 }

@@ -42,10 +42,10 @@ class ChainReader {
   ChainReader(Problem& problem, std::filesystem::path folder)
       : problem_(problem),
         folder_(std::move(folder)),
-        shape_(result_shape(problem.desc)),
         next_input_(check(at_smallest_size(problem.desc)).input_count()) {}
 
-  std::vector<PostOp> read(const json& value, Type dst) {
+  std::vector<PostOp> read(const json& value, std::size_t output, Type dst) {
+    shape_ = result_shape(problem_.desc, output);
     chain_.clear();
     for (const json& item : as_list(value)) {
       if (item.is_object()) {
@@ -152,7 +152,7 @@ void read_post_ops(Problem& problem, const json& value, const std::filesystem::p
   const std::vector<TensorDesc> dsts = check(at_smallest_size(desc)).dsts;
   ChainReader reader(problem, folder);
   for (std::size_t i = 0; i < dsts.size(); ++i)
-    dst_of(desc, i).post_ops = reader.read(for_each ? value[i] : value, dsts[i].type);
+    dst_of(desc, i).post_ops = reader.read(for_each ? value[i] : value, i, dsts[i].type);
 }
 
 }  // namespace clfold

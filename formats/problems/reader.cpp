@@ -70,7 +70,25 @@ struct KeyRow {
   void (*set)(Problem&, const json&);
 };
 
-constexpr std::array<KeyRow, 11> keys{{
+void set_range(ReductionDesc& desc, const json& value) {
+  const json ends = items(value);
+  if (ends.size() != 2) refuse("{} is not two numbers, as in [0, 1]", shown(value));
+  desc.range = {number<double>(ends[0]), number<double>(ends[1])};
+}
+
+/// A value for each output, or one for all. Null, or none in text, leaves an output without.
+void set_initial(ReductionDesc& desc, const json& value) {
+  const json list = all_items(value);
+  if (list.size() != 1 && list.size() != desc.output_count())
+    refuse("there are {} values for {} outputs; give one for each, or one for all", list.size(),
+           desc.output_count());
+  for (std::size_t i = 0; i < desc.output_count(); ++i) {
+    const json& each = list[i % list.size()];
+    if (!each.is_null() && each != "none") dst_of(desc, i).initial = read_scalar(each);
+  }
+}
+
+constexpr std::array<KeyRow, 14> keys{{
     {"name",
      [](Problem& p, const json& v) { p.name = v.is_string() ? v.get<std::string>() : v.dump(); }},
     {"axes", [](Problem& p, const json& v) { p.desc.axes = axes(v); }},
@@ -79,6 +97,10 @@ constexpr std::array<KeyRow, 11> keys{{
     {"eps", [](Problem& p, const json& v) { p.desc.eps = number<double>(v); }},
     {"correction", [](Problem& p, const json& v) { p.desc.correction = number<double>(v); }},
     {"params", [](Problem& p, const json& v) { p.desc.params = read_params(v); }},
+    {"initial", [](Problem& p, const json& v) { set_initial(p.desc, v); }},
+    {"histogram_bins",
+     [](Problem& p, const json& v) { p.desc.histogram_bins = number<std::int64_t>(v); }},
+    {"range", [](Problem& p, const json& v) { set_range(p.desc, v); }},
     {"skip_nan", [](Problem& p, const json& v) { p.desc.skip_nan = boolean(v); }},
     {"order", [](Problem& p, const json& v) { p.desc.order = parse_order(word(v)); }},
     {"partial", [](Problem& p, const json& v) { p.partial = boolean(v); }},
@@ -99,7 +121,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 void check_keys(const json& object) {
-  std::vector<std::string_view> known{"version", "alg", "operator", "post_ops", "dst_post_ops"};
+  std::vector<std::string_view> known{"version", "alg",      "operator",    "map",
+                                      "where",   "post_ops", "dst_post_ops"};
   known.insert(known.end(), own_program_keys.begin(), own_program_keys.end());
   known.insert(known.end(), list_keys.begin(), list_keys.end());
   for (const OperandKey& key : operand_keys) known.push_back(key.name);
@@ -141,7 +164,7 @@ void set_operands(ReductionDesc& desc, const json& object, const std::vector<Ope
     if (list) lists[key.name] = *list;
     if (list && !key.of_output()) inputs = std::max(inputs, list->size());
   }
-  if (inputs > max_inputs) refuse("there are {} inputs; the limit is {}", inputs, max_inputs);
+  if (inputs > max_sources) refuse("there are {} inputs; the limit is {}", inputs, max_sources);
   desc.more_inputs.resize(inputs - 1);
   for (const OperandKey& key : operand_keys) {
     if (lists.contains(key.name)) set_for_each(desc, key, lists[key.name]);
@@ -157,10 +180,14 @@ std::string describe(const TensorDesc& input) {
 }
 
 std::string describe(const ReductionDesc& desc) {
-  std::string text(desc.alg.name());
-  for (const Output& more : desc.more_outputs) text += fmt::format(", {}", more.alg.name());
+  std::string text;
+  for (const Operator& op : algs_of(desc)) {
+    text.append(text.empty() ? "" : ", ").append(op.name());
+    if (!op.map().empty()) text += fmt::format("({})", op.map());
+  }
   text += " of " + describe(desc.src);
   for (const TensorDesc& more : desc.more_inputs) text += " and " + describe(more);
+  if (desc.where) text += " where " + describe(*desc.where);
   const auto count = [](std::int64_t n) { return n == any_extent ? "any" : std::to_string(n); };
   if (desc.segments) text += fmt::format(" in {} segments", count(desc.segments->count));
   if (desc.indices) text += fmt::format(" of {} indices", count(desc.indices->count));
@@ -231,6 +258,12 @@ Problem parse_problem(json object, const ProblemKeys& overrides,
   Problem problem;
   set_operands(problem.desc, object, operators);
   set_keys(problem, object);
+  if (!object["histogram_bins"].is_null() && !is_histogram(problem.desc))
+    refuse("histogram_bins applies only to histogram");
+  if (!object["bins"].is_null() && is_histogram(problem.desc))
+    refuse("bins is for keys; a histogram takes histogram_bins");
+  if (!object["where"].is_null())
+    within("where", [&] { read_mask(problem, object["where"], folder_of("where")); });
   read_lists(problem, object, overrides, folder);
   check(at_smallest_size(problem.desc));
   if (!object["post_ops"].is_null() && !object["dst_post_ops"].is_null())

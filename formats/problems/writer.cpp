@@ -29,19 +29,25 @@ Json from_scalar(const Scalar& scalar) {
   return std::visit([](auto value) { return Json(value); }, scalar);
 }
 
+Json json_of(const std::optional<Scalar>& initial) {
+  return initial ? from_scalar(*initial) : Json();
+}
+
+void put_tensor(Json& object, const TensorDesc& tensor) {
+  object["type"] = to_string(tensor.type);
+  object["shape"] = shape_of(tensor.shape);
+  if (!tensor.strides.empty()) object["strides"] = tensor.strides;
+  if (tensor.offset != 0) object["offset"] = tensor.offset;
+  if (!tensor.layout.empty()) object["layout"] = tensor.layout;
+}
+
 Json json_of(const std::vector<PostOp>& post_ops) {
   Json list = Json::array();
   for (const PostOp& post_op : post_ops) {
     Json& object = list.emplace_back(Json{{"alg", to_string(post_op.alg)}});
     if (post_op.alpha) object["alpha"] = from_scalar(*post_op.alpha);
     if (post_op.beta) object["beta"] = from_scalar(*post_op.beta);
-    if (!post_op.tensor) continue;
-    const TensorDesc& tensor = *post_op.tensor;
-    object["type"] = to_string(tensor.type);
-    object["shape"] = shape_of(tensor.shape);
-    if (!tensor.strides.empty()) object["strides"] = tensor.strides;
-    if (tensor.offset != 0) object["offset"] = tensor.offset;
-    if (!tensor.layout.empty()) object["layout"] = tensor.layout;
+    if (post_op.tensor) put_tensor(object, *post_op.tensor);
   }
   return list;
 }
@@ -74,6 +80,9 @@ struct Writer {
       if (std::count(own.begin(), own.end(), whole) == 0) own.push_back(whole);
     }
     put("operator", own);
+    put_each("map", transformed(operators, [](const Operator& op) {
+               return op.map().empty() ? Json() : Json(op.map());
+             }));
   }
 
   void put_program(const ProgramDesc& program) {
@@ -97,13 +106,15 @@ struct Writer {
     const ReductionDesc usual;
     std::vector<OutputDesc> dsts = transformed(desc.more_outputs, &Output::dst);
     dsts.insert(dsts.begin(), desc.dst);
-    const auto inputs = inputs_of(desc);
+    std::vector<TensorDesc> inputs = desc.more_inputs;
+    inputs.insert(inputs.begin(), desc.src);
     put_operators(transformed(algs_of(desc), std::identity()));
     put_field("src_type", inputs, &TensorDesc::type);
     put_each("shape", transformed(transformed(inputs, &TensorDesc::shape), shape_of));
     put_field("strides", inputs, &TensorDesc::strides, Json::array());
     put_field("offset", inputs, &TensorDesc::offset, 0);
     put_field("src_layout", inputs, &TensorDesc::layout);
+    if (desc.where) put_tensor(object["where"], *desc.where);
     if (desc.dst.shape) put("dst_shape", shape_of(*desc.dst.shape));
     if (desc.axes.list()) put("axes", *desc.axes.list());
     if (desc.segments)
@@ -116,6 +127,11 @@ struct Writer {
     put_field("dst_offset", dsts, &OutputDesc::offset, 0);
     put_field("dst_layout", dsts, &OutputDesc::layout);
     put_field("post_ops", dsts, &OutputDesc::post_ops, Json::array());
+    put_field("initial", dsts, &OutputDesc::initial);
+    if (desc.range) {
+      put("histogram_bins", desc.histogram_bins);
+      put("range", *desc.range);
+    }
     put("p", desc.p, usual.p);
     put("eps", desc.eps, usual.eps);
     put("correction", desc.correction, usual.correction);

@@ -9,6 +9,7 @@
 #include "operators/post_ops.hpp"
 #include "operators/states.hpp"
 #include "plan/launch.hpp"
+#include "tensors/inputs.hpp"
 #include "tensors/result_map.hpp"
 #include "write/glue.hpp"
 
@@ -48,8 +49,9 @@ void add_result_axes(Struct& results, const KernelConfig& config, const ResultMa
 }
 
 /// An offset_t: how far each source moves for one step along the axis.
-Struct::Values source_strides(const NestAxis& axis, const KernelConfig& config) {
-  return std::span(axis.input_strides).first(sources_of(config));
+std::vector<std::int64_t> source_strides(const NestAxis& axis, const KernelConfig& config) {
+  const auto all = all_input_strides(axis);
+  return {all.begin(), all.begin() + static_cast<std::ptrdiff_t>(sources_of(config))};
 }
 
 void add_axes(Struct& launch, std::string_view name, const std::vector<NestAxis>& axes, int rank,
@@ -79,7 +81,7 @@ void add_dst_strides(Struct& launch, const Phase& phase) {
 /// params_t is a struct of each operator's own struct, or of a char in its place.
 void add_params(Struct& launch, const KernelConfig& config, const Parameters* values) {
   Struct all;
-  for (const KeyOutput& output : config.outputs) all.append(params_of(output, config, values));
+  for (std::size_t i = 0; i < config.outputs.size(); ++i) all.append(params_of(i, config, values));
   launch.opaque("params_t params", all);
 }
 
@@ -105,6 +107,10 @@ void add_results(Struct& launch, const Plan& plan, const Phase& phase, const Par
     results.indices({{"run", map != nullptr ? map->run : 1}},
                     "a result and the zeros just after it");
     add_result_axes(results, config, map);
+    if (!has_several_values(config)) return;
+    const std::vector<std::int64_t> none(config.outputs.size() + post_tensor_types(config).size());
+    results.array("index_t value_strides[PLACES]", map != nullptr ? map->value_strides : none,
+                  "between the values of one result");
   });
 }
 
@@ -117,7 +123,7 @@ std::vector<Argument> usual_arguments(const Plan& plan, const Phase& phase) {
     all.push_back(
         {count > 1 ? fmt::format("const global in{}_src_t *restrict ", i) : "source_t restrict ",
          count > 1 ? fmt::format("src{}", i) : "src",
-         {Binding::input, i, phase.nest.input_offsets[i]}});
+         {Binding::input, i, input_offset(phase.nest, i)}});
   }
   const ResultMap* map = phase.nest.results.get();
   const std::size_t outputs = config.outputs.size();
@@ -134,7 +140,7 @@ std::vector<Argument> usual_arguments(const Plan& plan, const Phase& phase) {
   // Among a call's inputs, the post-ops' tensors follow the sources and the lists.
   const KernelConfig& main = main_phase(plan).config;
   const std::size_t lists =
-      main.grouping == Grouping::gathers ? 2 : (main.grouping == Grouping::axes ? 0 : 1);
+      main.grouping == Grouping::gathers ? 2 : (has_lists(main.grouping) ? 1 : 0);
   const std::size_t first_tensor = sources_of(main) + lists;
   for (std::size_t i = 0, count = post_tensor_types(config).size(); i < count; ++i) {
     all.push_back(

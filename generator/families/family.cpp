@@ -16,6 +16,9 @@ extern const Family family;
 namespace bins {
 extern const Family family;
 }
+namespace histograms {
+extern const Family family;
+}
 namespace tables {
 extern const Family family;
 }
@@ -24,8 +27,8 @@ extern const Family family;
 }
 
 std::span<const Family* const> families() {
-  static constexpr std::array table{&dense::family, &records::family, &bins::family,
-                                    &tables::family, &segments::family};
+  static constexpr std::array table{&dense::family, &records::family, &histograms::family,
+                                    &bins::family,  &tables::family,  &segments::family};
   return table;
 }
 

@@ -35,6 +35,10 @@ struct Unroll {
 /// A set of groupings, as ScheduleRow holds it.
 constexpr unsigned by(auto... groupings) { return ((1U << static_cast<int>(groupings)) | ...); }
 
+constexpr bool has_lists(Grouping grouping) {
+  return grouping != Grouping::axes && grouping != Grouping::values;
+}
+
 // The defaults for the functions in a schedule's row.
 int widest_gpu_vector(const KernelConfig& config, const Request& request);
 Unroll usual_unroll(const KernelConfig& config, const Policy& policy);

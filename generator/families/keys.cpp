@@ -55,11 +55,11 @@ int resident_groups(const KernelConfig& config, const Target& target) {
 }
 
 int choose_index_bits(const Nest& nest, const Pins& pins, std::int64_t count) {
-  std::array<std::int64_t, max_inputs + max_outputs> spans{};
+  std::array<std::int64_t, most_inputs + max_outputs> spans{};
   for (const auto* axes : {&nest.kept, &nest.reduced}) {
     for (const NestAxis& axis : *axes) {
       std::int64_t* span = spans.data();
-      for (const std::int64_t stride : axis.input_strides)
+      for (const std::int64_t stride : all_input_strides(axis))
         *span++ += (axis.extent - 1) * std::abs(stride);
       for (const std::int64_t stride : axis.dst_strides)
         *span++ += (axis.extent - 1) * std::abs(stride);

@@ -19,10 +19,9 @@ std::optional<Field> plain_type(std::string_view name) {
   if (name == "acc_t") return Field{.type = {FieldType::acc}};
   if (name == "result_t") return Field{.type = {FieldType::result}};
   if (name == "index_t" || name == "uindex_t") return Field{.type = {FieldType::index}};
-  constexpr std::array values{"value0_t", "value1_t", "value2_t", "value3_t", "value_t"};
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (name == values[i])
-      return Field{.type = {.kind = FieldType::value, .input = i % max_inputs}};
+  for (std::size_t i = 0; i < max_sources; ++i) {
+    if (name == "value_t" || name == "value" + std::to_string(i) + "_t")
+      return Field{.type = {.kind = FieldType::value, .input = i}};
   }
   const std::string_view scalar = name.substr(0, name.find_first_of("0123456789"));
   const int lanes = scalar == name ? 1 : number(name.substr(scalar.size())).value_or(0);

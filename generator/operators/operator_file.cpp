@@ -4,6 +4,7 @@
 
 #include "plan/key_names.hpp"
 #include "refuse.hpp"
+#include "strings.hpp"
 #include "text/templates.hpp"
 
 namespace clfold {
@@ -74,7 +75,8 @@ const Function& contract_function(const OperatorFile& op, const Outline& outline
            found->second.parameters.size(), op.signature(suffix, op.inputs));
   }
   const std::span<const Token> body = found->second.body;
-  if (!body.empty() && std::ranges::none_of(body, [&](const Token& token) {
+  const bool fills_array = suffix == "finish" && op.values > 0;
+  if (!body.empty() && !fills_array && std::ranges::none_of(body, [&](const Token& token) {
         return token.text == "return" || outline.macros.contains(token.text);
       })) {
     refuse("{}:{}: {} returns nothing", op.file, found->second.name.line, name);
@@ -87,16 +89,38 @@ bool uses(const Function& function, std::size_t parameter) {
          std::ranges::count(function.body, function.parameters[parameter], &Token::text) > 0;
 }
 
+/// NAME_VALUES counts only if `finish` takes an array for them, since an operator that has one
+/// value may use that name for something else.
+int read_values(const OperatorFile& op, const Outline& outline, std::size_t params) {
+  const auto finish = outline.functions.find(op.name + "_finish");
+  const auto macro = outline.macros.find(op.name + "_VALUES");
+  if (finish == outline.functions.end() || finish->second.parameters.size() != 3 + params ||
+      macro == outline.macros.end())
+    return 0;
+  const Token& number = macro->second;
+  const std::string_view rest = std::string_view(op.text).substr(
+      static_cast<std::size_t>(number.text.data() - op.text.data()));
+  const std::vector<Token> line = tokenize(rest.substr(0, rest.find('\n')));
+  const int values = line.size() == 1 ? parse_integer<int>(number.text).value_or(0) : 0;
+  if (values < 1 || values > most_values || number.conditional || number.text[0] == '0') {
+    refuse("{}:{}: {}_VALUES must be a plain number from 1 to {}, outside any #if", op.file,
+           number.line, op.name, most_values);
+  }
+  return values;
+}
+
 void read_functions(OperatorFile& op, const Outline& outline) {
   const std::size_t params = op.params ? 1 : 0;
   if (const auto map = outline.functions.find(op.name + "_map"); map != outline.functions.end()) {
-    op.inputs =
-        std::clamp(map->second.parameters.size(), 2 + params, max_inputs + 1 + params) - 1 - params;
+    op.inputs = std::clamp(map->second.parameters.size(), 2 + params, max_sources + 1 + params) -
+                1 - params;
   }
   contract_function(op, outline, "identity", 0);
   op.uses_index = uses(contract_function(op, outline, "map", op.inputs + 1 + params), op.inputs);
   contract_function(op, outline, "combine", 2 + params);
-  op.uses_count = uses(contract_function(op, outline, "finish", 2 + params), 1);
+  op.values = read_values(op, outline, params);
+  op.uses_count =
+      uses(contract_function(op, outline, "finish", (op.values > 0 ? 3 : 2) + params), 1);
   const auto absorb = outline.functions.find(op.name + "_absorb");
   op.absorbs = absorb != outline.functions.end() && !absorb->second.name.conditional;
   if (op.absorbs &&
@@ -110,7 +134,7 @@ void read_functions(OperatorFile& op, const Outline& outline) {
 const Declarations& library_types() {
   static const Declarations types = [] {
     Declarations all;
-    for (const char* name : {"moments", "norms", "positions"})
+    for (const char* name : {"comoments", "moments", "norms", "positions"})
       all = read_typedefs(tokenize(template_text(fmt::format("arithmetic/{}.cl", name))), all);
     return all;
   }();
@@ -147,7 +171,8 @@ OperatorFile::OperatorFile(std::string_view its_name, std::string_view source,
   const std::string merge_macro = name + "_MERGE";
   const auto fraction = outline.macros.find(name + "_FRACTIONAL");
   fractional = fraction != outline.macros.end() && !fraction->second.conditional;
-  if (outline.macros.size() > outline.macros.count(merge_macro) + (fractional ? 1 : 0) ||
+  if (outline.macros.size() >
+          outline.macros.count(merge_macro) + (fractional ? 1 : 0) + (values > 0 ? 1 : 0) ||
       std::ranges::any_of(tokens, &Token::conditional)) {
     uses_index = uses_count = true;
   }
@@ -162,20 +187,22 @@ OperatorFile::OperatorFile(std::string_view its_name, std::string_view source,
 
 std::string OperatorFile::signature(std::string_view function, std::size_t input_count) const {
   const bool tile = function == "absorb";
-  std::string values;
+  std::string elements;
   for (std::size_t i = 0; i < input_count; ++i) {
     const std::string number = input_count > 1 ? std::to_string(i) : "";
-    values +=
+    elements +=
         fmt::format("{0}value{1}_t x{1}{2}, ", tile ? "const " : "", number, tile ? "[TILE]" : "");
   }
   const std::string s = name + "_state";
   const std::map<std::string_view, std::string> parameters{
       {"identity", "void"},
-      {"map", values + "long index"},
+      {"map", elements + "long index"},
       {"combine", fmt::format("{0} a, {0} b", s)},
-      {"finish", s + " s, long count"},
-      {"absorb", fmt::format("{} s, {}const long index[TILE]", s, values)}};
-  return fmt::format("{} {}_{}({}{})", function == "finish" ? "result_t" : s, name, function,
+      {"finish",
+       s + " s, long count" + (values > 0 ? ", result_t results[" + name + "_VALUES]" : "")},
+      {"absorb", fmt::format("{} s, {}const long index[TILE]", s, elements)}};
+  const std::string result = values > 0 ? "void" : "result_t";
+  return fmt::format("{} {}_{}({}{})", function == "finish" ? result : s, name, function,
                      parameters.at(function),
                      params && function != "identity" ? ", " + name + "_params params" : "");
 }

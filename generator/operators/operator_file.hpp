@@ -10,6 +10,8 @@
 
 namespace clfold {
 
+inline constexpr int most_values = 32;  ///< of one result
+
 /// A scalar type of OpenCL C, or one that the prelude names.
 struct FieldType {
   enum Kind { fixed, acc, result, index, value };
@@ -55,6 +57,8 @@ struct detail::OperatorFile {
   std::set<std::string, std::less<>> names;   ///< that it defines at file scope
   std::set<std::string, std::less<>> macros;  ///< the names that are macros
   std::size_t inputs = 1;
+  int values =
+      0;  ///< of a result, along a last axis of the destination; 0 if there is no such axis
   bool absorbs = false;
   bool fractional = false;  ///< it defines NAME_FRACTIONAL
   bool uses_index = false;

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <numeric>
 
+#include "strings.hpp"
 #include "table.hpp"
 #include "tensors/types.hpp"
 #include "text/templates.hpp"
@@ -16,41 +17,103 @@ namespace {
 /// operator's name goes, and a `finish` for each of them.
 struct OperatorRow {
   std::string_view name;
-  std::string_view aliases;
+  std::string_view aliases{};
   OperatorKind kind;
   std::string_view reproducible{};  ///< its form in operators/reproducible/, for floats
-  std::string_view bytes{};         ///< its form in operators/bytes/, for one-byte elements
+  std::string_view bytes{};         ///< its form in operators/bytes/, for one-byte integers
   /// Whether floats of these types take its form in operators/wide/, which has a larger state.
   bool (*wide)(Type src, Type acc) = nullptr;
-  std::string_view folder{};  ///< of its own code, within templates/operators/
+  std::string_view complex{};  ///< its form in operators/complex/, which takes the numbers' parts
+  bool complex_result = false;
+  std::string_view of_complex{};  ///< or else the real number that stands for a complex number @
+  std::string_view initial{};     ///< the function that folds an initial value into a result
+  std::string_view folder{};      ///< of its own code, within templates/operators/
 };
 
 bool always(Type /*src*/, Type /*acc*/) { return true; }
 
+constexpr std::string_view modulus = "complex_abs(@.re, @.im)";
+constexpr std::string_view any_size = "fabs(@.re) + fabs(@.im)";
+
 constexpr OperatorRow norm_row(std::string_view name) {
-  return {name, "", OperatorKind::statistic, "norm", "", nullptr, "norms/"};
+  return {.name = name,
+          .kind = OperatorKind::statistic,
+          .reproducible = "norm",
+          .of_complex = modulus,
+          .folder = "norms/"};
+}
+
+constexpr OperatorRow pair_row(std::string_view name) {
+  return {.name = name, .kind = OperatorKind::statistic, .folder = "pairs/"};
 }
 
 constexpr auto operators = std::to_array<OperatorRow>({
-    {"sum", "", OperatorKind::arithmetic, "sum"},
-    {"mul", "prod product", OperatorKind::arithmetic, "", "", always},
-    {"mean", "average", OperatorKind::statistic, "sum"},
-    {"min", "amin", OperatorKind::selection},
-    {"max", "amax", OperatorKind::selection},
-    {"all", "", OperatorKind::logical},
-    {"any", "", OperatorKind::logical},
-    {"count_nonzero", "", OperatorKind::counting},
-    {"absmax", "", OperatorKind::magnitude},
-    {"argmin", "", OperatorKind::position},
-    {"argmax", "", OperatorKind::position},
-    {"variance", "var", OperatorKind::statistic, "variance", "variance"},
-    {"stddev", "std", OperatorKind::statistic, "variance", "variance", squares_can_overflow},
-    {"logsumexp", "", OperatorKind::statistic, "", "", always},
-    {"dot", "", OperatorKind::arithmetic, "dot"},
+    {.name = "sum",
+     .kind = OperatorKind::arithmetic,
+     .reproducible = "sum",
+     .complex = "sum",
+     .complex_result = true,
+     .initial = "acc_add"},
+    {.name = "mul",
+     .aliases = "prod product",
+     .kind = OperatorKind::arithmetic,
+     .wide = always,
+     .complex = "mul",
+     .complex_result = true,
+     .initial = "acc_mul"},
+    {.name = "mean",
+     .aliases = "average",
+     .kind = OperatorKind::statistic,
+     .reproducible = "sum",
+     .complex = "sum",
+     .complex_result = true},
+    {.name = "min", .aliases = "amin", .kind = OperatorKind::selection, .initial = "acc_min"},
+    {.name = "max", .aliases = "amax", .kind = OperatorKind::selection, .initial = "acc_max"},
+    {.name = "all", .kind = OperatorKind::logical, .of_complex = any_size},
+    {.name = "any", .kind = OperatorKind::logical, .of_complex = any_size},
+    {.name = "count_nonzero", .kind = OperatorKind::counting, .of_complex = any_size},
+    {.name = "absmax",
+     .kind = OperatorKind::magnitude,
+     .of_complex = modulus,
+     .initial = "acc_max"},
+    {.name = "argmin", .kind = OperatorKind::position},
+    {.name = "argmax", .kind = OperatorKind::position},
+    {.name = "variance",
+     .aliases = "var",
+     .kind = OperatorKind::statistic,
+     .reproducible = "variance",
+     .bytes = "variance",
+     .complex = "variance"},
+    {.name = "stddev",
+     .aliases = "std",
+     .kind = OperatorKind::statistic,
+     .reproducible = "variance",
+     .bytes = "variance",
+     .wide = squares_can_overflow,
+     .complex = "variance"},
+    {.name = "logsumexp", .kind = OperatorKind::statistic, .wide = always},
+    {.name = "dot",
+     .kind = OperatorKind::arithmetic,
+     .reproducible = "dot",
+     .complex = "dot",
+     .complex_result = true,
+     .initial = "acc_add"},
     norm_row("norm_lp_max"),
     norm_row("norm_lp_sum"),
     norm_row("norm_lp_power_p_max"),
     norm_row("norm_lp_power_p_sum"),
+    norm_row("norm"),
+    {.name = "count", .kind = OperatorKind::counting, .of_complex = "@.re"},
+    {.name = "count_nonfinite",
+     .kind = OperatorKind::counting,
+     .of_complex = "(@.re - @.re) + (@.im - @.im)"},
+    {.name = "last_argmin", .kind = OperatorKind::position},
+    {.name = "last_argmax", .kind = OperatorKind::position},
+    {.name = "histogram", .kind = OperatorKind::binning},
+    pair_row("weighted_mean"),
+    pair_row("weighted_variance"),
+    pair_row("covariance"),
+    pair_row("correlation"),
 });
 
 /// Reads a form at its first use, and keeps it.
@@ -72,12 +135,57 @@ const OperatorFile& form_file(const std::string& path, const KeyOutput& output) 
 
 OperatorRow row_for(const Operator& op) {
   return op.built_in() ? row_of(operators, *op.built_in(), "alg")
-                       : OperatorRow{"", "", OperatorKind::own};
+                       : OperatorRow{.name = "", .kind = OperatorKind::own};
 }
 
-Type common_type(const Operator& op, std::span<const Type> sources) {
+/// The type that an expression is computed to: f32, unless that would lose an input's digits.
+Type real_type(const OperatorMap::Expression& expression, std::span<const Type> sources, Type dst) {
+  std::optional<Type> common;
+  for (const auto& input : expression.inputs)
+    common = promote(common.value_or(sources[input.second]), sources[input.second]);
+  const Type part = part_of(common.value_or(Type::f32));
+  return part == Type::f64 || !is_float(part) || part_of(dst) == Type::f64 ? Type::f64 : Type::f32;
+}
+
+/// The arguments that the operator's own file takes, of which some may be complex.
+std::vector<Feed> arguments_of(const Operator& op, std::span<const Type> sources, Type dst) {
+  std::vector<Feed> all;
+  const OperatorMap* map = OperatorMap::of(op);
+  for (std::size_t i = 0; map == nullptr && i < std::min(op.input_count(), sources.size()); ++i) {
+    const std::string name = fmt::format("x{}", i);
+    all.push_back({{name, {{name, i}}}, sources[i]});
+  }
+  for (std::size_t i = 0; map != nullptr && i < map->expressions.size(); ++i) {
+    const OperatorMap::Expression& expression = map->expressions[i];
+    const std::optional<std::size_t> choice = expression.choice();
+    all.push_back({expression, choice ? sources[*choice] : real_type(expression, sources, dst)});
+  }
+  return all;
+}
+
+bool is_plain(const Operator& op, std::span<const Type> sources) {
+  return OperatorMap::of(op) == nullptr && std::ranges::none_of(sources, is_complex);
+}
+
+bool takes_complex(const Operator& op, std::span<const Type> sources) {
+  return std::ranges::any_of(sources, is_complex) &&
+         std::ranges::any_of(arguments_of(op, sources, Type::f32), is_complex, &Feed::type);
+}
+
+/// Whether the operator takes its form for complex numbers.
+bool takes_parts(const KeyOutput& output, const KernelConfig& config) {
+  return !row_for(output.alg).complex.empty() && takes_complex(output.alg, config.src_types);
+}
+
+/// The types that decide those of the accumulator and the result.
+std::vector<Type> argument_types(const Operator& op, std::span<const Type> sources, Type dst) {
+  if (!is_plain(op, sources)) return transformed(arguments_of(op, sources, dst), &Feed::type);
   const std::span taken = sources.first(std::min(op.input_count(), sources.size()));
-  return std::accumulate(taken.begin(), taken.end(), taken.front(), promote);
+  return {taken.begin(), taken.end()};
+}
+
+Type common_type(const std::vector<Type>& types) {
+  return std::accumulate(types.begin(), types.end(), types.front(), promote);
 }
 
 Type widest_integer(Type type) {
@@ -110,18 +218,78 @@ Operator::Operator(std::string_view name, std::string_view source, std::string_v
 std::string_view Operator::name() const { return OperatorFile::of(*this).name; }
 std::string_view Operator::source() const { return OperatorFile::of(*this).text; }
 std::string_view Operator::file() const { return OperatorFile::of(*this).file; }
-std::size_t Operator::input_count() const { return OperatorFile::of(*this).inputs; }
 
 bool operator==(const Operator& a, const Operator& b) {
+  if (a.map() != b.map()) return false;
   if (a.own_ == b.own_) return a.alg_ == b.alg_;
   return a.own_ && b.own_ && a.name() == b.name() && a.source() == b.source();
 }
 
 OperatorKind kind_of(const Operator& op) { return row_for(op).kind; }
 
+std::string_view initial_fold(const Operator& op) { return row_for(op).initial; }
+
+bool gives_complex(const Operator& op, std::span<const Type> sources) {
+  return row_for(op).complex_result && takes_complex(op, sources);
+}
+
+std::vector<Feed> feeds_of(const Operator& op, std::span<const Type> sources, Type dst) {
+  const bool converts = op.built_in() && takes_complex(op, sources);
+  if (!converts && OperatorMap::of(op) == nullptr) return {};
+  std::vector<Feed> arguments = arguments_of(op, sources, dst);
+  if (!converts) return arguments;
+  const OperatorRow row = row_for(op);
+  if (row.complex.empty() && row.of_complex.empty()) {
+    refuse(
+        "{} takes no complex numbers; give it a real one by a map, such as x0.re or hypot(x0.re, "
+        "x0.im)",
+        op.name());
+  }
+  std::vector<Feed> feeds;
+  for (const Feed& argument : arguments) {
+    const auto add = [&](std::string_view text, Type type) {
+      feeds.push_back({argument.expression, type});
+      feeds.back().expression.text = replace_all(std::string(text), "@", argument.expression.text);
+    };
+    if (row.complex.empty()) {
+      add(row.of_complex, real_type(argument.expression, sources, dst));
+      continue;
+    }
+    add(is_complex(argument.type) ? "@.re" : "@", part_of(argument.type));
+    add(is_complex(argument.type) ? "@.im" : "0", part_of(argument.type));
+  }
+  return feeds;
+}
+
+std::vector<Type> fed_types(const KeyOutput& output, const KernelConfig& config) {
+  if (is_plain(output.alg, config.src_types)) return config.src_types;
+  const std::vector<Feed> feeds = feeds_of(output.alg, config.src_types, output.dst_type);
+  return feeds.empty() ? config.src_types : transformed(feeds, &Feed::type);
+}
+
+Fields map_params(const KeyOutput& output, const KernelConfig& config) {
+  const OperatorMap* map = OperatorMap::of(output.alg);
+  if (map == nullptr) return {};
+  Type type = Type::f32;
+  for (const OperatorMap::Expression& expression : map->expressions) {
+    if (!expression.params.empty())
+      type = promote(type, real_type(expression, config.src_types, output.dst_type));
+  }
+  return transformed(map->params, [&](const std::string& name) {
+    return Field{name, {.type = type}};
+  });
+}
+
 bool is_binned(const KeyOutput& output, const KernelConfig& config) {
   return config.reproducible && is_float(output.acc_type) &&
-         !row_for(output.alg).reproducible.empty();
+         !row_for(output.alg).reproducible.empty() && !takes_parts(output, config);
+}
+
+bool has_exact_sums(const KeyOutput& output, const KernelConfig& config) {
+  if (!config.reproducible) return false;
+  const OperatorFile& file = form_of(output, config);
+  if (file.merge != SecondaryAlg::sum || !file.state || file.state->empty()) return false;
+  return is_float(resolve(file.state->front().type, output, config));
 }
 
 bool is_wide(const KeyOutput& output, const KernelConfig& config) {
@@ -129,16 +297,20 @@ bool is_wide(const KeyOutput& output, const KernelConfig& config) {
   // A key that merges by a plain product, as one made by hand may, has the plain state for it.
   const bool plain = config.plain_states || config.secondary_alg == SecondaryAlg::mul;
   return !plain && row.wide != nullptr && is_float(output.acc_type) && !is_binned(output, config) &&
-         row.wide(config.src_types.front(), output.acc_type);
+         !takes_parts(output, config) &&
+         row.wide(fed_types(output, config).front(), output.acc_type);
 }
 
 const OperatorFile& form_of(const KeyOutput& output, const KernelConfig& config) {
   const OperatorRow row = row_for(output.alg);
+  if (takes_parts(output, config))
+    return form_file(fmt::format("operators/complex/{}.cl", row.complex), output);
   if (is_binned(output, config))
     return form_file(fmt::format("operators/reproducible/{}.cl", row.reproducible), output);
   if (is_wide(output, config))
     return form_file(fmt::format("operators/wide/{}.cl", row.name), output);
-  if (!config.reproducible && !row.bytes.empty() && size_of(config.src_types.front()) == 1)
+  if (!config.reproducible && !row.bytes.empty() &&
+      is_byte_integer(fed_types(output, config).front()))
     return form_file(fmt::format("operators/bytes/{}.cl", row.bytes), output);
   return OperatorFile::of(output.alg);
 }
@@ -149,22 +321,32 @@ bool needs_an_element(const Operator& op) {
          kind == OperatorKind::position;
 }
 
+bool has_several_values(const KernelConfig& config) {
+  return std::ranges::any_of(config.outputs, [](const KeyOutput& output) {
+    return OperatorFile::of(output.alg).values > 0;
+  });
+}
+
 bool any_operator(const KernelConfig& config, bool OperatorFile::*trait) {
   return std::ranges::any_of(
       config.outputs, [&](const KeyOutput& output) { return OperatorFile::of(output.alg).*trait; });
 }
 
 Type default_dst_type(const Operator& op, std::span<const Type> sources) {
-  const Type src = common_type(op, sources);
+  Type src = common_type(argument_types(op, sources, Type::f32));
+  if (op.built_in() && !row_for(op).complex_result) src = part_of(src);
+  // One byte holds too little of a computed result.
+  const Type computed = is_float(src) && size_of(src) == 1 ? Type::f32 : src;
   switch (kind_of(op)) {
-    case OperatorKind::arithmetic: return is_float(src) ? src : widest_integer(src);
-    case OperatorKind::statistic: return is_float(src) ? src : Type::f64;
+    case OperatorKind::arithmetic: return is_float(src) ? computed : widest_integer(src);
+    case OperatorKind::statistic: return is_float(src) ? computed : Type::f64;
     case OperatorKind::magnitude: return unsigned_type(src);
     case OperatorKind::position:
+    case OperatorKind::binning:
     case OperatorKind::counting: return Type::s64;
     case OperatorKind::logical: return Type::boolean;
     case OperatorKind::own:
-      return OperatorFile::of(op).fractional && !is_float(src) ? Type::f64 : src;
+      return OperatorFile::of(op).fractional && !is_float(src) ? Type::f64 : computed;
     case OperatorKind::selection: break;
   }
   return src;
@@ -172,10 +354,11 @@ Type default_dst_type(const Operator& op, std::span<const Type> sources) {
 
 Type accumulator_type(const Operator& op, std::span<const Type> sources, Type dst,
                       const Target& target) {
-  const Type src = common_type(op, sources);
-  sources = sources.first(std::min(op.input_count(), sources.size()));
-  const Type real =
-      dst == Type::f64 || std::ranges::count(sources, Type::f64) > 0 ? Type::f64 : Type::f32;
+  const std::vector<Type> types = argument_types(op, sources, dst);
+  const auto is_f64 = [](Type type) { return part_of(type) == Type::f64; };
+  const Type real = is_f64(dst) || std::ranges::any_of(types, is_f64) ? Type::f64 : Type::f32;
+  const Type common = common_type(types);
+  const Type src = is_complex(common) ? real : common;
   const Type for_statistics = !is_float(src) && target.f64 ? Type::f64 : real;
   switch (kind_of(op)) {
     case OperatorKind::arithmetic: return is_float(src) ? real : widest_integer(src);
@@ -183,6 +366,7 @@ Type accumulator_type(const Operator& op, std::span<const Type> sources, Type ds
     case OperatorKind::own:
       return is_float(src) || is_float(dst) ? for_statistics : widest_integer(src);
     case OperatorKind::logical: return Type::u8;
+    case OperatorKind::binning:
     case OperatorKind::counting: return Type::s64;
     case OperatorKind::magnitude:
     case OperatorKind::selection:
@@ -196,6 +380,7 @@ Type accumulator_type(const Operator& op, std::span<const Type> sources, Type ds
 Type result_type(const KeyOutput& output) {
   const OperatorKind kind = kind_of(output.alg);
   if (kind == OperatorKind::own) return info(output.dst_type).value_type;
+  if (is_complex(output.dst_type)) return complex_of(output.acc_type);
   return kind == OperatorKind::position ? Type::s64 : output.acc_type;
 }
 
@@ -204,8 +389,10 @@ Type resolve(FieldType field, const KeyOutput& output, const KernelConfig& confi
     case FieldType::acc: return output.acc_type;
     case FieldType::result: return result_type(output);
     case FieldType::index: return config.index_bits == 32 ? Type::s32 : Type::s64;
-    case FieldType::value:  // for an input that is not there, the compiler has the message
-      return info(config.src_types[std::min(field.input, config.src_types.size() - 1)]).value_type;
+    case FieldType::value: {  // for an input that is not there, the compiler has the message
+      const std::vector<Type> types = fed_types(output, config);
+      return info(types[std::min(field.input, types.size() - 1)]).value_type;
+    }
     case FieldType::fixed: break;
   }
   return field.type;

@@ -1,6 +1,7 @@
 // The built-in operators' table, and the types that any operator works in.
 #pragma once
 
+#include "operators/map.hpp"
 #include "operators/operator_file.hpp"
 
 namespace clfold {
@@ -14,7 +15,8 @@ enum class OperatorKind {
   position,    ///< returns an element's index
   logical,
   counting,
-  own,  ///< a user's, whose destination says what it returns
+  binning,  ///< counts into bins, which are the last axis of its destination
+  own,      ///< a user's, whose destination says what it returns
 };
 
 /// Whether a sum of squares of such elements can leave the accumulator's range.
@@ -22,12 +24,38 @@ bool squares_can_overflow(Type src, Type acc);
 
 OperatorKind kind_of(const Operator& op);
 
+/// One argument of an operator's `map`.
+struct Feed {
+  OperatorMap::Expression expression;
+  Type type;
+};
+
+/// What an operator is fed in place of the `sources`; nothing if it takes those as they are. Its
+/// map decides, and a built-in operator takes a complex number as its parts or as its size.
+/// Refuses complex numbers for an operator that has no meaning for them.
+std::vector<Feed> feeds_of(const Operator& op, std::span<const Type> sources, Type dst);
+
+/// The types of an operator's arguments, and then of any sources that it could name but not take.
+std::vector<Type> fed_types(const KeyOutput& output, const KernelConfig& config);
+
+/// The parameters of an operator's map.
+Fields map_params(const KeyOutput& output, const KernelConfig& config);
+
+/// Whether a built-in operator's result is a complex number.
+bool gives_complex(const Operator& op, std::span<const Type> sources);
+
+/// The function that folds an initial value into a result; empty if the operator takes none.
+std::string_view initial_fold(const Operator& op);
+
 /// The file that a kernel has for an output's operator. A built-in operator may have forms of its
-/// own in the folders `reproducible`, `wide` and `bytes` of templates/operators/.
+/// own in the folders `complex`, `reproducible`, `wide` and `bytes` of templates/operators/.
 const OperatorFile& form_of(const KeyOutput& output, const KernelConfig& config);
 
 /// Whether the output takes its operator's reproducible form, which sums by arithmetic/binned.cl.
 bool is_binned(const KeyOutput& output, const KernelConfig& config);
+
+/// Whether the output's state, which merges by a sum of floats, gets a binned sum for each field.
+bool has_exact_sums(const KeyOutput& output, const KernelConfig& config);
 
 /// Whether the output takes its operator's wide form. That form keeps the range or the small terms
 /// that the plain state would lose, and has a NAME_from_plain.
@@ -39,6 +67,7 @@ inline int bins_of(Type acc_type) { return acc_type == Type::f64 ? 7 : 4; }
 
 /// Whether the operator has no result for an empty input.
 bool needs_an_element(const Operator& op);
+bool has_several_values(const KernelConfig& config);
 /// Whether one of the key's operators has the trait.
 bool any_operator(const KernelConfig& config, bool OperatorFile::*trait);
 

@@ -8,6 +8,7 @@
 #include "refuse.hpp"
 #include "tensors/descriptor.hpp"
 #include "tensors/types.hpp"
+#include "transformed.hpp"
 
 namespace clfold {
 namespace {
@@ -24,13 +25,26 @@ bool holds(Type type, long double value) {
   return value == std::floor(value) && value < end && value >= (is_signed ? -end : 0);
 }
 
+/// A histogram's bins and range come from the descriptor's own members, since a plan depends on
+/// them.
+std::vector<std::string_view> parameter_names(const Operator& op) {
+  std::vector<std::string_view> names;
+  const std::optional<Fields>& fields = OperatorFile::of(op).params;
+  if (fields && kind_of(op) != OperatorKind::binning)
+    names = transformed(*fields, [](const Field& field) { return std::string_view(field.name); });
+  if (const OperatorMap* map = OperatorMap::of(op))
+    names.insert(names.end(), map->params.begin(), map->params.end());
+  return names;
+}
+
+long double as_real(const Scalar& scalar) {
+  return std::visit([](auto value) { return static_cast<long double>(value); }, scalar);
+}
+
 void check_name(const std::string& name, const ReductionDesc& desc) {
   std::vector<std::string_view> known;
-  for (const Operator& op : algs_of(desc)) {
-    const OperatorFile& file = OperatorFile::of(op);
-    if (!file.params) continue;
-    for (const Field& field : *file.params) known.push_back(field.name);
-  }
+  for (const Operator& op : algs_of(desc))
+    std::ranges::copy(parameter_names(op), std::back_inserter(known));
   if (std::ranges::count(known, name) > 0) return;
   if (known.empty()) refuse("the parameter '{}' is unknown; {} has none", name, desc.alg.name());
   refuse("the parameter '{}' is unknown; there are: {}", name, fmt::join(known, ", "));
@@ -41,7 +55,10 @@ bool only_users_take(std::string_view name, const ReductionDesc& desc) {
   bool theirs = false;
   for (const Operator& op : algs_of(desc)) {
     if (!has_parameter(op, name)) continue;
-    if (op.built_in() || OperatorFile::of(op).uses_power) return false;
+    const OperatorFile& file = OperatorFile::of(op);
+    if ((op.built_in() || file.uses_power) && file.params &&
+        std::ranges::count(*file.params, name, &Field::name) > 0)
+      return false;
     theirs = true;
   }
   return theirs;
@@ -50,8 +67,7 @@ bool only_users_take(std::string_view name, const ReductionDesc& desc) {
 }  // namespace
 
 bool has_parameter(const Operator& op, std::string_view name) {
-  const std::optional<Fields>& fields = OperatorFile::of(op).params;
-  return fields && std::ranges::count(*fields, name, &Field::name) > 0;
+  return std::ranges::count(parameter_names(op), name) > 0;
 }
 
 void put_scalar(Struct& into, long double value, Type type) {
@@ -67,21 +83,46 @@ void put_scalar(Struct& into, long double value, Type type) {
   }
 }
 
-Struct params_of(const KeyOutput& output, const KernelConfig& config, const Parameters* values) {
+Fields parameter_fields(const KeyOutput& output, const KernelConfig& config) {
+  Fields all = OperatorFile::of(output.alg).params.value_or(Fields());
+  std::ranges::move(map_params(output, config), std::back_inserter(all));
+  return all;
+}
+
+Struct own_params_of(const KeyOutput& output, const KernelConfig& config,
+                     const Parameters* values) {
   const OperatorFile& file = OperatorFile::of(output.alg);
   Struct params;
   if (!file.params) params.put('\0');
   for (const Field& field : file.params.value_or(Fields()))
-    put_scalar(params, values != nullptr ? values->value(field, file) : 0,
+    put_scalar(params, values != nullptr ? values->value(field, output.alg) : 0,
                resolve(field.type, output, config));
   return params;
 }
 
+Struct params_of(std::size_t output, const KernelConfig& config, const Parameters* values) {
+  const KeyOutput& key = config.outputs[output];
+  Struct mapped;
+  mapped.append(own_params_of(key, config, values));
+  for (const Field& field : map_params(key, config))
+    put_scalar(mapped, values != nullptr ? values->value(field, key.alg) : 0, field.type.type);
+  if (!key.has_initial) return mapped;
+  Struct all;
+  all.append(mapped);
+  put_scalar(all, values != nullptr ? values->initial(output) : 0, key.acc_type);
+  return all;
+}
+
+long double Parameters::initial(std::size_t output) const {
+  return as_real(dst_of(desc_, output).initial.value_or(0.0));
+}
+
 std::optional<long double> Parameters::find(std::string_view name) const {
+  if (desc_.range && name == "histogram_bins") return desc_.histogram_bins;
+  if (desc_.range && name == "range_low") return desc_.range->front();
+  if (desc_.range && name == "range_high") return desc_.range->back();
   for (const Params* params : {of_call_, &desc_.params}) {
-    if (params == nullptr || !params->contains(name)) continue;
-    return std::visit([](auto value) { return static_cast<long double>(value); },
-                      params->find(name)->second);
+    if (params != nullptr && params->contains(name)) return as_real(params->find(name)->second);
   }
   if (name == "p") return desc_.p;
   if (name == "eps") return desc_.eps;
@@ -109,10 +150,18 @@ bool Parameters::fit(const KernelConfig& config) const {
            static_cast<double>(*find("p")), to_string(config.power));
   }
   bool complete = true;
-  for (const KeyOutput& output : config.outputs) {
-    const OperatorFile& file = OperatorFile::of(output.alg);
-    if (!file.params) continue;
-    for (const Field& field : *file.params) {
+  for (std::size_t i = 0; i < config.outputs.size(); ++i) {
+    const KeyOutput& output = config.outputs[i];
+    if (output.has_initial) {
+      // A GPU's accumulator for the extreme of narrow integers is wider than a CPU's.
+      const Type limits = needs_an_element(output.alg) && !is_float(output.acc_type)
+                              ? default_dst_type(output.alg, config.src_types)
+                              : output.acc_type;
+      if (!holds(limits, initial(i)))
+        refuse("initial is {}, which {} cannot hold", static_cast<double>(initial(i)),
+               to_string(limits));
+    }
+    for (const Field& field : parameter_fields(output, config)) {
       const std::optional<long double> given = find(field.name);
       const Type type = resolve(field.type, output, config);
       complete = complete && given;
@@ -133,10 +182,10 @@ Power Parameters::power() const {
   return p < 1 ? Power::below_one : Power::general;
 }
 
-long double Parameters::value(const Field& field, const OperatorFile& file) const {
+long double Parameters::value(const Field& field, const Operator& op) const {
   const std::optional<long double> given = find(field.name);
   if (!given)
-    refuse("{} needs a value for its parameter '{}'; give one in params", file.name, field.name);
+    refuse("{} needs a value for its parameter '{}'; give one in params", op.name(), field.name);
   return *given;
 }
 

@@ -22,7 +22,8 @@ class Parameters {
   [[nodiscard]] const ReductionDesc& desc() const { return desc_; }
   [[nodiscard]] Power power() const;
   /// Refuses a field that has no value.
-  [[nodiscard]] long double value(const Field& field, const OperatorFile& file) const;
+  [[nodiscard]] long double value(const Field& field, const Operator& op) const;
+  [[nodiscard]] long double initial(std::size_t output) const;
 
  private:
   [[nodiscard]] std::optional<long double> find(std::string_view name) const;
@@ -35,7 +36,12 @@ class Parameters {
 void put_scalar(Struct& into, long double value, Type type);
 
 /// An output's NAME_params, or the char that stands in for none. With no `values`, it holds zeros.
-Struct params_of(const KeyOutput& output, const KernelConfig& config, const Parameters* values);
+Struct own_params_of(const KeyOutput& output, const KernelConfig& config, const Parameters* values);
+/// The same within the structs of its wrappers, which add a map's parameters and an initial value.
+Struct params_of(std::size_t output, const KernelConfig& config, const Parameters* values);
+
+/// The fields of the operator's parameters, and then those of its map's.
+Fields parameter_fields(const KeyOutput& output, const KernelConfig& config);
 
 bool has_parameter(const Operator& op, std::string_view name);
 

@@ -34,12 +34,7 @@ constexpr std::array<PostRow, 17> post_rows{{
 
 void check_tensor(const TensorDesc& tensor, const TensorDesc& dst) {
   byte_range(tensor, "its tensor's");
-  const auto fits = [](std::int64_t extent, std::int64_t wanted) {
-    return extent == wanted || extent == 1;
-  };
-  if (tensor.shape.size() <= dst.shape.size() &&
-      std::equal(tensor.shape.rbegin(), tensor.shape.rend(), dst.shape.rbegin(), fits))
-    return;
+  if (broadcasts_to(tensor.shape, dst.shape)) return;
   refuse(
       "its tensor's shape {} does not broadcast to the destination's, {}; counted from the last "
       "axis, extents must be equal or 1",
@@ -56,6 +51,8 @@ void check_post_op(const PostOp& post_op, const TensorDesc& dst) {
     refuse("{} {} tensor", row.name, row.binary ? "needs a" : "takes no");
   if ((post_op.alpha && row.constants < 1) || (post_op.beta && row.constants < 2))
     refuse("{} takes no {}", row.name, row.constants < 1 && post_op.alpha ? "alpha" : "beta");
+  if (is_complex(dst.type) || (post_op.tensor && is_complex(post_op.tensor->type)))
+    refuse("post-ops take no complex numbers");
   const auto [alpha, beta] = constants_of(post_op);
   if (post_op.alg == PostAlg::clip ? !(alpha <= beta)
                                    : !std::isfinite(alpha) || !std::isfinite(beta)) {
@@ -108,7 +105,7 @@ void add_post_ops(KernelConfig& config, const ReductionDesc& desc, const Target&
       if (post_op.tensor)
         widen_for(output.post_ops.back().tensor_type.emplace(post_op.tensor->type));
       widen_for(output.dst_type);
-      widen_for(kind_of(output.alg) == OperatorKind::selection ? config.src_types.front()
+      widen_for(kind_of(output.alg) == OperatorKind::selection ? fed_types(output, config).front()
                                                                : result_type(output));
     }
   }

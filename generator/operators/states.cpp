@@ -57,6 +57,11 @@ void check_states(const KernelConfig& config) {
   }
 }
 
+/// A histogram has no count to keep, and leaves elements out by itself.
+bool leaves_out(const KernelConfig& config) {
+  return (config.skip_nan || config.masked) && config.grouping != Grouping::values;
+}
+
 std::int64_t state_bytes(const KeyOutput& output, const KernelConfig& config) {
   return size_bound(output, config).bytes;
 }
@@ -65,7 +70,11 @@ std::int64_t state_bytes(const KernelConfig& config) {
   Size all{0, 4};
   for (const KeyOutput& output : config.outputs) {
     Size size = size_bound(output, config);
-    if (config.skip_nan) {  // which adds a count
+    if (has_exact_sums(output, config)) {
+      const Type field = field_type(output, config);
+      size = {size.bytes / info(field).size * (8 + 8 * bins_of(field)), 8};
+    }
+    if (leaves_out(config)) {  // which adds a count
       size.alignment = std::max<std::int64_t>(size.alignment, 8);
       size.bytes = round_up(round_up(size.bytes, 8) + 8, size.alignment);
     }
@@ -92,7 +101,7 @@ std::int64_t record_bytes(const KernelConfig& config) {
 bool rounds(const KeyOutput& output, const KernelConfig& config) {
   const OperatorFile& file = form_of(output, config);
   if (needs_an_element(output.alg) || file.merge == SecondaryAlg::min ||
-      file.merge == SecondaryAlg::max) {
+      file.merge == SecondaryAlg::max || has_exact_sums(output, config)) {
     return false;
   }
   return !file.state || std::ranges::any_of(*file.state, [&](const Field& field) {
@@ -107,16 +116,21 @@ bool rounds(const KernelConfig& config) {
 
 SecondaryAlg plain_merge(const KernelConfig& config) {
   const OperatorFile& file = form_of(config.outputs.front(), config);
-  if (config.skip_nan || config.outputs.size() > 1 || !file.state || file.state->empty())
+  if (leaves_out(config) || config.outputs.size() > 1 || !file.state || file.state->empty() ||
+      has_exact_sums(config.outputs.front(), config))
     return SecondaryAlg::none;
   // The sign of an index is not known here.
-  return file.state->front().type.kind == FieldType::index ? SecondaryAlg::none : file.merge;
+  const FieldType field = file.state->front().type;
+  const bool plain =
+      field.kind != FieldType::index && !is_complex(resolve(field, config.outputs.front(), config));
+  return plain ? file.merge : SecondaryAlg::none;
 }
 
-Type field_type(const KernelConfig& config) {
-  const KeyOutput& output = config.outputs.front();
-  return resolve(form_of(output, config).state->front().type, output, config);
+Type field_type(const KeyOutput& output, const KernelConfig& config) {
+  return part_of(resolve(form_of(output, config).state->front().type, output, config));
 }
+
+Type field_type(const KernelConfig& config) { return field_type(config.outputs.front(), config); }
 
 std::int64_t field_count(const KernelConfig& config) {
   const KeyOutput& output = config.outputs.front();

@@ -10,9 +10,12 @@ inline constexpr int most_own_state_bytes = 128;
 /// Refuses a user's state that is too large, or is not what its NAME_MERGE says.
 void check_states(const KernelConfig& config);
 
+/// Whether bindings/leave_out.cl wraps the operators, for skip_nan or a mask.
+bool leaves_out(const KernelConfig& config);
+
 /// An upper bound on sizeof(state_t), and a multiple of 4.
 std::int64_t state_bytes(const KernelConfig& config);
-/// The same for the state of one output's operator.
+/// The same for the state of one output's operator, before anything wraps it.
 std::int64_t state_bytes(const KeyOutput& output, const KernelConfig& config);
 
 /// The same key with plain states, which partial results of format 1 hold.
@@ -30,6 +33,7 @@ bool rounds(const KeyOutput& output, const KernelConfig& config);
 SecondaryAlg plain_merge(const KernelConfig& config);
 /// The type and the number of the fields of a state that has a plain merge.
 Type field_type(const KernelConfig& config);
+Type field_type(const KeyOutput& output, const KernelConfig& config);
 std::int64_t field_count(const KernelConfig& config);
 
 }  // namespace clfold

@@ -35,7 +35,7 @@ Bounds bounds_of(const ReductionDesc& desc, const KernelConfig& what) {
   const std::vector<std::int64_t> shape = broadcast_shape(desc);
   if (is_ragged(desc)) return {.kept_rank = shape.size() + source_blocks(desc)};
   const std::bitset<max_rank> reduced = reduced_axes(desc, shape);
-  bool dense = desc.src.strides.empty() && desc.src.layout.empty() && desc.more_inputs.empty() &&
+  bool dense = desc.src.strides.empty() && desc.src.layout.empty() && desc.input_count() == 1 &&
                what.result_rank == 0;
   for (std::size_t i = 0; i < desc.output_count(); ++i)
     dense = dense && dst_of(desc, i).strides.empty() && dst_of(desc, i).layout.empty();
@@ -61,8 +61,8 @@ Bounds bounds_of(const ReductionDesc& desc, const KernelConfig& what) {
           .rows = !last_is_fastest || reduced[*last],
           .columns = ranks[0] > 0 && (!last_is_fastest || !reduced[*last] || can_be_empty),
           .single = single,
-          .planes = ranks[0] > 0 && ranks[1] > 1 && desc.more_inputs.empty(),
-          .several_inputs = !desc.more_inputs.empty(),
+          .planes = ranks[0] > 0 && ranks[1] > 1 && desc.input_count() == 1,
+          .several_inputs = desc.input_count() > 1,
           .padding_bits = paddings(desc, what)};
 }
 
@@ -83,7 +83,7 @@ void list_for_pieces(const PartialProblem& whole, const ReductionDesc& desc, Key
               whole.adding, {list.target, whole.pins, desc.order}, list);
   for (const auto job :
        {PartialProblem::merging, PartialProblem::upgrading, PartialProblem::finishing})
-    list_within({.kept_rank = kept}, whole.reading_records(job),
+    list_within({.kept_rank = kept + (is_histogram(desc) ? 1 : 0)}, whole.reading_records(job),
                 {list.target, {.index_bits = whole.pins.index_bits}}, list);
 }
 

@@ -23,11 +23,16 @@ void check_follows(std::string_view field, Enum value, Enum expected) {
 }
 
 void check_output(const KeyOutput& output, const KernelConfig& config, const Target& target) {
-  if (output.alg.input_count() > config.src_types.size()) {
+  if (output.alg.input_count() + (config.masked ? 1 : 0) > config.src_types.size()) {
     refuse("{} takes {} inputs, but the key has {}", output.alg.name(), output.alg.input_count(),
            config.src_types.size());
   }
-  if (!target.f64 && output.dst_type == Type::f64) {
+  if (!target.f64 && kind_of(output.alg) == OperatorKind::binning)
+    unsupported("the edges of a histogram need cl_khr_fp64, which this device lacks");
+  if (!target.f64 && std::ranges::count(fed_types(output, config), Type::f64) > 0)
+    unsupported("the map '{}' is computed in f64, which needs cl_khr_fp64, which this device lacks",
+                output.alg.map());
+  if (!target.f64 && part_of(output.dst_type) == Type::f64) {
     unsupported(
         "dst type f64 needs cl_khr_fp64, which this device lacks; set the dst type to f32, "
         "and {} of {} works to f32",
@@ -40,7 +45,8 @@ void check_output(const KeyOutput& output, const KernelConfig& config, const Tar
 
 void check_results(const KernelConfig& config, const Target& target) {
   const std::vector<KeyPostOp> post_ops = all_post_ops(config);
-  if (config.result_rank != 0 || config.blocked_dst || config.partial || !post_ops.empty())
+  if (config.result_rank != 0 || config.blocked_dst || config.partial ||
+      has_several_values(config) || !post_ops.empty())
     check_range("result_rank", config.result_rank, 16, false, " with blocks or post-ops");
   if (post_ops.size() > max_post_ops)
     refuse("the key has {} post-ops; the limit is {}", post_ops.size(), max_post_ops);
@@ -65,13 +71,13 @@ void check_reproducible(const KernelConfig& config) {
       refuse_order(
           output.alg.built_in()
               ? "it rounds, and has no form that does not"
-              : "its state is not plainly made of integers, and its MERGE is neither min nor max");
+              : "its state is not plainly made of integers, and its MERGE is not sum, min or max");
     if (!output.post_ops.empty()) refuse_order("post-ops round differently from device to device");
     if (OperatorFile::of(output.alg).uses_power && config.power != Power::one &&
         config.power != Power::two)
       refuse_order("p is neither 1 nor 2");
-    const bool of_integers =
-        kind_of(output.alg) != OperatorKind::arithmetic && !is_float(config.src_types.front());
+    const bool of_integers = kind_of(output.alg) != OperatorKind::arithmetic &&
+                             !is_float(fed_types(output, config).front());
     if (is_binned(output, config) && of_integers && output.acc_type != Type::f64)
       unsupported("a reproducible {} of integers needs cl_khr_fp64, which this device lacks",
                   output.alg.name());
@@ -143,14 +149,18 @@ void check_range(std::string_view field, int value, int most, bool power_of_two,
 }
 
 void check_computation(const KernelConfig& config, const Target& target) {
-  check_range("the number of inputs", static_cast<int>(config.src_types.size()), max_inputs, false,
-              "");
+  check_range("the number of inputs", static_cast<int>(config.src_types.size()),
+              max_sources + (config.masked ? 1 : 0), false, "");
   check_range("the number of outputs", static_cast<int>(config.outputs.size()), max_outputs, false,
               "");
-  if (!target.f64 && std::ranges::count(config.src_types, Type::f64) > 0) {
+  if (!target.f64 && std::ranges::count(config.src_types, Type::f64, part_of) > 0) {
     unsupported("src type f64 needs cl_khr_fp64, which this device lacks; convert the data to f32");
   }
   for (const KeyOutput& output : config.outputs) check_output(output, config, target);
+  if ((kind_of(config.outputs.front().alg) == OperatorKind::binning) !=
+      (config.grouping == Grouping::values))
+    refuse("grouping {} does not fit alg {}", to_string(config.grouping),
+           config.outputs.front().alg.name());
   check_states(config);
   check_results(config, target);
   if (config.reproducible) check_reproducible(config);
@@ -186,6 +196,8 @@ Emit emit_of(const KernelConfig& config) {
 }
 
 std::string_view atomic_obstacle(const KernelConfig& config, const Target& target) {
+  if (config.grouping == Grouping::values)
+    return target.atomics64 ? "" : "the device has no 64-bit atomics";
   if (config.secondary_alg == SecondaryAlg::none) return "this state merges by no plain operation";
   if (!target.atomics64) return "the device has no 64-bit atomics";
   if (is_float(field_type(config)) && !target.f64) return "cells are f64, which the device lacks";

@@ -9,6 +9,7 @@
 #include "families/keys.hpp"
 #include "operators/operator_file.hpp"
 #include "table.hpp"
+#include "tensors/inputs.hpp"
 #include "transformed.hpp"
 
 namespace clfold {
@@ -20,7 +21,8 @@ constexpr std::array<NameRow, 5> secondary_algs{{{"none"}, {"sum"}, {"mul"}, {"m
 constexpr std::array<NameRow, 5> powers{{{"none"}, {"below_one"}, {"one"}, {"two"}, {"general"}}};
 constexpr std::array<NameRow, 4> loads{{{"aligned"}, {"unaligned"}, {"states"}, {"apart"}}};
 constexpr std::array<NameRow, 2> emits{{{"results"}, {"states"}}};
-constexpr std::array<NameRow, 4> groupings{{{"axes"}, {"segments"}, {"gathers"}, {"keys"}}};
+constexpr std::array<NameRow, 5> groupings{
+    {{"axes"}, {"segments"}, {"gathers"}, {"keys"}, {"values"}}};
 constexpr std::array<NameRow, 4> global_accs{{{"none"}, {"atomic"}, {"ordered"}, {"two_pass"}}};
 
 /// Calls visit(name, member of each object...) for the fields that say how to compute.
@@ -44,6 +46,7 @@ template <class Visit>
 void visit_fields(Visit visit, const KernelConfig& config) {
   visit("secondary_alg", config.secondary_alg);
   visit("skip_nan", config.skip_nan);
+  visit("masked", config.masked);
   visit("power", config.power);
   visit("kept_rank", config.kept_rank);
   visit("reduced_rank", config.reduced_rank);
@@ -111,8 +114,9 @@ std::string field_text(const KeyField& field) {
 std::string axes_text(const std::vector<NestAxis>& axes, const KernelConfig& config) {
   std::string text;
   for (const NestAxis& axis : axes) {
+    const auto strides = all_input_strides(axis);
     text += fmt::format("{}{} (src stride {}", text.empty() ? "" : " x ", axis.extent,
-                        fmt::join(std::span(axis.input_strides).first(sources_of(config)), "/"));
+                        fmt::join(std::span(strides).first(sources_of(config)), "/"));
     if (axis.dst_strides[0] != 0) {
       text += fmt::format(", dst stride {}",
                           fmt::join(std::span(axis.dst_strides).first(config.outputs.size()), "/"));
@@ -157,14 +161,22 @@ std::vector<KeyField> fields(const KernelConfig& config) {
       {"dst_type",
        joined(config.outputs, [](const KeyOutput& each) { return to_string(each.dst_type); })},
       {"post_op", joined(config.outputs, post_ops_text)}};
+  const std::vector maps =
+      transformed(config.outputs, [](const KeyOutput& each) { return each.alg.map(); });
+  if (std::ranges::count(maps, "") < std::ssize(maps))
+    list.push_back({"map", fmt::format("({})", fmt::join(maps, "),("))});
+  if (std::ranges::any_of(config.outputs, &KeyOutput::has_initial))
+    list.push_back({"initial", joined(config.outputs,
+                                      [](const KeyOutput& each) { return each.has_initial; })});
   visit_fields([&](std::string_view name, auto value) { list.push_back(key_field(name, value)); },
                config);
   const auto leave_out = [&](std::initializer_list<std::string_view> names) {
     std::erase_if(list,
                   [&](const KeyField& field) { return std::ranges::count(names, field.name) > 0; });
   };
-  if (config.grouping == Grouping::axes)
-    leave_out({"grouping", "segments_type", "entries_type", "preload"});
+  if (config.grouping == Grouping::axes) leave_out({"grouping"});
+  if (!has_lists(config.grouping)) leave_out({"segments_type", "entries_type", "preload"});
+  if (!config.masked) leave_out({"masked"});
   if (!config.reproducible) leave_out({"reproducible"});
   if (!config.partial) leave_out({"partial"});
   if (!config.plain_states) leave_out({"plain_states"});
@@ -250,6 +262,8 @@ std::size_t std::hash<clfold::KernelConfig>::operator()(
   const auto mix = [&](auto value) { mixed = mixed * 1000003 + static_cast<std::size_t>(value); };
   for (const clfold::KeyOutput& output : config.outputs) {
     mix(clfold::OperatorFile::of(output.alg).hash);
+    mix(std::hash<std::string_view>()(output.alg.map()));
+    mix(output.has_initial);
     mix(output.dst_type);
     for (const clfold::KeyPostOp& post_op : output.post_ops) {
       mix(1 + static_cast<int>(post_op.alg));

@@ -45,7 +45,7 @@ class Loops {
     const bool empty = std::ranges::count(shape_, 0) > 0;
     for (std::size_t i = 0; i < desc_.input_count() && !empty; ++i) {
       strides_[i] = broadcast_strides(desc_.input(i), shape_.size());
-      nest_.input_offsets[i] = desc_.input(i).offset;
+      input_offset(nest_, i) = desc_.input(i).offset;
     }
     for (std::size_t i = 0; i < dsts_.size(); ++i) {
       uses_index_ |= OperatorFile::of(alg_of(desc_, i)).uses_index;
@@ -53,7 +53,7 @@ class Loops {
     }
     if (!empty && source_blocks(desc_) > 0) cut_at_blocks();
     if (window_ != nullptr || needs_result_map(checked_)) map_results();
-    std::size_t dst_axis = dsts_.front().shape.size();
+    std::size_t dst_axis = dsts_.front().shape.size() - (is_histogram(desc_) ? 1 : 0);
     for (std::size_t axis = shape_.size(); axis-- > 0;) {
       if (!reduced_[axis] || keeps_rank(desc_)) --dst_axis;
       add(axis, dst_axis);
@@ -102,6 +102,7 @@ class Loops {
       if (walked || keeps_rank(desc_))
         sources.push_back({walked ? reach(axis) : 1, lead.empty() ? 0 : lead[axis]});
     }
+    if (is_histogram(desc_)) sources.push_back({desc_.histogram_bins, INT64_MAX});
     nest_.results = std::make_shared<const ResultMap>(checked_, sources);
     nest_.dst_offsets = {};
   }
@@ -109,7 +110,7 @@ class Loops {
   void add(std::size_t axis, std::size_t dst_axis) {
     NestAxis loop{.extent = shape_[axis]};
     for (std::size_t i = 0; i < desc_.input_count(); ++i)
-      loop.input_strides[i] = strides_[i].empty() ? 0 : strides_[i][axis];
+      input_stride(loop, i) = strides_[i].empty() ? 0 : strides_[i][axis];
     if (reduced_[axis]) {
       loop.index_stride = uses_index_ ? index_stride_ : 0;
       index_stride_ *= whole_extent(axis);
@@ -141,7 +142,7 @@ class Loops {
   const std::vector<std::int64_t>& shape_ = checked_.shape;
   const std::bitset<max_rank>& reduced_ = checked_.reduced;
   Nest nest_{.lead = leading_input(desc_), .count = 1};
-  std::array<std::vector<std::int64_t>, max_inputs> strides_{};  ///< none for empty inputs
+  std::array<std::vector<std::int64_t>, most_inputs> strides_{};  ///< none for empty inputs
   std::vector<std::vector<SourceLoop>> block_loops_;  ///< of each axis, if there are blocks
   PaddingFields fields_;
   std::int64_t index_stride_ = 1;
@@ -168,7 +169,7 @@ void flip(NestAxis& axis, Nest& nest) {
     offset += (axis.extent - 1) * stride;
     stride = -stride;
   };
-  for (std::size_t i = 0; i < max_inputs; ++i) turn(axis.input_strides[i], nest.input_offsets[i]);
+  for (std::size_t i = 0; i < most_inputs; ++i) turn(input_stride(axis, i), input_offset(nest, i));
   for (std::size_t i = 0; i < max_outputs; ++i) turn(axis.dst_strides[i], nest.dst_offsets[i]);
   turn(axis.index_stride, nest.index_offset);
 }
@@ -176,8 +177,8 @@ void flip(NestAxis& axis, Nest& nest) {
 void simplify(std::vector<NestAxis>& axes, Nest& nest) {
   std::erase_if(axes, [](const NestAxis& axis) { return axis.extent == 1; });
   for (NestAxis& axis : axes) {
-    if (axis.input_strides[nest.lead] < 0) flip(axis, nest);
-    axis.src_stride = axis.input_strides[nest.lead];
+    if (input_stride(axis, nest.lead) < 0) flip(axis, nest);
+    axis.src_stride = input_stride(axis, nest.lead);
   }
   std::ranges::stable_sort(axes, faster);
   for (std::size_t i = axes.size(); i-- > 1;) {
@@ -194,9 +195,16 @@ void add_ragged_axes(Nest& nest, NestAxis rows, const ReductionDesc& desc, std::
   nest.kept.push_back({.extent = results, .dst_strides = std::exchange(rows.dst_strides, {})});
   nest.source_rows = rows.extent;
   if (desc.indices) rows.extent = desc.indices->count;
-  rows.src_stride = rows.input_strides[nest.lead];
+  rows.src_stride = input_stride(rows, nest.lead);
   rows.index_stride = 1;
   nest.reduced = {rows};
+}
+
+/// A histogram's bins are the slowest kept axis, along which the sources stand still.
+void add_bins_axis(Nest& nest, const TensorDesc& dst) {
+  if (nest.kept.front().extent == 1) nest.kept.clear();
+  const std::int64_t stride = nest.results ? nest.results->numbering.back() : dst.strides.back();
+  nest.kept.push_back({.extent = dst.shape.back(), .dst_strides = {stride}});
 }
 
 }  // namespace
@@ -206,7 +214,7 @@ bool faster(const NestAxis& a, const NestAxis& b) {
 }
 
 bool continues_in_inputs(const NestAxis& inner, const NestAxis& outer) {
-  return std::ranges::equal(inner.input_strides, outer.input_strides, follows(inner));
+  return std::ranges::equal(all_input_strides(inner), all_input_strides(outer), follows(inner));
 }
 
 std::int64_t volume(const std::vector<NestAxis>& axes) {
@@ -222,7 +230,8 @@ bool keep_aligned(const std::vector<NestAxis>& axes, std::size_t first, int vect
 }
 
 bool moves_together(const NestAxis& axis, std::size_t inputs) {
-  return std::ranges::count(std::span(axis.input_strides).first(inputs), axis.src_stride) ==
+  const auto strides = all_input_strides(axis);
+  return std::ranges::count(std::span(strides).first(inputs), axis.src_stride) ==
          static_cast<std::ptrdiff_t>(inputs);
 }
 
@@ -235,6 +244,7 @@ Nest make_nest(const CheckedDesc& checked, const Window* window) {
   simplify(nest.kept, nest);
   simplify(nest.reduced, nest);
   if (ragged) add_ragged_axes(nest, first, desc, checked.dsts.front().shape[0]);
+  if (is_histogram(desc)) add_bins_axis(nest, checked.dsts.front());
   if (const std::size_t rank = std::max(nest.kept.size(), nest.reduced.size()); rank > max_rank)
     refuse("with their blocks, the inputs have {} kept or reduced axes; the limit is {}", rank,
            max_rank);

@@ -4,6 +4,7 @@
 #include <clfold/plan.hpp>
 
 #include "tensors/descriptor.hpp"
+#include "tensors/inputs.hpp"
 
 namespace clfold {
 

@@ -19,10 +19,15 @@ KernelConfig computation(const CheckedDesc& checked, const Target& target) {
   KernelConfig config{.outputs = {}, .src_types = source_types(desc)};
   for (std::size_t i = 0; i < dsts.size(); ++i) {
     const Operator& alg = alg_of(desc, i);
-    config.outputs.push_back(
-        {alg, accumulator_type(alg, config.src_types, dsts[i].type, target), dsts[i].type});
+    config.outputs.push_back({alg,
+                              accumulator_type(alg, config.src_types, dsts[i].type, target),
+                              dsts[i].type,
+                              {},
+                              dst_of(desc, i).initial.has_value()});
   }
   config.skip_nan = desc.skip_nan && std::ranges::any_of(config.src_types, is_float);
+  config.masked = desc.where.has_value();
+  config.grouping = is_histogram(desc) ? Grouping::values : grouping_of(desc);
   config.reproducible = desc.order == Order::reproducible;
   config.secondary_alg = plain_merge(config);
   const Parameters parameters(desc);
@@ -32,7 +37,6 @@ KernelConfig computation(const CheckedDesc& checked, const Target& target) {
   if (needs_result_map(checked)) config.result_rank = result_rank_of(checked);
   config.blocked_dst = std::ranges::any_of(dsts, is_blocked);
   add_post_ops(config, desc, target);
-  config.grouping = grouping_of(desc);
   if (desc.segments) config.segments_type = desc.segments->type;
   if (desc.indices) config.entries_type = desc.indices->type;
   if (desc.keys) config.entries_type = desc.keys->type;

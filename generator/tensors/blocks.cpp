@@ -5,6 +5,7 @@
 #include "arithmetic.hpp"
 #include "refuse.hpp"
 #include "tensors/descriptor.hpp"
+#include "tensors/inputs.hpp"
 
 namespace clfold {
 namespace {
@@ -74,7 +75,7 @@ std::vector<SourceLoop> loops_along(const ReductionDesc& desc,
   for (std::size_t s = 0; s < steps.size(); ++s) {
     NestAxis loop{.extent = ceil_div(s + 1 < steps.size() ? steps[s + 1] : extent, steps[s])};
     for (std::size_t i = 0; i < inputs.size(); ++i)
-      loop.input_strides[i] = stride_at(inputs[i], steps[s]);
+      input_stride(loop, i) = stride_at(inputs[i], steps[s]);
     loops.push_back({steps[s], loop});
   }
   // A contiguous kept axis runs on through its padding, so that it can be read by whole vectors.

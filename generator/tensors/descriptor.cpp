@@ -3,6 +3,7 @@
 #include "operators/parameters.hpp"
 #include "operators/post_ops.hpp"
 #include "refuse.hpp"
+#include "tensors/types.hpp"
 #include "transformed.hpp"
 
 namespace clfold {
@@ -14,8 +15,8 @@ std::string role_of(std::string_view kind, std::size_t index, std::size_t count)
 }
 
 void check_counts(const ReductionDesc& desc) {
-  const std::size_t inputs = desc.input_count();
-  if (inputs > max_inputs) refuse("there are {} inputs; the limit is {}", inputs, max_inputs);
+  const std::size_t inputs = 1 + desc.more_inputs.size();
+  if (inputs > max_sources) refuse("there are {} inputs; the limit is {}", inputs, max_sources);
   if (desc.output_count() > max_outputs) {
     refuse("there are {} outputs; the limit is {}", desc.output_count(), max_outputs);
   }
@@ -23,7 +24,11 @@ void check_counts(const ReductionDesc& desc) {
     refuse("there are {} post-ops; the limit is {}", count, max_post_ops);
   const Operator greediest = std::ranges::max(algs_of(desc), {}, &Operator::input_count);
   const OperatorFile& file = OperatorFile::of(greediest);
-  if (file.inputs == inputs) return;
+  if (greediest.input_count() == inputs) return;
+  if (!greediest.map().empty()) {
+    refuse("the map '{}' takes the inputs up to x{}, but there {}", greediest.map(),
+           greediest.input_count() - 1, inputs == 1 ? "is only x0" : fmt::format("are {}", inputs));
+  }
   refuse("{} takes {} input{}, but has {}{}", file.name, file.inputs, file.inputs == 1 ? "" : "s",
          inputs,
          greediest.built_in() ? "" : "; for that it would define " + file.signature("map", inputs));
@@ -32,8 +37,9 @@ void check_counts(const ReductionDesc& desc) {
 void check_has_elements(const CheckedDesc& checked, const Operator& alg) {
   for (std::size_t axis = 0; needs_an_element(alg) && axis < checked.shape.size(); ++axis) {
     if (checked.reduced[axis] && checked.shape[axis] == 0) {
-      refuse("{} needs at least one element, but reduced axis {} of shape {} is empty", alg.name(),
-             axis, checked.shape);
+      refuse("{} needs at least one element, but reduced axis {} of shape {} is empty{}",
+             alg.name(), axis, checked.shape,
+             initial_fold(alg).empty() ? "" : "; give it an initial value");
     }
   }
 }
@@ -50,21 +56,45 @@ std::string layout_of_source(const CheckedDesc& checked) {
   return tag.text();
 }
 
+/// Refuses a destination that does not suit what the operator makes of these sources.
+void check_result_type(const ReductionDesc& desc, std::size_t number, const TensorDesc& dst,
+                       std::string_view role) {
+  const Operator& alg = alg_of(desc, number);
+  const std::vector<Type> sources = source_types(desc);
+  static_cast<void>(feeds_of(alg, sources, dst.type));
+  if (alg.built_in() && gives_complex(alg, sources) != is_complex(dst.type)) {
+    refuse("{} is {}, but this {} is {}", role, to_string(dst.type), alg.name(),
+           is_complex(dst.type) ? "a real number" : "a complex number; use c64 or c128");
+  }
+  if (dst_of(desc, number).initial && (initial_fold(alg).empty() || is_complex(dst.type))) {
+    refuse(
+        "{} takes no initial value here; sum, mul, dot, min, max and absmax take one if their "
+        "result is real",
+        alg.name());
+  }
+  if (is_blocked(dst) && (is_complex(dst.type) || OperatorFile::of(alg).values > 0))
+    refuse("{} cannot have a blocked layout, since each result is several numbers", role);
+}
+
 CallTensor checked_destination(const CheckedDesc& checked, std::size_t number) {
   const ReductionDesc& desc = checked.desc;
   const OutputDesc& given = dst_of(desc, number);
   const std::string role = role_of("dst", number, desc.output_count());
+  const bool adds_axis = OperatorFile::of(alg_of(desc, number)).values > 0 || is_histogram(desc);
   TensorDesc dst{
       .type = given.type.value_or(default_dst_type(alg_of(desc, number), source_types(desc))),
-      .shape = result_shape(desc),
+      .shape = result_shape(desc, number),
       .strides = given.strides,
       .offset = given.offset,
-      .layout = is_any_layout(given.layout) ? layout_of_source(checked) : given.layout};
-  if (given.shape && *given.shape != dst.shape)
+      .layout = given.layout};
+  if (is_any_layout(given.layout)) dst.layout = adds_axis ? "" : layout_of_source(checked);
+  if (given.shape &&
+      *given.shape != std::vector(dst.shape.begin(), dst.shape.end() - (adds_axis ? 1 : 0)))
     refuse("{} shape is {}, but the result has {}", role, shape_text(*given.shape),
            shape_text(dst.shape));
   const ByteRange range = byte_range(dst, role);
   check_no_overlap(dst, role);
+  check_result_type(desc, number, dst, role);
   if (!dst.layout.empty()) dst.layout = Tag::of(dst).text();
   if (!is_blocked(dst)) dst.strides = strides_of(dst);
   for (std::size_t i = 0; i < given.post_ops.size(); ++i)
@@ -95,6 +125,7 @@ template <class Desc, class Visit>
 void visit_extents(Desc& desc, Visit visit) {
   std::ranges::for_each(desc.src.shape, visit);
   for (auto& input : desc.more_inputs) std::ranges::for_each(input.shape, visit);
+  if (desc.where) std::ranges::for_each(desc.where->shape, visit);
   const auto visit_output = [&](auto& dst) {
     if (dst.shape) std::ranges::for_each(*dst.shape, visit);
     for (auto& post_op : dst.post_ops) {
@@ -140,6 +171,27 @@ std::vector<std::int64_t> broadcast_shape(const ReductionDesc& desc) {
   return shape;
 }
 
+void check_mask(const ReductionDesc& desc, const std::vector<std::int64_t>& shape) {
+  if (!desc.where) return;
+  if (desc.where->type != Type::boolean)
+    refuse("where is {}; it must be bool", to_string(desc.where->type));
+  if (broadcasts_to(desc.where->shape, shape)) return;
+  refuse(
+      "where has shape {}, which does not broadcast to the source's, {}; counted from the last "
+      "axis, extents must be equal or 1",
+      desc.where->shape, shape);
+}
+
+TensorDesc first_values(const TensorDesc& tensor) {
+  if (tensor.shape.empty()) return tensor;
+  if (is_blocked(tensor))
+    refuse("a post-op of a result with several values takes no blocked tensor");
+  TensorDesc view{tensor.type, tensor.shape, strides_of(tensor), tensor.offset};
+  view.shape.pop_back();
+  view.strides.pop_back();
+  return view;
+}
+
 bool keeps_rank(const ReductionDesc& desc) {
   return desc.keepdims || desc.dst.shape || is_ragged(desc);
 }
@@ -164,18 +216,17 @@ std::bitset<max_rank> reduced_axes(const ReductionDesc& desc,
   return reduced;
 }
 
-std::vector<std::int64_t> result_shape(const ReductionDesc& desc) {
+std::vector<std::int64_t> result_shape(const ReductionDesc& desc, std::size_t output) {
   std::vector<std::int64_t> shape = broadcast_shape(desc);
-  if (is_ragged(desc)) {
-    shape[0] = desc.keys ? desc.keys->bins : desc.segments->count;
-    return shape;
-  }
   const std::bitset<max_rank> reduced = reduced_axes(desc, shape);
   std::size_t rank = 0;
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     if (!reduced[axis] || keeps_rank(desc)) shape[rank++] = reduced[axis] ? 1 : shape[axis];
   }
   shape.resize(rank);
+  if (is_ragged(desc)) shape[0] = desc.keys ? desc.keys->bins : desc.segments->count;
+  if (const int values = OperatorFile::of(alg_of(desc, output)).values) shape.push_back(values);
+  if (is_histogram(desc)) shape.push_back(desc.histogram_bins);
   return shape;
 }
 
@@ -184,18 +235,21 @@ CheckedDesc check(ReductionDesc desc) {
   CheckedDesc checked{std::move(desc)};
   const ReductionDesc& given = checked.desc;
   std::vector<CallTensor>& tensors = checked.tensors;
-  for (std::size_t i = 0; i < given.input_count(); ++i)
-    tensors.push_back({given.input(i), role_of("src", i, given.input_count())});
+  for (std::size_t i = 0, sources = 1 + given.more_inputs.size(); i < given.input_count(); ++i)
+    tensors.push_back({given.input(i), i < sources ? role_of("src", i, sources) : "where"});
+  check_histogram(given);
   Parameters(given).check();
   checked.shape = broadcast_shape(given);
   if (!given.more_inputs.empty()) byte_range({Type::u8, checked.shape}, "the broadcast");
+  check_mask(given, checked.shape);
   std::ranges::move(lists_of(given, checked.shape), std::back_inserter(tensors));
   checked.reduced = reduced_axes(given, checked.shape);
 
   std::vector<CallTensor> dsts;
   for (std::size_t i = 0; i < given.output_count(); ++i) {
-    check_has_elements(checked, alg_of(given, i));
-    checked.dsts.push_back(dsts.emplace_back(checked_destination(checked, i)).desc);
+    if (!dst_of(given, i).initial) check_has_elements(checked, alg_of(given, i));
+    const TensorDesc& dst = dsts.emplace_back(checked_destination(checked, i)).desc;
+    checked.dsts.push_back(OperatorFile::of(alg_of(given, i)).values > 0 ? first_values(dst) : dst);
   }
   const std::vector<PostOp> post_ops = all_post_ops(given);
   for (std::size_t i = 0; i < post_ops.size(); ++i) {
@@ -213,7 +267,7 @@ void check_output_number(const ReductionDesc& desc, std::size_t output) {
 
 TensorDesc destination(const ReductionDesc& desc, std::size_t output) {
   check_output_number(desc, output);
-  return check(desc).dsts[output];
+  return check(desc).whole_dst(output);
 }
 
 std::vector<TensorDesc> call_inputs(const ReductionDesc& desc) {
@@ -222,7 +276,14 @@ std::vector<TensorDesc> call_inputs(const ReductionDesc& desc) {
 }
 
 ReductionDesc at_smallest_size(ReductionDesc desc) {
-  // A post-op's tensor with fixed extents would not broadcast to the smallest destination.
+  // A mask or a post-op's tensor with fixed extents would not broadcast to the smallest shape.
+  if (desc.where && has_any_extent(desc)) {
+    const std::vector<std::int64_t> shape = broadcast_shape(desc);
+    auto wanted = shape.rbegin();
+    for (auto extent = desc.where->shape.rbegin();
+         extent != desc.where->shape.rend() && wanted != shape.rend(); ++extent)
+      *extent = *wanted++ == any_extent ? any_extent : *extent;
+  }
   for (std::size_t i = 0; i < desc.output_count() && has_any_extent(desc); ++i) {
     for (PostOp& post_op : dst_of(desc, i).post_ops) {
       if (post_op.tensor) std::ranges::fill(post_op.tensor->shape, 1);

@@ -24,10 +24,15 @@ struct CheckedDesc {
   ReductionDesc desc;
   std::vector<std::int64_t> shape{};  ///< to which all sources broadcast
   std::bitset<max_rank> reduced{};    ///< which axes of `shape`; none for ragged data
-  std::vector<TensorDesc> dsts{};     ///< with their types, shapes and strides filled in
+  /// With their types, shapes and strides filled in. Where a result has several values, this is the
+  /// view of its first, so that all have one shape.
+  std::vector<TensorDesc> dsts{};
   std::vector<CallTensor> tensors{};  ///< call_inputs(), and then the destinations
 
   [[nodiscard]] std::size_t input_count() const { return tensors.size() - desc.output_count(); }
+  [[nodiscard]] const TensorDesc& whole_dst(std::size_t i) const {
+    return tensors[input_count() + i].desc;
+  }
   [[nodiscard]] bool has_results() const { return std::ranges::count(dsts.front().shape, 0) == 0; }
 };
 
@@ -38,11 +43,17 @@ void check_output_number(const ReductionDesc& desc, std::size_t output);
 
 // A descriptor holds its first input and output apart from the others. These reach any by number.
 
-auto& input_of(auto& desc, std::size_t i) { return i == 0 ? desc.src : desc.more_inputs[i - 1]; }
+auto& input_of(auto& desc, std::size_t i) {
+  if (i > desc.more_inputs.size()) return *desc.where;
+  return i == 0 ? desc.src : desc.more_inputs[i - 1];
+}
 auto& alg_of(auto& desc, std::size_t i) { return i == 0 ? desc.alg : desc.more_outputs[i - 1].alg; }
 auto& dst_of(auto& desc, std::size_t i) { return i == 0 ? desc.dst : desc.more_outputs[i - 1].dst; }
 
-/// `src` and then `more_inputs`.
+/// The sources and a mask.
+inline constexpr std::size_t most_inputs = max_sources + 1;
+
+/// `src`, `more_inputs`, and then `where`.
 inline auto inputs_of(const ReductionDesc& desc) {
   return std::views::iota(std::size_t{0}, desc.input_count()) |
          std::views::transform(std::bind_front(&ReductionDesc::input, &desc));
@@ -55,6 +66,16 @@ inline auto algs_of(const ReductionDesc& desc) {
 }
 
 std::vector<Type> source_types(const ReductionDesc& desc);
+
+/// Refuses a mask that is not of bools, or does not broadcast to the sources' `shape`.
+void check_mask(const ReductionDesc& desc, const std::vector<std::int64_t>& shape);
+
+bool is_histogram(const ReductionDesc& desc);
+/// Refuses a histogram whose bins or range are wrong, and a range for anything else.
+void check_histogram(const ReductionDesc& desc);
+
+/// The view of the first values in a tensor whose last axis runs along a result's values.
+TensorDesc first_values(const TensorDesc& tensor);
 
 /// Whether the destination has an axis for each of the source's.
 bool keeps_rank(const ReductionDesc& desc);
@@ -85,7 +106,7 @@ std::vector<std::int64_t> broadcast_shape(const ReductionDesc& desc);
 std::bitset<max_rank> reduced_axes(const ReductionDesc& desc,
                                    const std::vector<std::int64_t>& shape);
 
-std::vector<std::int64_t> result_shape(const ReductionDesc& desc);
+std::vector<std::int64_t> result_shape(const ReductionDesc& desc, std::size_t output);
 
 /// With 1 in place of each `any_extent`.
 ReductionDesc at_smallest_size(ReductionDesc desc);

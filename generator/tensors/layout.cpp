@@ -151,6 +151,39 @@ ByteRange byte_range(const TensorDesc& tensor, std::string_view role) {
   return {static_cast<std::size_t>(lowest * size), static_cast<std::size_t>(end)};
 }
 
+bool broadcasts_to(const std::vector<std::int64_t>& shape,
+                   const std::vector<std::int64_t>& wanted) {
+  const auto fits = [](std::int64_t extent, std::int64_t other) {
+    return extent == other || extent == 1;
+  };
+  return shape.size() <= wanted.size() &&
+         std::equal(shape.rbegin(), shape.rend(), wanted.rbegin(), fits);
+}
+
+bool interleave(const TensorDesc& a, const TensorDesc& b, std::int64_t distance) {
+  if (is_blocked(a) || is_blocked(b)) return false;
+  // The bytes that a tensor covers, with every axis left out that moves by whole periods.
+  const auto within_period = [](const TensorDesc& tensor, std::int64_t period) {
+    TensorDesc part{tensor.type, tensor.shape, strides_of(tensor), tensor.offset};
+    for (std::size_t axis = 0; axis < part.shape.size(); ++axis) {
+      if (part.strides[axis] * info(part.type).size % period == 0) part.shape[axis] = 1;
+    }
+    return byte_range(part, "dst");
+  };
+  const std::vector<std::int64_t> strides = strides_of(a);
+  for (std::size_t axis = 0; axis < strides.size(); ++axis) {
+    if (a.shape[axis] < 2) continue;
+    const std::int64_t period = std::abs(strides[axis]) * info(a.type).size;
+    const ByteRange first = within_period(a, period);
+    const ByteRange second = within_period(b, period);
+    const std::int64_t apart =
+        (distance + static_cast<std::int64_t>(second.begin - first.begin)) % period;
+    const auto gap = static_cast<std::size_t>(apart < 0 ? apart + period : apart);
+    if (first.size() <= gap && std::cmp_less_equal(gap + second.size(), period)) return true;
+  }
+  return false;
+}
+
 std::size_t buffer_bytes(const TensorDesc& tensor) { return byte_range(tensor, "tensor").end; }
 
 void check_no_overlap(const TensorDesc& tensor, std::string_view role) {

@@ -47,4 +47,11 @@ std::vector<std::int64_t> strides_of(const TensorDesc& tensor);
 /// Refuses a tensor two of whose elements are at one address.
 void check_no_overlap(const TensorDesc& tensor, std::string_view role);
 
+/// Whether a shape broadcasts to the `wanted` one, as in NumPy.
+bool broadcasts_to(const std::vector<std::int64_t>& shape, const std::vector<std::int64_t>& wanted);
+
+/// Whether two destinations take turns in memory, as the members of an array of structs do, and so
+/// share no byte. The buffer of `b` starts `distance` bytes after that of `a`.
+bool interleave(const TensorDesc& a, const TensorDesc& b, std::int64_t distance);
+
 }  // namespace clfold

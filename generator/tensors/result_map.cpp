@@ -5,6 +5,7 @@
 #include <set>
 
 #include "arithmetic.hpp"
+#include "operators/operator_file.hpp"
 #include "operators/post_ops.hpp"
 #include "refuse.hpp"
 #include "tensors/blocks.hpp"
@@ -13,13 +14,30 @@
 namespace clfold {
 namespace {
 
+struct PlacedTensors {
+  std::vector<TensorDesc> tensors;  ///< as views of the first value of each result
+  std::vector<std::int64_t> value_strides{};
+};
+
 /// The destinations, and then the post-ops' tensors.
-std::vector<TensorDesc> placed_tensors(const CheckedDesc& checked) {
-  std::vector<TensorDesc> dsts = checked.dsts;
-  for (const PostOp& post_op : all_post_ops(checked.desc)) {
-    if (post_op.tensor) dsts.push_back(*post_op.tensor);
+PlacedTensors placed_tensors(const CheckedDesc& checked) {
+  const auto value_stride = [](const TensorDesc& whole, bool several) -> std::int64_t {
+    return several && !whole.shape.empty() && whole.shape.back() > 1 ? strides_of(whole).back() : 0;
+  };
+  const auto has_values = [&](std::size_t i) {
+    return OperatorFile::of(alg_of(checked.desc, i)).values > 0;
+  };
+  PlacedTensors placed{checked.dsts};
+  for (std::size_t i = 0; i < checked.dsts.size(); ++i)
+    placed.value_strides.push_back(value_stride(checked.whole_dst(i), has_values(i)));
+  for (std::size_t i = 0; i < checked.dsts.size(); ++i) {
+    for (const PostOp& post_op : dst_of(checked.desc, i).post_ops) {
+      if (!post_op.tensor) continue;
+      placed.tensors.push_back(has_values(i) ? first_values(*post_op.tensor) : *post_op.tensor);
+      placed.value_strides.push_back(value_stride(*post_op.tensor, has_values(i)));
+    }
   }
-  return dsts;
+  return placed;
 }
 
 /// Adds an axis, or joins it to the axis before if neither counts towards padding.
@@ -75,7 +93,8 @@ std::int64_t add_dimension(ResultMap& map, const std::vector<TensorDesc>& tensor
 ResultMap::ResultMap(const CheckedDesc& checked, const std::vector<Source>& sources)
     : numbering(sources.size()) {
   const std::vector<TensorDesc>& dsts = checked.dsts;
-  const std::vector<TensorDesc> tensors = placed_tensors(checked);
+  const auto [tensors, steps] = placed_tensors(checked);
+  value_strides = steps;
   for (const TensorDesc& tensor : tensors) offsets.push_back(tensor.offset);
   // A result writes the rest of an innermost block that holds nothing else.
   const LayoutAxis innermost = is_blocked(dsts[0]) ? layout_axes(dsts[0]).back() : LayoutAxis();
@@ -95,21 +114,23 @@ ResultMap::ResultMap(const CheckedDesc& checked, const std::vector<Source>& sour
       refuse("dst shape {} is too large: its padded size overflows 63 bits", dsts[0].shape);
   }
   largest = numbers;
-  for (const TensorDesc& tensor : tensors) {
-    largest = std::max(largest, static_cast<std::int64_t>(byte_range(tensor, "dst").size() /
-                                                          size_of(tensor.type)));
+  for (std::size_t i = 0; i < tensors.size(); ++i) {
+    const std::size_t span = byte_range(tensors[i], "dst").size() / size_of(tensors[i].type);
+    largest = std::max(largest, static_cast<std::int64_t>(span) + most_values * std::abs(steps[i]));
   }
 }
 
 bool needs_result_map(const CheckedDesc& checked) {
   return source_blocks(checked.desc) > 0 || std::ranges::any_of(checked.dsts, is_blocked) ||
-         !all_post_ops(checked.desc).empty();
+         !all_post_ops(checked.desc).empty() ||
+         std::ranges::any_of(algs_of(checked.desc),
+                             [](const Operator& op) { return OperatorFile::of(op).values > 0; });
 }
 
 int result_rank_of(const CheckedDesc& checked) {
   const std::size_t rank = checked.dsts.front().shape.size();
   std::set<std::pair<std::size_t, std::int64_t>> loops;
-  for (const TensorDesc& tensor : placed_tensors(checked)) {
+  for (const TensorDesc& tensor : placed_tensors(checked).tensors) {
     for (const LayoutAxis& part : layout_axes(tensor))
       loops.emplace(part.axis + rank - tensor.shape.size(), part.step);
   }

@@ -27,8 +27,9 @@ struct detail::ResultMap {
 
   std::vector<std::int64_t> numbering;  ///< the stride of a result's number along each axis
   std::vector<Axis> axes;
-  std::vector<std::int64_t> offsets;  ///< of each destination, and each tensor of a post-op
-  std::int64_t numbers = 1;           ///< how many there are, counting those of padding
+  std::vector<std::int64_t> offsets;        ///< of each destination, and each tensor of a post-op
+  std::vector<std::int64_t> value_strides;  ///< likewise, between the values of one result
+  std::int64_t numbers = 1;                 ///< how many there are, counting those of padding
   std::int64_t run = 1;  ///< the elements that one result writes: itself, and the zeros after it
   bool has_more_padding = false;  ///< whether some padding lies in no result's run
   std::int64_t largest = 0;       ///< the largest number or offset
@@ -36,7 +37,8 @@ struct detail::ResultMap {
 
 using detail::ResultMap;
 
-/// Whether the problem has blocks or post-ops, so that strides alone cannot place its results.
+/// Whether the problem has blocks, post-ops or results of several values, so that strides alone
+/// cannot place its results.
 bool needs_result_map(const CheckedDesc& checked);
 
 /// The key's result_rank for a problem with a map. No size changes it.

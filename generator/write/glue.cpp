@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include "operators/post_ops.hpp"
+#include "strings.hpp"
+#include "tensors/types.hpp"
+#include "transformed.hpp"
 
 namespace clfold {
 namespace {
@@ -15,6 +18,11 @@ std::string function(std::string_view head, const std::string& body) {
   return fmt::format("{} {{\n{}}}\n\n", head, body);
 }
 
+/// The element of one input, in a variable of type input_t.
+std::string element_of(std::string_view variable, std::size_t input, std::size_t inputs) {
+  return inputs == 1 ? std::string(variable) : fmt::format("{}.x{}", variable, input);
+}
+
 constexpr std::string_view map_head = "state_t op_map(input_t x, long index, params_t params)";
 constexpr std::string_view absorb_head =
     "state_t op_absorb(state_t s, const input_t x[TILE], const long index[TILE], params_t params)";
@@ -25,20 +33,54 @@ struct Counts {
   std::size_t tensors = 0;
 };
 
+/// Where a result goes in one of the PLACES. In a loop over its values, that is the `value`'s
+/// place.
+std::string place_of(std::size_t place, bool several) {
+  return fmt::format(
+      fmt::runtime(several ? "places.at[{0}] + value * launch->results.value_strides[{0}]"
+                           : "places.at[{0}]"),
+      place);
+}
+
 /// The line that applies a post-op to `x<output>`.
 std::string post_op_line(const KeyPostOp& post_op, std::size_t output, std::size_t outputs,
-                         Counts& counts) {
+                         bool several, Counts& counts) {
   std::string operands =
       fmt::format("constants[{}], constants[{}]", 2 * counts.post_ops, 2 * counts.post_ops + 1);
   ++counts.post_ops;
   if (post_op.alg == PostAlg::sum)
-    operands = fmt::format("post{0}_decode(sink.dst{0}[places.at[{0}]]), {1}", output, operands);
+    operands = fmt::format("post{0}_decode(sink.dst{0}[{1}]), {2}", output,
+                           place_of(output, several), operands);
   if (post_op.tensor_type) {
-    operands = fmt::format("tensor{0}_decode(sink.tensor{0}[places.at[{1}]])", counts.tensors,
-                           outputs + counts.tensors);
+    operands = fmt::format("tensor{0}_decode(sink.tensor{0}[{1}])", counts.tensors,
+                           place_of(outputs + counts.tensors, several));
     ++counts.tensors;
   }
   return fmt::format("  x{0} = post_{1}(x{0}, {2});\n", output, to_string(post_op.alg), operands);
+}
+
+/// The lines that finish an output's result and store it.
+std::string result_lines(const KernelConfig& config, std::size_t i, Counts& counts) {
+  const std::size_t outputs = config.outputs.size();
+  const int values = OperatorFile::of(config.outputs[i].alg).values;
+  const std::string own = outputs > 1 ? fmt::format("out{}_", i) : "";
+  const std::string finish =
+      fmt::format("{}op_finish(state{}, count, {}, launch->params{})", own,
+                  outputs > 1 ? fmt::format(".s{}", i) : "", values > 0 ? "value" : "0",
+                  outputs > 1 ? fmt::format(".p{}", i) : "");
+  std::string lines;
+  std::string result = fmt::format("{}encode({})", own, finish);
+  if (!config.outputs[i].post_ops.empty()) {
+    lines = fmt::format("  post_t x{} = {};\n", i, finish);
+    for (const KeyPostOp& post_op : config.outputs[i].post_ops)
+      lines += post_op_line(post_op, i, outputs, values > 0, counts);
+    result = fmt::format("post{0}_encode(x{0})", i);
+  }
+  lines += fmt::format("  {}store_run(sink.dst{} + {}, {},\n            launch->results.run);", own,
+                       i, place_of(i, values > 0), result);
+  if (values == 0) return lines + '\n';
+  return fmt::format("#pragma unroll\n  for (int value = 0; value < {}; ++value) {{\n  {}\n  }}\n",
+                     values, replace_all(lines, "\n", "\n  "));
 }
 
 }  // namespace
@@ -52,12 +94,62 @@ std::string repeat(std::size_t count, std::string_view pattern, std::string_view
   return all;
 }
 
-std::string input_type(const KernelConfig& config) {
+std::string input_type(std::size_t inputs) {
+  if (inputs == 1) return "typedef value_t input_t;\n";
+  return "// One element of each input.\n" + record("input_t", repeat(inputs, "  value@_t x@;\n"));
+}
+
+std::string input_test(const KernelConfig& config) {
   const std::size_t n = config.src_types.size();
-  if (n == 1) return "typedef value_t input_t;\nbool input_isnan(input_t x) { return x != x; }\n";
-  return "// One element of each input.\n" + record("input_t", repeat(n, "  value@_t x@;\n")) +
-         function("bool input_isnan(input_t x)",
-                  fmt::format("  return {};\n", repeat(n, "isnan((float)x.x@)", " | ")));
+  std::vector<std::string> tests;
+  if (config.masked) tests.push_back("!" + element_of("x", n - 1, n));
+  for (std::size_t i = 0; config.skip_nan && i < n; ++i) {
+    const Type type = config.src_types[i];
+    if (!is_float(type)) continue;
+    tests.push_back(fmt::format(
+        fmt::runtime(is_complex(type) ? "({0}.re != {0}.re) | ({0}.im != {0}.im)" : "({0} != {0})"),
+        element_of("x", i, n)));
+  }
+  if (tests.empty()) tests.emplace_back("false");
+  return function("bool input_is_left_out(input_t x)",
+                  fmt::format("  return {};\n", fmt::join(tests, " | ")));
+}
+
+std::string finish_of_several(const OperatorFile& file, std::string_view name) {
+  return function(
+      "result_t op_finish(state_t s, long count, int value, params_t params)",
+      fmt::format(
+          "  result_t results[{}];\n  {}_finish(s, count, results{});\n  return results[value];\n",
+          file.values, name, file.params ? ", params" : ""));
+}
+
+std::string feed_function(const Feed& feed, std::size_t i, const Fields& params) {
+  std::vector<std::string> all;
+  for (const auto& [name, input] : feed.expression.inputs)
+    all.push_back(fmt::format("value{}_t {}", input, name));
+  for (const std::string& name : feed.expression.params)
+    all.push_back(fmt::format("{} {}", info(params.front().type.type).storage, name));
+  if (all.empty()) all.emplace_back("void");
+  return fmt::format("fed_value{0}_t fed_x{0}({1}) {{ return {2}; }}\n", i, fmt::join(all, ", "),
+                     feed.expression.text);
+}
+
+std::string feed_caller(const std::vector<Feed>& feeds, const Fields& params, std::size_t inputs) {
+  std::string fields = "  inner_params_t inner;\n";
+  for (const Field& field : params)
+    fields += fmt::format("  {} of_{};\n", info(field.type.type).storage, field.name);
+  std::vector<std::string> calls;
+  for (const Feed& feed : feeds) {
+    std::vector<std::string> all;
+    for (const auto& input : feed.expression.inputs)
+      all.push_back(element_of("x", input.second, inputs));
+    for (const std::string& name : feed.expression.params) all.push_back("params.of_" + name);
+    calls.push_back(fmt::format("fed_x{}({})", calls.size(), fmt::join(all, ", ")));
+  }
+  const std::string value =
+      feeds.size() == 1 ? calls[0] : fmt::format("(fed_input_t){{{}}}", fmt::join(calls, ", "));
+  return record("params_t", fields) + function("fed_input_t fed_input(input_t x, params_t params)",
+                                               fmt::format("  return {};\n", value));
 }
 
 std::string spread_inputs(const OperatorFile& file, std::string_view name) {
@@ -148,7 +240,7 @@ std::string fused_sink(const KernelConfig& config) {
              "state,\n                 long count)",
              repeat(n,
                     "  sink.dst@[locate_result(launch, @, output)] =\n"
-                    "      out@_encode(out@_op_finish(state.s@, count, launch->params.p@));\n"));
+                    "      out@_encode(out@_op_finish(state.s@, count, 0, launch->params.p@));\n"));
 }
 
 std::string mapped_sink(const KernelConfig& config) {
@@ -161,20 +253,11 @@ std::string mapped_sink(const KernelConfig& config) {
   Counts counts;
   for (std::size_t i = 0; i < outputs; ++i) {
     const std::string own = outputs > 1 ? fmt::format("out{}_", i) : "";
-    const std::string finish =
-        outputs > 1 ? fmt::format("out{0}_op_finish(state.s{0}, count, launch->params.p{0})", i)
-                    : "op_finish(state, count, launch->params)";
-    std::string value = fmt::format("{}encode({})", own, finish);
-    if (!config.outputs[i].post_ops.empty()) {
-      emit += fmt::format("  post_t x{} = {};\n", i, finish);
-      for (const KeyPostOp& post_op : config.outputs[i].post_ops)
-        emit += post_op_line(post_op, i, outputs, counts);
-      value = fmt::format("post{0}_encode(x{0})", i);
-    }
-    const std::string store = fmt::format("{0}store_run(sink.dst{1} + places.at[{1}]", own, i);
     fields += fmt::format("  global {}dst_t *dst{};\n", own, i);
-    emit += fmt::format("  {}, {},\n            launch->results.run);\n", store, value);
-    zeros += fmt::format("  if (!places.outside[{}]) {}, 0, run);\n", i, store);
+    emit += result_lines(config, i, counts);
+    zeros += fmt::format(
+        "  if (!places.outside[{1}]) {0}store_run(sink.dst{1} + places.at[{1}], 0, run);\n", own,
+        i);
   }
   if (config.partial)
     emit =

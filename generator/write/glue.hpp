@@ -3,15 +3,28 @@
 // are several outputs, output i has its own copy of the operator's, which start "out<i>_".
 #pragma once
 
-#include "operators/operator_file.hpp"
+#include "operators/operators.hpp"
 
 namespace clfold {
 
 /// Joins a copy of `pattern` for each number below `count`, with the number in place of each @.
 std::string repeat(std::size_t count, std::string_view pattern, std::string_view separator = "");
 
-/// input_t, which holds one element of each input.
-std::string input_type(const KernelConfig& config);
+/// input_t, which holds one element of each of so many inputs.
+std::string input_type(std::size_t inputs);
+
+/// input_is_left_out, which tests for a mask and for NaN.
+std::string input_test(const KernelConfig& config);
+
+/// op_finish, for an operator whose results have several values.
+std::string finish_of_several(const OperatorFile& file, std::string_view name);
+
+/// The function that computes an operator's feed number `i`. `params` are those of its map.
+std::string feed_function(const Feed& feed, std::size_t i, const Fields& params);
+
+/// The operator's params_t, and fed_input, which calls those functions. They are for
+/// bindings/fed.cl.
+std::string feed_caller(const std::vector<Feed>& feeds, const Fields& params, std::size_t inputs);
 
 /// op_map and op_absorb, for an operator in a kernel with several inputs.
 std::string spread_inputs(const OperatorFile& file, std::string_view name);

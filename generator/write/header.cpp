@@ -178,6 +178,10 @@ void check_header(const HeaderOptions& options) {
            most_operators);
   }
   for (const HeaderOperator& op : options.operators) {
+    if (!op.alg.map().empty() || kind_of(op.alg) == OperatorKind::binning ||
+        is_complex(op.src_type) || is_complex(op.dst_type.value_or(op.src_type)))
+      refuse("the header cannot have {}: it takes no map, histogram or complex number",
+             name_of(op));
     if (has_standard_name(op) &&
         (!op.alg.built_in() || op.dst_type.value_or(op.src_type) != op.src_type)) {
       refuse("the header has a {} already, which works in {}; {}", name_of(op),

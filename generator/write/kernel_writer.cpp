@@ -26,7 +26,7 @@ void KernelWriter::add_reducer(Prelude constants) {
                   .add_results(config)
                   .add_lanes(lanes_, config.subgroup_size)
                   .add_plain(config));
-  sections.back().text += input_type(config);
+  sections.back().text += input_type(config.src_types.size()) + input_test(config);
   add("layers/flat_group.cl");
   add_all(lane_files(lanes_));
   add_all(atomic_files(target));
@@ -95,7 +95,7 @@ void KernelWriter::add_output(const KeyOutput& output) {
   if (config.power == Power::general || config.power == Power::below_one) add_job("general_power");
   add_operator(output);
   add_conversion(result_type(output), output.dst_type, {"decode"});
-  if (config.reproducible && is_float(output.dst_type)) {
+  if (config.reproducible && is_float(output.dst_type) && !is_complex(output.dst_type)) {
     prefix_from(sections.size() - 1, "plain_", [](auto name) { return name == "encode"; });
     add("types/canonical.cl");
   }
@@ -126,6 +126,13 @@ void KernelWriter::add_packets(Type type) {
   add("loads/decode.cl");
 }
 
+void KernelWriter::add_stage(Type type) {
+  add("loads/cpu/ahead.cl");
+  if (!copies_to_stage(config)) return add("loads/cpu/in_place.cl");
+  if (is_complex(type)) add("loads/cpu/copied_singly.cl");
+  add("loads/cpu/copied.cl");
+}
+
 void KernelWriter::add_loads() {
   add(reads_states() ? "loads/states.cl" : "loads/items.cl");
   if (sources_of(config) == 1) {
@@ -133,15 +140,16 @@ void KernelWriter::add_loads() {
       add_packets(config.src_types[0]);
       add("loads/values.cl");
     }
-    add_all({"layers/one_source.cl", "loads/cpu/ahead.cl",
-             copies_to_stage(config) ? "loads/cpu/copied.cl" : "loads/cpu/in_place.cl"});
+    add("layers/one_source.cl");
+    add_stage(config.src_types[0]);
     return;
   }
   for (std::size_t i = 0; i < config.src_types.size(); ++i) {
     const std::size_t first = sections.size();
     add(Prelude().add_input(config.src_types[i], config));
     add_packets(config.src_types[i]);
-    add_all({"loads/gather.cl", "loads/cpu/ahead.cl", "loads/cpu/copied.cl"});
+    add("loads/gather.cl");
+    add_stage(config.src_types[i]);
     prefix_from(first, fmt::format("in{}_", i));
   }
   add("layers/several_sources.cl");

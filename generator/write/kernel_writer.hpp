@@ -36,6 +36,7 @@ class KernelWriter : public SectionList {
   void add_output(const KeyOutput& output);
   void add_fused_operators();
   void add_packets(Type type);
+  void add_stage(Type type);
   void add_loads();
   void add_mapped_sink();
 

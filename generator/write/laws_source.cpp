@@ -8,8 +8,11 @@ namespace clfold {
 std::string laws_source(const KernelConfig& config, const Target& target) {
   SectionList list(config, target);
   const KeyOutput& output = config.outputs.front();
-  list.add(Prelude().add_contract(config, std::to_string(law_tile)).add_output(output, config));
-  list.add(generated_section(input_type(config)));
+  list.add(Prelude()
+               .add_contract(config, std::to_string(law_tile))
+               .add_output(output, config)
+               .define("RESULT_VALUES", std::max(OperatorFile::of(output.alg).values, 1)));
+  list.add(generated_section(input_type(config.src_types.size())));
   list.add_operator(output);
   list.add_all({"loads/items.cl", "layers/absorb.cl", "layers/words.cl", "layers/stored.cl"});
   list.add(in_full(file_section("checks/laws.cl")));

@@ -22,7 +22,7 @@ std::string word_type(int bytes) {
 std::string_view value_type(Type type) { return info(info(type).value_type).storage; }
 
 std::string_view tile_sum_type(Type src, Type acc, bool on_cpu) {
-  if (on_cpu && info(src).size == 1) return "short";  // of which a vector holds more
+  if (on_cpu && is_byte_integer(src)) return "short";  // of which a vector holds more
   if (!is_float(src) && info(src).size <= 4) return info(src).size <= 2 ? "int" : "long";
   return is_float(acc) ? info(acc).storage : "ulong";
 }
@@ -34,11 +34,24 @@ Prelude& Prelude::type(std::string_view name, std::string_view value) {
   return *this;
 }
 
+Prelude& Prelude::add_values(const std::vector<Type>& types) {
+  type("value_t", value_type(types.front()));
+  for (std::size_t i = 0; i < types.size(); ++i)
+    type(fmt::format("value{}_t", i), value_type(types[i]));
+  return *this;
+}
+
+Prelude& Prelude::add_complex(const KernelConfig& config) {
+  if (std::ranges::none_of(config.src_types, is_complex) &&
+      std::ranges::none_of(config.outputs, is_complex, &KeyOutput::dst_type))
+    return *this;
+  types_.insert(
+      0, "typedef struct { float re, im; } c64_t;\ntypedef struct { double re, im; } c128_t;\n");
+  return *this;
+}
+
 Prelude& Prelude::add_contract(const KernelConfig& config, std::string_view tile) {
-  type("value_t", value_type(config.src_types.front()));
-  for (std::size_t i = 0; i < config.src_types.size(); ++i) {
-    type(fmt::format("value{}_t", i), value_type(config.src_types[i]));
-  }
+  add_complex(config).add_values(config.src_types);
   type("index_t", config.index_bits == 32 ? "int" : "long");
   type("uindex_t", config.index_bits == 32 ? "uint" : "ulong");
   define("TILE", tile);
@@ -99,22 +112,31 @@ Prelude& Prelude::add_input(Type src, const KernelConfig& config) {
   type("src_t", info(src).storage);
   type("value_t", value_type(src));
   type("word_t", word_type(config.vect_size * info(src).size));
-  return *this;
+  return define("SRC_FRACTION_BITS", info(src).fraction_bits);
 }
 
 Prelude& Prelude::add_output(const KeyOutput& output, const KernelConfig& config) {
   const OperatorKind kind = kind_of(output.alg);
   // With nothing to fold, min and max give the source type's limits, however wide the accumulator.
-  const Type src = config.src_types.front();
+  const Type src = fed_types(output, config).front();
   add_accumulator(output.acc_type,
                   kind == OperatorKind::selection && !is_float(src) ? src : output.acc_type);
-  type("tile_sum_t", tile_sum_type(config.src_types.front(), output.acc_type,
-                                   info(config.schedule).devices == ScheduleRow::cpus));
+  type("tile_sum_t",
+       tile_sum_type(src, output.acc_type, info(config.schedule).devices == ScheduleRow::cpus));
   add_conversion(result_type(output), output.dst_type);
   type("dst_word_t", word_type(std::min(config.vect_size * info(output.dst_type).size, 16)));
-  define("ALL_SKIPPED_IS_NAN", kind == OperatorKind::selection || kind == OperatorKind::magnitude);
-  define("PARAMS_BYTES", params_of(output, config, nullptr).bytes().size());
+  define("ALL_SKIPPED_IS_NAN",
+         (kind == OperatorKind::selection || kind == OperatorKind::magnitude) &&
+             is_float(output.acc_type) && !output.has_initial);
+  define("PARAMS_BYTES", own_params_of(output, config, nullptr).bytes().size());
   define("STATE_BYTES", state_bytes(output, config));
+  if (output.has_initial) define("fold_initial", initial_fold(output.alg));
+  if (kind == OperatorKind::binning) {
+    const Type edges = edge_type(src);
+    type("guess_t", value_type(edges));
+    define("EDGE_FRACTION_BITS", info(edges).fraction_bits);
+    define("EDGE_LEAST_EXPONENT", fmt::format("({})", least_exponent(edges)));
+  }
   if (config.reproducible) define("CANONICAL_NAN", info(output.dst_type).nan);
   if (!is_binned(output, config)) return *this;
   define("BINS", bins_of(output.acc_type));
@@ -124,6 +146,7 @@ Prelude& Prelude::add_output(const KeyOutput& output, const KernelConfig& config
 Prelude& Prelude::add_conversion(Type result, Type dst) {
   type("result_t", info(result).storage);
   type("dst_t", info(dst).storage);
+  define("DST_FRACTION_BITS", info(dst).fraction_bits);
   // SPIR-V has no rounding between integers, and its translator rejects a conversion that names
   // one. llvmpipe crashes on a conversion straight from a float to a char.
   const char* to_integer = is_float(result) ? "_sat_rte" : "_sat";

@@ -19,11 +19,16 @@ class Prelude {
 
   /// What an operator may use, in a kernel or in the header.
   Prelude& add_contract(const KernelConfig& config, std::string_view tile);
+  /// value_t, value0_t and so on.
+  Prelude& add_values(const std::vector<Type>& types);
   /// What holds for the whole kernel, the contract included.
   Prelude& add_kernel(const KernelConfig& config);
-  /// For the sub-group and group layers.
+  /// For a CPU's lanes and stages.
   Prelude& add_cpu_lanes(const KernelConfig& config);
+  /// For the sub-group and group layers.
   Prelude& add_lanes(const Target& target, int subgroup_size);
+  /// The complex types, if the key has one. They come before any other type.
+  Prelude& add_complex(const KernelConfig& config);
   /// For the native operations on a state that has a plain merge.
   Prelude& add_plain(const KernelConfig& config);
   /// For loading one input.

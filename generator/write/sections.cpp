@@ -6,8 +6,10 @@
 
 #include "families/family.hpp"
 #include "operators/operators.hpp"
+#include "operators/states.hpp"
 #include "plan/key_names.hpp"
 #include "tensors/types.hpp"
+#include "transformed.hpp"
 #include "write/glue.hpp"
 
 namespace clfold {
@@ -19,8 +21,7 @@ Section instance(Section section, std::string_view name) {
 }
 
 /// How argmin and argmax find the index of a tile's extreme.
-std::string_view position_search(const KernelConfig& config) {
-  const Type type = config.src_types.front();
+std::string_view position_search(Type type, const KernelConfig& config) {
   const bool rising = config.reduced_rank == 1 && config.grouping != Grouping::keys;
   const bool even = rising || (info(config.schedule).tiles_in_runs && config.padding_bits == 0);
   if (even && !is_float(type) && size_of(type) <= 2) return "positions_packed";
@@ -77,42 +78,100 @@ std::string SectionList::add_operator_file(const OperatorFile& file, const Opera
   return prefix + file.name;
 }
 
-void SectionList::add_binding(const OperatorFile& file, const std::string& name, bool absorbs) {
-  const Names unwanted = absorbs ? Names() : Names{"op_absorb"};
-  const bool spreads = config.src_types.size() > 1;
-  add(instance(file_section(file.params ? "bindings/with_params.cl" : "bindings/plain.cl",
-                            spreads ? Names{"op_map", "op_absorb"} : unwanted),
-               name));
-  if (spreads) add(generated_section(spread_inputs(file, name), unwanted));
-}
-
-std::string SectionList::add_operator(const KeyOutput& output) {
-  const OperatorFile& file = form_of(output, config);
+void SectionList::add_helpers(const KeyOutput& output, const OperatorFile& file) {
+  const Type type = fed_types(output, config).front();
   add_arithmetic(output.acc_type);
-  add_all({"arithmetic/tile.cl", "arithmetic/moments.cl"});
-  const Type type = config.src_types.front();
-  add("arithmetic/positions.cl");
-  add_job(position_search(config));
-  add(fmt::format("arithmetic/{}.cl", position_search(config)));
+  add_all({"arithmetic/tile.cl", "arithmetic/moments.cl", "arithmetic/comoments.cl",
+           "arithmetic/positions.cl"});
+  add_job(position_search(type, config));
+  add_all({fmt::format("arithmetic/{}.cl", position_search(type, config)),
+           "arithmetic/positions_last.cl"});
   if (file.uses_power) {
     if (config.power == Power::two && !squares_can_overflow(type, output.acc_type)) {
       add("powers/unscaled.cl");
-      if (size_of(type) == 1) add("arithmetic/byte_squares.cl");
+      if (is_byte_integer(type)) add("arithmetic/byte_squares.cl");
     }
     add(fmt::format("powers/{}.cl", to_string(config.power)));
     add("arithmetic/norms.cl");
   }
   if (is_binned(output, config)) add_all({"arithmetic/binned.cl", "arithmetic/reals.cl"});
+}
+
+void SectionList::add_binding(const OperatorFile& file, const std::string& name, bool spreads,
+                              Names omit) {
+  Names replaced = spreads ? Names{"op_map", "op_absorb"} : omit;
+  if (file.values > 0) replaced.emplace("op_finish");
+  add(instance(
+      file_section(file.params ? "bindings/with_params.cl" : "bindings/plain.cl", replaced), name));
+  if (spreads) add(generated_section(spread_inputs(file, name), std::move(omit)));
+  if (file.values > 0) add(generated_section(finish_of_several(file, name)));
+}
+
+/// The sums get an acc_t of their own, which is the fields' type.
+void SectionList::add_exact_sums(Type field, const Names& omit) {
+  const std::size_t first = sections.size();
+  add(Prelude().add_accumulator(field, field).define("BINS", bins_of(field)));
+  add_arithmetic(field);
+  add_all({"arithmetic/binned.cl", "arithmetic/reals.cl"});
+  add("bindings/exact_sums.cl", omit);
+  prefix_from(first, "exact_", [](std::string_view name) {
+    return !name.starts_with("op_") && name != "state_t" && name != "params_t";
+  });
+}
+
+void SectionList::add_feeds(const KeyOutput& output, const std::vector<Feed>& feeds,
+                            const Names& omit) {
+  const Fields params = map_params(output, config);
+  for (std::size_t i = 0; i < feeds.size(); ++i) {
+    const std::string text = feed_function(feeds[i], i, params);
+    if (output.alg.map().empty()) {
+      add(generated_section(text));
+    } else {
+      add(Section{.file = std::string(map_file),
+                  .text = text,
+                  .in_full = true,
+                  .verbatim = {fmt::format("fed_x{}", i)}});
+    }
+  }
+  add(generated_section(feed_caller(feeds, params, config.src_types.size())));
+  add("bindings/fed.cl", omit);
+}
+
+/// Each wrapper sees all that it wraps under names that start with "inner_".
+std::string SectionList::add_operator(const KeyOutput& output) {
+  const OperatorFile& file = form_of(output, config);
+  const std::vector<Feed> feeds = feeds_of(output.alg, config.src_types, output.dst_type);
+  const std::vector<Type> types = fed_types(output, config);
+  const std::size_t first = sections.size();
+  if (!feeds.empty())
+    add(generated_section(Prelude().add_values(types).text() + input_type(types.size())));
+  add_helpers(output, file);
   std::string name = add_operator_file(file, output.alg);
-  const bool absorbs = file.absorbs && !reads_states();
+
+  const bool exact = has_exact_sums(output, config);
+  const Names omit = (file.absorbs || exact) && !reads_states() ? Names() : Names{"op_absorb"};
   const std::size_t binding = sections.size();
-  add_binding(file, name, absorbs);
-  if (config.skip_nan) {
-    prefix_from(binding, "inner_");
-    add(in_full(file_section("bindings/skip_nan.cl")));
-    add("bindings/skip_nan_absorb.cl");
-    add(instance(file_section("bindings/with_params.cl", absorbs ? Names() : Names{"op_absorb"}),
-                 "skip_nan"));
+  const auto wrap = [&] { prefix_from(binding, "inner_"); };
+  add_binding(file, name, types.size() > 1, exact ? Names{"op_absorb"} : omit);
+  if (exact) {
+    wrap();
+    add_exact_sums(field_type(output, config), omit);
+  }
+  if (!feeds.empty()) {
+    prefix_from(first, "fed_", [](std::string_view each) {
+      return each == "input_t" ||
+             (each.starts_with("value") && each.size() <= 8 && each.ends_with("_t"));
+    });
+    wrap();
+    add_feeds(output, feeds, omit);
+  }
+  if (output.has_initial) {
+    wrap();
+    add("bindings/initial.cl", omit);
+  }
+  if (leaves_out(config)) {
+    wrap();
+    add("bindings/leave_out.cl", omit);
   }
   return name;
 }

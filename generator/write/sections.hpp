@@ -1,7 +1,7 @@
 // A source in the making, as a list of template files. Kernels and the header are both such lists.
 #pragma once
 
-#include "operators/operator_file.hpp"
+#include "operators/operators.hpp"
 #include "targets/back_ends.hpp"
 #include "text/templates.hpp"
 #include "write/prelude.hpp"
@@ -45,7 +45,10 @@ class SectionList {
 
  private:
   std::string add_operator_file(const OperatorFile& file, const Operator& op);
-  void add_binding(const OperatorFile& file, const std::string& name, bool absorbs);
+  void add_helpers(const KeyOutput& output, const OperatorFile& file);
+  void add_binding(const OperatorFile& file, const std::string& name, bool spreads, Names omit);
+  void add_exact_sums(Type field, const Names& omit);
+  void add_feeds(const KeyOutput& output, const std::vector<Feed>& feeds, const Names& omit);
 };
 
 }  // namespace clfold

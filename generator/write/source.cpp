@@ -12,6 +12,22 @@
 namespace clfold {
 namespace {
 
+/// Whether reproducible bits depend on code that is not written to survive a compiler's fusing of a
+/// product with a sum.
+bool forbids_fusing(const KernelConfig& config) {
+  return config.reproducible && std::ranges::any_of(config.outputs, [&](const KeyOutput& output) {
+           return has_exact_sums(output, config) ||
+                  !feeds_of(output.alg, config.src_types, output.dst_type).empty();
+         });
+}
+
+/// The last line of the opening comment, or the first after it.
+std::string fusing_line(const KernelConfig& config, const Target& target) {
+  if (!forbids_fusing(config)) return "\n";
+  return target.dialect == Dialect::cuda ? "// Compile it with -fmad=false.\n\n"
+                                         : "\n#pragma OPENCL FP_CONTRACT OFF\n";
+}
+
 std::string opening_comment(const KernelConfig& config, const Target& target,
                             std::string_view prefix) {
   std::vector<KeyField> key = fields(config);
@@ -23,13 +39,14 @@ std::string opening_comment(const KernelConfig& config, const Target& target,
       "// Launch {}{} on (groups * {}, splits) work-items, in groups of ({}, 1). `clfold plan`\n"
       "// prints groups and splits for a problem. Sizes and strides are in launch_t, and offsets "
       "count\n"
-      "// elements. {}\n{}\n",
+      "// elements. {}\n{}{}",
       to_string(target.back_end), wrap_fields(key, "//   "), prefix, kernel_name, config.group_size,
       config.group_size,
       family_of(config).needs_zeros
           ? "The workspace, if the plan has one, must hold zeros; the last phase leaves it so."
           : "The workspace may hold anything before the first phase.",
-      back_end_of(target).driver_subgroups ? "// Build it with -cl-std=CL3.0.\n" : "");
+      back_end_of(target).driver_subgroups ? "// Build it with -cl-std=CL3.0.\n" : "",
+      fusing_line(config, target));
 }
 
 std::string with_extensions(const std::string& code) {

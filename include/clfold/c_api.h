@@ -75,6 +75,12 @@ clfold_status clfold_desc_add_input(clfold_desc* desc, const clfold_tensor* src)
 clfold_status clfold_desc_add_output(clfold_desc* desc, const char* alg, const char* source,
                                      const clfold_tensor* dst);
 clfold_status clfold_desc_set_param(clfold_desc* desc, const char* name, double value);
+/* Gives an output that has been added the expressions that it folds, such as "x0 * x1". */
+clfold_status clfold_desc_set_map(clfold_desc* desc, size_t output, const char* map);
+clfold_status clfold_desc_set_initial(clfold_desc* desc, size_t output, double initial);
+/* A tensor of "bool". Where it is false, the element is left out. */
+clfold_status clfold_desc_set_where(clfold_desc* desc, const clfold_tensor* mask);
+clfold_status clfold_desc_set_histogram(clfold_desc* desc, int64_t bins, double low, double high);
 /* For ragged data. `list` is "segments", "indices" or "keys", and `count` counts the segments, the
  * indices or the bins. `type` is that of the list's entries; NULL is "s32". */
 clfold_status clfold_desc_set_list(clfold_desc* desc, const char* list, int64_t count,
@@ -131,7 +137,7 @@ typedef struct clfold_memory {
 
 typedef struct clfold_call {
   size_t struct_size;
-  const clfold_memory* inputs; /* the sources, then any lists, then the tensors of post-ops */
+  const clfold_memory* inputs; /* the sources, any mask, any lists, the tensors of post-ops */
   size_t input_count;
   const clfold_memory* outputs;
   size_t output_count;
@@ -171,7 +177,7 @@ typedef struct clfold_piece {
   size_t struct_size;
   const int64_t* origin; /* NULL for all zeros */
   size_t rank;
-  const clfold_tensor* const* inputs; /* one for each source */
+  const clfold_tensor* const* inputs; /* one for each source, and then any mask */
   size_t input_count;
 } clfold_piece;
 

@@ -1,6 +1,7 @@
 // What to compute. docs/results.md says what each operator returns.
 #pragma once
 
+#include <array>
 #include <clfold/operator.hpp>
 #include <cstddef>
 #include <cstdint>
@@ -14,7 +15,8 @@
 namespace clfold {
 
 inline constexpr int max_rank = 12;
-inline constexpr std::size_t max_inputs = 4;
+inline constexpr std::size_t max_sources = 8;  ///< `src` and `more_inputs` together
+inline constexpr std::size_t max_inputs = 4;   ///< of those, that fit the first arrays of a Nest
 inline constexpr std::size_t max_outputs = 8;
 inline constexpr std::size_t max_post_ops = 32;  ///< of all outputs together
 
@@ -22,7 +24,26 @@ inline constexpr std::size_t max_post_ops = 32;  ///< of all outputs together
 inline constexpr std::int64_t any_extent = INT64_MIN;
 
 /// An element type. A `boolean` is one byte, true unless it is zero; its name in text is "bool".
-enum class Type { f16, bf16, f32, f64, s8, s16, s32, s64, u8, u16, u32, u64, boolean };
+/// c64 and c128 are std::complex of float and of double. f8_e4m3 has no infinity.
+enum class Type {
+  f16,
+  bf16,
+  f32,
+  f64,
+  s8,
+  s16,
+  s32,
+  s64,
+  u8,
+  u16,
+  u32,
+  u64,
+  boolean,
+  f8_e4m3,
+  f8_e5m2,
+  c64,
+  c128
+};
 
 enum class Order {
   any,            ///< float sums may differ in their last bits between runs
@@ -95,6 +116,8 @@ struct OutputDesc {
   /// The source's shape, with 1 on the axes to reduce, in place of `axes` and `keepdims`.
   std::optional<std::vector<std::int64_t>> shape{};
   std::vector<PostOp> post_ops{};  ///< applied in order, before the one conversion to `type`
+  /// For sum, mul, dot, min, max and absmax: one more value that each result folds.
+  std::optional<Scalar> initial{};
 };
 
 struct Output {
@@ -136,17 +159,24 @@ struct ReductionDesc {
   /// Inputs after `src`. All broadcast to one shape as in NumPy, and `axes` are that shape's.
   std::vector<TensorDesc> more_inputs{};
   /// Results after that of `alg` and `dst`, from the same pass. An operator that takes fewer inputs
-  /// than there are gets the first ones.
+  /// than there are gets the first ones, unless Operator::over chooses others.
   std::vector<Output> more_outputs{};
   Params params{};  ///< for users' operators; a call can give or override them
   /// With any of these, rows along the first axis are folded, and the other axes are kept.
   std::optional<SegmentsDesc> segments{};
   std::optional<IndicesDesc> indices{};
   std::optional<KeysDesc> keys{};
+  /// Bools that broadcast to the sources' shape. Where one is false, the element is left out.
+  std::optional<TensorDesc> where{};
+  /// For `histogram`: so many equal bins, from the first number of `range` to the second.
+  std::int64_t histogram_bins = 10;
+  std::optional<std::array<double, 2>> range{};
 
-  [[nodiscard]] std::size_t input_count() const { return 1 + more_inputs.size(); }
+  /// The inputs are `src`, `more_inputs`, and last `where`.
+  [[nodiscard]] std::size_t input_count() const { return 1 + more_inputs.size() + (where ? 1 : 0); }
   [[nodiscard]] std::size_t output_count() const { return 1 + more_outputs.size(); }
   [[nodiscard]] const TensorDesc& input(std::size_t i) const {
+    if (where && i == 1 + more_inputs.size()) return *where;
     return i == 0 ? src : more_inputs.at(i - 1);
   }
   [[nodiscard]] Output output(std::size_t i) const {
@@ -158,8 +188,8 @@ struct ReductionDesc {
 /// blocked one has a layout and no strides.
 CLFOLD_API TensorDesc destination(const ReductionDesc& desc, std::size_t output = 0);
 
-/// Checks a descriptor, and returns all that a call reads, in order: `src`, `more_inputs`, any
-/// offsets, indices or keys, and then the tensors of its post-ops.
+/// Checks a descriptor, and returns all that a call reads, in order: `src`, `more_inputs`, `where`,
+/// any offsets, indices or keys, and then the tensors of its post-ops.
 CLFOLD_API std::vector<TensorDesc> call_inputs(const ReductionDesc& desc);
 
 /// The size of the smallest buffer that holds the view.

@@ -47,11 +47,13 @@ enum class Schedule {
   // For keys, with no atomics. The last one finishes what the other two fold.
   tables,
   tables_cpu,
-  table_results
+  table_results,
+  histogram,
+  histogram_results
 };
 
-/// How a problem says which elements an output folds.
-enum class Grouping { axes, segments, gathers, keys };
+/// How a problem says which elements an output folds. A histogram groups them by their `values`.
+enum class Grouping { axes, segments, gathers, keys, values };
 
 /// How the groups that share an output merge.
 enum class GlobalAcc {
@@ -73,6 +75,7 @@ struct KeyOutput {
   Type acc_type = Type::f32;
   Type dst_type = Type::f32;
   std::vector<KeyPostOp> post_ops{};
+  bool has_initial = false;
 
   friend bool operator==(const KeyOutput&, const KeyOutput&) = default;
 };
@@ -117,6 +120,7 @@ struct KernelConfig {
   bool partial = false;  ///< it adds states to a Partial's records, in place of finishing them
   /// Products, deviations and logsumexp have the simple states that the OpenCL header gives them.
   bool plain_states = false;
+  bool masked = false;  ///< the last of src_types is that of `where`
 
   friend bool operator==(const KernelConfig&, const KernelConfig&) = default;
 };

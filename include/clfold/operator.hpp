@@ -36,14 +36,26 @@ enum class Alg {
   norm_lp_sum,          ///< (S + eps)^(1/p)
   norm_lp_power_p_max,  ///< max(S, eps)
   norm_lp_power_p_sum,  ///< S + eps
+  norm,                 ///< S^(1/p)
+  count,
+  count_nonfinite,
+  last_argmin,
+  last_argmax,
+  histogram,
+  // These take two inputs.
+  weighted_mean,
+  weighted_variance,
+  covariance,
+  correlation,
 };
 
 namespace detail {
 struct OperatorFile;
-}
+struct OperatorMap;
+}  // namespace detail
 
 /// A built-in operator or one of your own. It is immutable and cheap to copy. Two of your own are
-/// equal if their names and texts are.
+/// equal if their names, texts and maps are.
 class CLFOLD_API Operator {
  public:
   Operator(Alg alg = Alg::sum) : alg_(alg) {}  // NOLINT(google-explicit-constructor)
@@ -54,21 +66,29 @@ class CLFOLD_API Operator {
   /// The name is the file's stem.
   static Operator from_file(const std::filesystem::path& path);
 
+  /// The same operator over expressions in OpenCL C, with commas between, in place of the inputs
+  /// themselves. They call the inputs x0 to x7, and any other name is a parameter. For example,
+  /// "fabs(x0) / dx + x1" suits max, and "x2, x1" chooses the inputs of a dot.
+  [[nodiscard]] Operator over(std::string_view map) const;
+
   [[nodiscard]] std::optional<Alg> built_in() const {
     return own_ ? std::nullopt : std::optional(alg_);
   }
   [[nodiscard]] std::string_view name() const;
   [[nodiscard]] std::string_view source() const;
   [[nodiscard]] std::string_view file() const;    ///< what errors call it
-  [[nodiscard]] std::size_t input_count() const;  ///< of its `map`
+  [[nodiscard]] std::string_view map() const;     ///< what `over` was given; or empty
+  [[nodiscard]] std::size_t input_count() const;  ///< that a reduction must have for it
 
   friend CLFOLD_API bool operator==(const Operator& a, const Operator& b);
 
  private:
   friend struct detail::OperatorFile;
+  friend struct detail::OperatorMap;
 
   Alg alg_ = Alg::sum;
   std::shared_ptr<const detail::OperatorFile> own_;
+  std::shared_ptr<const detail::OperatorMap> map_;
 };
 
 using Scalar = std::variant<std::int64_t, std::uint64_t, double>;

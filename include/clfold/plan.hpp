@@ -17,6 +17,7 @@ struct NestAxis {
   std::int64_t index_stride = 0;  ///< of a reduced axis, if an operator uses indices
   std::array<std::int64_t, max_inputs> input_strides{};
   std::array<std::int64_t, max_outputs> dst_strides{};  ///< of a kept axis
+  std::array<std::int64_t, max_sources + 1 - max_inputs> more_input_strides{};
 };
 
 /// A problem as loops, fastest in memory first. Each list has at least one axis. For ragged data
@@ -34,8 +35,11 @@ struct Nest {
   /// With blocks or post-ops, the first destination's strides and offset only number the results.
   /// This then gives their places.
   std::shared_ptr<const detail::ResultMap> results{};
+  std::array<std::int64_t, max_sources + 1 - max_inputs> more_input_offsets{};
 
-  [[nodiscard]] std::int64_t src_offset() const { return input_offsets.at(lead); }
+  [[nodiscard]] std::int64_t src_offset() const {
+    return lead < max_inputs ? input_offsets.at(lead) : more_input_offsets.at(lead - max_inputs);
+  }
 };
 
 /// One launch, of `groups` x `splits` work-groups.

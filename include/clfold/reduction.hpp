@@ -138,7 +138,7 @@ struct HostType {
 }  // namespace detail
 
 /// Host memory, which converts from a vector, array or span. Elements are of the descriptor's type
-/// (any two-byte type stands for f16 and bf16), or std::byte.
+/// (any type of their size stands for f16, bf16 and fp8), or std::byte.
 template <class Byte>
 class HostMemory {
  public:

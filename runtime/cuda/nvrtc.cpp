@@ -93,8 +93,11 @@ CudaCode compile_cuda(const std::string& source, int architecture, int driver_ma
 
   const std::string machine =
       fmt::format("-arch={}_{}", nearest == architecture ? "sm" : "compute", nearest);
+  // CUDA has no pragma against fusing, so a kernel asks for this option in its opening comment.
+  const bool fuses = source.find("\n// Compile it with -fmad=false.\n") >= source.find("\n\n");
   // A function that a user's macro defines has no __device__ before it.
-  const std::array options{machine.c_str(), "-std=c++20", "-default-device", "-w"};
+  const std::array options{machine.c_str(), "-std=c++20", "-default-device", "-w",
+                           fuses ? "-fmad=true" : "-fmad=false"};
   const nvrtcResult status = nvrtc.nvrtcCompileProgram(program, options.size(), options.data());
   if (status == NVRTC_ERROR_COMPILATION || status == NVRTC_ERROR_BUILTIN_OPERATION_FAILURE) {
     fail(ErrorCode::build_failed, "NVRTC did not compile a kernel:\n{}",

@@ -54,6 +54,13 @@ acc_t acc_two_to(int exponent) {
   return as_acc((acc_bits_t)(exponent + ACC_BIAS) << (ACC_DIGITS - 1));
 }
 
+// The size of a complex number. Scaled by a power of two, its parts' squares stay in range.
+acc_t complex_abs(acc_t re, acc_t im) {
+  const acc_t scale = acc_scale(fmax(fabs(re), fabs(im)));
+  const acc_t a = re * acc_inverse(scale), b = im * acc_inverse(scale);
+  return (fabs(re) == INFINITY) | (fabs(im) == INFINITY) ? INFINITY : scale * sqrt(a * a + b * b);
+}
+
 // Atomic cells hold doubles, so that adding to one loses nothing that a float would keep.
 typedef double wide_t;
 wide_t as_wide(ulong bits) { return as_double(bits); }

@@ -19,10 +19,9 @@ void add_to_private_bin(local ulong *cells, bin_t bin, bool own) {
 #pragma unroll
   for (int f = 0; f < FIELDS; ++f)
     add_private_field(cells + f * FIELD_CELLS, partial.fields[f], own);
+  if (USES_COUNT && own) cells[BIN_CELLS - 1] += bin.rows;
   // A group takes fewer than 2^32 rows.
-  local uint *rows = (local uint *)(cells + BIN_CELLS - 1);
-  if (USES_COUNT && own) *rows += bin.rows;
-  if (USES_COUNT && !own) atomic_add(rows, (uint)bin.rows);
+  if (USES_COUNT && !own) atomic_add((local uint *)(cells + BIN_CELLS - 1), (uint)bin.rows);
 }
 
 bin_t bin_of(const ulong bits[BIN_CELLS]) {

@@ -9,9 +9,10 @@ void record_side(global uint *states, global result_t *results, int side, state_
                  state_t other, params_t params) {
   store_state(states + side * STATE_BYTES / 4, s);
   const state_t more = op_combine(s, other, params);
-  results[side * VIEWS] = op_finish(s, count, params);
-  results[side * VIEWS + 1] = op_finish(more, count + 1, params);
-  results[side * VIEWS + 2] = op_finish(op_combine(other, more, params), count + 2, params);
+  const int value = get_global_id(0) % RESULT_VALUES;
+  results[side * VIEWS] = op_finish(s, count, value, params);
+  results[side * VIEWS + 1] = op_finish(more, count + 1, value, params);
+  results[side * VIEWS + 2] = op_finish(op_combine(other, more, params), count + 2, value, params);
 }
 
 kernel void try_laws(const global input_t *samples, global uint *states, global result_t *results,

@@ -35,8 +35,18 @@ TEST_CASE("it accepts each operator's known answer, and no other") {
                        5.385164807L,
                        5.477225575L,
                        29,
-                       30};
-  for (const Alg alg : all_algs()) {
+                       30,
+                       5.385164807L,
+                       3,
+                       0,
+                       0,
+                       1,
+                       NAN /* the histogram */,
+                       29 / 3.0L,
+                       -674 / 9.0L,
+                       26 / 3.0L,
+                       1};
+  for (const Alg alg : folding_algs()) {
     INFO(std::string(to_string(alg)));
     const ReductionDesc desc = with_inputs({.alg = alg, .src = {Type::f32, {3}}, .eps = 1});
     const Real answer = answers.at(static_cast<std::size_t>(alg));

@@ -244,8 +244,8 @@ TEST_CASE("streaming gives the whole's results for any layout, and needs no buff
   check_streamed(native(), desc, 2000);
   std::mt19937 random(2);
   for (int turn = 0; turn < (full() ? 60 : 0); ++turn) {
-    const Alg alg = one_of(random, all_algs());
-    desc = random_view(random, alg, one_of(random, all_types()), 4, 30000);
+    const Alg alg = one_of(random, folding_algs());
+    desc = random_view(random, alg, one_of(random, real_types()), 4, 30000);
     const Engine engine = one_of(random, engines());
     check_streamed(engine, desc, 100 + random() % 3000);
   }

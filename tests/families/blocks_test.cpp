@@ -91,8 +91,8 @@ TEST_CASE("any follows the source, and a shape stands for the axes") {
 TEST_CASE("padding enters no result, and a destination's is zeros, between any two layouts") {
   std::mt19937 random(11);
   for (int turn = 0; turn < (full() ? 300 : 60); ++turn) {
-    const Alg alg = full() ? one_of(random, all_algs()) : Alg::mean;
-    const Type type = full() ? one_of(random, all_types()) : Type::f32;
+    const Alg alg = full() ? one_of(random, folding_algs()) : Alg::mean;
+    const Type type = full() ? one_of(random, real_types()) : Type::f32;
     const ReductionDesc desc = random_problem(random, alg, type);
     // Without these the problems would need many more kernels.
     const Pins pins = full() ? Pins() : Pins{.global_acc = GlobalAcc::none};

@@ -42,8 +42,8 @@ TEST_CASE("seeded random views") {
 TEST_CASE("seeded random operators and types on random views") {
   std::mt19937 random(2);
   for (std::size_t i = 0; i < (full() ? 400 : 10); ++i) {
-    const Alg alg = one_of(random, all_algs());
-    const Type type = one_of(random, all_types());
+    const Alg alg = one_of(random, folding_algs());
+    const Type type = one_of(random, real_types());
     check_random(engines()[i % 2], random_view(random, alg, type, 6, 5e5));
   }
 }

@@ -158,8 +158,8 @@ TEST_CASE("the kernels to precompile serve every size of a ragged problem") {
     Target target =
         parse_target(std::array{"generic-cpu", "generic-gpu", "nvidia:sm_90"}.at(random() % 3));
     ReductionDesc desc{
-        .alg = one_of(random, all_algs()),
-        .src = {one_of(random, all_types()), std::vector(1 + random() % 3, any_extent)},
+        .alg = one_of(random, folding_algs()),
+        .src = {one_of(random, real_types()), std::vector(1 + random() % 3, any_extent)},
         .order = random() % 3 == 0 ? Order::deterministic : Order::any};
     desc = with_inputs(desc);
     if (turn % 3 < 2) desc.segments = {any_extent};

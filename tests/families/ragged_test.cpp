@@ -188,12 +188,26 @@ TEST_CASE("deterministic sums by key take no atomics, and exact ones may") {
   CHECK(plan(desc, target).phases.front().config.schedule == Schedule::private_bins);
 }
 
+TEST_CASE(
+    "a CPU sorts where tables would be too large, or would pass the driver's limit on loops") {
+  Target target = parse_target("generic-cpu");
+  const auto first = [&](std::int64_t bins) {
+    return plan({.src = {Type::f32, {1000000}}, .keys = {{bins}}}, target)
+        .phases.front()
+        .config.schedule;
+  };
+  CHECK(first(100000) == Schedule::tables_cpu);
+  CHECK(first(50000000) == Schedule::sort);
+  target.loop_limit = 65535;
+  CHECK(first(100000) == Schedule::sort);
+}
+
 TEST_CASE("every operator works with each kind of list" * doctest::skip(!full())) {
   std::size_t turn = 0;
-  for (const Alg alg : all_algs()) {
+  for (const Alg alg : folding_algs()) {
     for (const Engine& engine : engines()) {
       for (const std::int64_t width : {1, 48}) {
-        const Type type = all_types()[turn++ % all_types().size()];
+        const Type type = real_types()[turn++ % real_types().size()];
         const ReductionDesc desc =
             with_inputs({.alg = alg, .src = {type, {9000, width}}, .skip_nan = turn % 5 == 0});
         const Pins pins{.index_bits = turn % 3 == 0 ? 64 : 32};

@@ -75,10 +75,11 @@ TEST_CASE("a mutated header is read or refused") {
 TEST_CASE("what it writes has NumPy's header, and reads back") {
   const Scratch scratch;
   const auto path = scratch.path() / "out.npy";
-  for (const Type type : all_types()) {
+  for (const Type type : real_types()) {
     formats::write_npy(path, type, {2}, encode({1, 0}, type));
     CHECK(values_of(read_text(path), type) == Values{1, 0});
   }
+  formats::write_npy(path, Type::boolean, {2}, encode({1, 0}, Type::boolean));
   const std::string text = read_text(path);
   CHECK(text.starts_with(
       "\x93NUMPY\1\0v\0{'descr': '|b1', 'fortran_order': False, 'shape': (2,), }"s));

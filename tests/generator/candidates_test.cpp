@@ -62,8 +62,8 @@ bool check_listed(const Keys& keys, const Problem& call, const Target& device) {
 }
 
 Problem random_problem(std::mt19937& random) {
-  const Alg alg = one_of(random, all_algs());
-  const Type type = one_of(random, all_types());
+  const Alg alg = one_of(random, folding_algs());
+  const Type type = one_of(random, real_types());
   Problem problem{.desc = random_view(random, Alg::sum, type, random() % 4 == 0 ? 8 : 3, 1e6)};
   problem.desc.alg = alg;
   problem.desc.more_inputs.resize(problem.desc.alg.input_count() - 1, {Type::f16});

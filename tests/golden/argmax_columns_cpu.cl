@@ -110,7 +110,7 @@ typedef char params_t;
 UNPACKED state_t op_identity(void) { return argmax_identity(); }
 UNPACKED state_t op_map(input_t x, long index, params_t params) { return argmax_map(x, index); }
 UNPACKED state_t op_combine(state_t a, state_t b, params_t params) { return argmax_combine(a, b); }
-UNPACKED result_t op_finish(state_t s, long count, params_t params) { return argmax_finish(s, count); }
+UNPACKED result_t op_finish(state_t s, long count, int value, params_t params) { return argmax_finish(s, count); }
 
 UNPACKED state_t op_absorb(state_t s, const input_t x[TILE], const long index[TILE], params_t params) {
   return argmax_absorb(s, x, index);
@@ -273,7 +273,7 @@ typedef struct {
 } sink_t;
 
 UNPACKED void emit_result(sink_t sink, const launch_t *launch, index_t output, state_t state, long count) {
-  sink.dst[locate_output(launch, output).out] = encode(op_finish(state, count, launch->params));
+  sink.dst[locate_output(launch, output).out] = encode(op_finish(state, count, 0, launch->params));
 }
 
 #line 1 "dense/merges/none.cl"
@@ -353,7 +353,7 @@ UNPACKED lanes_t *lanes_finish(lanes_t levels[], int width, uint steps, params_t
 #line 67 "layers/cpu/lanes.cl"
 // Folds the `width` states after the first `width` into those.
 UNPACKED void lanes_halve(lanes_t *lanes, int width, params_t params) {
-#pragma clang loop vectorize(assume_safety) interleave_count(1) unroll(disable)
+#pragma clang loop vectorize(enable) interleave_count(1) unroll(disable)
   for (int v = 0; v < width; ++v)
     set_lane(lanes, v, op_combine(lane_state(lanes, v), lane_state(lanes, width + v), params));
 }

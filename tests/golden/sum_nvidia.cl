@@ -89,7 +89,7 @@ void issue_loads(void) { __asm__ volatile("pmevent 0;" ::: "memory"); }
 #line 9 "arithmetic/float.cl"
 acc_t acc_add(acc_t a, acc_t b) { return a + b; }
 
-#line 57 "arithmetic/float.cl"
+#line 64 "arithmetic/float.cl"
 // Atomic cells hold doubles, so that adding to one loses nothing that a float would keep.
 typedef double wide_t;
 wide_t as_wide(ulong bits) { return as_double(bits); }
@@ -128,7 +128,7 @@ typedef char params_t;
 state_t op_identity(void) { return sum_identity(); }
 state_t op_map(input_t x, long index, params_t params) { return sum_map(x, index); }
 state_t op_combine(state_t a, state_t b, params_t params) { return sum_combine(a, b); }
-result_t op_finish(state_t s, long count, params_t params) { return sum_finish(s, count); }
+result_t op_finish(state_t s, long count, int value, params_t params) { return sum_finish(s, count); }
 
 state_t op_absorb(state_t s, const input_t x[TILE], const long index[TILE], params_t params) {
   return sum_absorb(s, x, index);
@@ -355,7 +355,7 @@ typedef struct {
 } sink_t;
 
 void emit_result(sink_t sink, const launch_t *launch, index_t output, state_t state, long count) {
-  sink.dst[locate_output(launch, output).out] = encode(op_finish(state, count, launch->params));
+  sink.dst[locate_output(launch, output).out] = encode(op_finish(state, count, 0, launch->params));
 }
 
 #line 2 "cells/sum.cl"

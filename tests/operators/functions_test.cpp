@@ -67,7 +67,7 @@ TEST_CASE("exp, log and log1p are accurate over the whole range" * doctest::skip
 }
 
 TEST_CASE("they take vectors, and nest") {
-  const ReductionDesc desc{.alg = calling("both", "log(exp((float2)(x, 0))).x + log(exp(x))"),
+  const ReductionDesc desc{.alg = calling("both", "log(exp((float2){x, 0})).x + log(exp(x))"),
                            .src = {Type::f32, {2}}};
   check_values({native()}, desc, encode({1, 2}, Type::f32), {6}, 1e-5L);
 }

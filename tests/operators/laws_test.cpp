@@ -61,7 +61,7 @@ TEST_CASE("a state of several fields breaks a law only if that can show") {
 
 TEST_CASE("the built-in operators keep the laws, whatever their pivots and scales") {
   for (const Alg alg :
-       full() ? all_algs() : std::vector{Alg::variance, Alg::argmax, Alg::logsumexp}) {
+       full() ? folding_algs() : std::vector{Alg::variance, Alg::argmax, Alg::logsumexp}) {
     const Operator own(to_string(alg), Operator(alg).source());
     CHECK(broken_law(own) == "");
   }

@@ -24,11 +24,11 @@ void check_in_turn(
 }
 
 TEST_CASE("each operator is right for each type") {
-  for (const Alg alg : all_algs()) {
+  for (const Alg alg : folding_algs()) {
     SUBCASE(std::string(to_string(alg)).c_str()) {
-      for (const Type type : all_types()) {
-        // Two or three types for each operator, and so about four operators for each type.
-        if ((static_cast<int>(alg) + static_cast<int>(type)) % 5 != 0 && !full()) continue;
+      for (const Type type : real_types()) {
+        // About two types for each operator, and so about four operators for each type.
+        if ((static_cast<int>(alg) + static_cast<int>(type)) % 8 != 0 && !full()) continue;
         check_in_turn(alg, type,
                       static_cast<std::size_t>(alg) * 5 + static_cast<std::size_t>(type) / 4);
       }
@@ -55,7 +55,7 @@ TEST_CASE("norms take any p and eps, and variance a correction") {
 
 TEST_CASE("skip_nan leaves NaN out of the result and the count") {
   std::size_t turn = 0;
-  for (const Alg alg : all_algs()) {
+  for (const Alg alg : folding_algs()) {
     const bool chosen =
         alg == Alg::mean || alg == Alg::argmax || alg == Alg::stddev || alg == Alg::dot;
     if (!chosen && !full()) continue;
@@ -90,7 +90,7 @@ TEST_CASE("narrowing rounds once to nearest even, saturates, and turns NaN to 0"
     values.insert(values.end(), {limit - 1, limit, limit + 1});
   }
   for (std::size_t i = values.size(); i-- > 0;) values.push_back(-values[i]);
-  for (const Type to : all_types()) {
+  for (const Type to : real_types()) {
     for (const Type from : {Type::f64, Type::f32, Type::s64, Type::u64}) {
       const bool rounds_twice = from == Type::s64 && size_of(to) == 2;
       const bool wide = from == Type::f32 && (to == Type::s32 || to == Type::u64);

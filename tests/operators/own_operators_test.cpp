@@ -184,7 +184,7 @@ TEST_CASE("verify finds an operator that depends on the order") {
 }
 
 TEST_CASE("every built-in operator's file works as a user's operator") {
-  const std::vector<Alg> algs = all_algs();
+  const std::vector<Alg> algs = folding_algs();
   for (std::size_t first = 0; first < algs.size(); first += max_outputs) {
     ReductionDesc theirs{.src = {Type::f32, {3, 37}}, .axes = {1}, .p = 3, .eps = 0.5};
     ReductionDesc ours = theirs;

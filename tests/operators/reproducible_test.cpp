@@ -161,9 +161,9 @@ TEST_CASE("it matches the reference over any axes, and exact operators accept it
                      .more_outputs = {{Alg::max}, {Alg::argmin}}};
   check_random(native(), desc);
   std::mt19937 random(3);
-  for (const Alg alg : full() ? all_algs() : std::vector<Alg>()) {
+  for (const Alg alg : full() ? folding_algs() : std::vector<Alg>()) {
     for (int turn = 0; turn < 4; ++turn) {
-      desc = random_view(random, alg, one_of(random, all_types()), 4, 50000);
+      desc = random_view(random, alg, one_of(random, real_types()), 4, 50000);
       desc.order = Order::reproducible;
       desc.skip_nan = turn == 3;
       desc.eps = turn;

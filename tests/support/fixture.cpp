@@ -184,8 +184,20 @@ void check_error(ErrorCode code, std::string_view text, const std::function<void
   }
 }
 
+std::vector<Alg> folding_algs() {
+  std::vector<Alg> all = all_algs();
+  std::erase(all, Alg::histogram);
+  return all;
+}
+
+std::vector<Type> real_types() {
+  std::vector<Type> all = all_types();
+  std::erase_if(all, [](Type type) { return checking::parts_of(type) == 2; });
+  return all;
+}
+
 ReductionDesc with_inputs(ReductionDesc desc) {
-  while (desc.input_count() < desc.alg.input_count()) desc.more_inputs.push_back(desc.src);
+  while (1 + desc.more_inputs.size() < desc.alg.input_count()) desc.more_inputs.push_back(desc.src);
   return desc;
 }
 

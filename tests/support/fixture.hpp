@@ -39,8 +39,12 @@ const Engine& generic_gpu();
 std::vector<Engine> engines();
 
 // Sweeps take their cases from the library's tables, so that a new row is tested without being
-// named here. all_algs() and all_types() are public.
+// named here.
 
+/// Every operator but the histogram, and every type but the complex ones, which have their own
+/// tests.
+std::vector<Alg> folding_algs();
+std::vector<Type> real_types();
 std::vector<GlobalAcc> all_merges();
 /// The schedules that can read the sources of such a problem on the target.
 std::vector<Schedule> schedules_for(Grouping grouping, const Target& target);

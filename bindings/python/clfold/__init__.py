@@ -13,6 +13,7 @@ from . import _native
 from ._bundles import precompile, use_bundles
 from ._devices import Device, devices
 from ._explain import Explanation, explain
+from ._functions.histograms import histogram
 from ._functions.linalg import average, vecdot, vector_norm
 from ._functions.nan import (
     nanargmax,
@@ -61,6 +62,7 @@ __all__ = [
     "count_nonzero",
     "devices",
     "explain",
+    "histogram",
     "logsumexp",
     "max",
     "mean",

@@ -13,7 +13,7 @@ from ._calls import gpu_of
 from ._devices import device_for
 from ._libraries import numpy_library
 from ._operands import Operands
-from ._problem import Problem, View, describe, layout_keys
+from ._problem import Problem, View, describe, layout_keys, mask_key
 from ._reduce import Order
 from ._request import (
     Alg,
@@ -25,6 +25,7 @@ from ._request import (
     is_several,
     one_for_each,
     params_of,
+    settings_of,
     sources_of,
 )
 from ._types import NAMES, numpy_type, type_name
@@ -36,7 +37,8 @@ class Partial:
     """The unfinished results of a reduction, to which pieces of the array are added in any order.
 
     `shape` and `source_dtype` are those of the whole array; an operator of several inputs may have
-    a list of types. `reduce` describes the other arguments.
+    a list of types, and a `map` of several inputs must. If it is `masked`, each piece comes with a
+    `where`. `reduce` describes the other arguments.
 
     Partials pickle, and merge across processes and devices. With `order="reproducible"`, the
     results have the same bits however the array is divided.
@@ -58,6 +60,11 @@ class Partial:
         keepdims: bool = False,
         dtype: Any = None,
         params: Mapping[str, float] | None = None,
+        masked: bool = False,
+        initial: Any = None,
+        map: str | Sequence[str | None] | None = None,
+        histogram_bins: int | None = None,
+        range: Sequence[float] | None = None,
         skip_nan: bool = False,
         order: Order = "any",
         device: Any = None,
@@ -73,12 +80,17 @@ class Partial:
             order,
             None,
             params_of(params),
+            masked=bool(masked),
+            settings=settings_of(len(algs), map, initial, histogram_bins, range),
         )
-        extents = tuple(map(index, shape if isinstance(shape, Sequence) else [shape]))
+        if map is not None:
+            inputs = len(source_dtype) if isinstance(source_dtype, (tuple, list)) else 1
+        extents = tuple(index(n) for n in (shape if isinstance(shape, Sequence) else [shape]))
         views = [
             View(type_name(each), extents)
             for each in one_for_each("source_dtype", source_dtype, inputs)
         ]
+        views += [View("bool", extents)] * request.masked
         problem, _ = describe(request, views, numpy_library.usual_type)
         self._start(problem, is_several(alg), device_of(device), None)
 
@@ -106,7 +118,9 @@ class Partial:
     def _save(self) -> bytes | None:
         return self._on_device().save() if self._opened else self._saved
 
-    def add(self, piece: Any, origin: int | Sequence[int] | None = None) -> Self:
+    def add(
+        self, piece: Any, origin: int | Sequence[int] | None = None, *, where: Any = None
+    ) -> Self:
         """Folds a box of the whole array, and returns this partial.
 
         `origin` is the index of the box's first element; axes that it leaves out start at 0. Only
@@ -116,9 +130,12 @@ class Partial:
         codes = np.atleast_1d(self._problem["src_type"])
         whole = self._problem["shape"][0] if len(codes) > 1 else self._problem["shape"]
         operands = Operands(*sources_of(piece, len(codes)))
+        if operands.add_mask(where) != ("where" in self._problem):
+            raise TypeError("each piece has a where if the partial is masked=True, and else none")
         library = operands.library
         layouts = list(map(library.layout, operands.arrays))
         views = list(map(library.view, layouts))
+        mask = mask_key(views.pop()) if len(views) > len(codes) else {}
         for view, code in zip(views, codes, strict=True):
             if view.type != NAMES[code]:
                 raise TypeError(f"the piece has the dtype {view.type}, not {NAMES[code]}")
@@ -131,8 +148,9 @@ class Partial:
         if gpu >= 0 and device_for(self._device, -1) != f"cuda:{gpu}":
             raise ValueError(f"the piece is on a GPU; make the partial with device='cuda:{gpu}'")
         # The library reads the piece's layouts from a problem, in which nothing need be reduced.
-        keys = {key: self._problem[key] for key in ("alg", "operator") if key in self._problem}
-        layout = json.dumps(keys | layout_keys(views) | {"axes": []})
+        names = ("alg", "operator", "map", "histogram_bins", "range")
+        keys = {key: self._problem[key] for key in names if key in self._problem}
+        layout = json.dumps(keys | layout_keys(views) | mask | {"axes": []})
         addresses = list(map(library.address, operands.arrays))
         opened = self._on_device()
         try:

@@ -51,6 +51,12 @@ def layout_keys(views: Sequence[View], prefix: str = "") -> Problem:
     return {key: values if len(views) > 1 else values[0] for key, values in keys.items()}
 
 
+def mask_key(view: View) -> Problem:
+    if view.type != "bool":
+        raise TypeError(f"where must be of bools, not of {view.type}")
+    return {"where": {key: x for key, x in layout_keys([view]).items() if key != "src_type"}}
+
+
 def operator_keys(request: Request) -> Problem:
     keys: Problem = {"alg": [alg if isinstance(alg, str) else alg[0] for alg in request.algs]}
     if own := dict.fromkeys(alg for alg in request.algs if not isinstance(alg, str)):
@@ -58,6 +64,7 @@ def operator_keys(request: Request) -> Problem:
     for name, value in request.params:
         place = keys if name in KEYS_FOR_PARAMS and not own else keys.setdefault("params", {})
         place[name] = value
+    keys |= {name: list(x) if isinstance(x, tuple) else x for name, x in request.settings}
     if request.skip_nan:
         keys["skip_nan"] = True
     if request.order != "any":
@@ -96,10 +103,12 @@ def describe(
     `usual_type` is given NumPy's type for a result and the first source's type, and returns the
     type that the arrays' library has in its place.
     """
-    sources = views[: len(views) - len(request.lists)]
+    first_list = len(views) - len(request.lists)
+    sources = views[: first_list - request.masked]
     problem = operator_keys(request) | layout_keys(sources)
+    problem |= mask_key(views[len(sources)]) if request.masked else {}
     problem |= axes_keys(request, max(len(view.shape) for view in sources))
-    problem |= list_keys(request, views[len(sources) :])
+    problem |= list_keys(request, views[first_list:])
 
     types = [view.type for view in sources]
     promote = {"common": common_type, "float": float_type}.get(request.promotion)

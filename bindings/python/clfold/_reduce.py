@@ -10,12 +10,14 @@ from ._request import (
     Axis,
     Params,
     Request,
+    Settings,
     algs_of,
     axes_of,
     device_of,
     is_several,
     one_for_each,
     params_of,
+    settings_of,
     sources_of,
 )
 
@@ -25,6 +27,8 @@ Order = Literal["any", "deterministic", "reproducible"]
 class Options(TypedDict, total=False):
     """What every function takes beyond NumPy's arguments. `reduce` describes them."""
 
+    where: Any
+    initial: Any
     skip_nan: bool
     order: Order
     device: Any
@@ -36,6 +40,9 @@ class GeneralOptions(Options, total=False):
     keepdims: bool
     dtype: Any
     params: Mapping[str, float] | None
+    map: str | Sequence[str | None] | None
+    histogram_bins: SupportsIndex | None
+    range: Sequence[float] | None
     segments: Any
     indices: Any
     keys: Any
@@ -67,7 +74,10 @@ def fold(
     keepdims: bool,
     params: Params = (),
     promotion: str = "operator",
+    settings: Settings = (),
     /,
+    where: Any = None,
+    initial: Any = None,
     skip_nan: bool = False,
     order: str = "any",
     device: Any = None,
@@ -87,6 +97,9 @@ def fold(
         params,
         promotion,
     )
+    if where is not None or initial is not None or settings:
+        settings += settings_of(1, initial=initial)
+        request = request._replace(masked=operands.add_mask(where), settings=settings)
     return operands.reduce(request, () if out is None else outs_of(out, 1))[0]
 
 
@@ -98,6 +111,11 @@ def general_call(
     keepdims: bool = False,
     dtype: Any = None,
     params: Mapping[str, float] | None = None,
+    where: Any = None,
+    initial: Any = None,
+    map: Any = None,
+    histogram_bins: SupportsIndex | None = None,
+    range: Any = None,
     segments: Any = None,
     indices: Any = None,
     keys: Any = None,
@@ -115,7 +133,13 @@ def general_call(
     algs, inputs = algs_of(alg)
     named = {"segments": segments, "indices": indices, "keys": keys}
     lists = {name: each for name, each in named.items() if each is not None}
-    operands = Operands(*sources_of(x, inputs), *lists.values())
+    if map is not None:  # which the library checks against the number of arrays
+        sources = x if isinstance(x, tuple) else (x,)
+    else:
+        sources = sources_of(x, inputs)
+    masks = () if where is None or where is True else (where,)
+    inputs = len(sources) + len(masks)
+    operands = Operands(*sources, *masks, *lists.values())
     operands.arrays[inputs:] = [operands.library.as_list(each) for each in operands.arrays[inputs:]]
     for name, each in zip(lists, operands.arrays[inputs:], strict=True):
         if "int" not in str(each.dtype):
@@ -133,6 +157,8 @@ def general_call(
         lists=tuple(lists),
         bins=None if bins is None else index(bins),
         check_bounds=bool(check_bounds and lists),
+        masked=bool(masks),
+        settings=settings_of(len(algs), map, initial, histogram_bins, range),
     )
 
 
@@ -154,6 +180,12 @@ def reduce(
         keepdims: Leaves the reduced axes in the result, with extent 1.
         dtype: The type of the results, or a list with a type for each.
         params: The operators' parameters by name, such as `p`, `eps` and `correction`.
+        where: Bools that broadcast to `x`. Where one is false, the element is left out.
+        initial: One more value for sum, mul, dot, min, max or absmax to fold, or a list with a
+            value or None for each result.
+        map: What the operator folds in place of the arrays, as OpenCL C that calls them x0 to x7,
+            or a list with a map or None for each result. Other names in it are `params`.
+        histogram_bins: For "histogram", so many equal bins between the two numbers of `range`.
         segments: n + 1 offsets, which divide axis 0 into n segments.
         indices: With `segments`, the rows of `x` that the segments divide.
         keys: For each row of `x`, the result that it goes to. `bins` is the number of results.
@@ -167,6 +199,8 @@ def reduce(
     >>> x = np.arange(6.0).reshape(2, 3)
     >>> clfold.reduce(x, ["min", "max"], axis=1)
     (array([0., 3.]), array([2., 5.]))
+    >>> clfold.reduce((x, x[0]), "max", axis=1, map="x0 / dx - x1", params={"dx": 0.5})
+    array([2., 8.])
     >>> clfold.reduce([1.0, 2.0, 3.0, 4.0], "sum", segments=[0, 1, 4])
     array([1., 9.])
     >>> clfold.reduce([1.0, 2.0, 3.0, 4.0], "mean", keys=[1, 0, 1, 0], bins=2)

@@ -18,6 +18,7 @@ from ._operator import Operator
 Alg = str | Operator
 Axis = SupportsIndex | Sequence[SupportsIndex] | None
 Params = tuple[tuple[str, int | float | str], ...]
+Settings = tuple[tuple[str, Any], ...]  # more keys of a problem file, with tuples for their lists
 
 BUILT_IN_INPUTS = _native.built_in_inputs()
 
@@ -35,6 +36,8 @@ class Request(NamedTuple):
     lists: tuple[str, ...] = ()  # the names of the last arrays, as in a problem file
     bins: int | None = None
     check_bounds: bool = False
+    masked: bool = False  # a mask follows the sources
+    settings: Settings = ()
 
     def into(self, outs: Sequence[Any]) -> "Request":
         """A result whose type was not given takes that of its `out`."""
@@ -119,6 +122,25 @@ def number(name: str, value: Any) -> int | float | str:
 
 def params_of(params: Mapping[str, float] | None) -> Params:
     return tuple([(name, number(name, value)) for name, value in (params or {}).items()])
+
+
+def settings_of(
+    count: int, map: Any = None, initial: Any = None, histogram_bins: Any = None, range: Any = None
+) -> Settings:
+    """For a call of `count` results."""
+    settings: list[tuple[str, Any]] = []
+    if map is not None:
+        settings.append(("map", one_for_each("map", map, count)))
+    if initial is not None:
+        values = one_for_each("initial", initial, count)
+        settings.append(
+            ("initial", tuple([x if x is None else number("initial", x) for x in values]))
+        )
+    if histogram_bins is not None:
+        settings.append(("histogram_bins", index(histogram_bins)))
+    if range is not None:
+        settings.append(("range", tuple([number("range", end) for end in range])))
+    return tuple(settings)
 
 
 def device_of(device: Any) -> str | None:

@@ -8,11 +8,16 @@ import numpy as np
 CODES = {
     "bool": "bool",
     "bfloat16": "bf16",
+    "float8_e4m3fn": "f8_e4m3",
+    "float8_e5m2": "f8_e5m2",
+    "complex64": "c64",
+    "complex128": "c128",
     **{f"float{bits}": f"f{bits}" for bits in (16, 32, 64)},
     **{f"int{bits}": f"s{bits}" for bits in (8, 16, 32, 64)},
     **{f"uint{bits}": f"u{bits}" for bits in (8, 16, 32, 64)},
 }
 NAMES = {code: name for name, code in CODES.items()}
+FROM_ML_DTYPES = {"bfloat16": 2, "float8_e4m3fn": 1, "float8_e5m2": 1}  # with their sizes
 
 
 def type_name(dtype: Any) -> str:
@@ -21,31 +26,30 @@ def type_name(dtype: Any) -> str:
     if name not in CODES and type(dtype).__module__ != "torch":
         name = np.dtype(dtype).name
     if name not in CODES:
-        raise TypeError(
-            f"clfold has no type {name}; it takes bools, integers, and real floats of 16 to 64 bits"
-        )
+        raise TypeError(f"clfold has no type {name}; it takes {', '.join(CODES)}")
     return name
 
 
 def numpy_type(name: str) -> Any:
-    if name != "bfloat16":
+    if name not in FROM_ML_DTYPES:
         return np.dtype(name)
     import ml_dtypes
 
-    return np.dtype(ml_dtypes.bfloat16)
+    return np.dtype(getattr(ml_dtypes, name))
 
 
 def size_of(name: str) -> int:
-    return 2 if name == "bfloat16" else np.dtype(name).itemsize
+    return FROM_ML_DTYPES.get(name) or np.dtype(name).itemsize
 
 
 def common_type(names: list[str]) -> str:
-    """NumPy's promotion, in which bfloat16 with any other type counts as float32."""
-    if len(set(names)) == 1:
-        return names[0]
-    return np.result_type(*(name.replace("bfloat16", "float32") for name in names)).name
+    """NumPy's promotion. fp8 counts as float32, and so does bfloat16 beside any other type."""
+    if set(names) == {"bfloat16"}:
+        return "bfloat16"
+    return np.result_type(*("float32" if name in FROM_ML_DTYPES else name for name in names)).name
 
 
 def float_type(names: list[str]) -> str:
-    """The common type, or float64 if the first input is not a float."""
-    return common_type(names) if "float" in names[0] else "float64"
+    """The common type of the inputs' real parts, or float64 if the first is an integer."""
+    parts = [{"complex64": "float32", "complex128": "float64"}.get(name, name) for name in names]
+    return common_type(parts) if "float" in parts[0] else "float64"

@@ -86,7 +86,7 @@ std::string_view suits_short_rows_cpu(const Phase& phase, const Request& request
   const bool suits = has_short_cpu_rows(phase) &&
                      phase.nest.reduced.front().extent <= (many ? longest : 2 * cpu_lanes) &&
                      request.pins.global_acc.value_or(GlobalAcc::none) == GlobalAcc::none;
-  return suits ? "short_rows: rows are too short to fill vectors of states" : "";
+  return suits ? "short_rows: each lane folds a whole row" : "";
 }
 
 /// Each row is folded whole.

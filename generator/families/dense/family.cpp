@@ -56,7 +56,7 @@ std::vector<NestAxis> position_axes(const Phase& phase, const Walk& walk) {
   std::vector<NestAxis> axes = phase.nest.reduced;
   axes.front().extent = std::max<std::int64_t>(walk.run_positions, 1);
   axes.front().index_stride *= walk.stride;
-  for (std::int64_t& stride : axes.front().input_strides) stride *= walk.stride;
+  for (std::size_t i = 0; i < most_inputs; ++i) input_stride(axes.front(), i) *= walk.stride;
   if (reads_planes(phase)) axes.erase(axes.begin());
   return axes;
 }

@@ -120,6 +120,7 @@ Phase plan_second_pass(const Phase& first, const Request& request) {
   for (NestAxis& axis : phase.nest.kept) {
     axis.src_stride = std::exchange(stride, stride * axis.extent);
     axis.input_strides = {axis.src_stride};
+    axis.more_input_strides = {};
   }
   phase.nest.reduced = {{.extent = first.splits, .src_stride = stride, .input_strides = {stride}}};
   schedule_of(phase.config).lay_out(phase, request);

@@ -15,6 +15,7 @@ constexpr ScheduleRow records_row(Schedule id, std::string_view name) {
   return {.id = id,
           .name = name,
           .role = ScheduleRow::finishes,
+          .groupings = by(Grouping::axes, Grouping::values),
           .devices = ScheduleRow::all,
           .columns = true,
           .reads_records = true,
@@ -75,7 +76,7 @@ std::string plain_state(const KernelConfig& config) {
     const std::string name = own + std::string(config.outputs[i].alg.name());
     std::string type = own + "state_t";
     std::string state = fmt::format("s.s{}", i);
-    if (is_wide(config.outputs[i], config) && config.skip_nan) {
+    if (is_wide(config.outputs[i], config) && leaves_out(config)) {
       state = fmt::format("({0}){{{1}_from_plain({2}.inner), {2}.count}}", type, name, state);
       type = fmt::format("struct {{ {}_plain inner; long count; }}", name);
     } else if (is_wide(config.outputs[i], config)) {

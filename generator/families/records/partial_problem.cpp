@@ -21,12 +21,14 @@ std::uint64_t text_hash(std::string_view text) {
   return hash;
 }
 
-std::string describe_output(const KeyOutput& output, const Parameters& parameters) {
+std::string describe_output(const KeyOutput& output, const KernelConfig& config,
+                            const Parameters& parameters) {
   const OperatorFile& file = OperatorFile::of(output.alg);
   std::string text = file.name;
   if (!output.alg.built_in()) text += fmt::format("#{:016x}", text_hash(file.text));
-  for (const Field& field : file.params.value_or(Fields())) {
-    const long double value = parameters.value(field, file);
+  if (!output.alg.map().empty()) text += fmt::format(" over ({})", output.alg.map());
+  for (const Field& field : parameter_fields(output, config)) {
+    const long double value = parameters.value(field, output.alg);
     text += fmt::format(" {}={:.20g}", field.name, value);  // every digit of an integer or a double
   }
   return fmt::format("{} in {} to {}", text, to_string(output.acc_type),
@@ -35,7 +37,7 @@ std::string describe_output(const KeyOutput& output, const Parameters& parameter
 
 std::string signature_of(const PartialProblem& whole) {
   const std::vector outputs = transformed(whole.adding.outputs, [&](const KeyOutput& output) {
-    return describe_output(output, Parameters(whole.checked.desc));
+    return describe_output(output, whole.adding, Parameters(whole.checked.desc));
   });
   const std::vector types =
       transformed(whole.adding.src_types, [](Type t) { return to_string(t); });
@@ -46,9 +48,10 @@ std::string signature_of(const PartialProblem& whole) {
     if (!whole.checked.reduced[axis]) kept.push_back(axis);
   }
   std::string text =
-      fmt::format("{} of {}{}, order {}, keeping axes {} of extents {}", fmt::join(outputs, ", "),
-                  fmt::join(types, ", "), whole.adding.skip_nan ? " but NaN" : "",
-                  to_string(whole.checked.desc.order), kept, extents[0]);
+      fmt::format("{} of {}{}{}, order {}, keeping axes {} of extents {}", fmt::join(outputs, ", "),
+                  fmt::join(types, ", "), whole.adding.masked ? " as a mask" : "",
+                  whole.adding.skip_nan ? " but NaN" : "", to_string(whole.checked.desc.order),
+                  kept, extents[0]);
   // An index does not depend on the slowest extent.
   if (any_operator(whole.adding, &OperatorFile::uses_index) && extents[1].size() > 1)
     text += fmt::format(", with indices over {}", std::span(extents[1]).subspan(1));
@@ -67,8 +70,9 @@ CheckedDesc with_dense_inputs(const CheckedDesc& given) {
   for (std::size_t i = 0; i < desc.input_count(); ++i)
     input_of(desc, i) = {desc.input(i).type, desc.input(i).shape};
   for (std::size_t i = 0; i < given.dsts.size(); ++i) {
-    const TensorDesc& dst = given.dsts[i];
-    dst_of(desc, i) = {dst.type, dst.strides, dst.offset, dst.layout, {}, dst_of(desc, i).post_ops};
+    const TensorDesc& dst = given.whole_dst(i);
+    OutputDesc& output = dst_of(desc, i);
+    output = {dst.type, dst.strides, dst.offset, dst.layout, {}, output.post_ops, output.initial};
   }
   return check(desc);
 }
@@ -76,7 +80,8 @@ CheckedDesc with_dense_inputs(const CheckedDesc& given) {
 CheckedDesc with_bare_destinations(const CheckedDesc& checked) {
   ReductionDesc desc = checked.desc;
   desc.keepdims = true;
-  for (std::size_t i = 0; i < checked.dsts.size(); ++i) dst_of(desc, i) = {checked.dsts[i].type};
+  for (std::size_t i = 0; i < checked.dsts.size(); ++i)
+    dst_of(desc, i) = {.type = checked.dsts[i].type, .initial = dst_of(desc, i).initial};
   return check(desc);
 }
 
@@ -130,9 +135,10 @@ std::size_t PartialProblem::bytes_for(Job job) const {
 
 void PartialProblem::write_to_records(CheckedDesc& problem,
                                       const std::vector<std::int64_t>& origin) const {
-  TensorDesc view{.shape = problem.shape, .strides = bare.dsts.front().strides};
-  for (std::size_t axis = 0; axis < view.shape.size(); ++axis) {
-    if (bare.reduced[axis]) view.shape[axis] = 1;
+  TensorDesc view{.shape = bare.dsts.front().shape};
+  view.strides = strides_of(view);
+  for (std::size_t axis = 0; axis < problem.shape.size(); ++axis) {
+    if (!bare.reduced[axis]) view.shape[axis] = problem.shape[axis];
     if (!bare.reduced[axis] && !origin.empty()) view.offset += origin[axis] * view.strides[axis];
   }
   problem.dsts.assign(bare.dsts.size(), view);
@@ -154,6 +160,7 @@ CheckedDesc PartialProblem::piece(const Piece& piece) const {
            to_string(piece.inputs[i].type), to_string(desc.input(i).type));
   }
   part.shape = broadcast_shape(part.desc);
+  check_mask(part.desc, part.shape);
   const std::size_t rank = bare.shape.size();
   bool inside = part.shape.size() == rank && (piece.origin.empty() || piece.origin.size() == rank);
   for (std::size_t axis = 0; inside && axis < rank; ++axis) {
@@ -194,6 +201,8 @@ Plan PartialProblem::plan_records(std::int64_t rows, Job job, const Target& targ
   one.shape = bare.dsts.front().shape;
   one.desc.src = {.shape = one.shape};
   one.desc.more_inputs.clear();
+  one.desc.where.reset();
+  if (is_histogram(one.desc)) one.desc.alg = Alg::count;  // whose bins are now an ordinary axis
   const Window window{one.shape, std::vector<std::int64_t>(one.shape.size())};
   Nest nest = make_nest(one, job == finishing ? nullptr : &window);
   nest.reduced = {{.extent = rows, .src_stride = outputs, .input_strides = {outputs}}};

@@ -102,7 +102,7 @@ void list_like(const KernelConfig& main, std::size_t /*kept_rank*/, const Reques
 
 void list_keys(const Bounds& bounds, const KernelConfig& what, const Request& request,
                KeyList& keys) {
-  if (what.grouping == Grouping::axes || uses_atomic_bins(what, request)) return;
+  if (!has_lists(what.grouping) || uses_atomic_bins(what, request)) return;
   for (const SegmentSchedule* schedule : segment_table) {
     const ScheduleRow& row = schedule->row;
     if (request.pins.schedule.value_or(row.id) != row.id) continue;
@@ -166,7 +166,7 @@ std::size_t loose_ends_bytes(const Phase& main) {
 extern constexpr Family family{
     .schedules = schedule_rows,
     .takes = [](const Nest&, const KernelConfig& what,
-                const Request&) { return what.grouping != Grouping::axes; },
+                const Request&) { return has_lists(what.grouping); },
     .plan = plan,
     .list_keys = list_keys,
     .list_like = list_like,

@@ -16,7 +16,8 @@ constexpr int most_items = 32;
 constexpr std::int64_t most_gpu_rows = 65535;
 
 /// The unroll factor also sizes a GPU's table. A larger table leaves room for fewer groups, so each
-/// needs more loads in flight.
+/// needs more loads in flight. The largest table holds 4,096 sums of f32, and five of them fit in a
+/// compute unit of an H100. An entry is a state, a word of peers, and a count of 16 bits.
 constexpr std::array unroll_factors{4, 8, 16};
 constexpr int table_bytes_a_load = 2560;
 constexpr int loads_a_compute_unit = 80;
@@ -97,6 +98,11 @@ Phase plan_folding(const Nest& nest, const KernelConfig& sized, const Request& r
   });
   if (!fits) impossible("schedule tables is impossible: {} bins do not fit in local memory", bins);
 
+  // A work-item makes several turns of a loop for each bin, and has half of its turns for that.
+  if (cpu && request.target.loop_limit > 0 && 8 * bins > request.target.loop_limit)
+    impossible("schedule tables_cpu is impossible: the driver would stop a loop over {} bins",
+               bins);
+
   // Starting and finishing a table costs about as much as a few rows for each bin.
   fill_device(phase, request, rows, rows / std::max(cpu ? least_cpu_elements : 1024, 4 * bins));
   if (cpu) return phase;
@@ -121,7 +127,7 @@ Phase plan_results(const Phase& main, const Request& request) {
   return phase;
 }
 
-/// The levels that table.cl's cascade reaches above an entry.
+/// The levels that a cascade reaches above an entry. This must agree with level_digit in table.cl.
 std::int64_t upper_levels(const Phase& main) {
   const auto moves = static_cast<std::uint64_t>(share_of(main) / 32);
   return rounds(main.config) ? ceil_div(static_cast<int>(std::bit_width(moves)), 4) : 0;
@@ -136,8 +142,13 @@ Plan plan(const Nest& nest, const KernelConfig& what, const Request& request) {
 
 bool takes(const Nest& nest, const KernelConfig& what, const Request& request) {
   if (!is_wanted(what, request)) return false;
-  return request.pins.schedule ||
-         (columns_of(nest) <= most_columns && if_possible([&] { plan(nest, what, request); }));
+  if (request.pins.schedule) return true;
+  std::size_t bytes = 0;
+  if (columns_of(nest) > most_columns ||
+      !if_possible([&] { bytes = plan(nest, what, request).workspace_bytes; }))
+    return false;
+  // Tables of very many bins would take more memory than the sort does.
+  return std::cmp_less_equal(bytes / 16, std::max<std::int64_t>(nest.source_rows, 1 << 20));
 }
 
 void list_keys(const Bounds& bounds, const KernelConfig& what, const Request& request,

@@ -1,5 +1,5 @@
 // A driver's exp and log have branches, which keep a loop from becoming vector code. These have
-// none, and are as accurate as OpenCL asks. In a CPU's kernel, every call goes to them.
+// none, and are as accurate as OpenCL asks. On a CPU that has f64, every call on a scalar goes to them.
 
 // x is twos * log(2) + r. The power of two comes in two factors, so that it may be subnormal.
 float exp_f32(float x) {
@@ -66,6 +66,6 @@ double log1p_f64(double x) {
   _Generic(cpu_argument, float: of_f32(*(float *)&cpu_argument),  \
            double: of_f64(*(double *)&cpu_argument), default: of_others(cpu_argument)); })
 
-#define cpu_exp(x) BY_TYPE(x, exp_f32, exp_f64, exp)
-#define cpu_log(x) BY_TYPE(x, log_f32, log_f64, log)
-#define cpu_log1p(x) BY_TYPE(x, log1p_f32, log1p_f64, log1p)
+#define cpu_exp(...) BY_TYPE((__VA_ARGS__), exp_f32, exp_f64, exp)
+#define cpu_log(...) BY_TYPE((__VA_ARGS__), log_f32, log_f64, log)
+#define cpu_log1p(...) BY_TYPE((__VA_ARGS__), log1p_f32, log1p_f64, log1p)

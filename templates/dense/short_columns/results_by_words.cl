@@ -7,7 +7,7 @@ void deposit_columns(sink_t sink, const launch_t *launch, const columns_t *colum
   } results;
 #pragma unroll
   for (int v = 0; v < VECT_SIZE; ++v)
-    results.elements[v] = encode(op_finish(states[v], launch->count, launch->params));
+    results.elements[v] = encode(op_finish(states[v], launch->count, 0, launch->params));
   global dst_t *at = sink.dst + locate_output(launch, columns->output).out;
   if (columns->from == 0 && columns->to == VECT_SIZE && (size_t)at % sizeof(dst_word_t) == 0) {
 #pragma unroll

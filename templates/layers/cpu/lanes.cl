@@ -66,7 +66,7 @@ lanes_t *lanes_finish(lanes_t levels[], int width, uint steps, params_t params) 
 
 // Folds the `width` states after the first `width` into those.
 void lanes_halve(lanes_t *lanes, int width, params_t params) {
-#pragma clang loop vectorize(assume_safety) interleave_count(1) unroll(disable)
+#pragma clang loop vectorize(enable) interleave_count(1) unroll(disable)
   for (int v = 0; v < width; ++v)
     set_lane(lanes, v, op_combine(lane_state(lanes, v), lane_state(lanes, width + v), params));
 }

@@ -39,3 +39,7 @@ result_t norm_lp_power_p_max_finish(binned_t s, long count, norm_params params) 
 result_t norm_lp_power_p_sum_finish(binned_t s, long count, norm_params params) {
   return NAME_result(s, params, true, false);
 }
+
+result_t norm_finish(binned_t s, long count, norm_params params) {
+  return NAME_result(s, (norm_params){params.p, 0}, true, true);
+}

@@ -16,10 +16,7 @@ def own_operator(name: str) -> tuple[str, str]:
 
 
 ABSMIN = own_operator("absmin")
-COUNT = own_operator("elements")
 NEGATIVE_NORM = own_operator("negative_norm")
-WEIGHTED = own_operator("weighted")
-WEIGHTS = own_operator("weights")
 
 NORMS = {math.inf: "absmax", -math.inf: ABSMIN, 0: "count_nonzero"}
 
@@ -35,7 +32,7 @@ def vector_norm(
 ) -> Any:
     """The norm of any order, as `numpy.linalg.vector_norm`. It does not overflow part-way.
 
-    `reduce` describes the options `skip_nan`, `order` and `device`.
+    `reduce` describes the options, such as `where`, `skip_nan` and `order`.
 
     >>> clfold.vector_norm([[3.0, 1.0], [-4.0, 0.0]], axis=0)
     array([5., 1.])
@@ -45,7 +42,10 @@ def vector_norm(
     power = number("ord", ord)
     alg: Any = NORMS.get(ord, "norm_lp_sum" if ord > 0 else NEGATIVE_NORM)
     params = () if ord in NORMS else (("p" if ord > 0 else "power", power),)
-    return fold(Operands(x), alg, axis, None, None, keepdims, params, "float", **options)
+    operands = Operands(x)
+    needs_sizes = ord < 0 and "complex" in str(operands.arrays[0].dtype)
+    sizes = (("map", "hypot(x0.re, x0.im)"),) if needs_sizes else ()
+    return fold(operands, alg, axis, None, None, keepdims, params, "float", sizes, **options)
 
 
 def vecdot(
@@ -61,7 +61,7 @@ def vecdot(
 ) -> Any:
     """The dot product along one axis, as `numpy.vecdot`. The other axes broadcast.
 
-    `reduce` describes the options `skip_nan`, `order` and `device`.
+    `reduce` describes the options, such as `where`, `skip_nan` and `order`.
 
     >>> clfold.vecdot([[1.0, 5.0], [3.0, 2.0]], [2.0, 1.0])
     array([7., 8.])
@@ -96,21 +96,24 @@ def average(
 ) -> Any:
     """The weighted mean, as `numpy.average`. Weights that sum to zero give NaN.
 
-    `reduce` describes the options `skip_nan`, `order` and `device`.
+    `reduce` describes the options, such as `where`, `skip_nan` and `order`.
 
     >>> clfold.average([[1.0, 5.0], [3.0, 2.0]], axis=0, weights=[3.0, 1.0])
     array([1.5 , 4.25])
     """
-    operands = Operands(a) if weights is None else Operands(a, weights)
-    alg: Any = "mean"
-    if weights is not None:
-        alg = WEIGHTED
+    if weights is None:
+        mean = fold(Operands(a), "mean", axis, None, None, keepdims, **options)
+        if not returned:
+            return mean
+        return mean, fold(Operands(a), "count", axis, None, None, keepdims, (), "float", **options)
+
+    def weighted(alg: str, *settings: tuple[str, str]) -> Any:
+        operands = Operands(a, weights)
         operands.arrays[1] = spread_weights(operands, axes_of(axis))
-    mean = fold(operands, alg, axis, None, None, keepdims, (), "float", **options)
-    if not returned:
-        return mean
-    alg = COUNT if weights is None else WEIGHTS
-    return mean, fold(operands, alg, axis, None, None, keepdims, (), "float", **options)
+        return fold(operands, alg, axis, None, None, keepdims, (), "float", settings, **options)
+
+    mean = weighted("weighted_mean")
+    return (mean, weighted("sum", ("map", "x1"))) if returned else mean
 
 
 def spread_weights(operands: Operands, axes: tuple[int, ...] | None) -> Any:

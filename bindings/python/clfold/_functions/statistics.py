@@ -30,7 +30,7 @@ def sum(
 ) -> Any:
     """The sum, as `numpy.sum`.
 
-    `reduce` describes the options `skip_nan`, `order` and `device`.
+    `reduce` describes the options, such as `where`, `skip_nan` and `order`.
 
     >>> clfold.sum([[1.0, 5.0], [3.0, 2.0]], axis=0)
     array([4., 7.])
@@ -48,7 +48,7 @@ def prod(
 ) -> Any:
     """The product, as `numpy.prod`. It does not overflow part-way.
 
-    `reduce` describes the options `skip_nan`, `order` and `device`.
+    `reduce` describes the options, such as `where`, `skip_nan` and `order`.
 
     >>> clfold.prod([[1.0, 5.0], [3.0, 2.0]], axis=0)
     array([ 3., 10.])
@@ -66,7 +66,7 @@ def mean(
 ) -> Any:
     """The arithmetic mean, as `numpy.mean`.
 
-    `reduce` describes the options `skip_nan`, `order` and `device`.
+    `reduce` describes the options, such as `where`, `skip_nan` and `order`.
 
     >>> clfold.mean([[1.0, 5.0], [3.0, 2.0]], axis=0)
     array([2. , 3.5])
@@ -79,7 +79,7 @@ def min(
 ) -> Any:
     """The smallest element, as `numpy.min`.
 
-    `reduce` describes the options `skip_nan`, `order` and `device`.
+    `reduce` describes the options, such as `where`, `skip_nan` and `order`.
 
     >>> clfold.min([[1.0, 5.0], [3.0, 2.0]], axis=0)
     array([1., 2.])
@@ -92,7 +92,7 @@ def max(
 ) -> Any:
     """The largest element, as `numpy.max`.
 
-    `reduce` describes the options `skip_nan`, `order` and `device`.
+    `reduce` describes the options, such as `where`, `skip_nan` and `order`.
 
     >>> clfold.max([[1.0, 5.0], [3.0, 2.0]], axis=0)
     array([3., 5.])
@@ -105,7 +105,7 @@ def all(
 ) -> Any:
     """Whether every element is nonzero, as `numpy.all`.
 
-    `reduce` describes the options `skip_nan`, `order` and `device`.
+    `reduce` describes the options, such as `where`, `skip_nan` and `order`.
 
     >>> clfold.all([[1.0, 0.0], [3.0, 2.0]], axis=0)
     array([ True, False])
@@ -118,7 +118,7 @@ def any(
 ) -> Any:
     """Whether any element is nonzero, as `numpy.any`.
 
-    `reduce` describes the options `skip_nan`, `order` and `device`.
+    `reduce` describes the options, such as `where`, `skip_nan` and `order`.
 
     >>> clfold.any([[1.0, 0.0], [0.0, 0.0]], axis=0)
     array([ True, False])
@@ -131,7 +131,7 @@ def count_nonzero(
 ) -> Any:
     """The number of nonzero elements, as `numpy.count_nonzero`.
 
-    `reduce` describes the options `skip_nan`, `order` and `device`.
+    `reduce` describes the options, such as `where`, `skip_nan` and `order`.
 
     >>> clfold.count_nonzero([[1.0, 0.0], [3.0, 2.0]], axis=0)
     array([2, 1])
@@ -145,18 +145,20 @@ def argmin(
     out: Any = None,
     *,
     keepdims: bool = False,
+    last: bool = False,
     **options: Unpack[Options],
 ) -> Any:
     """The index of the first smallest element, as `numpy.argmin`.
 
-    With several axes, the index counts over them in C order.
+    With several axes, the index counts over them in C order. `last` takes the last of equals.
 
-    `reduce` describes the options `skip_nan`, `order` and `device`.
+    `reduce` describes the options, such as `where`, `skip_nan` and `order`.
 
     >>> clfold.argmin([[1.0, 5.0], [3.0, 2.0]], axis=0)
     array([0, 1])
     """
-    return fold(Operands(a), "argmin", axis, None, for_indices(out), keepdims, **options)
+    alg = "last_argmin" if last else "argmin"
+    return fold(Operands(a), alg, axis, None, for_indices(out), keepdims, **options)
 
 
 def argmax(
@@ -165,18 +167,20 @@ def argmax(
     out: Any = None,
     *,
     keepdims: bool = False,
+    last: bool = False,
     **options: Unpack[Options],
 ) -> Any:
     """The index of the first largest element, as `numpy.argmax`.
 
-    With several axes, the index counts over them in C order.
+    With several axes, the index counts over them in C order. `last` takes the last of equals.
 
-    `reduce` describes the options `skip_nan`, `order` and `device`.
+    `reduce` describes the options, such as `where`, `skip_nan` and `order`.
 
     >>> clfold.argmax([[1.0, 5.0], [3.0, 2.0]], axis=0)
     array([1, 0])
     """
-    return fold(Operands(a), "argmax", axis, None, for_indices(out), keepdims, **options)
+    alg = "last_argmax" if last else "argmax"
+    return fold(Operands(a), alg, axis, None, for_indices(out), keepdims, **options)
 
 
 def var(
@@ -192,7 +196,7 @@ def var(
 ) -> Any:
     """The variance, as `numpy.var`. The divisor is the count minus `ddof` or `correction`.
 
-    `reduce` describes the options `skip_nan`, `order` and `device`.
+    `reduce` describes the options, such as `where`, `skip_nan` and `order`.
 
     >>> clfold.var([[1.0, 5.0], [3.0, 2.0]], axis=0, ddof=1)
     array([2. , 4.5])
@@ -222,7 +226,7 @@ def std(
 ) -> Any:
     """The standard deviation, as `numpy.std`.
 
-    `reduce` describes the options `skip_nan`, `order` and `device`.
+    `reduce` describes the options, such as `where`, `skip_nan` and `order`.
 
     >>> clfold.std([[1.0, 5.0], [3.0, 2.0]], axis=0)
     array([1. , 1.5])
@@ -244,7 +248,7 @@ def logsumexp(
 ) -> Any:
     """log(sum(exp(a))) without overflow, as `scipy.special.logsumexp`.
 
-    `reduce` describes the options `skip_nan`, `order` and `device`.
+    `reduce` describes the options, such as `where`, `skip_nan` and `order`.
 
     >>> clfold.logsumexp([[900.0, 800.0], [900.0, 0.0]], axis=0).round(3)
     array([900.693, 800.   ])

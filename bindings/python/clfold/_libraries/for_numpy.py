@@ -18,7 +18,7 @@ def refuse_lost_meaning(x: Any) -> None:
     if hasattr(x, "mask") and isinstance(x, np.ndarray):
         raise TypeError(
             "clfold would ignore the mask of a masked array; "
-            "pass x.filled(np.nan) with skip_nan=True, or x.filled() with a neutral value"
+            "pass x.data with where=~np.ma.getmaskarray(x)"
         )
     kind: Any = type(x)
     hook = "__array_ufunc__" if isinstance(x, np.ndarray) else "__array_function__"
@@ -30,6 +30,12 @@ def refuse_lost_meaning(x: Any) -> None:
         )
 
 
+def is_plain(x: Any) -> bool:
+    """Whether a kernel can reach its elements. NumPy aligns a complex number only as its parts."""
+    whole = x.dtype.kind != "c" or not any(stride % x.itemsize for stride in x.strides)
+    return bool(x.dtype.isnative and x.flags.aligned and whole)
+
+
 class NumPy(Library):
     name = "NumPy"
     address = staticmethod(_native.address)  # type: ignore[assignment]
@@ -38,7 +44,7 @@ class NumPy(Library):
         if type(x) is not np.ndarray:
             refuse_lost_meaning(x)
             x = np.asarray(x)
-        if x.dtype.isnative and x.flags.aligned:
+        if is_plain(x):
             return x
         return x.astype(x.dtype.newbyteorder("="))
 
@@ -61,7 +67,7 @@ class NumPy(Library):
         refuse_lost_meaning(out)
         if not out.flags.writeable:
             raise ValueError("out is read-only")
-        return bool(out.dtype.isnative and out.flags.aligned)
+        return is_plain(out)
 
     def reduce(self, request: Request, arrays: list[Any], outs: Sequence[Any]) -> list[Any]:
         results = reduce_now(self, request, arrays, outs)

@@ -51,7 +51,7 @@ class Torch(Library):
         if not isinstance(x, torch.Tensor):
             x = torch.tensor(numpy_library.convert(x, x).copy(), device=like.device)
         refuse_unreadable(x)
-        return x.resolve_neg() if x.is_neg() else x
+        return x.resolve_neg().resolve_conj() if x.is_neg() or x.is_conj() else x
 
     def from_dlpack(self, x: Any) -> Any:
         return torch.from_dlpack(x)
@@ -90,7 +90,7 @@ class Torch(Library):
         if not isinstance(out, torch.Tensor):
             raise TypeError(f"out must be a torch.Tensor, not a {type(out).__name__}")
         refuse_unreadable(out)
-        return not out.is_neg()
+        return not (out.is_neg() or out.is_conj())
 
     def written(self, out: Any) -> None:
         torch.autograd.graph.increment_version(out)

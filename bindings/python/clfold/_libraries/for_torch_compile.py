@@ -60,12 +60,23 @@ def empty_results(tensors: list[Any], text: str) -> list[Any]:
         axes = range(len(shape)) if request.axes is None else request.axes
         for axis in sorted((axis % len(shape) for axis in axes), reverse=True):
             shape[axis : axis + 1] = [1] if request.keepdims else []
-    return [tensors[0].new_empty(shape, dtype=getattr(torch, each.type)) for each in results]
+    # A result's values, or a histogram's bins, are a last axis.
+    return [
+        tensors[0].new_empty([*shape, *each.shape[len(shape) :]], dtype=getattr(torch, each.type))
+        for each in results
+    ]
 
 
 torch.library.define("clfold::reduce", "(Tensor[] tensors, str request) -> Tensor[]")
 torch.library.impl("clfold::reduce", ("cpu", "cuda"), run)
 torch.library.register_fake("clfold::reduce", empty_results)
+
+
+def constant(x: Any) -> Any:
+    """A number that the compiler has made a symbol must become a constant again."""
+    if isinstance(x, tuple):
+        return tuple([constant(each) for each in x])
+    return x if x is None or isinstance(x, str) else guard_scalar(x)
 
 
 class Traced(Torch):
@@ -75,11 +86,9 @@ class Traced(Torch):
         return x
 
     def reduce(self, request: Request, arrays: list[Any], outs: Sequence[Any]) -> list[Any]:
-        # A parameter that the compiler has made a symbol must become a constant again.
-        params = [
-            (name, x if isinstance(x, str) else guard_scalar(x)) for name, x in request.params
-        ]
-        request = (request.into(outs) if outs else request)._replace(params=tuple(params))
+        request = (request.into(outs) if outs else request)._replace(
+            params=constant(request.params), settings=constant(request.settings)
+        )
         results = list(torch.ops.clfold.reduce(list(arrays), as_text(*request)))
         for i, out in enumerate(outs):
             if out is not None:
