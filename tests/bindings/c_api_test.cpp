@@ -125,6 +125,32 @@ TEST_CASE_FIXTURE(
   check_fails(clfold_reduction_run(reduction, &on_device), "enqueue");
 }
 
+TEST_CASE_FIXTURE(Handles, "a descriptor takes a mask, a map and an initial value") {
+  std::array<bool, 200> first_two{true, true};
+  const clfold_tensor mask{sizeof mask, "bool", 1, &shape[1], nullptr, 0, nullptr};
+  auto dst = blank<clfold_tensor>();
+  dst.type = "s64";
+  ok(clfold_desc_add_output(desc, "sum", nullptr, &dst));
+  ok(clfold_desc_set_where(desc, &mask));
+  ok(clfold_desc_set_map(desc, 0, "2 * x"));
+  ok(clfold_desc_set_initial(desc, 0, 1));
+  check_fails(clfold_desc_set_initial(desc, 1, 1), "output");
+  ok(clfold_reduction_create(engine, desc, &reduction));
+  const Call call({host(values), host(first_two)}, {host(sums)});
+  ok(clfold_reduction_run(reduction, &call));
+  CHECK(sums == std::array<std::int64_t, 4>{3, 803, 1603, 2403});
+}
+
+TEST_CASE_FIXTURE(Handles, "a histogram has its bins along a last axis") {
+  ok(clfold_desc_add_output(desc, "histogram", nullptr, nullptr));
+  ok(clfold_desc_set_histogram(desc, 2, 100, 500));
+  ok(clfold_reduction_create(engine, desc, &reduction));
+  std::array<std::int64_t, 8> counts{};
+  const Call call({host(values)}, {host(counts)});
+  ok(clfold_reduction_run(reduction, &call));
+  CHECK(counts == std::array<std::int64_t, 8>{100, 0, 100, 100, 0, 101, 0, 0});
+}
+
 TEST_CASE_FIXTURE(Handles, "a user's operator takes parameters from the descriptor and the call") {
   const char* source = R"(
     typedef struct { int least; } above_params;

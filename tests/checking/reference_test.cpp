@@ -43,7 +43,7 @@ TEST_CASE("it accepts each operator's known answer, and no other") {
                        1,
                        NAN /* the histogram */,
                        29 / 3.0L,
-                       -674 / 9.0L,
+                       45 / 3.0L - 29 * 29 / 9.0L,
                        26 / 3.0L,
                        1};
   for (const Alg alg : folding_algs()) {

@@ -192,14 +192,14 @@ TEST_CASE(
     "a CPU sorts where tables would be too large, or would pass the driver's limit on loops") {
   Target target = parse_target("generic-cpu");
   const auto first = [&](std::int64_t bins) {
-    return plan({.src = {Type::f32, {1000000}}, .keys = {{bins}}}, target)
+    return plan({.src = {Type::f32, {100000}}, .keys = {{bins}}}, target)
         .phases.front()
         .config.schedule;
   };
-  CHECK(first(100000) == Schedule::tables_cpu);
+  CHECK(first(10000) == Schedule::tables_cpu);
   CHECK(first(50000000) == Schedule::sort);
   target.loop_limit = 65535;
-  CHECK(first(100000) == Schedule::sort);
+  CHECK(first(10000) == Schedule::sort);
 }
 
 TEST_CASE("every operator works with each kind of list" * doctest::skip(!full())) {

@@ -72,7 +72,7 @@ TEST_CASE("what cannot be honoured is an error with file and line") {
   };
   refused("batch:2: clfold cannot honour --attr-scales", "4:1\n--attr-scales=src:common:2\n");
   refused("batch:1: clfold cannot honour --attr-fpmath=bf16", "--attr-fpmath=bf16 4:1");
-  refused("batch:1: src_type: type 'f8_e5m2' is unknown", "--sdt=f8_e5m2\n4:1");
+  refused("batch:1: src_type: type 'f4_e2m1' is unknown", "--sdt=f4_e2m1\n4:1");
   refused("batch:2: post_ops", "\n--attr-post-ops=gelu_erf\n4:1");
   refused("batch:1: '4x5' is neither", "4x5");
   refused("batch:3: nothing follows", "\r\n\r4:1 \\\n");

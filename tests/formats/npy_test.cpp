@@ -47,7 +47,7 @@ TEST_CASE("anything else gets a message that names the cause") {
       {npy("'<i2'", "(2,)", "abcd", 4), "version 4.0"},
       {"\x93NUMPY\2\0\1\0\x10\0"s, "limit is 1 MiB"},
       {npy("'|O'", "(2,)", ""), "Python objects"},
-      {npy("'<c8'", "(2,)", ""), "complex"},
+      {npy("'<c32'", "(2,)", ""), "complex"},
       {npy("'<U3'", "(2,)", ""), "strings"},
       {npy("'<M8[ns]'", "(2,)", ""), "dates"},
       {npy("'<f16'", "(2,)", ""), "extended-precision"},

@@ -118,7 +118,7 @@ TEST_CASE("wrong numbers, shapes and places of operands are refused") {
   };
   refused({.alg = Alg::dot, .src = src}, "dot takes 2 inputs, but has 1");
   refused({.src = src, .more_inputs = {src}}, "sum takes 1 input, but has 2");
-  refused({.src = src, .more_inputs = {src, src, src, src}}, "the limit is 4");
+  refused({.src = src, .more_inputs = std::vector(8, src)}, "the limit is 8");
   refused({.src = src, .more_outputs = std::vector<Output>(8)}, "the limit is 8");
   refused({.alg = Alg::dot, .src = src, .more_inputs = {{Type::s32, {4}}}},
           "[4, 200] and [4] do not broadcast");

@@ -86,6 +86,22 @@ std::int64_t share_of(const Phase& main) {
   return ceil_div(main.nest.reduced.front().extent, main.splits);
 }
 
+/// The bytes of one split's table. Its cascade's levels must agree with level_digit in table.cl.
+std::size_t split_bytes(const Nest& nest, const KernelConfig& config, std::int64_t rows) {
+  const auto moves = static_cast<std::uint64_t>(rows / 32);
+  const std::int64_t upper_levels =
+      rounds(config) ? ceil_div(static_cast<int>(std::bit_width(moves)), 4) : 0;
+  const std::int64_t words = ceil_div(state_bytes(config), 4) * (1 + upper_levels) + 1;
+  return workspace_part(nest, volume(nest.kept), 4 * words);
+}
+
+/// How many tables take about the memory that a sort would.
+std::int64_t affordable_tables(const Nest& nest, const KernelConfig& config) {
+  const std::size_t bytes = split_bytes(nest, config, nest.source_rows);
+  return std::max<std::int64_t>(nest.source_rows, 1 << 20) /
+         static_cast<std::int64_t>(bytes / 16 + 1);
+}
+
 Phase plan_folding(const Nest& nest, const KernelConfig& sized, const Request& request) {
   const bool cpu = request.target.cpu;
   const std::int64_t bins = nest.kept.back().extent;
@@ -104,12 +120,14 @@ Phase plan_folding(const Nest& nest, const KernelConfig& sized, const Request& r
                bins);
 
   // Starting and finishing a table costs about as much as a few rows for each bin.
-  fill_device(phase, request, rows, rows / std::max(cpu ? least_cpu_elements : 1024, 4 * bins));
+  const std::int64_t worthwhile = rows / std::max(cpu ? least_cpu_elements : 1024, 4 * bins);
+  fill_device(phase, request, rows, std::min(worthwhile, affordable_tables(nest, phase.config)));
   if (cpu) return phase;
+  if (rows > most_gpu_rows * most_splits / 2)
+    impossible("schedule tables is impossible: {} rows are too many", rows);
   // Whole multiples keep every wave of groups full.
   phase.splits *= std::max<std::int64_t>(ceil_div(share_of(phase), most_gpu_rows), 1);
-  if (phase.splits > most_splits)
-    impossible("schedule tables is impossible: {} rows are too many", rows);
+  phase.splits = std::min(phase.splits, most_splits);
   return phase;
 }
 
@@ -127,28 +145,19 @@ Phase plan_results(const Phase& main, const Request& request) {
   return phase;
 }
 
-/// The levels that a cascade reaches above an entry. This must agree with level_digit in table.cl.
-std::int64_t upper_levels(const Phase& main) {
-  const auto moves = static_cast<std::uint64_t>(share_of(main) / 32);
-  return rounds(main.config) ? ceil_div(static_cast<int>(std::bit_width(moves)), 4) : 0;
-}
-
 Plan plan(const Nest& nest, const KernelConfig& what, const Request& request) {
   const Phase main = plan_folding(nest, sized_key(what, nest, request), request);
-  const std::int64_t words = ceil_div(state_bytes(main.config), 4) * (1 + upper_levels(main)) + 1;
+  const auto each = static_cast<std::int64_t>(split_bytes(nest, main.config, share_of(main)));
   return {{main, plan_results(main, request)},
-          workspace_part(nest, volume(nest.kept), 4 * words * main.splits)};
+          workspace_part(nest, main.splits, std::max<std::int64_t>(each, 1))};
 }
 
 bool takes(const Nest& nest, const KernelConfig& what, const Request& request) {
   if (!is_wanted(what, request)) return false;
   if (request.pins.schedule) return true;
-  std::size_t bytes = 0;
-  if (columns_of(nest) > most_columns ||
-      !if_possible([&] { bytes = plan(nest, what, request).workspace_bytes; }))
-    return false;
-  // Tables of very many bins would take more memory than the sort does.
-  return std::cmp_less_equal(bytes / 16, std::max<std::int64_t>(nest.source_rows, 1 << 20));
+  // The device's compute units have no say, so one bundle serves every device of a target.
+  return columns_of(nest) <= most_columns && affordable_tables(nest, what) > 0 &&
+         if_possible([&] { plan(nest, what, request); });
 }
 
 void list_keys(const Bounds& bounds, const KernelConfig& what, const Request& request,
