@@ -275,7 +275,8 @@ void check_apart(const CheckedDesc& problem, const PerTensor<Placed>& places) {
       refuse(
           "{0} and {1} overlap in memory; the bytes from {1}'s first element to its last must "
           "lie outside those from {0}'s first to its last{2}",
-          other.role, dst.role, other.is_dst ? ", unless their elements take regular turns" : "");
+          other.role, dst.role,
+          other.is_dst ? ", unless their elements interleave at a fixed stride" : "");
     }
   }
 }

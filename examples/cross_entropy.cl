@@ -1,5 +1,6 @@
 // The cross-entropy of a row of logits with its label: log(sum(exp(x))) - x[label]. The labels are
-// a second input, which broadcasts along the row. A logit of -infinity has no weight.
+// a second input of shape [rows, 1], which broadcasts along the row. A label outside the row picks
+// nothing, so leave such rows out of a mean loss. A logit of -infinity has no weight.
 
 typedef struct {
   acc_t peak;    // finite, and no less than any logit so far

@@ -13,7 +13,7 @@ void read_mask(Problem& problem, const json& value, const std::filesystem::path&
         continue;
       refuse("the key {} is unknown; use shape, strides, offset or layout", shown(item.key()));
     }
-  } else if (value.is_boolean() || (value.is_string() && word(value) == "true")) {
+  } else if (value.is_boolean() || value == "true" || value == "false") {
     if (!boolean(value)) return;
   } else if (value.is_string()) {
     const std::filesystem::path& path = problem.files[problem.desc.input_count()] =

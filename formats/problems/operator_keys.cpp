@@ -17,7 +17,7 @@ Operator read_own(const json& value, const std::filesystem::path& folder) {
   return {trimmed(value.value("name", json())), value["source"].get<std::string>()};
 }
 
-/// One map serves all operators, and null leaves an operator without.
+/// One map serves all operators, and null or "none" leaves an operator without.
 void apply_maps(std::vector<Operator>& operators, const json& value) {
   const json maps = as_list(value);
   if (maps.size() != 1 && maps.size() != operators.size())
@@ -27,7 +27,7 @@ void apply_maps(std::vector<Operator>& operators, const json& value) {
     const json& map = maps[i % maps.size()];
     if (!map.is_null() && !map.is_string())
       refuse(R"(the map {} is not text, such as "x0 * x1")", shown(map));
-    if (!map.is_null()) operators[i] = operators[i].over(map.get<std::string>());
+    if (!map.is_null() && map != "none") operators[i] = operators[i].over(map.get<std::string>());
   }
 }
 

@@ -165,6 +165,9 @@ void set_operands(ReductionDesc& desc, const json& object, const std::vector<Ope
     if (list && !key.of_output()) inputs = std::max(inputs, list->size());
   }
   if (inputs > max_sources) refuse("there are {} inputs; the limit is {}", inputs, max_sources);
+  const auto given = lists.find("shape");
+  if (given != lists.end() && given->second.size() > 1 && given->second.size() < inputs)
+    refuse("this takes {} inputs, but only {} are given", inputs, given->second.size());
   desc.more_inputs.resize(inputs - 1);
   for (const OperandKey& key : operand_keys) {
     if (lists.contains(key.name)) set_for_each(desc, key, lists[key.name]);
@@ -260,7 +263,7 @@ Problem parse_problem(json object, const ProblemKeys& overrides,
   set_keys(problem, object);
   if (!object["histogram_bins"].is_null() && !is_histogram(problem.desc))
     refuse("histogram_bins applies only to histogram");
-  if (!object["bins"].is_null() && is_histogram(problem.desc))
+  if (!object["bins"].is_null() && object["keys"].is_null() && is_histogram(problem.desc))
     refuse("bins is for keys; a histogram takes histogram_bins");
   if (!object["where"].is_null())
     within("where", [&] { read_mask(problem, object["where"], folder_of("where")); });

@@ -17,8 +17,11 @@ bool is_reserved(std::string_view name) {
   return is_among(scalar, {"bool", "char", "uchar", "short", "ushort", "int", "uint", "long",
                            "ulong", "float", "double", "signed", "unsigned", "const"}) ||
          is_among(name, {"true", "false", "NAN", "INFINITY", "MAXFLOAT", "acc_t"}) ||
-         is_among(family, {"M_", "FLT_", "DBL_", "CHAR_", "UCHAR_", "SHRT_", "USHRT_", "INT_",
-                           "UINT_", "LONG_", "ULONG_"});
+         is_among(name.ends_with("_F") ? name.substr(0, name.size() - 2) : name,
+                  {"M_E", "M_LOG2E", "M_LOG10E", "M_LN2", "M_LN10", "M_PI", "M_PI_2", "M_PI_4",
+                   "M_1_PI", "M_2_PI", "M_2_SQRTPI", "M_SQRT2", "M_SQRT1_2"}) ||
+         is_among(family, {"FLT_", "DBL_", "CHAR_", "UCHAR_", "SHRT_", "USHRT_", "INT_", "UINT_",
+                           "LONG_", "ULONG_"});
 }
 
 /// The number of the input that a name such as x3 stands for.

@@ -117,17 +117,26 @@ long double Parameters::initial(std::size_t output) const {
   return as_real(dst_of(desc_, output).initial.value_or(0.0));
 }
 
-std::optional<long double> Parameters::find(std::string_view name) const {
-  if (desc_.range && name == "histogram_bins") return desc_.histogram_bins;
-  if (desc_.range && name == "range_low") return desc_.range->front();
-  if (desc_.range && name == "range_high") return desc_.range->back();
+std::optional<long double> Parameters::given(std::string_view name) const {
   for (const Params* params : {of_call_, &desc_.params}) {
     if (params != nullptr && params->contains(name)) return as_real(params->find(name)->second);
   }
+  return {};
+}
+
+std::optional<long double> Parameters::find(std::string_view name) const {
+  if (const std::optional<long double> value = given(name)) return value;
   if (name == "p") return desc_.p;
   if (name == "eps") return desc_.eps;
   if (name == "correction") return desc_.correction;
   return {};
+}
+
+std::optional<long double> Parameters::find(const Field& field, const Operator& op) const {
+  const OperatorMap* map = OperatorMap::of(op);
+  if (map != nullptr && map->params.contains(field.name)) return given(field.name);
+  return kind_of(op) == OperatorKind::binning ? histogram_parameter(desc_, field.name)
+                                              : find(field.name);
 }
 
 void Parameters::check() const {
@@ -162,12 +171,12 @@ bool Parameters::fit(const KernelConfig& config) const {
                to_string(limits));
     }
     for (const Field& field : parameter_fields(output, config)) {
-      const std::optional<long double> given = find(field.name);
+      const std::optional<long double> value = find(field, output.alg);
       const Type type = resolve(field.type, output, config);
-      complete = complete && given;
-      if (!given || holds(type, *given)) continue;
+      complete = complete && value;
+      if (!value || holds(type, *value)) continue;
       const bool can_widen = field.type.kind == FieldType::acc && type == Type::f32;
-      refuse("{} is {}, which the {} {} cannot hold{}", field.name, static_cast<double>(*given),
+      refuse("{} is {}, which the {} {} cannot hold{}", field.name, static_cast<double>(*value),
              to_string(type), can_widen ? "accumulator" : "field",
              can_widen ? "; set the dst type to f64" : "");
     }
@@ -183,10 +192,10 @@ Power Parameters::power() const {
 }
 
 long double Parameters::value(const Field& field, const Operator& op) const {
-  const std::optional<long double> given = find(field.name);
-  if (!given)
+  const std::optional<long double> found = find(field, op);
+  if (!found)
     refuse("{} needs a value for its parameter '{}'; give one in params", op.name(), field.name);
-  return *given;
+  return *found;
 }
 
 }  // namespace clfold

@@ -26,7 +26,10 @@ class Parameters {
   [[nodiscard]] long double initial(std::size_t output) const;
 
  private:
+  [[nodiscard]] std::optional<long double> given(std::string_view name) const;
   [[nodiscard]] std::optional<long double> find(std::string_view name) const;
+  /// A map's parameter has no default, so that a forgotten `eps` is not 0 in silence.
+  [[nodiscard]] std::optional<long double> find(const Field& field, const Operator& op) const;
 
   const ReductionDesc& desc_;
   const Params* of_call_;

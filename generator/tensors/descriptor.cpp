@@ -25,6 +25,9 @@ void check_counts(const ReductionDesc& desc) {
   const Operator greediest = std::ranges::max(algs_of(desc), {}, &Operator::input_count);
   const OperatorFile& file = OperatorFile::of(greediest);
   if (greediest.input_count() == inputs) return;
+  if (!greediest.map().empty() && greediest.input_count() < inputs)
+    refuse("there are {} inputs, but the map '{}' never names x{}", inputs, greediest.map(),
+           inputs - 1);
   if (!greediest.map().empty()) {
     refuse("the map '{}' takes the inputs up to x{}, but there {}", greediest.map(),
            greediest.input_count() - 1, inputs == 1 ? "is only x0" : fmt::format("are {}", inputs));

@@ -73,6 +73,8 @@ void check_mask(const ReductionDesc& desc, const std::vector<std::int64_t>& shap
 bool is_histogram(const ReductionDesc& desc);
 /// Refuses a histogram whose bins or range are wrong, and a range for anything else.
 void check_histogram(const ReductionDesc& desc);
+/// The value of a field of histogram_params.
+double histogram_parameter(const ReductionDesc& desc, std::string_view name);
 
 /// The view of the first values in a tensor whose last axis runs along a result's values.
 TensorDesc first_values(const TensorDesc& tensor);

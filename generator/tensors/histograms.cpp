@@ -1,4 +1,4 @@
-// Checks the bins and the range of a histogram.
+// Checks the bins and the range of a histogram, and works out its parameters.
 #include <cfloat>
 #include <cmath>
 
@@ -9,6 +9,27 @@
 #include "tensors/types.hpp"
 
 namespace clfold {
+namespace {
+
+Type edges_of(const ReductionDesc& desc) {
+  const KeyOutput output{.alg = desc.alg, .dst_type = desc.dst.type.value_or(Type::s64)};
+  return edge_type(fed_types(output, {.src_types = source_types(desc)}).front());
+}
+
+/// How far from a bin's middle, in bins, a guess may lie and still stand. Farther out, the
+/// roundings of the guess and of an edge could together have moved it to another bin.
+double slack(const ReductionDesc& desc, double width) {
+  const Type edges = edges_of(desc);
+  const double largest = std::max({std::abs(desc.range->front()), std::abs(desc.range->back()),
+                                   std::ldexp(1, least_exponent(edges))});
+  const double bins = std::ldexp(desc.histogram_bins, edges == Type::f64 ? -50 : -21);
+  const double largest_scale = edges == Type::f64 ? DBL_MAX : FLT_MAX;
+  // No guess stands if the scale or a distance leaves the range of normal numbers.
+  if (1 / width > largest_scale || largest > largest_scale / 8) return 0;
+  return 0.5 - std::ldexp(largest / width, 1 - info(edges).fraction_bits) - bins;
+}
+
+}  // namespace
 
 bool is_histogram(const ReductionDesc& desc) { return kind_of(desc.alg) == OperatorKind::binning; }
 
@@ -26,8 +47,7 @@ void check_histogram(const ReductionDesc& desc) {
   if (!desc.range) refuse("histogram needs a range, from its lowest edge to its highest");
 
   const auto [low, high] = *desc.range;
-  const KeyOutput output{.alg = desc.alg, .dst_type = desc.dst.type.value_or(Type::s64)};
-  const Type edges = edge_type(fed_types(output, {.src_types = source_types(desc)}).front());
+  const Type edges = edges_of(desc);
   const double size = std::max(std::abs(low), std::abs(high));
   if (!(low < high) || !std::isfinite(high - low) || (edges != Type::f64 && size > FLT_MAX)) {
     refuse("range is [{}, {}]; it must rise, and be finite in {}", low, high,
@@ -39,6 +59,17 @@ void check_histogram(const ReductionDesc& desc) {
     refuse("histogram_bins is {}, but {} cannot tell so many edges apart in the range [{}, {}]",
            desc.histogram_bins, to_string(edges), low, high);
   }
+}
+
+double histogram_parameter(const ReductionDesc& desc, std::string_view name) {
+  const auto [low, high] = *desc.range;
+  const auto bins = static_cast<double>(desc.histogram_bins);
+  const double width = (high - low) / bins;
+  if (name == "low") return low;
+  if (name == "high") return high;
+  if (name == "width") return width;
+  if (name == "scale") return slack(desc, width) > 0 ? 1 / width : 0;
+  return name == "slack" ? slack(desc, width) : bins;
 }
 
 }  // namespace clfold

@@ -123,10 +123,15 @@ std::string finish_of_several(const OperatorFile& file, std::string_view name) {
           file.values, name, file.params ? ", params" : ""));
 }
 
-std::string feed_function(const Feed& feed, std::size_t i, const Fields& params) {
+std::string feed_function(const Feed& feed, std::size_t i, const Fields& params,
+                          std::span<const Type> sources) {
   std::vector<std::string> all;
-  for (const auto& [name, input] : feed.expression.inputs)
-    all.push_back(fmt::format("value{}_t {}", input, name));
+  for (const auto& [name, input] : feed.expression.inputs) {
+    // A real number takes the expression's type, so that no integer wraps or drops a remainder.
+    const bool converts = !is_complex(sources[input]) && sources[input] != Type::boolean;
+    all.push_back(converts ? fmt::format("fed_value{}_t {}", i, name)
+                           : fmt::format("value{}_t {}", input, name));
+  }
   for (const std::string& name : feed.expression.params)
     all.push_back(fmt::format("{} {}", info(params.front().type.type).storage, name));
   if (all.empty()) all.emplace_back("void");

@@ -20,7 +20,8 @@ std::string input_test(const KernelConfig& config);
 std::string finish_of_several(const OperatorFile& file, std::string_view name);
 
 /// The function that computes an operator's feed number `i`. `params` are those of its map.
-std::string feed_function(const Feed& feed, std::size_t i, const Fields& params);
+std::string feed_function(const Feed& feed, std::size_t i, const Fields& params,
+                          std::span<const Type> sources);
 
 /// The operator's params_t, and fed_input, which calls those functions. They are for
 /// bindings/fed.cl.

@@ -130,10 +130,11 @@ Prelude& Prelude::add_output(const KeyOutput& output, const KernelConfig& config
              is_float(output.acc_type) && !output.has_initial);
   define("PARAMS_BYTES", own_params_of(output, config, nullptr).bytes().size());
   define("STATE_BYTES", state_bytes(output, config));
-  if (output.has_initial) define("fold_initial", initial_fold(output.alg));
   if (kind == OperatorKind::binning) {
     const Type edges = edge_type(src);
     type("guess_t", value_type(edges));
+    type("guess_bits_t", edges == Type::f64 ? "ulong" : "uint");
+    define("as_guess_bits", edges == Type::f64 ? "as_ulong" : "as_uint");
     define("EDGE_FRACTION_BITS", info(edges).fraction_bits);
     define("EDGE_LEAST_EXPONENT", fmt::format("({})", least_exponent(edges)));
   }

@@ -123,7 +123,7 @@ void SectionList::add_feeds(const KeyOutput& output, const std::vector<Feed>& fe
                             const Names& omit) {
   const Fields params = map_params(output, config);
   for (std::size_t i = 0; i < feeds.size(); ++i) {
-    const std::string text = feed_function(feeds[i], i, params);
+    const std::string text = feed_function(feeds[i], i, params, config.src_types);
     if (output.alg.map().empty()) {
       add(generated_section(text));
     } else {
@@ -167,7 +167,7 @@ std::string SectionList::add_operator(const KeyOutput& output) {
   }
   if (output.has_initial) {
     wrap();
-    add("bindings/initial.cl", omit);
+    add(instance(file_section("bindings/initial.cl", omit), initial_fold(output.alg)));
   }
   if (leaves_out(config)) {
     wrap();

@@ -11,7 +11,7 @@ state_t op_combine(state_t a, state_t b, params_t params) { return inner_op_comb
 state_t op_map(input_t x, long index, params_t params) { return inner_op_map(x, index, params.inner); }
 
 result_t op_finish(state_t s, long count, int value, params_t params) {
-  return fold_initial(inner_op_finish(s, count, value, params.inner), params.initial);
+  return NAME(inner_op_finish(s, count, value, params.inner), params.initial);
 }
 
 state_t op_absorb(state_t s, const input_t x[TILE], const long index[TILE], params_t params) {

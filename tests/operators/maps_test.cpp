@@ -27,6 +27,16 @@ TEST_CASE("a built-in operator folds an expression of the inputs and parameters"
   step.run({std::array{1.0F, 3.0F}}, {result}, {{"dt", 4}});
   CHECK(result[0] == 4);
   check_refused("parameter 'dt'", [&] { step.run(std::array{1.0F, 3.0F}, result); });
+  const Reduction guarded =
+      native().create({.alg = Operator(Alg::stddev).over("x * eps"), .src = {Type::f32, {2}}});
+  check_refused("parameter 'eps'", [&] { guarded.run(std::array{1.0F, 3.0F}, result); });
+}
+
+TEST_CASE("integers in a map neither wrap nor drop a remainder") {
+  const ReductionDesc desc = desc_of(
+      R"({"alg": "sum,min,max", "map": ["x0 * x0", "x0 / x1 - M_sun", "none"], "shape": [2], "src_type": "s32,u8", "params": {"M_sun": 1}})");
+  CHECK(results_for(native(), desc, {{50001, 60000}, {2, 1}}) ==
+        std::vector<Values>{{6100100001}, {24999.5}, {60000}});
 }
 
 TEST_CASE("each output chooses among up to eight inputs, beside a mask") {

@@ -83,6 +83,19 @@ TEST_CASE("an initial value is folded once, and gives an empty extreme an answer
   CHECK(total[0] == 16);
 }
 
+TEST_CASE("each operator that takes an initial value does so in each of its forms") {
+  for (const char* type : {"f32", "f64"}) {
+    const auto results = [&](std::string_view keys) {
+      const std::string json = fmt::format(R"({{{}, "src_type": "{}", "shape": [2]}})", keys, type);
+      return results_for(native(), desc_of(json), {{2, -3}, {1, 2}});
+    };
+    CHECK(results(R"("alg": "sum,mul,dot,min,max,absmax", "initial": 4)") ==
+          std::vector<Values>{{3}, {-24}, {0}, {-3}, {4}, {4}});
+    CHECK(results(R"("alg": "sum,dot", "initial": 5, "order": "reproducible")") ==
+          std::vector<Values>{{4}, {1}});
+  }
+}
+
 TEST_CASE("an initial value that has no meaning is refused") {
   check_refused("give it an initial value", [] { desc_of(R"({"alg": "min", "shape": [0]})"); });
   check_refused("mean takes no initial",

@@ -107,6 +107,16 @@ TEST_CASE("second moments stay accurate at a mean of a million deviations") {
     CHECK(checking::verify(engine, engine.create(desc), inputs) == "");
 }
 
+TEST_CASE("a correlation whose squares leave the range is NaN, and is right in f64") {
+  for (const Real scale : {0x1p70L, 0x1p-73L}) {
+    const std::vector<Values> pairs{{scale, 2 * scale, 3 * scale, 2 * scale}, {1, 3, 1, 3}};
+    ReductionDesc desc = desc_of(R"({"alg": "correlation", "shape": [4]})");
+    CHECK(std::isnan(results_for(native(), desc, pairs)[0][0]));
+    desc.dst.type = Type::f64;
+    CHECK(std::abs(results_for(native(), desc, {pairs[0], pairs[0]})[0][0] - 1) < 1e-15);
+  }
+}
+
 TEST_CASE("weights that sum to zero give NaN, and a weightless outlier does no harm") {
   const ReductionDesc desc =
       desc_of(R"({"alg": "weighted_mean,weighted_variance", "shape": [2, 3], "axes": [1]})");

@@ -128,6 +128,8 @@ def general_call(
 ) -> tuple[Operands, Request]:
     if unknown:
         refuse_unknown(unknown)
+    if alg == "histogram" and keys is None and bins is not None:
+        raise TypeError("bins is for keys; a histogram takes histogram_bins")
     if (keys is None) != (bins is None):
         raise TypeError("keys and bins go together: bins is the number of results")
     algs, inputs = algs_of(alg)

@@ -7,15 +7,17 @@
 namespace clfold::histograms {
 namespace {
 
-/// The counters that a group has in local memory.
+constexpr int most_slots = 32;
+
+/// The counters that a group has in local memory, with those of a spare bin.
 std::int64_t counters(const KernelConfig& config) {
-  return config.group_size == 1 ? 8000 : 16 * config.group_size;
+  return (config.group_size == 1 ? 8000 : 16 * config.group_size) + most_slots;
 }
 
 /// How many counters a bin has: a power of two, or 0 if the bins do not fit in local memory.
 int slots_of(const Phase& phase) {
-  const std::int64_t room = counters(phase.config) / phase.nest.kept.back().extent;
-  return room == 0 ? 0 : power_of_two(room, std::min(phase.config.group_size, 32));
+  const std::int64_t room = counters(phase.config) / (phase.nest.kept.back().extent + 1);
+  return room == 0 ? 0 : power_of_two(room, std::min(phase.config.group_size, most_slots));
 }
 
 std::vector<ScheduleRow> schedule_rows() {
@@ -28,10 +30,15 @@ std::vector<ScheduleRow> schedule_rows() {
        .leaves_states = true,
        .unroll =
            [](const KernelConfig& config, const Policy&) {
-             // Each element in flight brings a copy of the search among the edges.
              return Unroll{std::clamp(16 / config.vect_size, 1, config.group_size == 1 ? 1 : 8), 1};
            },
        .local_bytes = [](const KernelConfig& config) { return 4 * counters(config); },
+       .check =
+           [](const KernelConfig& config) {
+             // A word has a bit for each element in flight.
+             check_range("full_unroll_factor", config.full_unroll_factor, 32 / config.vect_size,
+                         false, " for schedule histogram");
+           },
        .blocks = column_blocks},
       {.id = Schedule::histogram_results,
        .name = "histogram_results",
@@ -70,7 +77,7 @@ void lay_out(Phase& phase, const Request& request) {
   const Nest& nest = phase.nest;
   KernelConfig& config = phase.config;
   const int slots = slots_of(phase);
-  const int most = slots > 0 ? slots : std::min(config.group_size, 32);
+  const int most = slots > 0 ? slots : std::min(config.group_size, most_slots);
   const std::int64_t wanted =
       faster(nest.kept.front(), nest.reduced.front())
           ? most

@@ -18,5 +18,7 @@ comoments_t correlation_absorb(comoments_t s, const value0_t x[TILE], const valu
 
 result_t correlation_finish(comoments_t s, long count) {
   s = comoments_centred(s);
+  // Squares that overflowed, or lost digits by underflow, would give a plausible wrong answer.
+  if (acc_max(s.xx, s.yy) == INFINITY || acc_min(s.xx, s.yy) < s.count * ACC_TINY) return NAN;
   return acc_min(acc_max(s.xy / sqrt(s.xx) / sqrt(s.yy), -1), 1);
 }
