@@ -5,6 +5,7 @@
 
 #include "families/family.hpp"
 #include "handles.hpp"
+#include "operators/operators.hpp"
 #include "refuse.hpp"
 #include "transformed.hpp"
 
@@ -57,11 +58,14 @@ std::string find_difference(const Reduction& reduction, std::size_t output, cons
 /// The same reduction by a kernel that folds in another order; or in the same order, if the engine
 /// may not compile another kernel.
 Reduction in_another_order(const Engine& engine, const Reduction& reduction) {
-  const Grouping grouping = reduction.plan().phases.front().config.grouping;
-  const Schedule schedule = pinnable(grouping, &engine.target()).front();
+  const KernelConfig& key = reduction.plan().phases.front().config;
+  const Pins pins = selects(reduction.desc().alg)
+                        ? Pins{.schedule = Schedule::select_teams, .full_unroll_factor = 8}
+                        : Pins{.schedule = pinnable(key.grouping, false, &engine.target()).front(),
+                               .vect_size = 1,
+                               .full_unroll_factor = 3};
   try {
-    return engine.create(reduction.desc(),
-                         {.schedule = schedule, .vect_size = 1, .full_unroll_factor = 3});
+    return engine.create(reduction.desc(), pins);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::not_precompiled) throw;
     return reduction;

@@ -61,6 +61,10 @@ void add_computation(CLI::App& command, Options& options) {
           "One more value for sum, mul, dot, min, max or absmax to fold");
   add_key(command, options, "histogram_bins", "N", "A histogram's bins; 10 by default");
   add_key(command, options, "range", "LOW,HIGH", "Its lowest and highest edges");
+  add_key(command, options, "q", "Q,...", "A quantile from 0 to 1, or several");
+  add_key(command, options, "method", "NAME",
+          "For a quantile: linear, lower, higher, nearest or midpoint");
+  add_key(command, options, "k", "N", "How many elements topk and bottomk take");
   add_key(command, options, "axes", "A,B", "Axes to reduce; all by default, and [] for none");
   add_key(command, options, "dst_shape", "AxB",
           "In place of --axes: the source's shape, with 1 on the axes to reduce");

@@ -200,7 +200,7 @@ Expected comoment(const Elements& elements, Alg alg) {
 
 }  // namespace
 
-std::vector<Real> histogram(const Elements& elements) {
+std::vector<Expected> histogram(const Elements& elements) {
   const auto [low, high] = elements.desc.range.value();
   const auto bins = static_cast<std::size_t>(elements.desc.histogram_bins);
   const Type type = elements.run(0).type;
@@ -212,11 +212,12 @@ std::vector<Real> histogram(const Elements& elements) {
         static_cast<double>(i) * ((high - low) / static_cast<double>(bins));  // is not fused
     edges.push_back(narrow(i == bins ? high : step + low, rounded));
   }
-  std::vector<Real> counts(bins);
+  std::vector<Expected> counts(bins);
   elements.for_each([&](Real given, auto) {
     const Real x = static_cast<double>(given);
     if (!(x >= edges.front() && x <= edges.back())) return;
-    ++*(counts.begin() + (std::upper_bound(edges.begin(), edges.end() - 1, x) - edges.begin() - 1));
+    const auto above = std::upper_bound(edges.begin(), edges.end() - 1, x);
+    ++counts[static_cast<std::size_t>(above - edges.begin() - 1)].value;
   });
   return counts;
 }
@@ -259,7 +260,7 @@ Expected fold(const Elements& elements, Alg alg) {
     case Alg::weighted_variance: return weighted(elements, alg);
     case Alg::covariance:
     case Alg::correlation: return comoment(elements, alg);
-    case Alg::histogram: break;
+    default: break;
   }
   return {};
 }

@@ -65,10 +65,13 @@ struct Elements {
   }
 };
 
-/// For any operator but the histogram.
+/// For an operator that has one value.
 Expected fold(const Elements& elements, Alg alg);
 
 /// The count in each bin.
-std::vector<Real> histogram(const Elements& elements);
+std::vector<Expected> histogram(const Elements& elements);
+
+/// Each quantile, or each of the k extremes.
+std::vector<Expected> selection(const Elements& elements, Alg alg);
 
 }  // namespace clfold::checking

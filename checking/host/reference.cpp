@@ -72,7 +72,10 @@ Reference::Reference(const ReductionDesc& desc, Buffers inputs, std::size_t outp
       taken_(inputs_taken(desc.output(output).alg)),
       initial_(desc.output(output).dst.initial),
       epsilon_(accumulator_epsilon(desc, taken_, destination(desc, output).type)),
-      post_ops_(desc, inputs_, output, epsilon_) {
+      post_ops_(desc, inputs_, output, epsilon_),
+      values_(alg_ == Alg::histogram
+                  ? desc.histogram_bins
+                  : (desc.q ? std::ssize(desc.q->values()) : desc.k.value_or(1))) {
   for (std::size_t i = 0; i < desc.input_count(); ++i) axes_.push_back(split_axes(desc, i));
   if (!list_names(desc).empty()) groups_.emplace(desc, inputs_);
 }
@@ -96,8 +99,14 @@ Expected Reference::of_elements(const Elements& elements, bool has_none) const {
       epsilon_);
 }
 
+std::vector<Expected> Reference::values_of(const Elements& elements, bool has_none) const {
+  if (alg_ == Alg::histogram) return histogram(elements);
+  if (alg_ >= Alg::quantile) return selection(elements, alg_);
+  return {of_elements(elements, has_none)};
+}
+
 /// Copies the elements together, and folds them as a dense row.
-Expected Reference::of_rows(std::int64_t number) const {
+std::vector<Expected> Reference::of_rows(std::int64_t number) const {
   const std::int64_t width = axes_[0].first.count();
   const Integers rows = groups_->rows(number / width);
   const View row{{std::ssize(rows)}, {1}};
@@ -114,21 +123,35 @@ Expected Reference::of_rows(std::int64_t number) const {
     }
     runs[i] = {&row, input.type, size, copies[i].data()};
   }
-  const Expected result =
-      of_elements({desc_, std::span(runs).first(axes_.size()), taken_, epsilon_}, rows.empty());
-  const std::array positions{Alg::argmin, Alg::argmax, Alg::last_argmin, Alg::last_argmax};
-  const bool names_a_row = desc_.keys && std::ranges::count(positions, alg_) > 0;
-  if (!names_a_row || result.value < 0) return result;
-  return {static_cast<Real>(rows[static_cast<std::size_t>(result.value)])};
+  std::vector<Expected> results =
+      values_of({desc_, std::span(runs).first(axes_.size()), taken_, epsilon_}, rows.empty());
+  const std::array positions{Alg::argmin,      Alg::argmax,  Alg::last_argmin,
+                             Alg::last_argmax, Alg::argtopk, Alg::argbottomk};
+  if (!desc_.keys || std::ranges::count(positions, alg_) == 0) return results;
+  for (Expected& result : results) {  // which then names a row
+    if (result.value >= 0)
+      result.value = static_cast<Real>(rows[static_cast<std::size_t>(result.value)]);
+  }
+  return results;
 }
 
 Expected Reference::at(std::int64_t number) const {
-  return post_ops_.apply(groups_ ? of_rows(number) : of_axes(number), number);
+  const std::int64_t result = number / values_;
+  const auto compute = [&] { return groups_ ? of_rows(result) : of_axes(result); };
+  if (values_ == 1) return post_ops_.apply(compute().front(), number);
+  constexpr std::size_t most_recent = 1024;
+  std::unique_lock lock(mutex_);
+  if (!recent_.contains(result)) {
+    lock.unlock();
+    std::vector<Expected> values = compute();
+    lock.lock();
+    if (recent_.size() >= most_recent) recent_.clear();
+    recent_[result] = std::move(values);
+  }
+  return post_ops_.apply(recent_[result][static_cast<std::size_t>(number % values_)], number);
 }
 
-Expected Reference::of_axes(std::int64_t place) const {
-  const std::int64_t bins = alg_ == Alg::histogram ? desc_.histogram_bins : 1;
-  const std::int64_t number = place / bins;
+std::vector<Expected> Reference::of_axes(std::int64_t number) const {
   std::array<Run, max_sources + 1> runs{};
   for (std::size_t i = 0; i < axes_.size(); ++i) {
     const TensorDesc& input = desc_.input(i);
@@ -136,11 +159,7 @@ Expected Reference::of_axes(std::int64_t place) const {
     runs[i] = {&axes_[i].second, input.type, size,
                inputs_[i].data() + (input.offset + axes_[i].first.offset(number)) * size};
   }
-  const Elements elements{desc_, std::span(runs).first(axes_.size()), taken_, epsilon_};
-  if (alg_ != Alg::histogram) return of_elements(elements, false);
-  const std::scoped_lock lock(mutex_);
-  if (!histograms_.contains(number)) histograms_[number] = histogram(elements);
-  return {histograms_[number][static_cast<std::size_t>(place % bins)]};
+  return values_of({desc_, std::span(runs).first(axes_.size()), taken_, epsilon_}, false);
 }
 
 std::string describe_mismatch(const Operator& alg, Type type, std::int64_t number, Real actual,

@@ -59,8 +59,10 @@ class CLFOLD_API Reference {
   [[nodiscard]] Expected at(std::int64_t number) const;
 
  private:
-  [[nodiscard]] Expected of_axes(std::int64_t place) const;
-  [[nodiscard]] Expected of_rows(std::int64_t number) const;
+  // These give all the values of the result of that number.
+  [[nodiscard]] std::vector<Expected> of_axes(std::int64_t number) const;
+  [[nodiscard]] std::vector<Expected> of_rows(std::int64_t number) const;
+  [[nodiscard]] std::vector<Expected> values_of(const Elements& elements, bool has_none) const;
   [[nodiscard]] Expected of_elements(const Elements& elements, bool has_none) const;
 
   const ReductionDesc& desc_;
@@ -72,7 +74,8 @@ class CLFOLD_API Reference {
   PostReference post_ops_;
   std::vector<std::pair<View, View>> axes_;
   std::optional<RowGroups> groups_;                               ///< of ragged data
-  mutable std::map<std::int64_t, std::vector<Real>> histograms_;  ///< those that are counted so far
+  std::int64_t values_;                                           ///< of one result
+  mutable std::map<std::int64_t, std::vector<Expected>> recent_;  ///< results of several values
   mutable std::mutex mutex_;
 };
 

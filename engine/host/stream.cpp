@@ -142,6 +142,11 @@ class Pipeline {
   std::size_t turn_ = 0;
 };
 
+/// A view with an element for each result, however many values that has.
+TensorDesc results_of(const CheckedDesc& checked) {
+  return added_axis(checked.desc) ? first_values(checked.dsts.front()) : checked.dsts.front();
+}
+
 /// The problem that computes one box of the destinations. No tensor may have blocks.
 ReductionDesc tile_of(const ReductionDesc& given, const CheckedDesc& whole, const Box& results) {
   Box sources{std::vector<std::int64_t>(whole.shape.size()), whole.shape};
@@ -158,9 +163,10 @@ ReductionDesc tile_of(const ReductionDesc& given, const CheckedDesc& whole, cons
   for (std::size_t i = 0; i < whole.dsts.size(); ++i) {
     OutputDesc& dst = dst_of(tile, i);
     Box box = results;
-    if (const int values = OperatorFile::of(alg_of(tile, i)).values) {
-      box.origin.push_back(0);
-      box.shape.push_back(values);
+    if (const std::vector<std::int64_t>& shape = whole.whole_dst(i).shape;
+        shape.size() > box.shape.size()) {
+      box.origin.push_back(0);  // with all the values of each result
+      box.shape.push_back(shape.back());
     }
     const TensorDesc part = slice(whole.whole_dst(i), box);
     dst = {part.type, part.strides, part.offset, "", {}, dst.post_ops, dst.initial};
@@ -259,11 +265,11 @@ void stream(const std::shared_ptr<EngineState>& engine, const CheckedDesc& probl
   };
   // Where the states would take more memory than a few chunks, the outputs go a tile at a time.
   const PartialProblem whole(problem, engine->target, pins);
-  if (whole.bytes <= 2 * chunk || is_histogram(desc) ||
+  if (whole.bytes <= 2 * chunk ||
       std::ranges::any_of(problem.tensors, is_blocked, &CallTensor::desc))
     return by_one_partial(problem, options);
-  const Boxes tiles(whole.checked.dsts.front(),
-                    static_cast<std::int64_t>(2 * chunk) / record_bytes(whole.adding));
+  const std::int64_t result_bytes = record_bytes(whole.adding) * added_axis(desc).value_or(1);
+  const Boxes tiles(results_of(whole.checked), static_cast<std::int64_t>(2 * chunk) / result_bytes);
   std::size_t before = 0;
   const auto progress = [&](std::size_t done, std::size_t of_tile) {
     if (options.progress) options.progress(before + done, total);

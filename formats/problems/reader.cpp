@@ -76,6 +76,14 @@ void set_range(ReductionDesc& desc, const json& value) {
   desc.range = {number<double>(ends[0]), number<double>(ends[1])};
 }
 
+/// Text is a list if it has a comma or brackets.
+Quantiles quantiles(const json& value) {
+  if (!value.is_array() &&
+      (!value.is_string() || value.get<std::string>().find_first_of(",[(") == std::string::npos))
+    return number<double>(value);
+  return Quantiles(transformed(items(value), [](const json& q) { return number<double>(q); }));
+}
+
 /// A value for each output, or one for all. Null, or none in text, leaves an output without.
 void set_initial(ReductionDesc& desc, const json& value) {
   const json list = all_items(value);
@@ -88,7 +96,7 @@ void set_initial(ReductionDesc& desc, const json& value) {
   }
 }
 
-constexpr std::array<KeyRow, 14> keys{{
+constexpr std::array<KeyRow, 17> keys{{
     {"name",
      [](Problem& p, const json& v) { p.name = v.is_string() ? v.get<std::string>() : v.dump(); }},
     {"axes", [](Problem& p, const json& v) { p.desc.axes = axes(v); }},
@@ -101,6 +109,9 @@ constexpr std::array<KeyRow, 14> keys{{
     {"histogram_bins",
      [](Problem& p, const json& v) { p.desc.histogram_bins = number<std::int64_t>(v); }},
     {"range", [](Problem& p, const json& v) { set_range(p.desc, v); }},
+    {"q", [](Problem& p, const json& v) { p.desc.q = quantiles(v); }},
+    {"method", [](Problem& p, const json& v) { p.desc.method = parse_quantile_method(word(v)); }},
+    {"k", [](Problem& p, const json& v) { p.desc.k = number<std::int64_t>(v); }},
     {"skip_nan", [](Problem& p, const json& v) { p.desc.skip_nan = boolean(v); }},
     {"order", [](Problem& p, const json& v) { p.desc.order = parse_order(word(v)); }},
     {"partial", [](Problem& p, const json& v) { p.partial = boolean(v); }},

@@ -132,6 +132,10 @@ struct Writer {
       put("histogram_bins", desc.histogram_bins);
       put("range", *desc.range);
     }
+    if (desc.q)
+      object["q"] = desc.q->is_list() ? Json(desc.q->values()) : Json(desc.q->values()[0]);
+    put("method", to_string(desc.method), to_string(usual.method));
+    if (desc.k) put("k", *desc.k);
     put("p", desc.p, usual.p);
     put("eps", desc.eps, usual.eps);
     put("correction", desc.correction, usual.correction);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "operators/operators.hpp"
 #include "table.hpp"
 
 namespace clfold {
@@ -25,17 +26,30 @@ extern const Family family;
 namespace segments {
 extern const Family family;
 }
+namespace selections {
+extern const Family family;
+}
 
-std::span<const Family* const> families() {
-  static constexpr std::array table{&dense::family, &records::family, &histograms::family,
-                                    &bins::family,  &tables::family,  &segments::family};
-  return table;
+namespace {
+
+constexpr std::array families{&dense::family,     &records::family, &histograms::family,
+                              &bins::family,      &tables::family,  &segments::family,
+                              &selections::family};
+
+}  // namespace
+
+std::vector<const Family*> families_for(const KernelConfig& what) {
+  const bool selecting = selects(what) && !info(what.schedule).reads_records;
+  std::vector<const Family*> found;
+  std::ranges::copy_if(families, std::back_inserter(found),
+                       [&](const Family* family) { return family->selects == selecting; });
+  return found;
 }
 
 const std::vector<ScheduleRow>& schedules() {
   static const std::vector<ScheduleRow> rows = [] {
     std::vector<ScheduleRow> all;
-    for (const Family* family : families()) {
+    for (const Family* family : families) {
       for (const ScheduleRow& row : family->schedules()) all.emplace_back(row).family = family;
     }
     std::ranges::sort(all, {}, &ScheduleRow::id);
@@ -46,10 +60,10 @@ const std::vector<ScheduleRow>& schedules() {
 
 const ScheduleRow& info(Schedule schedule) { return row_of(schedules(), schedule, "schedule"); }
 
-std::vector<Schedule> pinnable(Grouping grouping, const Target* target) {
+std::vector<Schedule> pinnable(Grouping grouping, bool selects, const Target* target) {
   std::vector<Schedule> found;
   for (const ScheduleRow& row : schedules()) {
-    if (row.role == ScheduleRow::folds && row.takes(grouping) &&
+    if (row.role == ScheduleRow::folds && row.takes(grouping) && row.family->selects == selects &&
         (target == nullptr || row.runs_on(*target)))
       found.push_back(row.id);
   }

@@ -115,6 +115,7 @@ struct Argument {
 /// In these functions, `what` is a key that says what is computed, and not yet how.
 struct Family {
   std::vector<ScheduleRow> (*schedules)();
+  bool selects = false;  ///< whether its operators select by rank, and do not fold
 
   /// Whether the problem is this family's. The planner asks the families in the table's order.
   bool (*takes)(const Nest& nest, const KernelConfig& what, const Request& request);
@@ -140,7 +141,8 @@ struct Family {
   std::string (*write)(KernelWriter& writer);
 };
 
-std::span<const Family* const> families();
+/// The families that the planner asks about such a problem, in order.
+std::vector<const Family*> families_for(const KernelConfig& what);
 
 /// The schedules of all families, in the order of the enum.
 const std::vector<ScheduleRow>& schedules();
@@ -152,6 +154,6 @@ inline std::int64_t blocks_of(const Phase& phase) {
 }
 
 /// The schedules that can read the sources of such a problem. A null `target` stands for any.
-std::vector<Schedule> pinnable(Grouping grouping, const Target* target);
+std::vector<Schedule> pinnable(Grouping grouping, bool selects, const Target* target);
 
 }  // namespace clfold

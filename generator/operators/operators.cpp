@@ -28,6 +28,7 @@ struct OperatorRow {
   std::string_view of_complex{};  ///< or else the real number that stands for a complex number @
   std::string_view initial{};     ///< the function that folds an initial value into a result
   std::string_view folder{};      ///< of its own code, within templates/operators/
+  Ranking ranking = Ranking::none;
 };
 
 bool always(Type /*src*/, Type /*acc*/) { return true; }
@@ -45,6 +46,10 @@ constexpr OperatorRow norm_row(std::string_view name) {
 
 constexpr OperatorRow pair_row(std::string_view name) {
   return {.name = name, .kind = OperatorKind::statistic, .folder = "pairs/"};
+}
+
+constexpr OperatorRow select_row(std::string_view name, OperatorKind kind, Ranking ranking) {
+  return {.name = name, .kind = kind, .folder = "select/", .ranking = ranking};
 }
 
 constexpr auto operators = std::to_array<OperatorRow>({
@@ -114,6 +119,12 @@ constexpr auto operators = std::to_array<OperatorRow>({
     pair_row("weighted_variance"),
     pair_row("covariance"),
     pair_row("correlation"),
+    select_row("quantile", OperatorKind::statistic, Ranking::quantile),
+    select_row("median", OperatorKind::statistic, Ranking::median),
+    select_row("topk", OperatorKind::selection, Ranking::largest),
+    select_row("argtopk", OperatorKind::position, Ranking::largest),
+    select_row("bottomk", OperatorKind::selection, Ranking::smallest),
+    select_row("argbottomk", OperatorKind::position, Ranking::smallest),
 });
 
 /// Reads a form at its first use, and keeps it.
@@ -227,6 +238,8 @@ bool operator==(const Operator& a, const Operator& b) {
 
 OperatorKind kind_of(const Operator& op) { return row_for(op).kind; }
 
+Ranking ranking_of(const Operator& op) { return row_for(op).ranking; }
+
 std::string_view initial_fold(const Operator& op) { return row_for(op).initial; }
 
 bool gives_complex(const Operator& op, std::span<const Type> sources) {
@@ -317,6 +330,7 @@ const OperatorFile& form_of(const KeyOutput& output, const KernelConfig& config)
 
 bool needs_an_element(const Operator& op) {
   const OperatorKind kind = kind_of(op);
+  if (selects(op)) return false;
   return kind == OperatorKind::selection || kind == OperatorKind::magnitude ||
          kind == OperatorKind::position;
 }
@@ -362,7 +376,9 @@ Type accumulator_type(const Operator& op, std::span<const Type> sources, Type ds
   const Type for_statistics = !is_float(src) && target.f64 ? Type::f64 : real;
   switch (kind_of(op)) {
     case OperatorKind::arithmetic: return is_float(src) ? real : widest_integer(src);
-    case OperatorKind::statistic: return for_statistics;
+    case OperatorKind::statistic:
+      if (!selects(op)) return for_statistics;
+      [[fallthrough]];  // a quantile of integers stays exact in an integer destination
     case OperatorKind::own:
       return is_float(src) || is_float(dst) ? for_statistics : widest_integer(src);
     case OperatorKind::logical: return Type::u8;

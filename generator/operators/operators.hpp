@@ -19,6 +19,15 @@ enum class OperatorKind {
   own,      ///< a user's, whose destination says what it returns
 };
 
+/// Which elements an operator selects by their rank. Operators that fold have `none`.
+enum class Ranking { none, quantile, median, largest, smallest };
+
+Ranking ranking_of(const Operator& op);
+inline bool selects(const Operator& op) { return ranking_of(op) != Ranking::none; }
+inline bool selects(const KernelConfig& config) { return selects(config.outputs.front().alg); }
+/// Whether the operator takes the first k elements in some order.
+inline bool takes_first(const Operator& op) { return ranking_of(op) >= Ranking::largest; }
+
 /// Whether a sum of squares of such elements can leave the accumulator's range.
 bool squares_can_overflow(Type src, Type acc);
 

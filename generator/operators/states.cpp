@@ -57,9 +57,10 @@ void check_states(const KernelConfig& config) {
   }
 }
 
-/// A histogram has no count to keep, and leaves elements out by itself.
+/// The schedules of histograms and selections leave elements out by themselves.
 bool leaves_out(const KernelConfig& config) {
-  return (config.skip_nan || config.masked) && config.grouping != Grouping::values;
+  return (config.skip_nan || config.masked) && config.grouping != Grouping::values &&
+         !selects(config);
 }
 
 std::int64_t state_bytes(const KeyOutput& output, const KernelConfig& config) {
@@ -100,7 +101,7 @@ std::int64_t record_bytes(const KernelConfig& config) {
 
 bool rounds(const KeyOutput& output, const KernelConfig& config) {
   const OperatorFile& file = form_of(output, config);
-  if (needs_an_element(output.alg) || file.merge == SecondaryAlg::min ||
+  if (needs_an_element(output.alg) || selects(output.alg) || file.merge == SecondaryAlg::min ||
       file.merge == SecondaryAlg::max || has_exact_sums(output, config)) {
     return false;
   }

@@ -68,7 +68,7 @@ Bounds bounds_of(const ReductionDesc& desc, const KernelConfig& what) {
 
 void list_within(const Bounds& bounds, const KernelConfig& what, const Request& request,
                  KeyList& list) {
-  for (const Family* family : families()) family->list_keys(bounds, what, request, list);
+  for (const Family* family : families_for(what)) family->list_keys(bounds, what, request, list);
 }
 
 /// A piece may have any size and any strides.
@@ -83,7 +83,7 @@ void list_for_pieces(const PartialProblem& whole, const ReductionDesc& desc, Key
               whole.adding, {list.target, whole.pins, desc.order}, list);
   for (const auto job :
        {PartialProblem::merging, PartialProblem::upgrading, PartialProblem::finishing})
-    list_within({.kept_rank = kept + (is_histogram(desc) ? 1 : 0)}, whole.reading_records(job),
+    list_within({.kept_rank = kept + (added_axis(desc) ? 1 : 0)}, whole.reading_records(job),
                 {list.target, {.index_bits = whole.pins.index_bits}}, list);
 }
 

@@ -29,6 +29,9 @@ void check_output(const KeyOutput& output, const KernelConfig& config, const Tar
   }
   if (!target.f64 && kind_of(output.alg) == OperatorKind::binning)
     unsupported("the edges of a histogram need cl_khr_fp64, which this device lacks");
+  if (!target.f64 && ranking_of(output.alg) == Ranking::quantile)
+    unsupported(
+        "the rank of a quantile needs cl_khr_fp64, which this device lacks; median does not");
   if (!target.f64 && std::ranges::count(fed_types(output, config), Type::f64) > 0)
     unsupported("the map '{}' is computed in f64, which needs cl_khr_fp64, which this device lacks",
                 output.alg.map());
@@ -90,9 +93,12 @@ std::vector<std::string_view> names_of(const std::vector<Schedule>& schedules) {
 
 void check_schedule(const KernelConfig& config, const Target& target) {
   const ScheduleRow& schedule = info(config.schedule);
-  if (!schedule.takes(config.grouping)) check_pinnable(config.schedule, config.grouping);
+  if (!schedule.takes(config.grouping) ||
+      (schedule.family->selects != selects(config) && config.schedule != Schedule::records))
+    check_pinnable(config.schedule, config);
   if (!schedule.runs_on(target)) {
-    const std::vector<std::string_view> names = names_of(pinnable(config.grouping, &target));
+    const std::vector<std::string_view> names =
+        names_of(pinnable(config.grouping, selects(config), &target));
     impossible("schedule {} is impossible on target {}; use {} or {}{}", schedule.name, target.name,
                fmt::join(names.begin(), names.end() - 1, ", "), names.back(),
                target.cpu ? ", or target generic-gpu" : "");
@@ -183,10 +189,12 @@ void check_choices(const KernelConfig& config, const Target& target) {
   check_sizes(config, target);
 }
 
-void check_pinnable(Schedule schedule, Grouping grouping) {
-  if (info(schedule).role == ScheduleRow::folds && info(schedule).takes(grouping)) return;
-  impossible("schedule {} is impossible for a reduction by {}; use one of: {}", to_string(schedule),
-             to_string(grouping), fmt::join(names_of(pinnable(grouping, nullptr)), ", "));
+void check_pinnable(Schedule schedule, const KernelConfig& what) {
+  const std::vector<Schedule> all = pinnable(what.grouping, selects(what), nullptr);
+  if (std::ranges::count(all, schedule) > 0) return;
+  impossible("schedule {} is impossible for a {} by {}; use one of: {}", to_string(schedule),
+             selects(what) ? "selection" : "reduction", to_string(what.grouping),
+             fmt::join(names_of(all), ", "));
 }
 
 Emit emit_of(const KernelConfig& config) {

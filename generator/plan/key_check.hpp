@@ -16,7 +16,7 @@ void check_range(std::string_view field, int value, int most, bool power_of_two,
                  std::string_view why);
 
 /// Throws Impossible unless the schedule can read the sources of such a problem.
-void check_pinnable(Schedule schedule, Grouping grouping);
+void check_pinnable(Schedule schedule, const KernelConfig& what);
 
 /// The `emit` that follows from the key's schedule and merge.
 Emit emit_of(const KernelConfig& config);

@@ -53,7 +53,7 @@ class Loops {
     }
     if (!empty && source_blocks(desc_) > 0) cut_at_blocks();
     if (window_ != nullptr || needs_result_map(checked_)) map_results();
-    std::size_t dst_axis = dsts_.front().shape.size() - (is_histogram(desc_) ? 1 : 0);
+    std::size_t dst_axis = dsts_.front().shape.size() - (added_axis(desc_) ? 1 : 0);
     for (std::size_t axis = shape_.size(); axis-- > 0;) {
       if (!reduced_[axis] || keeps_rank(desc_)) --dst_axis;
       add(axis, dst_axis);
@@ -102,7 +102,7 @@ class Loops {
       if (walked || keeps_rank(desc_))
         sources.push_back({walked ? reach(axis) : 1, lead.empty() ? 0 : lead[axis]});
     }
-    if (is_histogram(desc_)) sources.push_back({desc_.histogram_bins, INT64_MAX});
+    if (added_axis(desc_)) sources.push_back({*added_axis(desc_), INT64_MAX});
     nest_.results = std::make_shared<const ResultMap>(checked_, sources);
     nest_.dst_offsets = {};
   }
@@ -200,11 +200,15 @@ void add_ragged_axes(Nest& nest, NestAxis rows, const ReductionDesc& desc, std::
   nest.reduced = {rows};
 }
 
-/// A histogram's bins are the slowest kept axis, along which the sources stand still.
-void add_bins_axis(Nest& nest, const TensorDesc& dst) {
-  if (nest.kept.front().extent == 1) nest.kept.clear();
-  const std::int64_t stride = nest.results ? nest.results->numbering.back() : dst.strides.back();
-  nest.kept.push_back({.extent = dst.shape.back(), .dst_strides = {stride}});
+/// The sources stand still along the added axis. A selection of one value has such an axis too.
+void add_values_axis(Nest& nest, const CheckedDesc& checked) {
+  if (nest.kept.front().extent == 1 && !is_ragged(checked.desc)) nest.kept.clear();
+  NestAxis& values = nest.kept.emplace_back();
+  if (!added_axis(checked.desc)) return;
+  values.extent = *added_axis(checked.desc);
+  for (std::size_t i = 0; i < checked.dsts.size() && !nest.results; ++i)
+    values.dst_strides[i] = checked.dsts[i].strides.back();
+  if (nest.results) values.dst_strides[0] = nest.results->numbering.back();
 }
 
 }  // namespace
@@ -244,7 +248,7 @@ Nest make_nest(const CheckedDesc& checked, const Window* window) {
   simplify(nest.kept, nest);
   simplify(nest.reduced, nest);
   if (ragged) add_ragged_axes(nest, first, desc, checked.dsts.front().shape[0]);
-  if (is_histogram(desc)) add_bins_axis(nest, checked.dsts.front());
+  if (is_histogram(desc) || selects(desc.alg)) add_values_axis(nest, checked);
   if (const std::size_t rank = std::max(nest.kept.size(), nest.reduced.size()); rank > max_rank)
     refuse("with their blocks, the inputs have {} kept or reduced axes; the limit is {}", rank,
            max_rank);

@@ -53,9 +53,10 @@ Pins usable_pins(const KernelConfig& what, Pins pins) {
 }
 
 Plan plan_nest(const Nest& nest, const KernelConfig& what, const Request& request) {
-  if (request.pins.schedule) check_pinnable(*request.pins.schedule, what.grouping);
+  if (request.pins.schedule) check_pinnable(*request.pins.schedule, what);
   const auto takes = [&](const Family* family) { return family->takes(nest, what, request); };
-  return (*std::ranges::find_if(families(), takes))->plan(nest, what, request);
+  const std::vector<const Family*> families = families_for(what);
+  return (*std::ranges::find_if(families, takes))->plan(nest, what, request);
 }
 
 Plan plan(const CheckedDesc& checked, const Target& target, const Pins& pins) {
@@ -65,8 +66,8 @@ Plan plan(const CheckedDesc& checked, const Target& target, const Pins& pins) {
     return plan_nest(make_nest(checked), what,
                      {target, usable_pins(what, pins), checked.desc.order});
   // Nothing runs, but pins that are wrong for every other shape are wrong for this one too.
-  if (what.grouping == Grouping::axes) {
-    what.schedule = pinnable(what.grouping, &target).front();
+  if (what.grouping == Grouping::axes && !selects(what)) {
+    what.schedule = pinnable(what.grouping, false, &target).front();
     choose_group(what, {target, usable_pins(what, pins)});
   }
   return {};

@@ -83,13 +83,18 @@ CallTensor checked_destination(const CheckedDesc& checked, std::size_t number) {
   const ReductionDesc& desc = checked.desc;
   const OutputDesc& given = dst_of(desc, number);
   const std::string role = role_of("dst", number, desc.output_count());
-  const bool adds_axis = OperatorFile::of(alg_of(desc, number)).values > 0 || is_histogram(desc);
-  TensorDesc dst{
-      .type = given.type.value_or(default_dst_type(alg_of(desc, number), source_types(desc))),
-      .shape = result_shape(desc, number),
-      .strides = given.strides,
-      .offset = given.offset,
-      .layout = given.layout};
+  const bool adds_axis = OperatorFile::of(alg_of(desc, number)).values > 0 || added_axis(desc);
+  // Such a quantile has the type that a maximum would.
+  const Operator& alg = alg_of(desc, number);
+  const Operator like =
+      !picks_an_element(desc)
+          ? alg
+          : (alg.map().empty() ? Operator(Alg::max) : Operator(Alg::max).over(alg.map()));
+  TensorDesc dst{.type = given.type.value_or(default_dst_type(like, source_types(desc))),
+                 .shape = result_shape(desc, number),
+                 .strides = given.strides,
+                 .offset = given.offset,
+                 .layout = given.layout};
   if (is_any_layout(given.layout)) dst.layout = adds_axis ? "" : layout_of_source(checked);
   if (given.shape &&
       *given.shape != std::vector(dst.shape.begin(), dst.shape.end() - (adds_axis ? 1 : 0)))
@@ -195,6 +200,12 @@ TensorDesc first_values(const TensorDesc& tensor) {
   return view;
 }
 
+std::optional<std::int64_t> added_axis(const ReductionDesc& desc) {
+  if (is_histogram(desc)) return desc.histogram_bins;
+  if (desc.q && desc.q->is_list()) return std::ssize(desc.q->values());
+  return desc.k;
+}
+
 bool keeps_rank(const ReductionDesc& desc) {
   return desc.keepdims || desc.dst.shape || is_ragged(desc);
 }
@@ -229,7 +240,7 @@ std::vector<std::int64_t> result_shape(const ReductionDesc& desc, std::size_t ou
   shape.resize(rank);
   if (is_ragged(desc)) shape[0] = desc.keys ? desc.keys->bins : desc.segments->count;
   if (const int values = OperatorFile::of(alg_of(desc, output)).values) shape.push_back(values);
-  if (is_histogram(desc)) shape.push_back(desc.histogram_bins);
+  if (const std::optional<std::int64_t> added = added_axis(desc)) shape.push_back(*added);
   return shape;
 }
 
@@ -241,12 +252,14 @@ CheckedDesc check(ReductionDesc desc) {
   for (std::size_t i = 0, sources = 1 + given.more_inputs.size(); i < given.input_count(); ++i)
     tensors.push_back({given.input(i), i < sources ? role_of("src", i, sources) : "where"});
   check_histogram(given);
+  check_selection(given);
   Parameters(given).check();
   checked.shape = broadcast_shape(given);
   if (!given.more_inputs.empty()) byte_range({Type::u8, checked.shape}, "the broadcast");
   check_mask(given, checked.shape);
   std::ranges::move(lists_of(given, checked.shape), std::back_inserter(tensors));
   checked.reduced = reduced_axes(given, checked.shape);
+  check_k(checked);
 
   std::vector<CallTensor> dsts;
   for (std::size_t i = 0; i < given.output_count(); ++i) {
@@ -292,7 +305,9 @@ ReductionDesc at_smallest_size(ReductionDesc desc) {
       if (post_op.tensor) std::ranges::fill(post_op.tensor->shape, 1);
     }
   }
-  visit_extents(desc, [](std::int64_t& extent) { extent = extent == any_extent ? 1 : extent; });
+  const std::int64_t least = std::max<std::int64_t>(desc.k.value_or(1), 1);
+  visit_extents(desc,
+                [&](std::int64_t& extent) { extent = extent == any_extent ? least : extent; });
   return desc;
 }
 

@@ -76,6 +76,17 @@ void check_histogram(const ReductionDesc& desc);
 /// The value of a field of histogram_params.
 double histogram_parameter(const ReductionDesc& desc, std::string_view name);
 
+/// Refuses a q, method or k that is wrong, missing, or given to an operator that takes none.
+void check_selection(const ReductionDesc& desc);
+/// Refuses a k above the number of elements that an output has.
+void check_k(const CheckedDesc& checked);
+/// Whether a quantile is always one of the elements.
+bool picks_an_element(const ReductionDesc& desc);
+
+/// The extent of the last axis that the descriptor adds to every destination: a histogram's bins, a
+/// list of quantiles, or k. A nest walks it as its slowest kept axis.
+std::optional<std::int64_t> added_axis(const ReductionDesc& desc);
+
 /// The view of the first values in a tensor whose last axis runs along a result's values.
 TensorDesc first_values(const TensorDesc& tensor);
 
@@ -110,7 +121,7 @@ std::bitset<max_rank> reduced_axes(const ReductionDesc& desc,
 
 std::vector<std::int64_t> result_shape(const ReductionDesc& desc, std::size_t output);
 
-/// With 1 in place of each `any_extent`.
+/// With 1, or any k, in place of each `any_extent`.
 ReductionDesc at_smallest_size(ReductionDesc desc);
 bool has_any_extent(const ReductionDesc& desc);
 

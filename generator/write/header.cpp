@@ -178,9 +178,9 @@ void check_header(const HeaderOptions& options) {
            most_operators);
   }
   for (const HeaderOperator& op : options.operators) {
-    if (!op.alg.map().empty() || kind_of(op.alg) == OperatorKind::binning ||
+    if (!op.alg.map().empty() || kind_of(op.alg) == OperatorKind::binning || selects(op.alg) ||
         is_complex(op.src_type) || is_complex(op.dst_type.value_or(op.src_type)))
-      refuse("the header cannot have {}: it takes no map, histogram or complex number",
+      refuse("the header cannot have {}: it takes no map, histogram, selection or complex number",
              name_of(op));
     if (has_standard_name(op) &&
         (!op.alg.built_in() || op.dst_type.value_or(op.src_type) != op.src_type)) {

@@ -86,6 +86,9 @@ void SectionList::add_helpers(const KeyOutput& output, const OperatorFile& file)
   add_job(position_search(type, config));
   add_all({fmt::format("arithmetic/{}.cl", position_search(type, config)),
            "arithmetic/positions_last.cl"});
+  if (selects(output.alg))
+    add(is_float(output.acc_type) ? "arithmetic/selected_float.cl"
+                                  : "arithmetic/selected_integer.cl");
   if (file.uses_power) {
     if (config.power == Power::two && !squares_can_overflow(type, output.acc_type)) {
       add("powers/unscaled.cl");

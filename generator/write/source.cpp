@@ -95,15 +95,14 @@ std::string generate(const KernelConfig& config, const Target& target) {
 }
 
 std::string generate(const Plan& plan, const Target& target) {
-  constexpr std::array prefixes{"", "second_", "third_"};
+  constexpr std::array prefixes{"", "second_", "third_", "fourth_"};
   std::string sources;
-  std::size_t kernels = 0;
-  const KernelConfig* last = nullptr;
+  std::vector<KernelConfig> written;
   for (const Phase& phase : plan.phases) {
-    if (last != nullptr && *last == phase.config) continue;
-    last = &phase.config;
-    if (kernels > 0) sources += '\n';
-    sources += generate(phase.config, target, prefixes.at(kernels++));
+    if (std::ranges::count(written, source_key(phase.config)) > 0) continue;
+    if (!written.empty()) sources += '\n';
+    sources += generate(phase.config, target, prefixes.at(written.size()));
+    written.push_back(source_key(phase.config));
   }
   return sources.empty() ? sources : for_compiler(sources, target);
 }

@@ -70,6 +70,24 @@ class Axes {
   std::optional<std::vector<int>> list_;
 };
 
+/// How a quantile that falls between two elements is found, as in NumPy.
+enum class QuantileMethod { linear, lower, higher, nearest, midpoint };
+
+/// One quantile, or a list, whose results lie along a new last axis. Each is from 0 to 1.
+class Quantiles {
+ public:
+  Quantiles(double q) : values_{q} {}  // NOLINT(google-explicit-constructor)
+  Quantiles(std::initializer_list<double> list) : values_(list), is_list_(true) {}
+  explicit Quantiles(std::vector<double> list) : values_(std::move(list)), is_list_(true) {}
+
+  [[nodiscard]] const std::vector<double>& values() const { return values_; }
+  [[nodiscard]] bool is_list() const { return is_list_; }
+
+ private:
+  std::vector<double> values_;
+  bool is_list_ = false;
+};
+
 /// A view of a buffer: element (i, j, ...) is at offset + i * strides[0] + j * strides[1] + ...
 struct TensorDesc {
   Type type = Type::f32;
@@ -171,6 +189,9 @@ struct ReductionDesc {
   /// For `histogram`: so many equal bins, from the first number of `range` to the second.
   std::int64_t histogram_bins = 10;
   std::optional<std::array<double, 2>> range{};
+  std::optional<Quantiles> q{};  ///< for `quantile`
+  QuantileMethod method = QuantileMethod::linear;
+  std::optional<std::int64_t> k{};  ///< for topk, argtopk, bottomk and argbottomk
 
   /// The inputs are `src`, `more_inputs`, and last `where`.
   [[nodiscard]] std::size_t input_count() const { return 1 + more_inputs.size() + (where ? 1 : 0); }
@@ -213,9 +234,11 @@ CLFOLD_API std::size_t size_of(Type type);
 CLFOLD_API std::string_view to_string(Type type);
 CLFOLD_API std::string_view to_string(Order order);
 CLFOLD_API std::string_view to_string(PostAlg alg);
+CLFOLD_API std::string_view to_string(QuantileMethod method);
 
 /// These read any letter case, and NumPy's spellings such as "float32".
 CLFOLD_API Type parse_type(std::string_view text);
 CLFOLD_API Order parse_order(std::string_view text);
+CLFOLD_API QuantileMethod parse_quantile_method(std::string_view text);
 
 }  // namespace clfold

@@ -49,7 +49,15 @@ enum class Schedule {
   tables_cpu,
   table_results,
   histogram,
-  histogram_results
+  histogram_results,
+  // For operators that select by rank. The first three can be pinned.
+  select_network,
+  select_network_cpu,
+  select_teams,
+  select_bracket,
+  select_filter,
+  select_add,
+  select_merge
 };
 
 /// How a problem says which elements an output folds. A histogram groups them by their `values`.

@@ -47,6 +47,13 @@ enum class Alg {
   weighted_variance,
   covariance,
   correlation,
+  // These select elements by their rank.
+  quantile,
+  median,
+  topk,
+  argtopk,
+  bottomk,
+  argbottomk,
 };
 
 namespace detail {

@@ -64,8 +64,8 @@ CLFOLD_API Plan plan(const ReductionDesc& desc, const Target& target, const Pins
 /// The nest, key, launch and reasons of each phase.
 CLFOLD_API std::ostream& operator<<(std::ostream& out, const Plan& plan);
 
-/// The kernels of all phases as one file that compiles alone. Names of a second and a third
-/// start with "second_" and "third_".
+/// The kernels of all phases as one file that compiles alone. Names in the later kernels start with
+/// "second_", "third_" and "fourth_".
 CLFOLD_API std::string generate(const Plan& plan, const Target& target);
 
 }  // namespace clfold

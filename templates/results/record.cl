@@ -13,9 +13,13 @@ record_t load_record(const global uint *records, long number) {
   return (record_t){count, load_state(words + 2)};
 }
 
+void store_record(global uint *records, long number, state_t state, long count) {
+  global uint *words = records + number * RECORD_WORDS;
+  *(global long *)words = count;
+  store_state(words + 2, state);
+}
+
 void add_to_record(global uint *records, long number, state_t state, long count, params_t params) {
   const record_t held = load_record(records, number);
-  global uint *words = records + number * RECORD_WORDS;
-  *(global long *)words = held.count + count;
-  store_state(words + 2, op_combine(held.state, state, params));
+  store_record(records, number, op_combine(held.state, state, params), held.count + count);
 }

@@ -87,7 +87,7 @@ std::vector<GlobalAcc> all_merges() {
 }
 
 std::vector<Schedule> schedules_for(Grouping grouping, const Target& target) {
-  return pinnable(grouping, &target);
+  return pinnable(grouping, false, &target);
 }
 
 std::vector<Way> ways(const ReductionDesc& desc, std::size_t turn) {
@@ -186,7 +186,7 @@ void check_error(ErrorCode code, std::string_view text, const std::function<void
 
 std::vector<Alg> folding_algs() {
   std::vector<Alg> all = all_algs();
-  std::erase(all, Alg::histogram);
+  std::erase_if(all, [](Alg alg) { return alg == Alg::histogram || alg >= Alg::quantile; });
   return all;
 }
 

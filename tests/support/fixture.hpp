@@ -41,8 +41,8 @@ std::vector<Engine> engines();
 // Sweeps take their cases from the library's tables, so that a new row is tested without being
 // named here.
 
-/// Every operator but the histogram, and every type but the complex ones, which have their own
-/// tests.
+/// Every operator but the histogram and the selections, and every type but the complex ones, which
+/// have their own tests.
 std::vector<Alg> folding_algs();
 std::vector<Type> real_types();
 std::vector<GlobalAcc> all_merges();

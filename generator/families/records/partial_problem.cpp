@@ -52,6 +52,7 @@ std::string signature_of(const PartialProblem& whole) {
                   fmt::join(types, ", "), whole.adding.masked ? " as a mask" : "",
                   whole.adding.skip_nan ? " but NaN" : "", to_string(whole.checked.desc.order),
                   kept, extents[0]);
+  if (whole.checked.desc.k) text += fmt::format(", with k {}", *whole.checked.desc.k);
   // An index does not depend on the slowest extent.
   if (any_operator(whole.adding, &OperatorFile::uses_index) && extents[1].size() > 1)
     text += fmt::format(", with indices over {}", std::span(extents[1]).subspan(1));
@@ -60,6 +61,10 @@ std::string signature_of(const PartialProblem& whole) {
 
 CheckedDesc with_dense_inputs(const CheckedDesc& given) {
   if (is_ragged(given.desc)) refuse("ragged data cannot be reduced in pieces or chunks");
+  if (selects(given.desc.alg) && !takes_first(given.desc.alg)) {
+    refuse("{} has no partial result, since any element of a piece may turn out to be the answer",
+           given.desc.alg.name());
+  }
   ReductionDesc desc = given.desc;
   std::vector<int> axes;
   for (std::size_t axis = 0; axis < given.shape.size(); ++axis) {
@@ -124,6 +129,7 @@ KernelConfig PartialProblem::reading_records(Job job) const {
   KernelConfig what = job == finishing ? finishing_ : adding;
   const bool converts = job == upgrading && has_wide_states(what);
   what.schedule = converts ? Schedule::plain_records : Schedule::records;
+  if (selects(what) && job != finishing) what.schedule = Schedule::select_merge;
   what.load = Load::states;
   return what;
 }
@@ -199,10 +205,15 @@ Plan PartialProblem::plan_records(std::int64_t rows, Job job, const Target& targ
   // One partial result is a dense tensor with a record for each output.
   CheckedDesc one = records(rows, job);
   one.shape = bare.dsts.front().shape;
+  const bool merges_lists = selects(adding) && job != finishing;
+  if (merges_lists) one.shape.pop_back();
   one.desc.src = {.shape = one.shape};
   one.desc.more_inputs.clear();
   one.desc.where.reset();
-  if (is_histogram(one.desc)) one.desc.alg = Alg::count;  // whose bins are now an ordinary axis
+  if (added_axis(one.desc) && !merges_lists) {  // which is now an ordinary axis
+    one.desc.alg = Alg::count;
+    one.desc.k.reset();
+  }
   const Window window{one.shape, std::vector<std::int64_t>(one.shape.size())};
   Nest nest = make_nest(one, job == finishing ? nullptr : &window);
   nest.reduced = {{.extent = rows, .src_stride = outputs, .input_strides = {outputs}}};

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "families/segments/segments.hpp"
+#include "families/sort.hpp"
 #include "transformed.hpp"
 
 namespace clfold::segments {
@@ -42,10 +43,8 @@ KernelConfig segments_key(KernelConfig sized, const ScheduleRow& schedule, bool 
                           const Request& request) {
   sized.schedule = schedule.id;
   sized.global_acc = GlobalAcc::two_pass;
-  if (sized.grouping == Grouping::keys)  // the kernel reads the lists that the sort makes
-    sized.segments_type = sized.entries_type = sized.index_bits == 32 ? Type::s32 : Type::s64;
   sized.preload = schedule.preloads && sized.grouping != Grouping::segments;
-  return ragged_key(sized, vectors, request);
+  return ragged_key(with_segment_lists(sized), vectors, request);
 }
 
 Phase plan_folding(const Nest& nest, const KernelConfig& sized, const Request& request) {
@@ -83,6 +82,15 @@ Phase plan_ends(const Phase& main, const Request& request) {
   return phase;
 }
 
+/// The bytes at the start of the workspace, in which splits leave the segments that they share.
+std::size_t loose_ends_bytes(const Phase& main) {
+  constexpr std::int64_t head_bytes = 24;
+  if (main.splits == 1) return 0;
+  return static_cast<std::size_t>(main.splits * head_bytes) +
+         workspace_part(main.nest, columns_of(main.nest),
+                        2 * main.splits * state_bytes(main.config));
+}
+
 Plan plan(const Nest& nest, const KernelConfig& what, const Request& request) {
   const KernelConfig sized = sized_key(what, nest, request);
   const bool sorts = what.grouping == Grouping::keys;
@@ -90,7 +98,8 @@ Plan plan(const Nest& nest, const KernelConfig& what, const Request& request) {
   Plan result{sorts ? plan_sort(nest, sized, request) : std::vector<Phase>()};
   result.phases.push_back(main);
   if (main.splits > 1) result.phases.push_back(plan_ends(main, request));
-  result.workspace_bytes = loose_ends_bytes(main) + (sorts ? sort_layout(result).bytes : 0);
+  result.workspace_bytes =
+      loose_ends_bytes(main) + (sorts ? sort_workspace_bytes(result.phases.front()) : 0);
   return result;
 }
 
@@ -121,13 +130,7 @@ void list_keys(const Bounds& bounds, const KernelConfig& what, const Request& re
 
 std::vector<Argument> arguments(const Plan& plan, const Phase& phase) {
   if (phase.config.schedule == Schedule::sort) return sort_arguments(plan, phase);
-  if (phase.config.grouping != Grouping::keys)
-    return ragged_arguments(plan, phase, callers_lists(main_phase(plan).config));
-  const SortLayout layout = sort_layout(plan);
-  const int index_bytes = phase.config.index_bits / 8;
-  const Binding offsets{Binding::workspace, 0, layout.offsets, index_bytes};
-  const Binding indices{Binding::workspace, 0, layout.indices, index_bytes};
-  return ragged_arguments(plan, phase, {offsets, indices, Binding()});
+  return ragged_arguments(plan, phase, segment_lists(plan, phase));
 }
 
 void launch_fields(const Plan& plan, const Phase& phase, const Parameters* parameters,
@@ -154,14 +157,6 @@ std::string write(KernelWriter& writer) {
 }
 
 }  // namespace
-
-std::size_t loose_ends_bytes(const Phase& main) {
-  constexpr std::int64_t head_bytes = 24;
-  if (main.splits == 1) return 0;
-  return static_cast<std::size_t>(main.splits * head_bytes) +
-         workspace_part(main.nest, columns_of(main.nest),
-                        2 * main.splits * state_bytes(main.config));
-}
 
 extern constexpr Family family{
     .schedules = schedule_rows,

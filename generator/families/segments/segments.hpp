@@ -26,29 +26,4 @@ inline int states_an_item(const KernelConfig& config) {
   return power_of_two(bytes_a_group / config.group_size / state_bytes(config), 32);
 }
 
-/// The bytes at the start of the workspace, in which splits leave the segments that they share.
-std::size_t loose_ends_bytes(const Phase& main);
-
-// The sort, whose phases come first in a plan.
-
-extern const ScheduleRow sort_row;
-
-/// The sort's key, which is the same for all operators.
-KernelConfig sorting_key(const KernelConfig& config, const Request& request);
-std::vector<Phase> plan_sort(const Nest& nest, const KernelConfig& sized, const Request& request);
-
-/// Places in the workspace, in units of the kernels' index_t. They follow the loose ends.
-struct SortLayout {
-  std::array<std::int64_t, 2> pairs{};  ///< keys and then rows, which the passes write in turn
-  std::int64_t counts = 0;
-  std::int64_t offsets = 0;  ///< of the bins
-  std::int64_t indices = 0;  ///< the sorted rows
-  std::size_t bytes = 0;
-};
-SortLayout sort_layout(const Plan& plan);
-
-std::vector<Argument> sort_arguments(const Plan& plan, const Phase& phase);
-void sort_fields(const Plan& plan, const Phase& phase, Struct& launch);
-std::string write_sort(KernelWriter& writer);
-
 }  // namespace clfold::segments

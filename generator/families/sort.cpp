@@ -1,12 +1,13 @@
-// The launches of segments/sort.cl, and what they keep in the workspace.
+// The launches of ragged/sort.cl, and what they keep in the workspace.
+#include "families/sort.hpp"
+
 #include <algorithm>
 #include <bit>
 
 #include "families/loop_limit.hpp"
-#include "families/segments/segments.hpp"
 #include "plan/launch.hpp"
 
-namespace clfold::segments {
+namespace clfold {
 namespace {
 
 enum class SortStep { count, add_up, move, find_offsets };
@@ -36,6 +37,32 @@ int sort_launches(const Phase& phase) { return launches_a_pass * passes_of(phase
 SortStep sort_step(const Phase& phase, int launch) {
   return launch + 1 == sort_launches(phase) ? SortStep::find_offsets
                                             : static_cast<SortStep>(launch % launches_a_pass);
+}
+
+/// Places in the workspace, in units of the kernels' index_t.
+struct SortLayout {
+  std::array<std::int64_t, 2> pairs{};  ///< keys and then rows, which the passes write in turn
+  std::int64_t counts = 0;
+  std::int64_t offsets = 0;  ///< of the bins
+  std::int64_t indices = 0;  ///< the sorted rows
+  std::int64_t end = 0;
+};
+
+SortLayout layout_from(std::int64_t start, const Phase& sort) {
+  const std::int64_t rows = sort.nest.source_rows;
+  const int passes = passes_of(sort);
+  SortLayout layout{.pairs = {start, start + (passes > 1 ? 2 * rows : 0)}};
+  layout.counts = layout.pairs[1] + 2 * rows;
+  layout.offsets = layout.counts + (sort.splits << digit_bits(sort.config));
+  layout.indices = layout.pairs.at(static_cast<std::size_t>(passes - 1) % 2) + rows;
+  layout.end = layout.offsets + sort.nest.kept.back().extent + 1;
+  return layout;
+}
+
+SortLayout sort_layout(const Plan& plan) {
+  const Phase& sort = plan.phases.front();
+  const auto words = static_cast<std::int64_t>(plan.workspace_bytes) / (sort.config.index_bits / 8);
+  return layout_from(words - layout_from(0, sort).end, sort);
 }
 
 }  // namespace
@@ -77,19 +104,22 @@ std::vector<Phase> plan_sort(const Nest& nest, const KernelConfig& sized, const 
   return phases;
 }
 
-SortLayout sort_layout(const Plan& plan) {
-  const Phase& sort = plan.phases.front();
-  const std::int64_t unit = sort.config.index_bits / 8;
-  const std::int64_t rows = sort.nest.source_rows;
-  const std::int64_t start = static_cast<std::int64_t>(loose_ends_bytes(main_phase(plan))) / unit;
-  const int passes = passes_of(sort);
-  SortLayout layout{.pairs = {start, start + (passes > 1 ? 2 * rows : 0)}};
-  layout.counts = layout.pairs[1] + 2 * rows;
-  layout.offsets = layout.counts + (sort.splits << digit_bits(sort.config));
-  layout.indices = layout.pairs.at(static_cast<std::size_t>(passes - 1) % 2) + rows;
-  layout.bytes =
-      static_cast<std::size_t>((layout.offsets + sort.nest.kept.back().extent + 1 - start) * unit);
-  return layout;
+std::size_t sort_workspace_bytes(const Phase& sort) {
+  return static_cast<std::size_t>(layout_from(0, sort).end * (sort.config.index_bits / 8));
+}
+
+KernelConfig with_segment_lists(KernelConfig sized) {
+  if (sized.grouping == Grouping::keys)
+    sized.segments_type = sized.entries_type = sized.index_bits == 32 ? Type::s32 : Type::s64;
+  return sized;
+}
+
+Lists segment_lists(const Plan& plan, const Phase& phase) {
+  if (phase.config.grouping != Grouping::keys) return callers_lists(main_phase(plan).config);
+  const SortLayout layout = sort_layout(plan);
+  const int index_bytes = phase.config.index_bits / 8;
+  return {Binding{Binding::workspace, 0, layout.offsets, index_bytes},
+          Binding{Binding::workspace, 0, layout.indices, index_bytes}, Binding()};
 }
 
 std::vector<Argument> sort_arguments(const Plan& plan, const Phase& phase) {
@@ -121,11 +151,11 @@ std::string write_sort(KernelWriter& writer) {
                          .define("DIGIT_BITS", digit_bits(config))
                          .define("ITEM_KEYS", item_keys(config)));
   writer.add_launch_type();
-  writer.add_all({"layers/matrix.cl", "ragged/status.cl", "segments/sort.cl"});
+  writer.add_all({"layers/matrix.cl", "ragged/status.cl", "ragged/sort.cl"});
   return "  local scratch_t scratch;\n"
          "  const buffers_t buffers = {entries + entries_offset, status + status_offset,\n"
          "                             workspace + workspace_offset};\n"
          "  sort_step(&launch, buffers, &scratch);\n";
 }
 
-}  // namespace clfold::segments
+}  // namespace clfold

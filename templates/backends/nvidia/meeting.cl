@@ -1,0 +1,1 @@
+void group_meets(void) { barrier(CLK_LOCAL_MEM_FENCE); }

@@ -1,0 +1,32 @@
+// A tag is an index that is moved up to the top of its word, so it is even and never the largest.
+
+entry_t first_entry(void) { return entry_of(0, 0); }
+entry_t entry_after(entry_t e) { return entry_plus(e, digit_entry(1, 0)); }
+entry_t entry_before(entry_t e) { return entry_minus(e, digit_entry(1, 0)); }
+
+// No element's entry lies above the top one. An element that is left out takes the last one.
+entry_t top_entry(void) { return entry_of(LAST_CODE, ~(uindex_t)1); }
+entry_t last_entry(void) { return entry_of(LAST_CODE, ~(uindex_t)0); }
+
+entry_t entry_if(bool counts, entry_t e) {
+  return entry_of(counts ? entry_code(e) : LAST_CODE, counts ? entry_tag(e) : ~(uindex_t)0);
+}
+
+// What a work-item has seen of an output's elements. Only a quantile needs it.
+typedef struct {
+  index_t count;
+  bool nan;
+} seen_t;
+
+void see(seen_t *seen, entry_t e, bool counts) {
+  seen->count += counts;
+  seen->nan |= counts & is_nan_code(entry_code(e));
+}
+
+// Reads a packet of one element. `counts` becomes false if the element is left out.
+entry_t packet_entry(const launch_t *launch, packet_t packet, index_t index, bool *counts) {
+  item_t x[VECT_SIZE];
+  decode_packet(packet, x);
+  *counts &= !input_is_left_out(x[0]);
+  return entry_of(code_of(item_element(x[0], launch->params)), (uindex_t)index << launch->tag_shift);
+}

@@ -1,0 +1,93 @@
+// Hands NAME_visit the entry of each step from `at` up to `end` that this lane takes.
+
+void NAME_walk_candidates(NAME_t *work, const feed_t *feed, const launch_t *launch, index_t at,
+                          index_t end) {
+  const index_t lanes = team_lanes(launch);
+  for (; at < end; at += TAIL_UNROLL * lanes) {
+    stored_t stored[TAIL_UNROLL];
+#pragma unroll
+    for (int u = 0; u < TAIL_UNROLL; ++u)
+      stored[u] = feed->candidates[NAME_position(work, min(at + u * lanes, end - 1))];
+#pragma unroll
+    for (int u = 0; u < TAIL_UNROLL; ++u) {
+      const index_t step = at + u * lanes;
+      NAME_visit(work, from_stored(launch, stored[u], NAME_position(work, step)), step < end, step);
+    }
+  }
+}
+
+// Only the last round of a walk is not `whole`.
+void NAME_round(NAME_t *work, const feed_t *feed, const launch_t *launch, index_t at, index_t end,
+                bool whole) {
+  const index_t lanes = team_lanes(launch);
+  place_t places[FULL_UNROLL];
+  packet_t packets[FULL_UNROLL];
+#pragma unroll
+  for (int u = 0; u < FULL_UNROLL; ++u) {
+    if (!whole && u == TAIL_UNROLL) break;
+    const index_t step = whole ? at + u * lanes : min(at + u * lanes, end - 1);
+    places[u] = feed_place(feed, launch, NAME_position(work, step));
+    packets[u] = load_packet(seek(feed->src, places[u].src));
+  }
+  issue_loads();
+#pragma unroll
+  for (int u = 0; u < FULL_UNROLL; ++u) {
+    if (!whole && u == TAIL_UNROLL) break;
+    bool counts = whole || at + u * lanes < end;
+    const entry_t e = packet_entry(launch, packets[u], places[u].out, &counts);
+    NAME_visit(work, e, counts, at + u * lanes);
+  }
+}
+
+// Few elements are among the extremes. A whole round only marks those that may be, with no branch,
+// and then reads those again.
+void NAME_skim(NAME_t *work, const feed_t *feed, const launch_t *launch, index_t at) {
+  const index_t lanes = team_lanes(launch);
+  packet_t packets[FULL_UNROLL];
+#pragma unroll
+  for (int u = 0; u < FULL_UNROLL; ++u)
+    packets[u] = load_packet(seek(feed->src, feed_place(feed, launch, at + u * lanes).src));
+  issue_loads();
+  // An element that equals the bound counts only if its index is early enough.
+  const uindex_t earliest = min(feed_place(feed, launch, at).out,
+                                feed_place(feed, launch, at + (FULL_UNROLL - 1) * lanes).out);
+  const code_t code = entry_code(NAME_limit(work));
+  const bool late = INDICES_RISE && code > 0 && earliest << launch->tag_shift > entry_tag(NAME_limit(work));
+  const element_t bound = bound_of(code - late);
+  uint marks = 0;
+#pragma unroll
+  for (int u = 0; u < FULL_UNROLL; ++u) {
+    item_t x[VECT_SIZE];
+    decode_packet(packets[u], x);
+    const element_t element = item_element(x[0], launch->params);
+    if (!(LARGEST_FIRST ? element < bound : element > bound) & !input_is_left_out(x[0])) marks |= 1U << u;
+  }
+  while (marks != 0) {
+    const int u = 31 - clz(marks);
+    marks ^= 1U << u;
+    const place_t place = feed_place(feed, launch, at + u * lanes);
+    bool counts = true;
+    const entry_t e = packet_entry(launch, load_packet(seek(feed->src, place.src)), place.out, &counts);
+    NAME_visit(work, e, true, at + u * lanes);
+  }
+}
+
+void NAME_walk(NAME_t *work, const feed_t *feed, const launch_t *launch, index_t at, index_t end) {
+  const index_t lanes = team_lanes(launch);
+  if (HAS_STAGES && feed->candidates) {
+    NAME_walk_candidates(work, feed, launch, at, end);
+    return;
+  }
+  if (NAME_IS_LONG) {
+#pragma unroll 1
+    for (; at + (FULL_UNROLL - 1) * lanes < end; at += FULL_UNROLL * lanes) {
+      if (TAKES_FIRST && NAME_SKIMS) {
+        NAME_skim(work, feed, launch, at);
+      } else {
+        NAME_round(work, feed, launch, at, end, true);
+      }
+    }
+  }
+#pragma unroll 1
+  for (; at < end; at += TAIL_UNROLL * lanes) NAME_round(work, feed, launch, at, end, false);
+}
