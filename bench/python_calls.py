@@ -184,6 +184,38 @@ def cpu_tasks() -> dict[str, Row]:
     }
 
 
+def cpu_selections() -> dict[str, Row]:
+    """All in f32. bottleneck has no quantile, and selects one rank instead."""
+    import bottleneck as bn
+
+    random = np.random.default_rng(1)
+    rows = {}
+    for case in json.loads(Path(__file__).with_name("selections.json").read_text()):
+        shape, axis = case["shape"], case["axes"][0]
+        x = random.standard_normal(shape, np.float32)
+        calls: dict[str, Call]
+        if "k" in case:
+            kth = shape[axis] - case["k"]
+            calls = {
+                "clfold": partial(clfold.topk, x, case["k"], axis),
+                "NumPy": partial(np.argpartition, x, kth, axis),
+                "bottleneck": partial(bn.argpartition, x, kth, axis),
+            }
+        elif case["q"] == 0.5:
+            name = "nanmedian" if case.get("skip_nan") else "median"
+            x[x > (1.3 if case.get("skip_nan") else np.inf)] = np.nan
+            modules = {"clfold": clfold, "NumPy": np, "bottleneck": bn}
+            calls = {who: partial(getattr(each, name), x, axis) for who, each in modules.items()}
+        else:
+            calls = {
+                "clfold": partial(clfold.nanquantile, x, case["q"], axis),
+                "NumPy": partial(np.nanquantile, x, case["q"], axis),
+                "bottleneck": partial(bn.partition, x, int(case["q"] * shape[axis]), axis),
+            }
+        rows[case["name"]] = interleaved(calls, int, 0)
+    return rows
+
+
 def import_time() -> dict[str, Row]:
     def start(module: str) -> Call:
         return partial(subprocess.run, [sys.executable, "-c", f"import {module}"], check=True)
@@ -213,6 +245,7 @@ def main() -> None:
         "cpu-small": cpu_small_call,
         "cpu-tasks": cpu_tasks,
         "cpu-nan": cpu_skipping_nan,
+        "cpu-selections": cpu_selections,
         "cpu-workloads": partial(cpu_workloads, workloads),
         "gpu-small": gpu_host_times,
         "gpu-workloads": partial(gpu_workloads, workloads),

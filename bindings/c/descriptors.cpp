@@ -32,6 +32,12 @@ Plan plan_for(const clfold_desc* desc, const Target& target) {
   return plan(problem.desc, target, problem.pins);
 }
 
+void set_quantiles(clfold_desc* desc, Quantiles q, const char* method) {
+  ReductionDesc& all = required(desc, "desc")->problem.desc;
+  all.method = parse_quantile_method(method != nullptr ? method : "linear");
+  all.q = std::move(q);
+}
+
 }  // namespace
 
 TensorDesc source_of(const clfold_tensor* given) {
@@ -134,6 +140,22 @@ clfold_status clfold_desc_set_histogram(clfold_desc* desc, int64_t bins, double 
     all.histogram_bins = bins;
     all.range = {low, high};
   });
+}
+
+clfold_status clfold_desc_set_quantile(clfold_desc* desc, double q, const char* method) {
+  return guarded([&] { set_quantiles(desc, q, method); });
+}
+
+clfold_status clfold_desc_set_quantiles(clfold_desc* desc, const double* q, size_t count,
+                                        const char* method) {
+  return guarded([&] {
+    const double* first = count == 0 ? q : required(q, "q");
+    set_quantiles(desc, Quantiles(std::vector(first, first + count)), method);
+  });
+}
+
+clfold_status clfold_desc_set_k(clfold_desc* desc, int64_t k) {
+  return guarded([&] { required(desc, "desc")->problem.desc.k = k; });
 }
 
 clfold_status clfold_desc_set_list(clfold_desc* desc, const char* list, int64_t count,

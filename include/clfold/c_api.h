@@ -81,6 +81,13 @@ clfold_status clfold_desc_set_initial(clfold_desc* desc, size_t output, double i
 /* A tensor of "bool". Where it is false, the element is left out. */
 clfold_status clfold_desc_set_where(clfold_desc* desc, const clfold_tensor* mask);
 clfold_status clfold_desc_set_histogram(clfold_desc* desc, int64_t bins, double low, double high);
+/* One quantile, or a list of `count`, whose results lie along a new last axis. `method` is one of
+ * NumPy's, such as "nearest"; NULL is "linear". */
+clfold_status clfold_desc_set_quantile(clfold_desc* desc, double q, const char* method);
+clfold_status clfold_desc_set_quantiles(clfold_desc* desc, const double* q, size_t count,
+                                        const char* method);
+/* How many elements topk, argtopk, bottomk and argbottomk take. */
+clfold_status clfold_desc_set_k(clfold_desc* desc, int64_t k);
 /* For ragged data. `list` is "segments", "indices" or "keys", and `count` counts the segments, the
  * indices or the bins. `type` is that of the list's entries; NULL is "s32". */
 clfold_status clfold_desc_set_list(clfold_desc* desc, const char* list, int64_t count,

@@ -15,12 +15,16 @@ entry_t entry_if(bool counts, entry_t e) {
 // What a work-item has seen of an output's elements. Only a quantile needs it.
 typedef struct {
   index_t count;
-  bool nan;
+  uint nan;
 } seen_t;
 
+void join_seen(seen_t *seen, seen_t more) {
+  seen->count += more.count;
+  seen->nan |= more.nan;
+}
+
 void see(seen_t *seen, entry_t e, bool counts) {
-  seen->count += counts;
-  seen->nan |= counts & is_nan_code(entry_code(e));
+  join_seen(seen, (seen_t){counts, counts & is_nan_code(entry_code(e))});
 }
 
 // Reads a packet of one element. `counts` becomes false if the element is left out.

@@ -25,8 +25,13 @@ typedef struct {
 
 #define keep_IS_LONG 1
 #define keep_SKIMS 1
-entry_t keep_limit(const keep_t *work) { return work->high; }
 index_t keep_position(const keep_t *work, index_t step) { return step; }
+
+// Takes in elements outside the bracket that were not visited.
+void keep_tally(keep_t *work, seen_t seen, uint below, code_t beyond) {
+  join_seen(&work->seen, seen);
+  work->below += below;
+}
 
 void keep_visit(keep_t *work, entry_t e, bool counts, index_t step) {
   if (!TAKES_FIRST) {

@@ -1,7 +1,7 @@
 // A CPU sorts the entries of LANES outputs at once, with an output in each lane of its vectors.
 
 void order_lanes(entry_t *restrict low, entry_t *restrict high) {
-#pragma clang loop vectorize(enable) unroll(disable)
+#pragma clang loop vectorize(enable) vectorize_width(16) interleave_count(1)
   for (int lane = 0; lane < LANES; ++lane) {
     const entry_t a = low[lane], b = high[lane];
     low[lane] = entry_min(a, b);

@@ -2,21 +2,36 @@ typedef char scratch_t;
 
 void select_lanes(source_t src, sink_t sink, const launch_t *launch, index_t first, int width) {
   entry_t e[NETWORK_SIZE * LANES];
-  seen_t seen[LANES];
-  for (int lane = 0; lane < LANES; ++lane) {
-    const feed_t feed = source_feed(src, launch, 0, first + min(lane, width - 1));
-    seen_t own = {0, false};
-    for (int i = 0; i < launch->positions; ++i) {
-      const place_t place = feed_place(&feed, launch, i);
-      bool counts = true;
-      const entry_t one = packet_entry(launch, load_packet(seek(src, place.src)), place.out, &counts);
-      see(&own, one, counts);
-      e[i * LANES + lane] = entry_if(counts, one);
+  offset_t starts[LANES];
+  int counts[LANES] = {0};
+  uint nans[LANES] = {0};
+  for (int lane = 0; lane < LANES; ++lane)
+    starts[lane] = locate_output(launch, first + min(lane, width - 1)).src;
+  const feed_t feed = {src};
+  // Copying elements one by one is quicker than gathering a vector of them.
+  for (int at = 0; at < launch->positions; at += 32) {
+    const int rows = min(launch->positions - at, (index_t)32);
+    packet_t packets[32 * LANES];
+    for (int i = 0; i < rows; ++i) {
+      const source_t row = seek(src, feed_place(&feed, launch, at + i).src);
+#pragma unroll
+      for (int lane = 0; lane < LANES; ++lane) packets[i * LANES + lane] = load_packet(seek(row, starts[lane]));
     }
-    seen[lane] = own;
+    for (int i = 0; i < rows; ++i) {
+      const index_t index = feed_place(&feed, launch, at + i).out;
+#pragma clang loop vectorize(enable) vectorize_width(16) unroll(disable)
+      for (int lane = 0; lane < LANES; ++lane) {
+        bool stays = true;
+        const entry_t one = packet_entry(launch, packets[i * LANES + lane], index, &stays);
+        counts[lane] += stays;
+        nans[lane] |= stays & is_nan_code(entry_code(one));
+        e[(at + i) * LANES + lane] = entry_if(stays, one);
+      }
+    }
   }
   sort_lanes(e, launch->positions);
-  for (int lane = 0; lane < width; ++lane) emit_sorted(sink, launch, first + lane, e + lane, seen[lane]);
+  for (int lane = 0; lane < width; ++lane)
+    emit_sorted(sink, launch, first + lane, e + lane, (seen_t){counts[lane], nans[lane]});
 }
 
 void select_blocks(source_t src, sink_t sink, const launch_t *launch, lists_t lists,

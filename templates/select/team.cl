@@ -97,11 +97,12 @@ index_t fill_position(const fill_t *work, index_t step) { return step; }
 void fill_visit(fill_t *work, entry_t e, bool counts, index_t step) {
   if (TAKES_FIRST) counts &= at_most(work->floor, e);
   see(&work->seen, e, counts);
-  if (counts) work->ends = join_ends(work->ends, (ends_t){e, e});
-  if (step < work->steps) work->pool[step] = entry_if(counts, e);
+  work->ends = join_ends(work->ends, (ends_t){entry_if(counts, e), counts ? e : first_entry()});
+  if (GROUP_SIZE == 1 || step < work->steps) work->pool[step] = entry_if(counts, e);
 }
 
 #define sample_IS_LONG 0
+#define sample_SKIMS 0
 typedef fill_t sample_t;
 void sample_visit(fill_t *work, entry_t e, bool counts, index_t step) { fill_visit(work, e, counts, step); }
 
@@ -130,8 +131,14 @@ typedef struct {
 
 #define sift_IS_LONG 1
 #define sift_SKIMS 1
-entry_t sift_limit(const sift_t *work) { return work->high; }
 index_t sift_position(const sift_t *work, index_t step) { return step; }
+
+// Takes in elements outside the range that were not visited.
+void sift_tally(sift_t *work, seen_t seen, uint under, code_t beyond) {
+  join_seen(&work->seen, seen);
+  work->under += under;
+  work->beyond = entry_min(work->beyond, entry_of(beyond, 0));
+}
 
 void sift_visit(sift_t *work, entry_t e, bool counts, index_t step) {
   const bool within = at_most(e, work->high), under = !at_most(work->low, e);

@@ -51,8 +51,8 @@ void NAME_skim(NAME_t *work, const feed_t *feed, const launch_t *launch, index_t
   // An element that equals the bound counts only if its index is early enough.
   const uindex_t earliest = min(feed_place(feed, launch, at).out,
                                 feed_place(feed, launch, at + (FULL_UNROLL - 1) * lanes).out);
-  const code_t code = entry_code(NAME_limit(work));
-  const bool late = INDICES_RISE && code > 0 && earliest << launch->tag_shift > entry_tag(NAME_limit(work));
+  const code_t code = entry_code(work->high);
+  const bool late = INDICES_RISE && code > 0 && earliest << launch->tag_shift > entry_tag(work->high);
   const element_t bound = bound_of(code - late);
   uint marks = 0;
 #pragma unroll

@@ -141,6 +141,27 @@ TEST_CASE_FIXTURE(Handles, "a descriptor takes a mask, a map and an initial valu
   CHECK(sums == std::array<std::int64_t, 4>{3, 803, 1603, 2403});
 }
 
+TEST_CASE_FIXTURE(Handles, "a selection takes its q, method or k") {
+  ok(clfold_desc_add_output(desc, "quantile", nullptr, nullptr));
+  auto dst = blank<clfold_tensor>();
+  std::size_t bytes = 0;
+  ok(clfold_desc_set_quantile(desc, 0.5, nullptr));
+  ok(clfold_desc_destination(desc, 0, &dst, &bytes));
+  CHECK(std::tuple(std::string(dst.type), dst.rank) == std::tuple("f64", 1U));
+  const std::array q{0.5, 1.0};
+  check_fails(clfold_desc_set_quantiles(desc, q.data(), 2, "mode"), "method");
+  ok(clfold_desc_set_quantiles(desc, q.data(), 2, "lower"));
+  ok(clfold_reduction_create(engine, desc, &reduction));
+  std::array<std::int32_t, 8> found{};
+  const Call call({host(values)}, {host(found)});
+  ok(clfold_reduction_run(reduction, &call));
+  CHECK(found == std::array{99, 199, 299, 399, 499, 599, 699, 799});
+  parse(R"({"alg": "argtopk", "k": 1, "shape": [9]})");
+  ok(clfold_desc_set_k(desc, 3));
+  ok(clfold_desc_destination(desc, 0, &dst, &bytes));
+  CHECK(bytes == 24);
+}
+
 TEST_CASE_FIXTURE(Handles, "a histogram has its bins along a last axis") {
   ok(clfold_desc_add_output(desc, "histogram", nullptr, nullptr));
   ok(clfold_desc_set_histogram(desc, 2, 100, 500));

@@ -25,6 +25,7 @@ from ._request import (
     is_several,
     one_for_each,
     params_of,
+    selection_settings,
     settings_of,
     sources_of,
 )
@@ -65,6 +66,7 @@ class Partial:
         map: str | Sequence[str | None] | None = None,
         histogram_bins: int | None = None,
         range: Sequence[float] | None = None,
+        k: int | None = None,
         skip_nan: bool = False,
         order: Order = "any",
         device: Any = None,
@@ -81,7 +83,8 @@ class Partial:
             None,
             params_of(params),
             masked=bool(masked),
-            settings=settings_of(len(algs), map, initial, histogram_bins, range),
+            settings=settings_of(len(algs), map, initial, histogram_bins, range)
+            + selection_settings(k=k),
         )
         if map is not None:
             inputs = len(source_dtype) if isinstance(source_dtype, (tuple, list)) else 1
@@ -150,6 +153,7 @@ class Partial:
         # The library reads the piece's layouts from a problem, in which nothing need be reduced.
         names = ("alg", "operator", "map", "histogram_bins", "range")
         keys = {key: self._problem[key] for key in names if key in self._problem}
+        keys |= {"k": 1} if "k" in self._problem else {}
         layout = json.dumps(keys | layout_keys(views) | mask | {"axes": []})
         addresses = list(map(library.address, operands.arrays))
         opened = self._on_device()

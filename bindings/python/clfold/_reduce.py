@@ -17,6 +17,7 @@ from ._request import (
     is_several,
     one_for_each,
     params_of,
+    selection_settings,
     settings_of,
     sources_of,
 )
@@ -43,6 +44,9 @@ class GeneralOptions(Options, total=False):
     map: str | Sequence[str | None] | None
     histogram_bins: SupportsIndex | None
     range: Sequence[float] | None
+    q: Any
+    method: str | None
+    k: SupportsIndex | None
     segments: Any
     indices: Any
     keys: Any
@@ -116,6 +120,9 @@ def general_call(
     map: Any = None,
     histogram_bins: SupportsIndex | None = None,
     range: Any = None,
+    q: Any = None,
+    method: str | None = None,
+    k: SupportsIndex | None = None,
     segments: Any = None,
     indices: Any = None,
     keys: Any = None,
@@ -160,7 +167,8 @@ def general_call(
         bins=None if bins is None else index(bins),
         check_bounds=bool(check_bounds and lists),
         masked=bool(masks),
-        settings=settings_of(len(algs), map, initial, histogram_bins, range),
+        settings=settings_of(len(algs), map, initial, histogram_bins, range)
+        + selection_settings(q, method, k),
     )
 
 
@@ -188,6 +196,9 @@ def reduce(
         map: What the operator folds in place of the arrays, as OpenCL C that calls them x0 to x7,
             or a list with a map or None for each result. Other names in it are `params`.
         histogram_bins: For "histogram", so many equal bins between the two numbers of `range`.
+        q: For "quantile", a number from 0 to 1, or a list, whose results lie along a last axis.
+        method: For "quantile": "linear", "lower", "higher", "nearest" or "midpoint".
+        k: For "topk", "argtopk", "bottomk" and "argbottomk", the length of a last axis.
         segments: n + 1 offsets, which divide axis 0 into n segments.
         indices: With `segments`, the rows of `x` that the segments divide.
         keys: For each row of `x`, the result that it goes to. `bins` is the number of results.

@@ -143,6 +143,19 @@ def settings_of(
     return tuple(settings)
 
 
+def selection_settings(q: Any = None, method: str | None = None, k: Any = None) -> Settings:
+    settings: list[tuple[str, Any]] = []
+    if q is not None:
+        q = q.tolist() if hasattr(q, "tolist") else q
+        several = isinstance(q, (tuple, list, range))
+        settings.append(("q", tuple([number("q", x) for x in q]) if several else number("q", q)))
+    if method is not None:
+        settings.append(("method", method))
+    if k is not None:
+        settings.append(("k", index(k)))
+    return tuple(settings)
+
+
 def device_of(device: Any) -> str | None:
     """The C++ library's name for a device, except that "cuda" has no number yet."""
     if device is None:

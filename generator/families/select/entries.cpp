@@ -103,7 +103,7 @@ void add_entries(KernelWriter& writer, Prelude constants) {
 }
 
 Unroll walk_unroll(const KernelConfig& config, const Policy& /*policy*/) {
-  if (config.group_size == 1) return {takes_first(config) ? 16 : 4, 1};
+  if (config.group_size == 1) return {1, 1};
   return sources_of(config) > 2 || element_bytes(config) > 4 ? Unroll{8, 4} : Unroll{16, 8};
 }
 
@@ -113,7 +113,8 @@ void check_walk(const KernelConfig& config) {
 }
 
 void add_walk(KernelWriter& writer, std::string_view name) {
-  Section walk = file_section("select/walk.cl");
+  Section walk =
+      file_section(writer.config.group_size == 1 ? "select/walk_cpu.cl" : "select/walk.cl");
   walk.text = instantiate(walk.text, name);
   writer.add(walk);
 }

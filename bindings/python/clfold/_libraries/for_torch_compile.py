@@ -49,7 +49,8 @@ def run(tensors: list[Any], text: str) -> list[Any]:
 def empty_results(tensors: list[Any], text: str) -> list[Any]:
     """The extents may be symbols, so the library is asked only for the types and the checks."""
     request = from_text(text)
-    small = [View(type_name(x.dtype), (1,) * x.ndim) for x in tensors]
+    least = max(dict(request.settings).get("k", 1), 1)
+    small = [View(type_name(x.dtype), (least,) * x.ndim) for x in tensors]
     _, results = describe(request, small, inside_operator.usual_type)
 
     count = len(tensors) - len(request.lists)
@@ -60,7 +61,7 @@ def empty_results(tensors: list[Any], text: str) -> list[Any]:
         axes = range(len(shape)) if request.axes is None else request.axes
         for axis in sorted((axis % len(shape) for axis in axes), reverse=True):
             shape[axis : axis + 1] = [1] if request.keepdims else []
-    # A result's values, or a histogram's bins, are a last axis.
+    # A result's values are a last axis.
     return [
         tensors[0].new_empty([*shape, *each.shape[len(shape) :]], dtype=getattr(torch, each.type))
         for each in results
