@@ -2,7 +2,7 @@
 
 import json
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,9 @@ Array = Any  # NumPy's, on the host
 
 # NumPy has no bf16, so that is held as its bits.
 STORAGE = {"f16": "f2", "bf16": "u2", "f32": "f4", "f64": "f8", "s8": "i1", "u8": "u1", "bool": "?"}
+
+# The peers take these over one axis, with these keys.
+SELECTIONS = {"quantile": {"q", "skip_nan"}, "topk,argtopk": {"k"}}
 
 
 @lru_cache(maxsize=1)
@@ -37,9 +40,15 @@ class Case:
     type_name: str
     shape: tuple[int, ...]
     axes: tuple[int, ...]
+    options: dict[str, Any] = field(default_factory=dict)  # a selection's q, k and skip_nan
 
     def result_count(self) -> int:
-        return math.prod(n for axis, n in enumerate(self.shape) if axis not in self.axes)
+        """Of the first output."""
+        kept = math.prod(n for axis, n in enumerate(self.shape) if axis not in self.axes)
+        return kept * int(self.options.get("k", 1))
+
+    def selects(self) -> bool:
+        return self.alg in SELECTIONS
 
     def data(self) -> Array:
         count = math.prod(self.shape)
@@ -58,17 +67,27 @@ class Case:
 
     def as_json(self, order: str) -> str:
         keys = {"alg": self.alg, "src_type": self.type_name, "shape": self.shape, "axes": self.axes}
-        return json.dumps(keys | {"order": order})
+        return json.dumps(keys | self.options | {"order": order})
 
 
 def read_cases(path: Path) -> list[Case]:
     cases = []
     for problem in json.loads(path.read_text(encoding="utf-8-sig")):
-        if others := set(problem) - {"name", "alg", "src_type", "shape", "axes"}:
+        options = {
+            key: problem[key] for key in problem if key in SELECTIONS.get(problem["alg"], ())
+        }
+        if others := set(problem) - {"name", "alg", "src_type", "shape", "axes", *options}:
             raise SystemExit(f"{path}: the peers cannot take {', '.join(sorted(others))}")
         shape = tuple(problem["shape"])
         axes = tuple(axis % len(shape) for axis in problem.get("axes", range(len(shape))))
         cases.append(
-            Case(problem["name"], problem["alg"], problem.get("src_type", "f32"), shape, axes)
+            Case(
+                problem["name"],
+                problem["alg"],
+                problem.get("src_type", "f32"),
+                shape,
+                axes,
+                options,
+            )
         )
     return cases

@@ -80,8 +80,38 @@ def calls_a_batch(case: Case) -> int:
     return 8 if case.data().nbytes > 1 << 26 else 64
 
 
+def select_in(module: Any, case: Case, x: Any) -> Any:
+    """A top-k's indices are found too, though only its values are compared."""
+    axis, options = case.axes[0], case.options
+    if case.alg == "quantile":
+        nan = "nan" if options.get("skip_nan") else ""
+        if options["q"] == 0.5:
+            return getattr(module, f"{nan}median")(x, axis=axis)
+        return getattr(module, f"{nan}quantile")(x, options["q"], axis=axis)
+    x, k = module.moveaxis(x, axis, -1), options["k"]
+    if module.__name__ == "jax.numpy":
+        import jax
+
+        return jax.lax.top_k(x, k)[0]
+    indices = module.argpartition(x, x.shape[-1] - k, axis=-1)[..., -k:]
+    return module.sort(module.take_along_axis(x, indices, -1), axis=-1)[..., ::-1]
+
+
+def select_in_torch(case: Case, x: Any) -> Any:
+    """torch.quantile takes at most 2^24 elements, so the lower neighbour stands for a quantile."""
+    axis = case.axes[0]
+    if case.alg != "quantile":
+        return x.topk(case.options["k"], axis).values.movedim(axis, -1)
+    if case.options["q"] != 0.5:
+        return x.kthvalue(1 + int(case.options["q"] * (x.shape[axis] - 1)), axis).values
+    median = x.nanmedian if case.options.get("skip_nan") else x.median
+    return median() if x.ndim == 1 else median(axis).values
+
+
 def reduce_in(module: Any, case: Case, x: Any) -> Any:
     """For the libraries that follow NumPy."""
+    if case.selects():
+        return select_in(module, case, x)
     if case.alg == "norm_lp_sum":
         return module.linalg.norm(x, axis=None if len(case.axes) == x.ndim else case.axes)
     if case.alg == "logsumexp":
@@ -110,6 +140,8 @@ def torch_function(case: Case, compiled: bool) -> tuple[Callable[[Any], Any], An
     import torch
 
     def reduce(x: Any) -> Any:
+        if case.selects():
+            return select_in_torch(case, x)
         if case.alg == "variance":
             return torch.var(x, case.axes, correction=0)
         if case.alg == "norm_lp_sum":
@@ -180,6 +212,10 @@ def cupy_peer(case: Case, take_turns: TakeTurns) -> Array:
 
     if case.type_name == "bf16":
         return None
+    if case.selects():  # these wait for the device, so no graph can hold them
+        x = cupy.asarray(case.data())
+        take_turns(queued(lambda: select_in(cupy, case, x), lambda _: x.device.synchronize()))
+        return select_in(cupy, case, x).get().astype(float).ravel()
     with cupy.cuda.Stream(non_blocking=True) as stream:
         copies = [cupy.asarray(case.data()) for _ in range(2)]
         # A graph cannot allocate, so this also fills the stream's pool.

@@ -38,6 +38,10 @@ void ReductionState::prepare(const std::function<Plan(const Target&)>& make_plan
         phases.back().launch_values = launch_values(&parameters, plan, phase);
     }
   } while (phases.size() < plan.phases.size());
+  // The engine's own workspaces are small, and must hold zeros between calls.
+  if (plan.workspace_bytes > 0 && (is_ragged(problem.desc) || !needs_zeros(plan)))
+    own_workspaces =
+        std::make_unique<runtime::WorkspacePool>(device(), plan.workspace_bytes, needs_zeros(plan));
   // A partial result prepares again for every piece, which is news only if it gets a new kernel.
   const bool routine =
       slowest == from_memory && !phases.empty() && has_records(plan.phases[0].config);
@@ -59,10 +63,6 @@ std::shared_ptr<const ReductionState> ReductionState::make(
     return engine->plan(state->problem, pins, limits, state->pins);
   });
   state->callers_pins = pins;
-  if (is_ragged(desc) && state->plan.workspace_bytes > 0) {
-    state->own_workspaces = std::make_unique<runtime::WorkspacePool>(
-        *engine->device, state->plan.workspace_bytes, needs_zeros(state->plan));
-  }
   // Another plan may add in another order, and a bundle may lack its kernels.
   if (desc.order != Order::deterministic && !engine->target.cpu && engine->binaries.jit &&
       engine->binaries.bundles().empty())

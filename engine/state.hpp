@@ -68,7 +68,8 @@ struct ReductionState {
   Pins pins{};  ///< the caller's, or the tuned ones
   Plan plan{};
   std::vector<CompiledPhase> phases{};
-  /// Workspaces for ragged data can be of any size, so they live only as long as the reduction.
+  /// Workspaces for ragged data and selections can be of any size, so they live only as long as the
+  /// reduction.
   std::unique_ptr<runtime::WorkspacePool> own_workspaces{};
   Pins callers_pins{};
 

@@ -1,13 +1,13 @@
 // Host memory of any size, which goes through the device in chunks if need be.
-#include <cstring>
-
-#include "host/boxes.hpp"
 #include "host/host_call.hpp"
 #include "host/host_lists.hpp"
 #include "host/partial.hpp"
+#include "host/quantiles.hpp"
+#include "host/tiles.hpp"
 #include "host/uploader.hpp"
 #include "host/view.hpp"
 #include "operators/operator_file.hpp"
+#include "operators/operators.hpp"
 #include "operators/states.hpp"
 #include "transformed.hpp"
 
@@ -22,13 +22,6 @@ std::size_t chunk_bytes_of(const StreamOptions& options, const EngineState& engi
   // A chunk's view may span twice its bytes.
   return std::min<std::size_t>(options.chunk_bytes > 0 ? options.chunk_bytes : usual_chunk_bytes,
                                engine.info.max_buffer_bytes / 4);
-}
-
-/// The bytes of one element of each source, together.
-std::size_t element_bytes_of(const ReductionDesc& desc) {
-  std::size_t bytes = 0;
-  for (const Type type : source_types(desc)) bytes += size_of(type);
-  return bytes;
 }
 
 /// The input whose memory the chunks follow: a blocked input, or else the largest.
@@ -111,22 +104,6 @@ class Pipeline {
   }
 
  private:
-  /// Gathers a view whose elements are far apart, and changes it to match.
-  static std::span<const std::byte> compact(TensorDesc& view, std::span<const std::byte> host,
-                                            std::vector<std::byte>& packed) {
-    const std::size_t size = size_of(view.type);
-    const std::size_t dense = buffer_bytes({view.type, view.shape});
-    if (is_blocked(view) || byte_range(view, "src").size() <= 2 * dense) return host;
-    packed.resize(dense);
-    std::byte* next = packed.data();
-    checking::View::of(view).for_each([&](std::int64_t offset) {
-      std::memcpy(std::exchange(next, next + size),
-                  &host[static_cast<std::size_t>(view.offset + offset) * size], size);
-    });
-    view = {view.type, view.shape};
-    return packed;
-  }
-
   Shared<Event> copy(std::span<const std::byte> bytes, Shared<Buffer>& buffer) {
     if (!buffer || device_.inspect({buffer.get()}).size < bytes.size())
       buffer = device_.allocate(bytes.size() + 16, "a chunk");
@@ -141,41 +118,6 @@ class Pipeline {
   std::optional<Uploader> copies_;  ///< none if the device reads the host's memory
   std::size_t turn_ = 0;
 };
-
-/// A view with an element for each result, however many values that has.
-TensorDesc results_of(const CheckedDesc& checked) {
-  return added_axis(checked.desc) ? first_values(checked.dsts.front()) : checked.dsts.front();
-}
-
-/// The problem that computes one box of the destinations. No tensor may have blocks.
-ReductionDesc tile_of(const ReductionDesc& given, const CheckedDesc& whole, const Box& results) {
-  Box sources{std::vector<std::int64_t>(whole.shape.size()), whole.shape};
-  for (std::size_t axis = 0, dst_axis = 0; axis < whole.shape.size(); ++axis) {
-    if (!whole.reduced[axis]) {
-      sources.origin[axis] = results.origin[dst_axis];
-      sources.shape[axis] = results.shape[dst_axis];
-    }
-    dst_axis += !whole.reduced[axis] || whole.desc.keepdims ? 1 : 0;
-  }
-  ReductionDesc tile = whole.desc;
-  for (std::size_t i = 0; i < given.input_count(); ++i)
-    input_of(tile, i) = slice(given.input(i), sources);
-  for (std::size_t i = 0; i < whole.dsts.size(); ++i) {
-    OutputDesc& dst = dst_of(tile, i);
-    Box box = results;
-    if (const std::vector<std::int64_t>& shape = whole.whole_dst(i).shape;
-        shape.size() > box.shape.size()) {
-      box.origin.push_back(0);  // with all the values of each result
-      box.shape.push_back(shape.back());
-    }
-    const TensorDesc part = slice(whole.whole_dst(i), box);
-    dst = {part.type, part.strides, part.offset, "", {}, dst.post_ops, dst.initial};
-    for (PostOp& post_op : dst.post_ops) {
-      if (post_op.tensor) post_op.tensor = slice(*post_op.tensor, box);
-    }
-  }
-  return tile;
-}
 
 /// Whether the device can hold all these tensors at once.
 bool fits_device(const EngineState& engine, const std::vector<CallTensor>& tensors) {
@@ -238,11 +180,14 @@ void stream(const std::shared_ptr<EngineState>& engine, const CheckedDesc& probl
   for (std::size_t i = 0; i < desc.input_count(); ++i) bytes += problem.tensors[i].range.size();
   const std::size_t total =
       static_cast<std::size_t>(Box{{}, problem.shape}.volume()) * element_bytes_of(desc);
-  const std::string_view obstacle = why_no_chunks(desc);
+  const bool has_blocks = std::ranges::any_of(problem.tensors, is_blocked, &CallTensor::desc);
+  const std::string_view obstacle = is_quantile(desc.alg) && has_blocks
+                                        ? "a quantile with a blocked tensor cannot go in chunks"
+                                        : why_no_chunks(desc);
   // Pins and bundles are made for the whole problem's kernels, and may not suit a chunk's.
   const bool whole_if_it_fits =
-      options.chunk_bytes == 0 &&
-      (!obstacle.empty() || !pins.fields().empty() || !engine->binaries.jit);
+      options.chunk_bytes == 0 && (!obstacle.empty() || is_quantile(desc.alg) ||
+                                   !pins.fields().empty() || !engine->binaries.jit);
   const bool fits = fits_device(*engine, problem.tensors);
   if (bytes <= chunk ? fits || !obstacle.empty() : fits && whole_if_it_fits) {
     run_on_host(*detail::ReductionState::make(engine, problem, pins), {}, inputs, outputs);
@@ -255,6 +200,8 @@ void stream(const std::shared_ptr<EngineState>& engine, const CheckedDesc& probl
          "{}, and the sources have {} bytes, but {} has {}, and {} in its largest buffer", obstacle,
          bytes, engine->info.name, engine->info.memory_bytes, engine->info.max_buffer_bytes);
   }
+  if (is_quantile(desc.alg))
+    return stream_quantiles(engine, problem, inputs, outputs, options, pins);
 
   const auto by_one_partial = [&](const CheckedDesc& part, const StreamOptions& how) {
     detail::PartialState partial(engine, part, pins);
@@ -265,9 +212,7 @@ void stream(const std::shared_ptr<EngineState>& engine, const CheckedDesc& probl
   };
   // Where the states would take more memory than a few chunks, the outputs go a tile at a time.
   const PartialProblem whole(problem, engine->target, pins);
-  if (whole.bytes <= 2 * chunk ||
-      std::ranges::any_of(problem.tensors, is_blocked, &CallTensor::desc))
-    return by_one_partial(problem, options);
+  if (whole.bytes <= 2 * chunk || has_blocks) return by_one_partial(problem, options);
   const std::int64_t result_bytes = record_bytes(whole.adding) * added_axis(desc).value_or(1);
   const Boxes tiles(results_of(whole.checked), static_cast<std::int64_t>(2 * chunk) / result_bytes);
   std::size_t before = 0;

@@ -41,6 +41,23 @@ TEST_CASE("offsets, counts and indices go beyond 32 bits") {
   }
 }
 
+TEST_CASE("selections count beyond 32 bits") {
+  constexpr std::int64_t count = (std::int64_t{1} << 32) + 6;
+  Bytes bytes(count, std::byte{1});
+  std::fill(bytes.begin() + count / 2, bytes.end(), std::byte{2});
+  bytes.back() = std::byte{3};
+  const checking::DeviceBuffer src = checking::upload(native(), bytes);
+  const auto selected = [&](const ReductionDesc& desc) {
+    const Reduction reduction = native().create(desc);
+    const checking::GuardedDestination dst(native(), reduction.dst());
+    reduction.enqueue(native().own_stream(), src.memory, dst.memory());
+    return decode(dst.read(native().own_stream()), reduction.dst());
+  };
+  CHECK(selected({.alg = Alg::median, .src = {Type::u8, {count}}}) == Values{1.5});
+  CHECK(selected({.alg = Alg::argtopk, .src = {Type::u8, {count}}, .k = 2}) ==
+        Values{count - 1, count >> 1});
+}
+
 TEST_SUITE_END();
 
 }  // namespace

@@ -259,6 +259,44 @@ TEST_CASE("extremes merge across pieces, and a quantile refuses to") {
   });
 }
 
+TEST_CASE("quantiles of host memory go in tiles of outputs, or else in passes") {
+  for (const std::size_t chunk : {40, 900}) {
+    for (
+        const char* keys :
+        {R"("shape": [101, 5], "axes": [0], "where": {"shape": [101, 1]})",
+         R"("shape": [4, 3, 25], "strides": [1, -4, 12], "offset": 8, "axes": [0, 2], "keepdims": true)"})
+      check_in_chunks(problem(quartiles, keys), chunk);
+  }
+  for (const Type type : real_types())
+    check_in_chunks({.alg = Alg::median, .src = {type, {100}}}, 16);
+  for (const char* method : {"linear", "lower", "higher", "nearest", "midpoint"}) {
+    ReductionDesc desc = problem(quartiles, R"("shape": [99])");
+    desc.method = parse_quantile_method(method);
+    check_in_chunks(desc, 16);
+  }
+
+  const auto median_of = [](const std::vector<float>& values, std::string_view keys) {
+    std::array<float, 1> result{};
+    native().stream(problem(R"("alg": "median", "shape": [4])", keys), {values}, {result}, {4});
+    return result[0];
+  };
+  CHECK(std::isnan(median_of({1, NAN, -2, 5}, R"("skip_nan": false)")));
+  CHECK(median_of({1, -NAN, -INFINITY, 5}, R"("skip_nan": true)") == 1);
+  CHECK(std::isnan(median_of({NAN, NAN, NAN, NAN}, R"("skip_nan": true)")));
+  check_refused("median over a map needs", [&] { median_of({1, 2, 3, 4}, R"("map": "-x")"); });
+}
+
+TEST_CASE("a selection's workspace does not spoil another reduction's") {
+  const Engine engine = beside_native({.target = "generic-gpu"});
+  const ReductionDesc desc = problem(top, R"("shape": [20000])");
+  check_random(engine, desc,
+               {.schedule = Schedule::select_teams, .global_acc = GlobalAcc::two_pass});
+  engine.partial(desc).add({.inputs = {{Type::f32, {6}}}},
+                           {std::array<float, 6>{1, 2, 3, 4, 5, 6}});
+  check_random(engine, {.alg = Alg::sum, .src = {Type::s32, {90000, 9}}, .axes = {0}},
+               {.global_acc = GlobalAcc::atomic});
+}
+
 TEST_CASE(
     "precompiling lists the kernels of any size, whose workspace is a quarter of the source") {
   std::mt19937 random(4);

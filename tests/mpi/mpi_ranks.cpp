@@ -80,6 +80,12 @@ void check_indices_and_failures(int rank) {
              : mpi::Reduction(MPI_COMM_WORLD, desc))
       .run(piece, {local}, {in_place});
   expect(in_place[0] == std::byte{217}, "a result in place of the input, from either constructor");
+  std::vector<std::int64_t> top(3);
+  local.assign(100, 0);
+  local[17] = static_cast<float>(rank % 3);
+  mpi::Reduction(MPI_COMM_WORLD, argmax.engine(), {.alg = Alg::argtopk, .src = desc.src, .k = 3})
+      .run(piece, {local}, {top});
+  expect(top == std::vector<std::int64_t>{217, 117, 0}, "the largest three of all the ranks");
 
   ReductionDesc other = desc;
   other.order = rank == 2 ? Order::deterministic : Order::any;

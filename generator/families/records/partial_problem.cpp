@@ -61,7 +61,7 @@ std::string signature_of(const PartialProblem& whole) {
 
 CheckedDesc with_dense_inputs(const CheckedDesc& given) {
   if (is_ragged(given.desc)) refuse("ragged data cannot be reduced in pieces or chunks");
-  if (selects(given.desc.alg) && !takes_first(given.desc.alg)) {
+  if (is_quantile(given.desc.alg)) {
     refuse("{} has no partial result, since any element of a piece may turn out to be the answer",
            given.desc.alg.name());
   }
