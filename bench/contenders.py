@@ -43,7 +43,7 @@ class PeerCase(ctypes.Structure):
 
 
 def run_native(library: Path, problem: PeerCase, take_turns: TakeTurns) -> None:
-    failures: list[Exception] = []
+    failures: list[object] = []
 
     def native_turns(its_round: Any, state: int) -> None:
         def run(batches: int) -> None:

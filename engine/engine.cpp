@@ -2,10 +2,10 @@
 
 #include "call.hpp"
 #include "cuda.hpp"
+#include "device_choice.hpp"
 #include "plan/candidates.hpp"
 #include "plan/planner.hpp"
 #include "refuse.hpp"
-#include "selection.hpp"
 #include "state.hpp"
 #include "write/header.hpp"
 

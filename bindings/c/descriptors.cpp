@@ -150,7 +150,7 @@ clfold_status clfold_desc_set_quantiles(clfold_desc* desc, const double* q, size
                                         const char* method) {
   return guarded([&] {
     const double* first = count == 0 ? q : required(q, "q");
-    set_quantiles(desc, Quantiles(std::vector(first, first + count)), method);
+    set_quantiles(desc, Quantiles::list(std::vector(first, first + count)), method);
   });
 }
 

@@ -6,12 +6,12 @@
 #include <unordered_set>
 
 #include "bundle_file.hpp"
+#include "device_choice.hpp"
 #include "families/keys.hpp"
 #include "kernels/kernel_store.hpp"
 #include "plan/candidates.hpp"
 #include "plan/launch.hpp"
 #include "refuse.hpp"
-#include "selection.hpp"
 #include "strings.hpp"
 #include "targets/back_ends.hpp"
 #include "transformed.hpp"

@@ -7,6 +7,7 @@
 
 #include "host/tiles.hpp"
 #include "host/view.hpp"
+#include "refuse.hpp"
 #include "tensors/types.hpp"
 
 namespace clfold {
@@ -87,6 +88,8 @@ struct Counts {
   void narrow(Sought& sought) const {
     auto bin = table.begin() +
                ((std::ranges::lower_bound(prefixes, sought.prefix) - prefixes.begin()) << width);
+    if (sought.rank >= std::reduce(bin, bin + (std::ptrdiff_t{1} << width)))
+      refuse("the source changed while it was being read");
     for (sought.prefix <<= width; sought.rank >= *bin; ++sought.prefix) sought.rank -= *bin++;
   }
 
@@ -98,20 +101,30 @@ struct Counts {
   std::optional<Code> nan;  ///< the bits of one, if there was any
 };
 
+/// An input with the source's shape, whose axes are in the order of the source's memory.
+TensorDesc in_memory_order(const ReductionDesc& desc, std::size_t input) {
+  const checking::View view = checking::broadcast(desc, input);
+  TensorDesc ordered{.type = desc.input(input).type, .offset = desc.input(input).offset};
+  for (const std::size_t axis : Tag::of(desc.src).order) {
+    ordered.shape.push_back(view.shape[axis]);
+    ordered.strides.push_back(view.strides[axis]);
+  }
+  return ordered;
+}
+
 void count_all(Counts& counts, const ReductionDesc& desc, std::span<const std::byte> src,
                std::span<const std::byte> mask, const std::function<void(double)>& progress) {
   constexpr std::array adders{&Counts::add<std::uint8_t>, &Counts::add<std::uint16_t>,
                               &Counts::add<std::uint32_t>, &Counts::add<std::uint64_t>};
   const auto add = adders.at(static_cast<std::size_t>(std::countr_zero(size_of(desc.src.type))));
-  const Boxes boxes(desc.src, 1 << 22);
+  const TensorDesc whole = in_memory_order(desc, 0);
+  const Boxes boxes(whole, 1 << 22);
   std::array<std::vector<std::byte>, 2> packed;
   for (std::int64_t number = 0; number < boxes.count(); ++number) {
-    TensorDesc elements = slice(desc.src, boxes.at(number));
+    TensorDesc elements = slice(whole, boxes.at(number));
     std::span<const std::byte> kept;
     if (desc.where) {
-      const checking::View whole = checking::broadcast(desc, 1);
-      TensorDesc part =
-          slice({Type::boolean, whole.shape, whole.strides, desc.where->offset}, boxes.at(number));
+      TensorDesc part = slice(in_memory_order(desc, 1), boxes.at(number));
       kept = in_c_order(part, mask, packed[1]);
     }
     (counts.*add)(in_c_order(elements, src, packed[0]), kept);

@@ -7,7 +7,7 @@
 namespace clfold {
 namespace {
 
-/// A tile of columns gathers a little of every row, so few large tiles read a file least often.
+/// Each tile of columns touches every row of a file, so larger tiles mean fewer passes over it.
 constexpr std::size_t usual_tile_bytes = 1 << 30;
 
 struct QuantileCall {
@@ -30,7 +30,8 @@ struct QuantileCall {
     run(tile, parts, pins);
   }
 
-  /// The device finishes each value from its neighbours, as it would from all of the elements.
+  /// The host finds the two elements around each quantile. The device then interpolates and applies
+  /// post-ops, so that the result is that of a call that does not stream.
   void count_output(const Box& result, const std::function<void(double)>& progress) const {
     const ReductionDesc& desc = problem.desc;
     const std::span<const std::byte> mask = inputs[desc.where ? 1 : 0].bytes();
@@ -44,7 +45,7 @@ struct QuantileCall {
       }
       ReductionDesc last = tile_of(desc, problem, one);
       last.where.reset();
-      if (desc.q) last.q = desc.q->is_list() ? Quantiles{found.q} : Quantiles(found.q);
+      if (desc.q) last.q = desc.q->is_list() ? Quantiles::list({found.q}) : Quantiles(found.q);
       last.src = {desc.src.type, std::vector<std::int64_t>(problem.shape.size(), 1)};
       last.src.shape.at(static_cast<std::size_t>(std::countr_zero(problem.reduced.to_ulong()))) =
           static_cast<std::int64_t>(found.elements.size() / size_of(desc.src.type));
@@ -77,8 +78,11 @@ void stream_quantiles(const std::shared_ptr<detail::EngineState>& engine,
         "{} over a map needs all {} bytes of an output on the device at once, but a chunk has {}",
         problem.desc.alg.name(), output_bytes, most);
   }
-  const Boxes tiles(results, static_cast<std::int64_t>(std::min(most, usual_tile_bytes) /
-                                                       std::max<std::size_t>(output_bytes, 1)));
+  const std::size_t result_bytes =
+      static_cast<std::size_t>(added_axis(problem.desc).value_or(1)) * size_of(results.type);
+  const std::size_t fitting =
+      std::min(most, usual_tile_bytes) / std::max(output_bytes, result_bytes);
+  const Boxes tiles(results, static_cast<std::int64_t>(fitting));
   const QuantileCall call{engine, problem, inputs, outputs};
   std::size_t done = 0;
   for (std::int64_t number = 0; number < tiles.count(); ++number) {

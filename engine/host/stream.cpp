@@ -119,10 +119,10 @@ class Pipeline {
   std::size_t turn_ = 0;
 };
 
-/// Whether the device can hold all these tensors at once.
-bool fits_device(const EngineState& engine, const std::vector<CallTensor>& tensors) {
-  std::size_t left = engine.info.memory_bytes;
-  return std::ranges::all_of(tensors, [&](const CallTensor& tensor) {
+/// Whether the device can hold all the tensors at once, and a selection's workspace.
+bool fits_device(const EngineState& engine, const CheckedDesc& problem) {
+  std::size_t left = engine.info.memory_bytes / (selects(problem.desc.alg) ? 5 : 4) * 4;
+  return std::ranges::all_of(problem.tensors, [&](const CallTensor& tensor) {
     const std::size_t bytes = tensor.range.size();
     return bytes + 16 <= engine.info.max_buffer_bytes && std::exchange(left, left - bytes) >= bytes;
   });
@@ -188,7 +188,7 @@ void stream(const std::shared_ptr<EngineState>& engine, const CheckedDesc& probl
   const bool whole_if_it_fits =
       options.chunk_bytes == 0 && (!obstacle.empty() || is_quantile(desc.alg) ||
                                    !pins.fields().empty() || !engine->binaries.jit);
-  const bool fits = fits_device(*engine, problem.tensors);
+  const bool fits = fits_device(*engine, problem);
   if (bytes <= chunk ? fits || !obstacle.empty() : fits && whole_if_it_fits) {
     run_on_host(*detail::ReductionState::make(engine, problem, pins), {}, inputs, outputs);
     if (options.progress) options.progress(total, total);
@@ -233,7 +233,7 @@ void Partial::add(const Piece& piece, const std::vector<HostInput>& inputs,
 
 void Reduction::run(const std::vector<HostInput>& inputs, const std::vector<HostOutput>& outputs,
                     const Params& params) const {
-  if (is_ragged(desc()) || fits_device(*state_->engine, state_->problem.tensors))
+  if (is_ragged(desc()) || fits_device(*state_->engine, state_->problem))
     return run_on_host(*state_, {.params = &params}, inputs, outputs);
   ReductionDesc with_params = desc();
   for (const auto& [name, value] : params) with_params.params[name] = value;

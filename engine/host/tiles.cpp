@@ -18,14 +18,14 @@ TensorDesc results_of(const CheckedDesc& checked) {
 
 ReductionDesc tile_of(const ReductionDesc& given, const CheckedDesc& whole, const Box& results) {
   Box sources{std::vector<std::int64_t>(whole.shape.size()), whole.shape};
+  ReductionDesc tile = with_listed_axes(whole);
   for (std::size_t axis = 0, dst_axis = 0; axis < whole.shape.size(); ++axis) {
     if (!whole.reduced[axis]) {
       sources.origin[axis] = results.origin[dst_axis];
       sources.shape[axis] = results.shape[dst_axis];
     }
-    dst_axis += !whole.reduced[axis] || whole.desc.keepdims ? 1 : 0;
+    dst_axis += !whole.reduced[axis] || tile.keepdims ? 1 : 0;
   }
-  ReductionDesc tile = whole.desc;
   for (std::size_t i = 0; i < given.input_count(); ++i)
     input_of(tile, i) = slice(given.input(i), sources);
   for (std::size_t i = 0; i < whole.dsts.size(); ++i) {

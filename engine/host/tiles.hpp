@@ -11,7 +11,7 @@ namespace clfold {
 /// The bytes of one element of each source, together.
 std::size_t element_bytes_of(const ReductionDesc& desc);
 
-/// A view with an element for each result, however many values that has.
+/// The first destination, without the axis that q, k or bins add.
 TensorDesc results_of(const CheckedDesc& checked);
 
 /// The problem that computes one box of the destinations. A box that lacks the axis of the results'

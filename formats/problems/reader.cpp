@@ -81,7 +81,8 @@ Quantiles quantiles(const json& value) {
   if (!value.is_array() &&
       (!value.is_string() || value.get<std::string>().find_first_of(",[(") == std::string::npos))
     return number<double>(value);
-  return Quantiles(transformed(items(value), [](const json& q) { return number<double>(q); }));
+  return Quantiles::list(
+      transformed(items(value), [](const json& q) { return number<double>(q); }));
 }
 
 /// A value for each output, or one for all. Null, or none in text, leaves an output without.

@@ -26,9 +26,9 @@ Ranking ranking_of(const Operator& op);
 inline bool selects(const Operator& op) { return ranking_of(op) != Ranking::none; }
 inline bool selects(const KernelConfig& config) { return selects(config.outputs.front().alg); }
 /// Whether the operator takes the first k elements in some order.
-inline bool takes_first(const Operator& op) { return ranking_of(op) >= Ranking::largest; }
+inline bool takes_k(const Operator& op) { return ranking_of(op) >= Ranking::largest; }
 /// The median is one too.
-inline bool is_quantile(const Operator& op) { return selects(op) && !takes_first(op); }
+inline bool is_quantile(const Operator& op) { return selects(op) && !takes_k(op); }
 
 /// Whether a sum of squares of such elements can leave the accumulator's range.
 bool squares_can_overflow(Type src, Type acc);

@@ -29,6 +29,9 @@ constexpr Policy nvidia_sm_70{
     .narrow_position_vector_bytes = 8,
     // Columns need up to 128 registers, which leaves room for 16 sub-groups.
     .column_threads_per_eu = 16,
+    // Rows of several inputs into a large state need as many registers. On an H200, a correlation
+    // takes 72 us with 16, and 88 us with 32.
+    .costly_inputs_threads_per_eu = 16,
     // Registers leave room for 24 sub-groups. On an H100, bags of 64 f32 take 107 us with 24, and
     // 121 us with 32.
     .segment_column_threads_per_eu = 24,
@@ -41,8 +44,7 @@ constexpr Policy nvidia_sm_70{
     // by unaligned vectors.
     .least_stacked_loads = 32,
     // On an H200, the variance of 48 f32 rows runs at 93% by one work-item and at 82% by the
-    // columns
-    // schedule, and that of 86 rows at 83% and 91%.
+    // columns schedule, and that of 86 rows at 83% and 91%.
     .most_rows_for_one_item = 64,
     // On an H100, over 200 rows of 24 f32, the variance runs at 82% with 4 tiles and at 59% with 1.
     // The sum, whose fold is cheap, runs at 82% and 93%.
@@ -99,6 +101,7 @@ constexpr auto policy_fields = std::to_array<std::pair<std::string_view, int Pol
     {"even_ranks", &Policy::even_ranks},
     {"threads_per_eu", &Policy::threads_per_eu},
     {"column_threads_per_eu", &Policy::column_threads_per_eu},
+    {"costly_inputs_threads_per_eu", &Policy::costly_inputs_threads_per_eu},
     {"segment_column_threads_per_eu", &Policy::segment_column_threads_per_eu},
     {"least_steps_a_split", &Policy::least_steps_a_split},
     {"row_vectors_a_lane", &Policy::row_vectors_a_lane},

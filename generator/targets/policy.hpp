@@ -26,6 +26,7 @@ struct Policy {
   // These decide the launch, or choose among kernels.
   int threads_per_eu = 32;
   int column_threads_per_eu = 32;
+  int costly_inputs_threads_per_eu = 32;  ///< for rows of several inputs with no plain merge
   int segment_column_threads_per_eu = 32;
   int least_steps_a_split = 2;        ///< for a work-item, to pay for merging groups
   int row_vectors_a_lane = 4;         ///< before a team that folds a long row doubles

@@ -210,6 +210,17 @@ bool keeps_rank(const ReductionDesc& desc) {
   return desc.keepdims || desc.dst.shape || is_ragged(desc);
 }
 
+ReductionDesc with_listed_axes(const CheckedDesc& checked) {
+  ReductionDesc desc = checked.desc;
+  std::vector<int> axes;
+  for (std::size_t axis = 0; axis < checked.shape.size(); ++axis) {
+    if (checked.reduced[axis]) axes.push_back(static_cast<int>(axis));
+  }
+  desc.axes = Axes(axes);
+  desc.keepdims = keeps_rank(checked.desc);
+  return desc;
+}
+
 std::bitset<max_rank> reduced_axes(const ReductionDesc& desc,
                                    const std::vector<std::int64_t>& shape) {
   if (is_ragged(desc)) return {};

@@ -78,7 +78,8 @@ double histogram_parameter(const ReductionDesc& desc, std::string_view name);
 
 /// Refuses a q, method or k that is wrong, missing, or given to an operator that takes none.
 void check_selection(const ReductionDesc& desc);
-/// Refuses a k above the number of elements that an output has.
+/// Refuses a k above the number of elements that an output has, and a type too narrow for its
+/// indices.
 void check_k(const CheckedDesc& checked);
 /// Whether a quantile is always one of the elements.
 bool picks_an_element(const ReductionDesc& desc);
@@ -92,6 +93,10 @@ TensorDesc first_values(const TensorDesc& tensor);
 
 /// Whether the destination has an axis for each of the source's.
 bool keeps_rank(const ReductionDesc& desc);
+
+/// The descriptor with `axes` and `keepdims` spelled out, so that a destination's shape may be
+/// dropped.
+ReductionDesc with_listed_axes(const CheckedDesc& checked);
 
 // Ragged data, whose lists are its offsets, indices and keys.
 

@@ -3,6 +3,7 @@
 #include "table.hpp"
 #include "tensors/blocks.hpp"
 #include "tensors/descriptor.hpp"
+#include "tensors/types.hpp"
 
 namespace clfold {
 namespace {
@@ -19,6 +20,13 @@ void check_quantiles(const ReductionDesc& desc) {
   for (const double q : all) {
     if (std::isnan(q) || q < 0 || q > 1) refuse("q is {}; use a number from 0 to 1", q);
   }
+}
+
+/// The bits of the whole numbers that the type holds exactly.
+int digits_of(Type type) {
+  const TypeRow& row = info(type);
+  if (is_float(type)) return row.fraction_bits + 1;
+  return type == Type::boolean ? 1 : 8 * row.size - (row.kind == TypeRow::signed_integer ? 1 : 0);
 }
 
 }  // namespace
@@ -46,7 +54,7 @@ void check_selection(const ReductionDesc& desc) {
   } else if (desc.q || desc.method != QuantileMethod::linear) {
     refuse("{} applies only to quantile", desc.q ? "q" : "method");
   }
-  if (!takes_first(desc.alg)) {
+  if (!takes_k(desc.alg)) {
     if (desc.k) refuse("k applies only to topk, argtopk, bottomk and argbottomk");
     return;
   }
@@ -55,13 +63,23 @@ void check_selection(const ReductionDesc& desc) {
 }
 
 void check_k(const CheckedDesc& checked) {
-  if (!checked.desc.k || is_ragged(checked.desc)) return;
-  long double count = 1;
+  const ReductionDesc& desc = checked.desc;
+  if (!desc.k) return;
+  long double count = is_ragged(desc) ? static_cast<long double>(checked.shape.front()) : 1;
   for (std::size_t axis = 0; axis < checked.shape.size(); ++axis)
     count *= static_cast<long double>(checked.reduced[axis] ? checked.shape[axis] : 1);
-  if (count < static_cast<long double>(*checked.desc.k))
-    refuse("k is {}, but the reduced axes of shape {} have only {} elements", *checked.desc.k,
-           checked.shape, static_cast<std::int64_t>(count));
+  if (!is_ragged(desc) && count < static_cast<long double>(*desc.k))
+    refuse("k is {}, but the axes to reduce have only {} elements", *desc.k,
+           static_cast<std::int64_t>(count));
+  for (std::size_t i = 0; i < desc.output_count(); ++i) {
+    const Operator& op = alg_of(desc, i);
+    const OutputDesc& dst = dst_of(desc, i);
+    const bool gives_indices = op.built_in() == Alg::argtopk || op.built_in() == Alg::argbottomk;
+    if (gives_indices && dst.type && dst.post_ops.empty() &&
+        count > std::exp2(digits_of(*dst.type)))
+      refuse("{} cannot hold every index of {}; give each output its own type, such as s64",
+             to_string(*dst.type), op.name());
+  }
 }
 
 bool picks_an_element(const ReductionDesc& desc) {

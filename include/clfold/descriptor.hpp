@@ -77,13 +77,15 @@ enum class QuantileMethod { linear, lower, higher, nearest, midpoint };
 class Quantiles {
  public:
   Quantiles(double q) : values_{q} {}  // NOLINT(google-explicit-constructor)
-  Quantiles(std::initializer_list<double> list) : values_(list), is_list_(true) {}
-  explicit Quantiles(std::vector<double> list) : values_(std::move(list)), is_list_(true) {}
+  static Quantiles list(std::vector<double> all) { return Quantiles(std::move(all), true); }
 
   [[nodiscard]] const std::vector<double>& values() const { return values_; }
   [[nodiscard]] bool is_list() const { return is_list_; }
 
  private:
+  explicit Quantiles(std::vector<double> all, bool as_list)
+      : values_(std::move(all)), is_list_(as_list) {}
+
   std::vector<double> values_;
   bool is_list_ = false;
 };

@@ -1,10 +1,11 @@
-// A tag is an index that is moved up to the top of its word, so it is even and never the largest.
+// A tag is the element's index, shifted left by at least one bit. The tag of all ones is therefore free
+// to mark an element that is left out.
 
 entry_t first_entry(void) { return entry_of(0, 0); }
 entry_t entry_after(entry_t e) { return entry_plus(e, digit_entry(1, 0)); }
 entry_t entry_before(entry_t e) { return entry_minus(e, digit_entry(1, 0)); }
 
-// No element's entry lies above the top one. An element that is left out takes the last one.
+// top_entry is at least every real entry. last_entry is greater still, and marks a left-out element.
 entry_t top_entry(void) { return entry_of(LAST_CODE, ~(uindex_t)1); }
 entry_t last_entry(void) { return entry_of(LAST_CODE, ~(uindex_t)0); }
 

@@ -13,5 +13,5 @@ void finish_job(sink_t sink, const launch_t *launch, index_t first, index_t job,
   record->capacity = launch->candidates;
   record->seen = record->below = record->kept = no_count();
   record->nan = 0;
-  record->open = TAKES_FIRST && entry_code(high) == LAST_CODE && entry_tag(high) >= ~(uindex_t)1;
+  record->open = TAKES_K && entry_code(high) == LAST_CODE && entry_tag(high) >= ~(uindex_t)1;
 }

@@ -34,7 +34,7 @@ void keep_tally(keep_t *work, seen_t seen, uint below, code_t beyond) {
 }
 
 void keep_visit(keep_t *work, entry_t e, bool counts, index_t step) {
-  if (!TAKES_FIRST) {
+  if (!TAKES_K) {
     const bool below = !at_most(work->low, e);
     see(&work->seen, e, counts);
     work->below += counts & below;

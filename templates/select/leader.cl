@@ -9,7 +9,7 @@ void set_range(local team_t *team, entry_t low, entry_t high, index_t below, ind
 
 // Sets the rank, once a pass has seen the whole feed. Returns false if the result is known.
 bool aim_at_result(local team_t *team, const launch_t *launch, index_t job) {
-  if (TAKES_FIRST) {
+  if (TAKES_K) {
     team->rank = job_size(launch, job) - 1;
     return true;
   } else {
@@ -32,7 +32,7 @@ void aim_at_sample(local team_t *team, int mode, index_t rank) {
 // seldom strays from its mean by more than the margin.
 void aim_around(local team_t *team, const launch_t *launch, index_t job) {
   float fraction = (float)team->given / team->count, size = count_of(team->seen);
-  if (TAKES_FIRST) {
+  if (TAKES_K) {
     fraction = fmin((float)job_size(launch, job) / team->count, 1.0f);
     size = team->pooled;
   } else if (team->given < 0) {
@@ -41,7 +41,7 @@ void aim_around(local team_t *team, const launch_t *launch, index_t job) {
   const float mean = fraction * size;
   const float margin = DEVIATIONS * (sqrt(mean * (1 - fraction)) + DEVIATIONS / 3);
   team->high_rank = mean + margin;
-  aim_at_sample(team, IN_SAMPLE_LOW, TAKES_FIRST ? -1 : (index_t)floor(mean - margin));
+  aim_at_sample(team, IN_SAMPLE_LOW, TAKES_K ? -1 : (index_t)floor(mean - margin));
 }
 
 // Goes on to the next mode wherever the range is narrow enough, and readies the next pass.
@@ -54,7 +54,7 @@ void move_on(local team_t *team, const launch_t *launch, local scratch_t *scratc
     team->low = team->bound;
     team->mode = FINISHES ? IN_FEED : DONE;
   }
-  const index_t enough = TAKES_FIRST ? launch->sorted : team->rank + 1;
+  const index_t enough = TAKES_K ? launch->sorted : team->rank + 1;
   if (team->mode == IN_POOL && (team->below + team->inside <= enough || at_most(team->high, team->low)))
     team->mode = DONE;
   if (team->mode == IN_FEED) {
@@ -97,7 +97,7 @@ bool judge_feed(local team_t *team, uint number, const launch_t *launch, index_t
   for (uint i = 0; i < parts; ++i) inside += count_of(scratch->part_counts[number * parts + i]);
   team->below = count_of(team->under);
   team->inside = inside;
-  const bool fits = (TAKES_FIRST ? team->below + inside : inside) <= launch->capacity;
+  const bool fits = (TAKES_K ? team->below + inside : inside) <= launch->capacity;
   team->pooled = fits ? team->pooled : 0;
   if (!aim_at_result(team, launch, job)) {
     team->mode = DONE;
@@ -108,7 +108,7 @@ bool judge_feed(local team_t *team, uint number, const launch_t *launch, index_t
     else set_range(team, entry_after(team->high), top_entry(), 0, 0);
   } else {
     // A range of one value needs no pool, since the pass has also found the next value.
-    team->mode = fits ? IN_POOL : (at_most(team->high, team->low) && !TAKES_FIRST ? DONE : IN_FEED);
+    team->mode = fits ? IN_POOL : (at_most(team->high, team->low) && !TAKES_K ? DONE : IN_FEED);
     return true;
   }
   return false;

@@ -6,7 +6,7 @@ void order(entry_t e[NETWORK_SIZE], int i, int j) {
   e[j] = entry_max(a, b);
 }
 
-// Selects, since an index that is not constant would put the entries in memory.
+// It uses conditionals, because a variable index would move the entries out of registers.
 entry_t sorted_at(const entry_t *sorted, const launch_t *launch, index_t rank) {
   entry_t found = last_entry();
 #pragma unroll

@@ -44,10 +44,11 @@ entry_t count_bins(const feed_t *feed, seat_t seat, const launch_t *launch, entr
   if (team->mode == DONE) return beyond;
   if (FINISHES && team->mode == IN_FEED) {
     sift_t work = {team, pool, bins, team->floor, low, team->high, last_entry(),
-                   (uint)launch->capacity, shift, 0, {0, false}};
+                   (uint)launch->capacity, shift, 0, 0, {0, false}};
     sift_walk(&work, feed, launch, seat.lane, feed->count);
     add_seen(team, work.seen);
     if (work.under > 0) add_to_count(&team->under, work.under);
+    if (work.equal > 0) add_to_count(bins, work.equal);
     return work.beyond;
   }
   const uint pooled = team->pooled;

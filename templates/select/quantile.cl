@@ -1,11 +1,11 @@
 // Where a quantile lies among `count` sorted elements: at `rank`, and a `part` of the way to the next
-// element, in units of 2^-62.
+// element, as the bits of a double.
 typedef struct {
   index_t rank;
   long part;
 } aim_t;
 
-// Selects, since an index that is not constant would put launch_t in memory.
+// It uses conditionals, because a variable index would move launch_t out of registers.
 double job_fraction(const launch_t *launch, index_t job) {
   double q = launch->q[0];
 #pragma unroll
@@ -17,7 +17,7 @@ double job_fraction(const launch_t *launch, index_t job) {
 aim_t job_aim(const launch_t *launch, index_t job, index_t count) {
   const double at = fma((double)(count - 1), job_fraction(launch, job), 0.0), below = floor(at);
   const index_t method = launch->method;
-  if (method == LINEAR) return (aim_t){(index_t)below, (long)((at - below) * 0x1p62)};
-  if (method == MIDPOINT) return (aim_t){(index_t)below, at > below ? 1L << 61 : 0};
+  if (method == LINEAR) return (aim_t){(index_t)below, as_long(at - below)};
+  if (method == MIDPOINT) return (aim_t){(index_t)below, as_long(at > below ? 0.5 : 0.0)};
   return (aim_t){(index_t)(method == LOWER ? below : (method == HIGHER ? ceil(at) : rint(at))), 0};
 }

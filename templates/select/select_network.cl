@@ -7,7 +7,7 @@ void select_output(source_t src, sink_t sink, const launch_t *launch, index_t ou
 #pragma unroll
   for (int i = 0; i < NETWORK_SIZE; ++i) {
     places[i] = feed_place(&feed, launch, min((index_t)i, launch->positions - 1));
-    packets[i] = load_packet(seek(src, places[i].src));
+    packets[i] = load_packet(seek(feed.src, places[i].src));
   }
   issue_loads();
   entry_t e[NETWORK_SIZE];

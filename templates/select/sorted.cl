@@ -1,6 +1,6 @@
 // Writes an output's results, from its entries in order.
 void emit_sorted(sink_t sink, const launch_t *launch, index_t output, const entry_t *sorted, seen_t seen) {
-  if (TAKES_FIRST) {
+  if (TAKES_K) {
     for (index_t value = 0; value < launch->values; ++value)
       emit_extreme(sink, launch, output, value, sorted_at(sorted, launch, value));
   } else {

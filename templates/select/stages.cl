@@ -23,12 +23,12 @@ feed_t open_feed(source_t src, sink_t sink, const launch_t *launch, lists_t list
   index_t last = launch->values - 1;  // the highest rank that the result needs
   for (index_t stage = 0; stage < launch->stage && output < launch->outputs; ++stage) {
     const stage_record_t record = *stage_record(sink, launch, stage, output);
-    if (!TAKES_FIRST && stage == 0) {
+    if (!TAKES_K && stage == 0) {
       feed.seen = (seen_t){count_of(record.seen), record.nan != 0};
       feed.rank = job_aim(launch, 0, feed.seen.count).rank;
       last = min(feed.rank + 1, feed.seen.count - 1);
     }
-    const bool settled = !TAKES_FIRST && (feed.seen.nan || feed.seen.count == 0);
+    const bool settled = !TAKES_K && (feed.seen.nan || feed.seen.count == 0);
     feed.candidates = (const global stored_t *)sink.workspace + record.start;
     feed.count = settled ? 0 : count_of(record.kept);
     feed.rank -= count_of(record.below);

@@ -95,7 +95,7 @@ typedef struct {
 index_t fill_position(const fill_t *work, index_t step) { return step; }
 
 void fill_visit(fill_t *work, entry_t e, bool counts, index_t step) {
-  if (TAKES_FIRST) counts &= at_most(work->floor, e);
+  if (TAKES_K) counts &= at_most(work->floor, e);
   see(&work->seen, e, counts);
   work->ends = join_ends(work->ends, (ends_t){entry_if(counts, e), counts ? e : first_entry()});
   if (GROUP_SIZE == 1 || step < work->steps) work->pool[step] = entry_if(counts, e);
@@ -126,6 +126,7 @@ typedef struct {
   uint capacity;
   int shift;
   index_t under;
+  index_t equal;  // the entries of a range of one value, which need neither bins nor a pool
   seen_t seen;
 } sift_t;
 
@@ -142,7 +143,7 @@ void sift_tally(sift_t *work, seen_t seen, uint under, code_t beyond) {
 
 void sift_visit(sift_t *work, entry_t e, bool counts, index_t step) {
   const bool within = at_most(e, work->high), under = !at_most(work->low, e);
-  if (TAKES_FIRST) {
+  if (TAKES_K) {
     if (!(counts & within) || !at_most(work->floor, e)) return;
     work->under += under;
   } else {
@@ -150,6 +151,10 @@ void sift_visit(sift_t *work, entry_t e, bool counts, index_t step) {
     work->under += counts & under;
     work->beyond = entry_min(work->beyond, entry_if(counts & !within, e));
     if (!counts | under | !within) return;
+    if (work->low == work->high) {
+      ++work->equal;
+      return;
+    }
   }
   if (!under) add_to_count(work->bins + entry_digit(entry_minus(e, work->low), work->shift), 1);
   const uint slot = add_to_word(&work->team->pooled, 1);

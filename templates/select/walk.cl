@@ -39,8 +39,8 @@ void NAME_round(NAME_t *work, const feed_t *feed, const launch_t *launch, index_
   }
 }
 
-// Few elements are among the extremes. A whole round only marks those that may be, with no branch,
-// and then reads those again.
+// Most elements lie outside the range. A whole round tallies those with no branch, and marks the rest,
+// which it then reads again.
 void NAME_skim(NAME_t *work, const feed_t *feed, const launch_t *launch, index_t at) {
   const index_t lanes = team_lanes(launch);
   packet_t packets[FULL_UNROLL];
@@ -48,20 +48,30 @@ void NAME_skim(NAME_t *work, const feed_t *feed, const launch_t *launch, index_t
   for (int u = 0; u < FULL_UNROLL; ++u)
     packets[u] = load_packet(seek(feed->src, feed_place(feed, launch, at + u * lanes).src));
   issue_loads();
-  // An element that equals the bound counts only if its index is early enough.
+  // An element that equals the upper bound counts only if its index is early enough.
   const uindex_t earliest = min(feed_place(feed, launch, at).out,
                                 feed_place(feed, launch, at + (FULL_UNROLL - 1) * lanes).out);
   const code_t code = entry_code(work->high);
-  const bool late = INDICES_RISE && code > 0 && earliest << launch->tag_shift > entry_tag(work->high);
-  const element_t bound = bound_of(code - late);
-  uint marks = 0;
+  const bool late = TAKES_K && INDICES_RISE && code > 0 &&
+                    earliest << launch->tag_shift > entry_tag(work->high);
+  const element_t low = bound_of(entry_code(work->low)), high = bound_of(code - late);
+  element_t beyond = HIGHEST_ELEMENT;
+  uint marks = 0, seen = 0, under = 0;
 #pragma unroll
   for (int u = 0; u < FULL_UNROLL; ++u) {
     item_t x[VECT_SIZE];
     decode_packet(packets[u], x);
     const element_t element = item_element(x[0], launch->params);
-    if (!(LARGEST_FIRST ? element < bound : element > bound) & !input_is_left_out(x[0])) marks |= 1U << u;
+    const bool counts = !input_is_left_out(x[0]);
+    const bool before = !TAKES_K && element < low;
+    const bool after = LARGEST_FIRST ? element < high : element > high;
+    if (counts & !before & !after) marks |= 1U << u;
+    if (counts & before) ++under;
+    if (counts & after & (element < beyond)) beyond = element;
+    seen += counts;
   }
+  seen -= popcount(marks);
+  if (!TAKES_K) NAME_tally(work, (seen_t){seen, false}, under, seen > under ? code_of(beyond) : LAST_CODE);
   while (marks != 0) {
     const int u = 31 - clz(marks);
     marks ^= 1U << u;
@@ -81,7 +91,7 @@ void NAME_walk(NAME_t *work, const feed_t *feed, const launch_t *launch, index_t
   if (NAME_IS_LONG) {
 #pragma unroll 1
     for (; at + (FULL_UNROLL - 1) * lanes < end; at += FULL_UNROLL * lanes) {
-      if (TAKES_FIRST && NAME_SKIMS) {
+      if (NAME_SKIMS) {
         NAME_skim(work, feed, launch, at);
       } else {
         NAME_round(work, feed, launch, at, end, true);

@@ -16,14 +16,14 @@ void NAME_skim(NAME_t *work, const feed_t *feed, const launch_t *launch, bool st
   for (int u = 0; u < count; ++u) {
     bool counts = true;
     const code_t code = entry_code(NAME_entry(feed, launch, staged, at + u, &counts));
-    const bool below = !TAKES_FIRST && code < low, outside = counts & (below | (code > high));
+    const bool below = !TAKES_K && code < low, outside = counts & (below | (code > high));
     marks |= (uint)(counts & !outside) << u;
     seen += outside;
     under += counts & below;
     nans += counts & is_nan_code(code);
     beyond = min(beyond, counts & (code > high) ? code : (code_t)LAST_CODE);
   }
-  if (!TAKES_FIRST) NAME_tally(work, (seen_t){seen, nans > 0}, under, beyond);
+  if (!TAKES_K) NAME_tally(work, (seen_t){seen, nans > 0}, under, beyond);
   for (; marks != 0; marks &= marks - 1) {
     const index_t step = at + 31 - clz(marks & -marks);
     bool counts = true;

@@ -46,6 +46,13 @@ TEST_CASE("interpolation survives infinities, and does not overflow") {
   }
 }
 
+TEST_CASE("interpolation keeps the digits of a tiny fraction") {
+  check_values({native()},
+               problem(R"("alg": "quantile", "q": [1e-6, 1e-20, 1e-300])",
+                       R"("shape": [2, 2], "axes": [1], "src_type": "f64")"),
+               encode({1, 0, 5, inf}, Type::f64), {1e-6, 1e-20, 1e-300, inf, inf, inf});
+}
+
 TEST_CASE("a quantile of integers keeps every digit, and the method decides its type") {
   constexpr Real base = 0x1p60L;
   const Bytes src = encode({base + 1, base + 4, base + 2, base + 9}, Type::s64);
@@ -168,7 +175,7 @@ TEST_CASE("k may exceed a team's pool, and q a launch") {
     for (const int length : {16, 700, 70001}) {
       ReductionDesc desc =
           problem(quartiles, fmt::format(R"("shape": [2, {}], "axes": [1])", length));
-      desc.q = {0.9, 0.1, 0.2, 0.29, 0.4, 0.5, 0.6, 0.7, 0.8, 0.999};
+      desc.q = Quantiles::list({0.9, 0.1, 0.2, 0.29, 0.4, 0.5, 0.6, 0.7, 0.8, 0.999});
       check_random(engine, desc);
     }
   }
@@ -263,7 +270,7 @@ TEST_CASE("quantiles of host memory go in tiles of outputs, or else in passes") 
   for (const std::size_t chunk : {40, 900}) {
     for (
         const char* keys :
-        {R"("shape": [101, 5], "axes": [0], "where": {"shape": [101, 1]})",
+        {R"("shape": [101, 5], "dst_shape": [1, 5], "where": {"shape": [101, 1]})",
          R"("shape": [4, 3, 25], "strides": [1, -4, 12], "offset": 8, "axes": [0, 2], "keepdims": true)"})
       check_in_chunks(problem(quartiles, keys), chunk);
   }
@@ -336,6 +343,7 @@ TEST_CASE("a bad q, method or k is refused by name") {
   refused("k is -1", R"("alg": "topk", "k": -1)");
   refused("have only 9", R"("alg": "argbottomk", "k": 10)");
   refused("use 0 to 65536", R"("alg": "topk", "k": 65537)");
+  refused("cannot hold every index", R"("alg": "topk,argtopk", "k": 1, "dst_type": "f8_e5m2")");
   refused("k applies only", R"("alg": "max", "k": 1)");
   refused("cannot share a pass", R"("alg": "topk,bottomk", "k": 1)");
   refused("cannot share a pass", R"("alg": "mean,median")");

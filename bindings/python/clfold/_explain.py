@@ -51,7 +51,11 @@ def explain(
     device = device_for(request.device, gpu)
     call = _native.Call(json.dumps(problem), device)
     plan, source = call.explain()
-    if gpu < 0 and call.streams():
+    if (
+        gpu < 0
+        and call.streams()
+        and not {"median", "quantile"} & set(map(str, problem.get("alg", ())))
+    ):
         problem["partial"] = True
         plan += "streaming  the array goes through the device in chunks, each with its own plan\n"
     return Explanation(plan, source, problem, f"opencl:{device}" if device.isdigit() else device)

@@ -58,6 +58,8 @@ class GeneralOptions(Options, total=False):
 MEANT = {
     "dim": "axis",
     "keepdim": "keepdims",
+    "keys": "clfold.reduce",
+    "segments": "clfold.reduce",
     "skipna": "skip_nan",
     "ddof": "params={'correction': ...}",
 }
@@ -142,10 +144,8 @@ def general_call(
     algs, inputs = algs_of(alg)
     named = {"segments": segments, "indices": indices, "keys": keys}
     lists = {name: each for name, each in named.items() if each is not None}
-    if map is not None:  # which the library checks against the number of arrays
-        sources = x if isinstance(x, tuple) else (x,)
-    else:
-        sources = sources_of(x, inputs)
+    # The library checks a map against the number of arrays.
+    sources = sources_of(x, inputs) if map is None else x if isinstance(x, tuple) else (x,)
     masks = () if where is None or where is True else (where,)
     inputs = len(sources) + len(masks)
     operands = Operands(*sources, *masks, *lists.values())

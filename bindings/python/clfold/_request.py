@@ -148,7 +148,9 @@ def selection_settings(q: Any = None, method: str | None = None, k: Any = None) 
     if q is not None:
         q = q.tolist() if hasattr(q, "tolist") else q
         several = isinstance(q, (tuple, list, range))
-        settings.append(("q", tuple([number("q", x) for x in q]) if several else number("q", q)))
+        settings.append(
+            ("q", tuple([number("each item of q", x) for x in q]) if several else number("q", q))
+        )
     if method is not None:
         settings.append(("method", method))
     if k is not None:

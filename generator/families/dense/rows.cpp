@@ -87,6 +87,12 @@ std::int64_t lay_out_rows(Phase& phase, const Request& request) {
   const bool mostly_vectors = walk_vectors(phase).edge <= run.extent / 2;
   choose_reading(phase, request, mostly_vectors, run.src_stride == 1, "a reduced axis of stride 1");
 
+  if (sources_of(config) > (config.masked ? 2 : 1) && config.secondary_alg == SecondaryAlg::none &&
+      !has_many_loads(config, request.policy)) {
+    config.threads_per_eu =
+        request.pins.threads_per_eu.value_or(request.policy.costly_inputs_threads_per_eu);
+  }
+
   const Walk walk = walk_vectors(phase);
   config.local_acc = request.pins.local_acc.value_or(team_size(phase, request, walk));
   phase.block_outputs = config.group_size / config.local_acc;

@@ -65,13 +65,7 @@ CheckedDesc with_dense_inputs(const CheckedDesc& given) {
     refuse("{} has no partial result, since any element of a piece may turn out to be the answer",
            given.desc.alg.name());
   }
-  ReductionDesc desc = given.desc;
-  std::vector<int> axes;
-  for (std::size_t axis = 0; axis < given.shape.size(); ++axis) {
-    if (given.reduced[axis]) axes.push_back(static_cast<int>(axis));
-  }
-  desc.axes = Axes(axes);
-  desc.keepdims = keeps_rank(given.desc);
+  ReductionDesc desc = with_listed_axes(given);
   for (std::size_t i = 0; i < desc.input_count(); ++i)
     input_of(desc, i) = {desc.input(i).type, desc.input(i).shape};
   for (std::size_t i = 0; i < given.dsts.size(); ++i) {

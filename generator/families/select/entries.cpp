@@ -21,7 +21,7 @@ int code_bytes(const KernelConfig& config) { return code_bits(config) > 32 ? 8 :
 
 /// Extremes need their indices. A stage needs tags too, to keep only some of many equal elements.
 bool is_tagged(const KernelConfig& config) {
-  return takes_first(config) || info(config.schedule).role == ScheduleRow::prepares;
+  return takes_k(config) || info(config.schedule).role == ScheduleRow::prepares;
 }
 
 int stored_code_bytes(const KernelConfig& config) {
@@ -58,7 +58,7 @@ std::int64_t entry_bytes(const KernelConfig& config) {
 }
 
 std::int64_t stored_bytes(const KernelConfig& config) {
-  return takes_first(config) ? entry_bytes(config) : stored_code_bytes(config);
+  return takes_k(config) ? entry_bytes(config) : stored_code_bytes(config);
 }
 
 void add_entries(KernelWriter& writer, Prelude constants) {
@@ -77,8 +77,9 @@ void add_entries(KernelWriter& writer, Prelude constants) {
       .define("LAST_CODE", fmt::format("{:#x}U{}", UINT64_MAX >> (64 - code_bits(config)),
                                        code_bytes(config) == 8 ? "L" : ""))
       .define("LOWEST_ELEMENT", element.lowest)
+      .define("HIGHEST_ELEMENT", is_float(element_type(config)) ? "INFINITY" : element.highest)
       .flag("LARGEST_FIRST", ranking == Ranking::largest)
-      .flag("TAKES_FIRST", takes_first(config))
+      .flag("TAKES_K", takes_k(config))
       .flag("USES_INDEX", any_operator(config, &OperatorFile::uses_index))
       .define("MOST_JOBS", most_jobs)
       .define("LINEAR", static_cast<int>(QuantileMethod::linear))
@@ -96,7 +97,7 @@ void add_entries(KernelWriter& writer, Prelude constants) {
                     "select/entries_native.cl"});
   }
   writer.add_all({"select/entries.cl",
-                  takes_first(config) ? "select/stored_entries.cl" : "select/stored_codes.cl",
+                  takes_k(config) ? "select/stored_entries.cl" : "select/stored_codes.cl",
                   ranking == Ranking::quantile ? "select/quantile.cl" : "select/median.cl",
                   config.partial ? "select/results_listed.cl" : "select/results.cl",
                   "select/emit.cl", "select/counts.cl"});

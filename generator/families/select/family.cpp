@@ -113,7 +113,7 @@ Plan plan(const Nest& nest, const KernelConfig& what, const Request& request) {
   const std::optional<Phase> network = plan_network(nest, sized, request);
   Plan result = network ? Plan{{*network}} : plan_teams(nest, sized, request);
   const std::vector<Phase> round = result.phases;
-  for (std::int64_t job = jobs_a_launch(result); !takes_first(what) && job < values_of(nest);
+  for (std::int64_t job = jobs_a_launch(result); !takes_k(what) && job < values_of(nest);
        job += jobs_a_launch(result))
     result.phases.insert(result.phases.end(), round.begin(), round.end());
   if (what.partial) {
@@ -193,9 +193,9 @@ void add_job_fields(Struct& launch, const Plan& plan, const Phase& phase, const 
   const KernelConfig& config = phase.config;
   const std::int64_t quantiles =
       std::min(jobs_a_launch(plan), values_of(phase.nest) - turn.first_job);
-  const bool chunks = takes_first(config) && config.schedule == Schedule::select_teams;
+  const bool chunks = takes_k(config) && config.schedule == Schedule::select_teams;
   launch.indices({{"first_job", turn.first_job},
-                  {"jobs", chunks ? chunks_of(phase) : (takes_first(config) ? 1 : quantiles)}},
+                  {"jobs", chunks ? chunks_of(phase) : (takes_k(config) ? 1 : quantiles)}},
                  "a job is one quantile, or one chunk of the extremes");
   if (ranking_of(config.outputs.front().alg) != Ranking::quantile) return;
   Struct all;

@@ -5,7 +5,7 @@ namespace clfold::selections {
 namespace {
 
 /// A GPU's work-item holds four entries for each step of full_unroll_factor.
-constexpr std::array unroll_factors{1, 2, 4, 8, 12, 16};
+constexpr std::array unroll_factors{1, 2, 3, 4, 6, 8, 12, 16};
 constexpr int most_register_bytes = 256;
 
 std::int64_t network_size(const KernelConfig& config) {

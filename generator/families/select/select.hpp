@@ -11,8 +11,8 @@ namespace clfold::selections {
 inline constexpr std::int64_t most_jobs = 8;
 inline constexpr int most_teams = 32;  ///< in a group
 
-inline bool takes_first(const KernelConfig& config) {
-  return clfold::takes_first(config.outputs.front().alg);
+inline bool takes_k(const KernelConfig& config) {
+  return clfold::takes_k(config.outputs.front().alg);
 }
 
 inline std::int64_t values_of(const Nest& nest) { return nest.kept.back().extent; }
@@ -78,7 +78,7 @@ void lay_out_teams(Phase& phase, const Request& request, std::int64_t count, boo
 void spread_teams(Phase& phase, const Request& request, std::int64_t count);
 void add_seat_fields(Struct& launch, const Phase& phase, bool across);
 void add_team_fields(Struct& launch, const Phase& phase, std::int64_t count, bool across);
-/// The jobs that the extremes take.
+/// How many jobs a top-k needs, since each job finds one chunk of the k elements.
 std::int64_t chunks_of(const Phase& phase);
 void write_teams(KernelWriter& writer);
 

@@ -22,7 +22,7 @@ std::int64_t held_entries(const KernelConfig& config) {
 }
 
 /// On a CPU, the rows of a tile of columns stay in the cache for the next column.
-std::int64_t tile_of(const Phase& phase, bool across) {
+std::int64_t filter_tile(const Phase& phase, bool across) {
   const KernelConfig& config = phase.config;
   if (config.group_size == 1) return across ? 1024 : least_cpu_elements;
   return std::int64_t{config.local_acc} * config.full_unroll_factor;
@@ -40,7 +40,7 @@ Phase plan_filter(const Phase& bracket, const Request& request, const Stage& bef
   config.local_acc = config.group_size / static_cast<int>(phase.block_outputs);
   phase.groups = std::min<std::int64_t>(blocks_of(phase), 1 << 20);
   // A group's candidates should fill no more than half of its local memory.
-  const std::int64_t tiles = ceil_div(before.expected, tile_of(phase, across));
+  const std::int64_t tiles = ceil_div(before.expected, filter_tile(phase, across));
   const std::int64_t for_room =
       ceil_div(2 * stage.capacity, held_entries(config) / phase.block_outputs);
   const std::int64_t for_device = grid_size(config, request.target) / phase.groups;
@@ -145,7 +145,7 @@ void add_staged_feed(KernelWriter& writer) {
 
 void add_filter_fields(Struct& launch, const Phase& phase, bool across) {
   add_seat_fields(launch, phase, across);
-  launch.indices({{"tile", tile_of(phase, across)}},
+  launch.indices({{"tile", filter_tile(phase, across)}},
                  "the neighbouring elements that a split takes");
 }
 

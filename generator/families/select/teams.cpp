@@ -9,8 +9,8 @@ namespace {
 
 bool finishes(const KernelConfig& config) { return config.schedule == Schedule::select_teams; }
 
-/// A miss costs a team a few more passes. It costs a stage far more, since one team then reads all
-/// that many groups should have. The chances are below 1 in 200, and 1 in 100,000.
+/// A miss costs a team a few more passes. It costs a stage far more, since one team must then read
+/// the whole source. A team misses less than once in 200 times, and a stage once in 100,000.
 double deviations(const KernelConfig& config) { return finishes(config) ? 3.5 : 5; }
 
 int lane_bins(const KernelConfig& config) { return config.group_size == 1 ? 256 : 8; }
@@ -75,7 +75,7 @@ double Sample::span(const Phase& phase, std::int64_t count) const {
   const auto margin = [&](double variance) {
     return deviations * (std::sqrt(variance) + deviations / 3) + static_cast<double>(slack()) + 1;
   };
-  if (!takes_first(phase.config)) return 2 * margin(all / 4);
+  if (!takes_k(phase.config)) return 2 * margin(all / 4);
   const double mean = all * static_cast<double>(chunk_of(phase)) /
                       static_cast<double>(std::max<std::int64_t>(count, 1));
   return mean + margin(mean);
@@ -113,7 +113,7 @@ void lay_out_teams(Phase& phase, const Request& request, std::int64_t count, boo
   };
   // Eight neighbouring outputs of f32 share a sector of memory.
   int lanes = lanes_for(count, across ? std::max(config.group_size / 8, 1) : config.group_size);
-  if (takes_first(config))
+  if (takes_k(config))
     lanes =
         std::max(lanes, lanes_for(std::min(count, 2 * values_of(phase.nest)), config.group_size));
   lanes = request.pins.local_acc.value_or(std::max(lanes, least));
@@ -135,7 +135,7 @@ void add_seat_fields(Struct& launch, const Phase& phase, bool across) {
   launch.indices({{"lanes", config.local_acc},
                   {"teams", config.group_size / config.local_acc},
                   {"across", across ? 1 : 0}},
-                 "of a team, of a group, and whether neighbours sit in different teams");
+                 "in a team; in a group; whether adjacent work-items are in different teams");
 }
 
 void add_team_fields(Struct& launch, const Phase& phase, std::int64_t count, bool across) {
@@ -193,7 +193,7 @@ void write_teams(KernelWriter& writer) {
   writer.add("select/team.cl");
   for (const std::string_view name : {"fill", "sample", "sift"}) add_walk(writer, name);
   const std::string_view last =
-      !finishes(config) ? "bracket" : (takes_first(config) ? "extremes" : "quantile");
+      !finishes(config) ? "bracket" : (takes_k(config) ? "extremes" : "quantile");
   writer.add_all({"select/leader.cl", "select/passes.cl", fmt::format("select/finish_{}.cl", last),
                   "select/teams.cl"});
 }

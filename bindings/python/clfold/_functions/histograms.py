@@ -31,7 +31,7 @@ def histogram(
     >>> clfold.histogram([1.0, 2.0, 2.0, 5.0], bins=2)
     (array([3, 1]), array([1., 3., 5.]))
     """
-    if not hasattr(bins, "__index__") or np.ndim(bins) > 0:
+    if not hasattr(bins, "__index__") or np.asarray(bins).ndim > 0:
         raise TypeError("bins must be a number of equal bins; clfold takes no edges or method")
     operands = Operands(a)
     x = operands.arrays[0]

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple, SupportsIndex, Unpack
 
 from .._operands import Operands
-from .._reduce import Options, fold, reduce
+from .._reduce import Options, fold, reduce, refuse_unknown
 from .._request import Axis, from_start, selection_settings
 
 
@@ -31,7 +31,7 @@ def of_percent(q: Any) -> Any:
     values = given if isinstance(given, tuple) else (given,)
     if not all([isinstance(x, (int, float)) and 0 <= x <= 100 or x == "-0.0" for x in values]):
         raise ValueError(f"q is {q}; use percentiles from 0 to 100")
-    fractions = [float(x) / 100 for x in values]  # type: ignore[arg-type]
+    fractions = [float(x) / 100 for x in values]
     return fractions if isinstance(given, tuple) else fractions[0]
 
 
@@ -72,6 +72,9 @@ def quantile(
     """
     settings = selection_settings(q, method)
     several = isinstance(dict(settings).get("q"), tuple)
+    count = len(dict(settings)["q"]) if several else 0
+    if several and hasattr(out, "shape") and tuple(out.shape[:1]) != (count,):
+        raise ValueError(f"out has the shape {tuple(out.shape)}, but must start with q's {count}")
     into = moved(out, 0, out.ndim - 1) if several and hasattr(out, "ndim") else out
     found = fold(
         Operands(a), "quantile", axis, None, into, keepdims, (), "operator", settings, **options
@@ -173,6 +176,8 @@ def topk(
     """
     if axis is None or isinstance(axis, (tuple, list)):
         raise TypeError('topk takes one axis; for several, use reduce(x, ["topk", "argtopk"], k=k)')
+    if others := {name: None for name in options if name not in Options.__annotations__}:
+        refuse_unknown(others)
     algs = ["topk", "argtopk"] if largest else ["bottomk", "argbottomk"]
     values, indices = reduce(x, algs, axis, k=k, **options)
     last, place = values.ndim - 1, from_start(axis, values.ndim)

@@ -1,4 +1,4 @@
-#include "selection.hpp"
+#include "device_choice.hpp"
 
 #include <algorithm>
 
