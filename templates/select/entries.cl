@@ -29,9 +29,16 @@ void see(seen_t *seen, entry_t e, bool counts) {
 }
 
 // Reads a packet of one element. `counts` becomes false if the element is left out.
-entry_t packet_entry(const launch_t *launch, packet_t packet, index_t index, bool *counts) {
+element_t packet_element(const launch_t *launch, packet_t packet, bool *counts) {
   item_t x[VECT_SIZE];
   decode_packet(packet, x);
   *counts &= !input_is_left_out(x[0]);
-  return entry_of(code_of(item_element(x[0], launch->params)), (uindex_t)index << launch->tag_shift);
+  return item_element(x[0], launch->params);
 }
+
+entry_t packet_entry(const launch_t *launch, packet_t packet, index_t index, bool *counts) {
+  return entry_of(code_of(packet_element(launch, packet, counts)), (uindex_t)index << launch->tag_shift);
+}
+
+// Whether the element surely sorts after the bound. A NaN on either side gives false.
+bool is_after(element_t x, element_t bound) { return LARGEST_FIRST ? x < bound : x > bound; }

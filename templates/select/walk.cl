@@ -48,23 +48,15 @@ void NAME_skim(NAME_t *work, const feed_t *feed, const launch_t *launch, index_t
   for (int u = 0; u < FULL_UNROLL; ++u)
     packets[u] = load_packet(seek(feed->src, feed_place(feed, launch, at + u * lanes).src));
   issue_loads();
-  // An element that equals the upper bound counts only if its index is early enough.
-  const uindex_t earliest = min(feed_place(feed, launch, at).out,
-                                feed_place(feed, launch, at + (FULL_UNROLL - 1) * lanes).out);
-  const code_t code = entry_code(work->high);
-  const bool late = TAKES_K && INDICES_RISE && code > 0 &&
-                    earliest << launch->tag_shift > entry_tag(work->high);
-  const element_t low = bound_of(entry_code(work->low)), high = bound_of(code - late);
+  const element_t low = bound_of(entry_code(work->low));
+  const element_t high = upper_bound(feed, launch, work->high, at, at + (FULL_UNROLL - 1) * lanes);
   element_t beyond = HIGHEST_ELEMENT;
   uint marks = 0, seen = 0, under = 0;
 #pragma unroll
   for (int u = 0; u < FULL_UNROLL; ++u) {
-    item_t x[VECT_SIZE];
-    decode_packet(packets[u], x);
-    const element_t element = item_element(x[0], launch->params);
-    const bool counts = !input_is_left_out(x[0]);
-    const bool before = !TAKES_K && element < low;
-    const bool after = LARGEST_FIRST ? element < high : element > high;
+    bool counts = true;
+    const element_t element = packet_element(launch, packets[u], &counts);
+    const bool before = !TAKES_K && element < low, after = is_after(element, high);
     if (counts & !before & !after) marks |= 1U << u;
     if (counts & before) ++under;
     if (counts & after & (element < beyond)) beyond = element;

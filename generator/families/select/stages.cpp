@@ -156,7 +156,7 @@ void write_filter(KernelWriter& writer) {
                           .define("HELD_ENTRIES", held_entries(writer.config))
                           .define("MOST_TEAMS", most_teams));
   add_staged_feed(writer);
-  writer.add("select/keep.cl");
+  writer.add_all({"select/bounds.cl", "select/keep.cl"});
   add_walk(writer, "keep");
   writer.add("select/filter.cl");
 }

@@ -190,7 +190,7 @@ void write_teams(KernelWriter& writer) {
   } else {
     writer.add_all({"ragged/status.cl", "select/feed_ragged.cl", "select/no_stages.cl"});
   }
-  writer.add("select/team.cl");
+  writer.add_all({"select/bounds.cl", "select/team.cl"});
   for (const std::string_view name : {"fill", "sample", "sift"}) add_walk(writer, name);
   const std::string_view last =
       !finishes(config) ? "bracket" : (takes_k(config) ? "extremes" : "quantile");
