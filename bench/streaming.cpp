@@ -23,6 +23,7 @@ int main() {
     const std::size_t count = std::thread::hardware_concurrency();
     const std::size_t share = piece / count;
     std::vector<std::jthread> threads;
+    threads.reserve(count);
     for (std::size_t i = 0; i < count; ++i) {
       threads.emplace_back([&, i] {
         for (std::size_t at = i * share; at < elements; at += piece)

@@ -215,7 +215,7 @@ std::vector<Expected> histogram(const Elements& elements) {
   std::vector<Expected> counts(bins);
   elements.for_each([&](Real given, auto) {
     const Real x = static_cast<double>(given);
-    if (!(x >= edges.front() && x <= edges.back())) return;
+    if (std::isnan(x) || x < edges.front() || x > edges.back()) return;
     const auto above = std::upper_bound(edges.begin(), edges.end() - 1, x);
     ++counts[static_cast<std::size_t>(above - edges.begin() - 1)].value;
   });

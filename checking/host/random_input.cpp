@@ -15,17 +15,25 @@
 namespace clfold::checking {
 namespace {
 
+/// Some values lie outside a histogram's range, and some on or beside an edge.
+Real around_range(const ReductionDesc& desc, Real unit, bool on_edge) {
+  const auto bins = static_cast<Real>(desc.histogram_bins);
+  const auto [low, high] = desc.range.value();
+  const Real place = (1.2L * unit - 0.1L) * bins;
+  return low + (high - low) / bins * (on_edge ? std::rint(place) : place);
+}
+
+/// A mean away from zero shows a missed element best, but would overflow an f16 sum.
+Real usual_float(const ReductionDesc& desc, Type type, Real unit) {
+  return 2 * unit - (type == Type::f16 && desc.alg == Alg::sum ? 1 : 0.5L);
+}
+
 Real random_value(const ReductionDesc& desc, Type type, Real count, std::mt19937_64& random) {
   const ScalarType& scalar = scalar_type(type);
   const Real unit = static_cast<Real>(random()) * 0x1p-64L;
   const Real sign = random() % 2 == 0 || scalar.kind == 'u' ? 1 : -1;
   if (desc.skip_nan && is_float(type) && random() % 8 == 0) return NAN;
-  if (desc.range) {  // some lie outside the range, and some on or beside an edge
-    const auto bins = static_cast<Real>(desc.histogram_bins);
-    const Real place = (1.2L * unit - 0.1L) * bins;
-    const Real width = (desc.range->back() - desc.range->front()) / bins;
-    return desc.range->front() + width * (random() % 1024 == 0 ? std::rint(place) : place);
-  }
+  if (desc.range) return around_range(desc, unit, random() % 1024 == 0);
   if (desc.alg == Alg::count_nonfinite && is_float(type) && random() % 3 == 0)
     return unit < 0.5L ? NAN : sign * HUGE_VALL;
   if (desc.alg == Alg::all || desc.alg == Alg::any) {
@@ -36,8 +44,7 @@ Real random_value(const ReductionDesc& desc, Type type, Real count, std::mt19937
   if (type == Type::boolean) return desc.alg == Alg::mul || unit < 0.5L ? 1 : 0;
   if (is_float(type)) {
     if (desc.alg == Alg::mul) return sign * std::exp((unit - 0.5L) / std::sqrt(count));
-    // A mean away from zero shows a missed element best, but would overflow an f16 sum.
-    return 2 * unit - (type == Type::f16 && desc.alg == Alg::sum ? 1 : 0.5L);
+    return usual_float(desc, type, unit);
   }
   // Powers and exponentials of wide integers would overflow.
   const bool wide = desc.alg.built_in() && desc.alg != Alg::logsumexp &&

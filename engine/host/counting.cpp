@@ -62,7 +62,7 @@ struct Counts {
       : codes(its_codes), known(its_known) {
     for (const Sought& each : sought) prefixes.push_back(each.prefix);
     std::ranges::sort(prefixes);
-    prefixes.erase(std::unique(prefixes.begin(), prefixes.end()), prefixes.end());
+    prefixes.erase(std::ranges::unique(prefixes).begin(), prefixes.end());
     width = std::min(codes.bits - known, prefixes.size() <= 32 ? 16 : 12);
     table.resize(prefixes.size() << width);
   }

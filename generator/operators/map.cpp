@@ -87,9 +87,10 @@ OperatorMap::OperatorMap(std::string_view given) : text(given) {
     if (at == tokens.size() || tokens[at].text == ",") {
       expressions.push_back(read_expression(std::span(tokens).subspan(start, at - start), text));
       start = at + 1;
-    } else if (tokens[at].text == ")" || (at = closing(tokens, at)) >= tokens.size()) {
-      refuse("the brackets of the map '{}' do not match", text);
+      continue;
     }
+    at = tokens[at].text == ")" ? tokens.size() : closing(tokens, at);
+    if (at >= tokens.size()) refuse("the brackets of the map '{}' do not match", text);
   }
   std::vector<std::string_view> texts;
   for (const Expression& expression : expressions) {

@@ -64,6 +64,15 @@ bool only_users_take(std::string_view name, const ReductionDesc& desc) {
   return theirs;
 }
 
+void check_initial(long double initial, const KeyOutput& output, const KernelConfig& config) {
+  // A GPU's accumulator for the extreme of narrow integers is wider than a CPU's.
+  const Type limits = needs_an_element(output.alg) && !is_float(output.acc_type)
+                          ? default_dst_type(output.alg, config.src_types)
+                          : output.acc_type;
+  if (!holds(limits, initial))
+    refuse("initial is {}, which {} cannot hold", static_cast<double>(initial), to_string(limits));
+}
+
 }  // namespace
 
 bool has_parameter(const Operator& op, std::string_view name) {
@@ -161,15 +170,7 @@ bool Parameters::fit(const KernelConfig& config) const {
   bool complete = true;
   for (std::size_t i = 0; i < config.outputs.size(); ++i) {
     const KeyOutput& output = config.outputs[i];
-    if (output.has_initial) {
-      // A GPU's accumulator for the extreme of narrow integers is wider than a CPU's.
-      const Type limits = needs_an_element(output.alg) && !is_float(output.acc_type)
-                              ? default_dst_type(output.alg, config.src_types)
-                              : output.acc_type;
-      if (!holds(limits, initial(i)))
-        refuse("initial is {}, which {} cannot hold", static_cast<double>(initial(i)),
-               to_string(limits));
-    }
+    if (output.has_initial) check_initial(initial(i), output, config);
     for (const Field& field : parameter_fields(output, config)) {
       const std::optional<long double> value = find(field, output.alg);
       const Type type = resolve(field.type, output, config);

@@ -156,7 +156,7 @@ void check_range(std::string_view field, int value, int most, bool power_of_two,
 
 void check_computation(const KernelConfig& config, const Target& target) {
   check_range("the number of inputs", static_cast<int>(config.src_types.size()),
-              max_sources + (config.masked ? 1 : 0), false, "");
+              static_cast<int>(max_sources) + (config.masked ? 1 : 0), false, "");
   check_range("the number of outputs", static_cast<int>(config.outputs.size()), max_outputs, false,
               "");
   if (!target.f64 && std::ranges::count(config.src_types, Type::f64, part_of) > 0) {

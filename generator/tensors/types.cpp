@@ -57,7 +57,7 @@ Type promote(Type a, Type b) {
 }
 
 std::string template_of(Type type) {
-  const std::string own = fmt::format("types/{}.cl", to_string(type));
+  std::string own = fmt::format("types/{}.cl", to_string(type));
   if (has_template(own)) return own;
   if (!is_float(type)) return "types/integer.cl";
   if (is_complex(type)) return "types/complex.cl";

@@ -146,6 +146,7 @@ std::string feed_caller(const std::vector<Feed>& feeds, const Fields& params, st
   std::vector<std::string> calls;
   for (const Feed& feed : feeds) {
     std::vector<std::string> all;
+    all.reserve(feed.expression.inputs.size() + feed.expression.params.size());
     for (const auto& input : feed.expression.inputs)
       all.push_back(element_of("x", input.second, inputs));
     for (const std::string& name : feed.expression.params) all.push_back("params.of_" + name);

@@ -6,7 +6,7 @@ state_t row_state(source_t row, const launch_t *launch, int i) {
 }
 
 // Folds the first `width` of so many `rows`, which are neighbours along kept[0].
-void fold_rows(lanes_t *lanes, int width, index_t rows, source_t src, const launch_t *launch) {
+void fold_rows(lanes_t lanes[], int width, index_t rows, source_t src, const launch_t *launch) {
   const offset_t pitch = launch->kept[0].src_stride;
   const index_t shifts[VECT_SIZE] = {0};
   const source_t ahead = seek(src, move((offset_t){0}, 2 * VECT_SIZE, pitch));

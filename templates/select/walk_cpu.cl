@@ -21,7 +21,7 @@ uint NAME_mark(NAME_t *work, const feed_t *feed, const launch_t *launch, bool st
     seen += outside;
     under += counts & below;
     nans += counts & is_nan_code(code);
-    beyond = min(beyond, counts & (code > high) ? code : (code_t)LAST_CODE);
+    beyond = min(beyond, (counts & (code > high)) ? code : (code_t)LAST_CODE);
   }
   if (!TAKES_K) NAME_tally(work, (seen_t){seen, nans > 0}, under, beyond);
   return marks;
@@ -36,7 +36,7 @@ uint NAME_mark_extremes(const feed_t *feed, const launch_t *launch, entry_t high
     bool counts = true;
     const packet_t packet = load_packet(seek(feed->src, feed_place(feed, launch, at + u).src));
     const element_t element = packet_element(launch, packet, &counts);
-    marks |= counts & !is_after(element, bound) ? 1U << u : 0;
+    marks |= (counts & !is_after(element, bound)) ? 1U << u : 0;
   }
   return marks;
 }

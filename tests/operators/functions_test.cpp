@@ -1,5 +1,6 @@
 // exp, log and log1p in a user's operator. A CPU's kernels have forms of their own.
 #include <cmath>
+#include <numbers>
 
 #include "fixture.hpp"
 
@@ -27,7 +28,8 @@ Values arguments() {
   for (int i = 0; i < 3000; ++i) {
     const Real near_zero = unit(random) * std::exp2(-30 * std::abs(unit(random)));
     const Real exponent = unit(random) * (Limits::max_exponent + Limits::digits);
-    for (const Real x : {near_zero, 1 + near_zero, exponent * std::log(2.0L), std::exp2(exponent)})
+    for (const Real x :
+         {near_zero, 1 + near_zero, exponent * std::numbers::ln2_v<Real>, std::exp2(exponent)})
       all.push_back(static_cast<Float>(x));
   }
   return all;

@@ -9,6 +9,7 @@ namespace clfold::test {
 inline void check_in_chunks(const ReductionDesc& desc, std::size_t chunk_bytes) {
   const std::vector<Bytes> inputs = checking::random_inputs(desc, 5);
   std::vector<Bytes> results;
+  results.reserve(desc.output_count());
   for (std::size_t i = 0; i < desc.output_count(); ++i)
     results.emplace_back(buffer_bytes(destination(desc, i)));
   native().stream(desc, {inputs.begin(), inputs.end()},

@@ -27,7 +27,7 @@ constexpr std::int64_t cached_rows = 4096;
 bool is_too_narrow(const Phase& phase) {
   const Nest& nest = phase.nest;
   return sources_of(phase.config) > 1 && !can_stack_rows(phase) &&
-         nest.kept[0].extent < cpu_lanes && nest.reduced[0].extent >= 8 * cpu_lanes;
+         nest.kept[0].extent < cpu_lanes && nest.reduced[0].extent >= std::int64_t{8} * cpu_lanes;
 }
 
 std::string_view suits_columns_cpu(const Phase& phase, const Request& /*request*/) {
@@ -81,11 +81,12 @@ std::string_view suits_short_rows_cpu(const Phase& phase, const Request& request
   // Transposing costs a little for each element, and folding a row's lanes much for a large state.
   const bool cheap =
       phase.config.secondary_alg != SecondaryAlg::none && state_bytes(phase.config) <= 8;
-  const std::int64_t longest = cheap ? 4 * cpu_lanes : longest_short_cpu_row;
+  const std::int64_t longest = cheap ? std::int64_t{4} * cpu_lanes : longest_short_cpu_row;
   const bool many = phase.nest.kept.front().extent >= cpu_lanes;
-  const bool suits = has_short_cpu_rows(phase) &&
-                     phase.nest.reduced.front().extent <= (many ? longest : 2 * cpu_lanes) &&
-                     request.pins.global_acc.value_or(GlobalAcc::none) == GlobalAcc::none;
+  const bool suits =
+      has_short_cpu_rows(phase) &&
+      phase.nest.reduced.front().extent <= (many ? longest : std::int64_t{2} * cpu_lanes) &&
+      request.pins.global_acc.value_or(GlobalAcc::none) == GlobalAcc::none;
   return suits ? "short_rows: each lane folds a whole row" : "";
 }
 

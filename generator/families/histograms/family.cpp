@@ -78,10 +78,10 @@ void lay_out(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
   const int slots = slots_of(phase);
   const int most = slots > 0 ? slots : std::min(config.group_size, most_slots);
-  const std::int64_t wanted =
-      faster(nest.kept.front(), nest.reduced.front())
-          ? most
-          : config.group_size * config.vect_size / std::max<std::int64_t>(volume(nest.reduced), 1);
+  const std::int64_t wanted = faster(nest.kept.front(), nest.reduced.front())
+                                  ? most
+                                  : std::int64_t{config.group_size} * config.vect_size /
+                                        std::max<std::int64_t>(volume(nest.reduced), 1);
   const int width = power_of_two(std::min(wanted, 2 * columns_of(nest) - 1), most);
   config.local_acc = request.pins.local_acc.value_or(config.group_size / width);
   phase.block_outputs = config.group_size / config.local_acc;

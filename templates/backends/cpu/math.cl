@@ -33,7 +33,7 @@ float log_f32(float x) {
   const float s = f / (2 + f), z = s * s;
   const float rest = z * (2.0f / 3 + z * (2.0f / 5 + z * (2.0f / 7 + z * (2.0f / 9))));
   const float finite = twos * 0x1.62e4p-1f + (f - (s * (f - rest) - twos * 0x1.7f7d1cp-20f));
-  return (x > 0) & (x < INFINITY) ? finite : (x == 0 ? -INFINITY : (x < 0 ? NAN : x));
+  return ((x > 0) & (x < INFINITY)) ? finite : (x == 0 ? -INFINITY : (x < 0 ? NAN : x));
 }
 
 double log_f64(double x) {
@@ -46,7 +46,7 @@ double log_f64(double x) {
   for (int n = 19; n > 1; n -= 2) rest = z * (2.0 / n + rest);
   const double finite =
       twos * 0x1.62e42feep-1 + (f - (s * (f - rest) - twos * 0x1.a39ef35793c76p-33));
-  return (x > 0) & (x < INFINITY) ? finite : (x == 0 ? -INFINITY : (x < 0 ? NAN : x));
+  return ((x > 0) & (x < INFINITY)) ? finite : (x == 0 ? -INFINITY : (x < 0 ? NAN : x));
 }
 
 // The second term puts back what the addition rounded away.
