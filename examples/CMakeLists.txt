@@ -11,8 +11,10 @@ foreach(path IN ITEMS quick_start own_queue views inspect demo precompiled batch
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
 endforeach()
 
-# Its data is large, so it keeps the optimiser that scripts/test turns off.
-set_tests_properties(example_demo PROPERTIES ENVIRONMENT_MODIFICATION POCL_EXTRA_BUILD_FLAGS=unset:)
+# Its data is large, so it keeps the optimiser that scripts/test turns off, and must not find
+# another example's kernel in the cache.
+set_tests_properties(example_demo PROPERTIES ENVIRONMENT_MODIFICATION
+                     "POCL_EXTRA_BUILD_FLAGS=unset:;CLFOLD_CACHE_MAX_SIZE=set:0")
 clfold_precompile(TARGET example_precompiled PROBLEMS precompiled.json NAME my_kernels)
 
 add_executable(example_c bindings/conjugate_gradient.c)

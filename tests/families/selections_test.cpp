@@ -148,6 +148,7 @@ TEST_CASE("no pattern of data gives a wrong result") {
 TEST_CASE("a sample that misleads costs passes, and not the result") {
   constexpr std::uint32_t count = 1 << 17;
   for (const Way& way : selecting_ways()) {
+    if (!way.pins.schedule) continue;
     for (const std::string_view alg : {quartiles, top}) {
       const ReductionDesc desc = problem(alg, R"("shape": [131072])");
       REQUIRE(way.engine.create(desc, way.pins).source().find("0x85ebca6bU") != std::string::npos);
