@@ -89,18 +89,21 @@ void add_entries(KernelWriter& writer, Prelude constants) {
   writer.add_reducer(constants);
   writer.add_job("meeting");
   writer.add(generated_section(state_functions(config)));
-  writer.add(is_float(element_type(config)) ? "select/codes_float.cl" : "select/codes_integer.cl");
+  writer.add(is_float(element_type(config)) ? "select/entries/codes_float.cl"
+                                            : "select/entries/codes_integer.cl");
   if (entry_bytes(config) == 16) {
-    writer.add("select/entries_wide.cl");
+    writer.add("select/entries/entries_wide.cl");
   } else {
-    writer.add_all({is_tagged(config) ? "select/entries_tagged.cl" : "select/entries_bare.cl",
-                    "select/entries_native.cl"});
+    writer.add_all(
+        {is_tagged(config) ? "select/entries/entries_tagged.cl" : "select/entries/entries_bare.cl",
+         "select/entries/entries_native.cl"});
   }
-  writer.add_all({"select/entries.cl",
-                  takes_k(config) ? "select/stored_entries.cl" : "select/stored_codes.cl",
-                  ranking == Ranking::quantile ? "select/quantile.cl" : "select/median.cl",
-                  config.partial ? "select/results_listed.cl" : "select/results.cl",
-                  "select/emit.cl", "select/counts.cl"});
+  writer.add_all(
+      {"select/entries/entries.cl",
+       takes_k(config) ? "select/entries/stored_entries.cl" : "select/entries/stored_codes.cl",
+       ranking == Ranking::quantile ? "select/quantile.cl" : "select/median.cl",
+       config.partial ? "select/results_listed.cl" : "select/results.cl", "select/emit.cl",
+       "select/counts.cl"});
 }
 
 Unroll walk_unroll(const KernelConfig& config, const Policy& /*policy*/) {

@@ -94,13 +94,13 @@ void write_network(KernelWriter& writer) {
   add_entries(writer, Prelude().define("NETWORK_SIZE", size).define("LANES", cpu_lanes));
   writer.add("select/feed_axes.cl");
   if (writer.config.schedule == Schedule::select_network) {
-    writer.add("select/network_registers.cl");
+    writer.add("select/networks/network_registers.cl");
     writer.add(generated_section(sorting_function(static_cast<int>(size))));
   } else {
-    writer.add("select/network_lanes.cl");
+    writer.add("select/networks/network_lanes.cl");
   }
-  writer.add_all(
-      {"select/sorted.cl", fmt::format("select/{}.cl", to_string(writer.config.schedule))});
+  writer.add_all({"select/networks/sorted.cl",
+                  fmt::format("select/networks/{}.cl", to_string(writer.config.schedule))});
 }
 
 }  // namespace clfold::selections

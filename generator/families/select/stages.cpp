@@ -140,7 +140,7 @@ Plan plan_stages(const Phase& main, const Request& request) {
 
 void add_staged_feed(KernelWriter& writer) {
   writer.add(Prelude().define("STAGE_WORDS", record_words));
-  writer.add_all({"select/feed_axes.cl", "select/stages.cl"});
+  writer.add_all({"select/feed_axes.cl", "select/stages/stages.cl"});
 }
 
 void add_filter_fields(Struct& launch, const Phase& phase, bool across) {
@@ -156,9 +156,9 @@ void write_filter(KernelWriter& writer) {
                           .define("HELD_ENTRIES", held_entries(writer.config))
                           .define("MOST_TEAMS", most_teams));
   add_staged_feed(writer);
-  writer.add_all({"select/bounds.cl", "select/keep.cl"});
+  writer.add_all({"select/bounds.cl", "select/stages/keep.cl"});
   add_walk(writer, "keep");
-  writer.add("select/filter.cl");
+  writer.add("select/stages/filter.cl");
 }
 
 }  // namespace clfold::selections

@@ -188,14 +188,14 @@ void write_teams(KernelWriter& writer) {
   if (dense) {
     add_staged_feed(writer);
   } else {
-    writer.add_all({"ragged/status.cl", "select/feed_ragged.cl", "select/no_stages.cl"});
+    writer.add_all({"ragged/status.cl", "select/feed_ragged.cl", "select/stages/no_stages.cl"});
   }
-  writer.add_all({"select/bounds.cl", "select/team.cl"});
+  writer.add_all({"select/bounds.cl", "select/teams/team.cl"});
   for (const std::string_view name : {"fill", "sample", "sift"}) add_walk(writer, name);
   const std::string_view last =
       !finishes(config) ? "bracket" : (takes_k(config) ? "extremes" : "quantile");
-  writer.add_all({"select/leader.cl", "select/passes.cl", fmt::format("select/finish_{}.cl", last),
-                  "select/teams.cl"});
+  writer.add_all({"select/teams/leader.cl", "select/teams/passes.cl",
+                  fmt::format("select/teams/finish_{}.cl", last), "select/teams/teams.cl"});
 }
 
 }  // namespace clfold::selections
