@@ -5,10 +5,9 @@
 
 #include <algorithm>
 #include <cstring>
-#include <future>
-#include <thread>
 
 #include "benchmark.hpp"
+#include "parallel.hpp"
 
 namespace {
 
@@ -29,18 +28,6 @@ const std::map<std::string, Pattern> patterns{
     {"constant", [](auto, auto) { return 0.5; }},
     {"two-valued", [](auto i, auto) { return static_cast<double>(i % 2); }},
     {"periodic", [](auto i, auto) { return static_cast<double>(i % 4096) / 4096; }}};
-
-/// Calls work(i) for each i below `count`, on all cores.
-void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) {
-  const std::size_t threads = std::thread::hardware_concurrency();
-  std::vector<std::future<void>> all(threads);
-  for (std::size_t t = 0; t < threads; ++t) {
-    all[t] = std::async(std::launch::async, [&, t] {
-      for (std::size_t i = count * t / threads; i < count * (t + 1) / threads; ++i) work(i);
-    });
-  }
-  for (std::future<void>& each : all) each.get();
-}
 
 Bytes data_for(Type type, std::size_t bytes, const Pattern& pattern) {
   constexpr std::size_t levels = 1 << 22;

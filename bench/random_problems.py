@@ -47,7 +47,7 @@ def span(problem: Problem) -> int:
 
 
 def random_problems(seed: int, count: int) -> list[Problem]:
-    """One in five is a view. Each type's largest comes first, so its input serves the rest."""
+    """One in five is a view. The largest of each kind comes first, so its input serves the rest."""
     rng = random.Random(seed)
     problems = []
     for number in range(count):
@@ -60,4 +60,4 @@ def random_problems(seed: int, count: int) -> list[Problem]:
             | (as_view(rng, shape) if family == "views" else {"shape": shape})
             | {"axes": axes}
         )
-    return sorted(problems, key=lambda problem: (problem["src_type"], -span(problem)))
+    return sorted(problems, key=lambda each: (each["src_type"], each["alg"], -span(each)))

@@ -4,10 +4,10 @@
 #include <atomic>
 #include <iostream>
 #include <nlohmann/json.hpp>
-#include <thread>
 
 #include "benchmark.hpp"
 #include "laws.hpp"
+#include "parallel.hpp"
 #include "progress.hpp"
 #include "sources.hpp"
 #include "strings.hpp"
@@ -48,21 +48,26 @@ Tally attempt_all(const std::vector<Problem>& problems, std::ostream& log, Attem
 
 /// Runs named checks on all cores, and reports those that fail.
 bool pass_all(const std::vector<std::pair<std::string, checking::Check>>& checks) {
-  std::atomic<std::size_t> next = 0;
   std::atomic<bool> passed = true;
-  std::vector<std::jthread> threads(std::max(std::thread::hardware_concurrency(), 1U));
-  for (std::jthread& thread : threads) {
-    thread = std::jthread([&] {
-      for (std::size_t i = next++; i < checks.size(); i = next++) {
-        const std::string mismatch = checks[i].second();
-        if (mismatch.empty()) continue;
-        std::cerr << fmt::format("FAILED  {}: {}\n", checks[i].first, mismatch);
-        passed = false;
-      }
-    });
-  }
-  threads.clear();
+  in_parallel(checks.size(), [&](std::size_t i) {
+    const std::string mismatch = checks[i].second();
+    if (mismatch.empty()) return;
+    std::cerr << fmt::format("FAILED  {}: {}\n", checks[i].first, mismatch);
+    passed = false;
+  });
   return passed;
+}
+
+/// At every 64th problem, compiles the kernels of the next 64 on all cores, while nothing is timed.
+void compile_ahead(const Engine& engine, std::span<const Problem> problems, std::size_t next) {
+  constexpr std::size_t batch = 64;
+  if (next % batch != 0) return;
+  in_parallel(std::min(batch, problems.size() - next), [&](std::size_t i) {
+    try {
+      static_cast<void>(engine.create(problems[next + i].desc, problems[next + i].pins));
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the problem reports it in its turn
+    }
+  });
 }
 
 /// The files on the command line are .npy sources, or else one file of problems.
@@ -108,6 +113,7 @@ int bench(const Options& options) {
   auto list = nlohmann::ordered_json::array();
   std::vector<std::pair<std::string, checking::Check>> waiting;
   const Tally tally = attempt_all(problems, std::cerr, [&](const Problem& problem) {
+    compile_ahead(engine, problems, static_cast<std::size_t>(&problem - problems.data()));
     auto [m, check] = benchmark.measure(problem);
     if (options.quick) {
       waiting.emplace_back(problem.name, std::move(check));
