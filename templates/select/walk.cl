@@ -40,8 +40,8 @@ void NAME_round(NAME_t *work, const feed_t *feed, const launch_t *launch, index_
 }
 
 // Most elements lie outside the range. A whole round tallies those with no branch, and marks the rest,
-// which it then reads again.
-void NAME_skim(NAME_t *work, const feed_t *feed, const launch_t *launch, index_t at) {
+// which it then reads again. If it marks most of them, it does nothing and returns false.
+bool NAME_skim(NAME_t *work, const feed_t *feed, const launch_t *launch, index_t at) {
   const index_t lanes = team_lanes(launch);
   packet_t packets[FULL_UNROLL];
 #pragma unroll
@@ -62,6 +62,7 @@ void NAME_skim(NAME_t *work, const feed_t *feed, const launch_t *launch, index_t
     if (counts & after & (element < beyond)) beyond = element;
     seen += counts;
   }
+  if (!TAKES_K && 4 * popcount(marks) > 3 * FULL_UNROLL) return false;
   seen -= popcount(marks);
   if (!TAKES_K) NAME_tally(work, (seen_t){seen, false}, under, seen > under ? code_of(beyond) : LAST_CODE);
   while (marks != 0) {
@@ -72,6 +73,7 @@ void NAME_skim(NAME_t *work, const feed_t *feed, const launch_t *launch, index_t
     const entry_t e = packet_entry(launch, load_packet(seek(feed->src, place.src)), place.out, &counts);
     NAME_visit(work, e, true, at + u * lanes);
   }
+  return true;
 }
 
 void NAME_walk(NAME_t *work, const feed_t *feed, const launch_t *launch, index_t at, index_t end) {
@@ -84,7 +86,7 @@ void NAME_walk(NAME_t *work, const feed_t *feed, const launch_t *launch, index_t
 #pragma unroll 1
     for (; at + (FULL_UNROLL - 1) * lanes < end; at += FULL_UNROLL * lanes) {
       if (NAME_SKIMS) {
-        NAME_skim(work, feed, launch, at);
+        if (!NAME_skim(work, feed, launch, at)) break;
       } else {
         NAME_round(work, feed, launch, at, end, true);
       }

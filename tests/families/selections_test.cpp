@@ -107,6 +107,16 @@ TEST_CASE("rows and columns of every regime are right") {
             .phases.empty());
 }
 
+TEST_CASE("a network of any size merges the extremes of many rounds") {
+  for (const int k : {3, 11, 21}) {
+    for (const int axis : {0, 1})
+      check_random(generic_gpu(),
+                   problem(fmt::format(R"("alg": "bottomk,argbottomk", "k": {})", k),
+                           fmt::format(R"("shape": [61, 301], "axes": [{}])", axis)),
+                   {.schedule = Schedule::select_network});
+  }
+}
+
 TEST_CASE("every real type is right") {
   std::size_t turn = 0;
   for (const Type type : real_types()) {

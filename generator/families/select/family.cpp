@@ -254,6 +254,7 @@ void launch_fields(const Plan& plan, const Phase& phase, const Parameters* param
   const Turn turn = turn_of(plan, phase);
   add_job_fields(launch, plan, phase, turn, parameters);
   if (schedule.local_acc != ScheduleRow::one) add_feed_fields(launch, plan, phase, turn);
+  add_network_fields(launch, phase);
   add_step_fields(launch, phase);
   add_result_fields(launch, plan, phase, parameters, nest.reduced);
 }

@@ -1,4 +1,5 @@
 // Reductions so short that one work-item, or one lane of a CPU's vectors, sorts all the elements.
+// For a few extremes, a GPU's work-item sorts them a round at a time.
 #include "families/select/select.hpp"
 
 namespace clfold::selections {
@@ -13,6 +14,27 @@ std::int64_t network_size(const KernelConfig& config) {
     return std::int64_t{4} * config.full_unroll_factor;
   // The lanes' entries fill a first-level cache. No vector compares entries of 16 bytes.
   return entry_bytes(config) == 16 ? 32 : 32768 / cpu_lanes / entry_bytes(config);
+}
+
+bool goes_in_rounds(const KernelConfig& config) {
+  return config.schedule == Schedule::select_network && takes_k(config);
+}
+
+std::int64_t network_bytes(const KernelConfig& config) {
+  return takes_k(config) ? (network_size(config) + 1) * entry_bytes(config) * config.group_size : 0;
+}
+
+/// Whether the network should take the nest. A pinned one takes all that it can.
+bool suits(const KernelConfig& key, const Nest& nest, const Request& request) {
+  const std::int64_t count = volume(nest.reduced);
+  const std::int64_t size = network_size(key);
+  if (!goes_in_rounds(key)) return count <= size;
+  if (size < values_of(nest)) return false;
+  if (request.pins.full_unroll_factor) return true;
+  // Teams pass over most of a long reduction's elements, and share the work of a few outputs.
+  const bool many = outputs_of(nest) >= std::int64_t{192} * request.target.compute_units;
+  return size >= std::min<std::int64_t>(count, 8) &&
+         (request.pins.schedule || count <= (many ? 2048 : 64));
 }
 
 /// Batcher's merge exchange, with a line for each step whose exchanges are independent.
@@ -43,6 +65,7 @@ constexpr ScheduleRow network_row{.id = Schedule::select_network,
                                       [](const KernelConfig&, const Policy&) {
                                         return Unroll{1, 1};
                                       },
+                                  .local_bytes = network_bytes,
                                   .blocks = output_blocks};
 
 constexpr ScheduleRow network_cpu_row{.id = Schedule::select_network_cpu,
@@ -64,7 +87,12 @@ std::vector<KernelConfig> network_keys(const KernelConfig& sized, const Request&
   std::vector<KernelConfig> all;
   for (const int unroll_factor : unroll_factors) {
     key.full_unroll_factor = unroll_factor;
-    if (network_size(key) * entry_bytes(key) <= most_register_bytes) all.push_back(key);
+    if (network_size(key) * entry_bytes(key) > most_register_bytes) break;
+    if (!request.pins.group_size && local_bytes(key) > request.target.local_memory_bytes) {
+      key.group_size = std::max(key.group_size / 2, 1);
+      key.subgroup_size = std::min(key.subgroup_size, key.group_size);
+    }
+    if (local_bytes(key) <= request.target.local_memory_bytes) all.push_back(key);
   }
   return all;
 }
@@ -73,7 +101,7 @@ std::optional<Phase> plan_network(const Nest& nest, const KernelConfig& sized,
                                   const Request& request) {
   const std::int64_t count = volume(nest.reduced);
   for (const KernelConfig& key : network_keys(sized, request)) {
-    if (count == 0 || count > network_size(key)) continue;
+    if (count == 0 || !suits(key, nest, request)) continue;
     Phase phase{.nest = nest,
                 .config = key,
                 .block_outputs = request.target.cpu
@@ -89,16 +117,26 @@ std::optional<Phase> plan_network(const Nest& nest, const KernelConfig& sized,
   return {};
 }
 
+void add_network_fields(Struct& launch, const Phase& phase) {
+  if (!goes_in_rounds(phase.config)) return;
+  launch.indices({{"across", lies_across(phase.nest) ? 1 : 0}},
+                 "whether outputs lie closer together than their elements do");
+}
+
 void write_network(KernelWriter& writer) {
-  const std::int64_t size = network_size(writer.config);
-  add_entries(writer, Prelude().define("NETWORK_SIZE", size).define("LANES", cpu_lanes));
+  const auto size = static_cast<int>(network_size(writer.config));
+  add_entries(writer, Prelude()
+                          .define("NETWORK_SIZE", size)
+                          .define("MERGE_SIZE", power_of_two(2 * size - 1, 2 * size))
+                          .define("LANES", cpu_lanes));
   writer.add("select/feed_axes.cl");
   if (writer.config.schedule == Schedule::select_network) {
     writer.add("select/networks/network_registers.cl");
-    writer.add(generated_section(sorting_function(static_cast<int>(size))));
+    writer.add(generated_section(sorting_function(size)));
   } else {
     writer.add("select/networks/network_lanes.cl");
   }
+  if (goes_in_rounds(writer.config)) return writer.add("select/networks/select_network_extremes.cl");
   writer.add_all({"select/networks/sorted.cl",
                   fmt::format("select/networks/{}.cl", to_string(writer.config.schedule))});
 }

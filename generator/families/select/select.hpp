@@ -51,6 +51,7 @@ std::vector<KernelConfig> network_keys(const KernelConfig& sized, const Request&
 /// Nothing if no network is large enough.
 std::optional<Phase> plan_network(const Nest& nest, const KernelConfig& sized,
                                   const Request& request);
+void add_network_fields(Struct& launch, const Phase& phase);
 void write_network(KernelWriter& writer);
 
 // teams.cpp
