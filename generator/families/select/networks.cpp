@@ -32,7 +32,8 @@ bool suits(const KernelConfig& key, const Nest& nest, const Request& request) {
   if (size < values_of(nest)) return false;
   if (request.pins.full_unroll_factor) return true;
   // Teams pass over most of a long reduction's elements, and share the work of a few outputs.
-  const bool many = outputs_of(nest) >= std::int64_t{192} * request.target.compute_units;
+  // The device has no say, so that a bundle for one size needs only one of the two.
+  const bool many = outputs_of(nest) >= 24576;
   return size >= std::min<std::int64_t>(count, 8) &&
          (request.pins.schedule || count <= (many ? 2048 : 64));
 }
