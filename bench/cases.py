@@ -17,6 +17,9 @@ STORAGE = {"f16": "f2", "bf16": "u2", "f32": "f4", "f64": "f8", "s8": "i1", "u8"
 # The peers take these over one axis, with these keys.
 SELECTIONS = {"quantile": {"q", "skip_nan"}, "topk,argtopk": {"k"}}
 
+# These have a result for each element, and take these keys.
+APPLYING = {"softmax": set(), "log_softmax": set(), "layer_norm": {"eps"}, "rms_norm": {"eps"}, "quantize,absmax": set()}
+
 
 @lru_cache(maxsize=1)
 def random_values(type_name: str, count: int, odds: float) -> Array:
@@ -40,10 +43,12 @@ class Case:
     type_name: str
     shape: tuple[int, ...]
     axes: tuple[int, ...]
-    options: dict[str, Any] = field(default_factory=dict)  # a selection's q, k and skip_nan
+    options: dict[str, Any] = field(default_factory=dict)  # such as q, k and eps
 
     def result_count(self) -> int:
         """Of the first output."""
+        if self.alg in APPLYING:
+            return math.prod(self.shape)
         kept = math.prod(n for axis, n in enumerate(self.shape) if axis not in self.axes)
         return kept * int(self.options.get("k", 1))
 
@@ -74,7 +79,7 @@ def read_cases(path: Path) -> list[Case]:
     cases = []
     for problem in json.loads(path.read_text(encoding="utf-8-sig")):
         options = {
-            key: problem[key] for key in problem if key in SELECTIONS.get(problem["alg"], ())
+            key: problem[key] for key in problem if key in (SELECTIONS | APPLYING).get(problem["alg"], ())
         }
         if others := set(problem) - {"name", "alg", "src_type", "shape", "axes", *options}:
             raise SystemExit(f"{path}: the peers cannot take {', '.join(sorted(others))}")

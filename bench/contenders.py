@@ -10,8 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from cases import Array, Case
+from cases import APPLYING, Array, Case
 from turns import Round, TakeTurns, queued
+
+COMPARED = 1 << 22  # the most results that a contender returns; peers/own.cpp has this number too
 
 Contender = Callable[[Case, TakeTurns], Array]
 NativeRound = ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_void_p, ctypes.c_int)
@@ -71,7 +73,7 @@ def native(library: Path, order: str = "any", alg: str = "") -> Contender:
             *(len(case.shape) - 1 in case.axes, results.ctypes.data, results.size),
         )
         run_native(library, problem, take_turns)
-        return results
+        return results[:COMPARED]
 
     return run
 
@@ -108,10 +110,41 @@ def select_in_torch(case: Case, x: Any) -> Any:
     return median() if x.ndim == 1 else median(axis).values
 
 
+def apply_in(module: Any, case: Case, x: Any) -> Any:
+    """As SciPy and Flax do it, with narrow floats widened to f32."""
+    over = {"axis": case.axes, "keepdims": True}
+    wide = x.astype("float32") if x.dtype.itemsize < 4 else x
+    if case.alg == "quantize,absmax":
+        return module.rint(wide * (127 / abs(wide).max(**over))).astype("int8")
+    if case.alg.endswith("norm"):
+        wide = wide - wide.mean(**over) if case.alg == "layer_norm" else wide
+        return (wide / module.sqrt((wide * wide).mean(**over) + case.options["eps"])).astype(x.dtype)
+    wide = wide - wide.max(**over)
+    powers = module.exp(wide)
+    if case.alg == "softmax":
+        return (powers / powers.sum(**over)).astype(x.dtype)
+    return (wide - module.log(powers.sum(**over))).astype(x.dtype)
+
+
+def apply_in_torch(case: Case, x: Any) -> Any:
+    import torch
+
+    axes, eps = case.axes, case.options.get("eps")
+    if case.alg == "quantize,absmax":
+        return (x.float() * (127 / x.abs().amax(axes, keepdim=True).float())).round().to(torch.int8)
+    if case.alg.endswith("softmax"):
+        return getattr(torch, case.alg)(x, axes[0])
+    if axes == (0,):
+        return torch.nn.functional.batch_norm(x, None, None, training=True, eps=eps)
+    return getattr(torch.nn.functional, case.alg)(x, x.shape[axes[0] :], eps=eps)
+
+
 def reduce_in(module: Any, case: Case, x: Any) -> Any:
     """For the libraries that follow NumPy."""
     if case.selects():
         return select_in(module, case, x)
+    if case.alg in APPLYING:
+        return apply_in(module, case, x)
     if case.alg == "norm_lp_sum":
         return module.linalg.norm(x, axis=None if len(case.axes) == x.ndim else case.axes)
     if case.alg == "logsumexp":
@@ -132,7 +165,7 @@ def numpy_peer(case: Case, take_turns: TakeTurns) -> Array:
         results[:] = [reduce_in(np, case, copies[0])]
 
     take_turns(queued(call, id))
-    return np.ravel(results[0]).astype(float)
+    return np.ravel(results[0])[:COMPARED].astype(float)
 
 
 def torch_function(case: Case, compiled: bool) -> tuple[Callable[[Any], Any], Any]:
@@ -142,6 +175,8 @@ def torch_function(case: Case, compiled: bool) -> tuple[Callable[[Any], Any], An
     def reduce(x: Any) -> Any:
         if case.selects():
             return select_in_torch(case, x)
+        if case.alg in APPLYING:
+            return apply_in_torch(case, x)
         if case.alg == "variance":
             return torch.var(x, case.axes, correction=0)
         if case.alg == "norm_lp_sum":
@@ -182,7 +217,7 @@ def torch_peer(case: Case, take_turns: TakeTurns, compiled: bool = False) -> Arr
     with torch.cuda.graph(graph):
         results = [reduce(copies[i % 2]) for i in range(calls_a_batch(case))]
     take_turns(queued(graph.replay, lambda _: torch.cuda.synchronize(), len(results)))
-    return results[-1].double().cpu().numpy().ravel()
+    return results[-1].ravel()[:COMPARED].double().cpu().numpy()
 
 
 def jax_peer(case: Case, take_turns: TakeTurns) -> Array:
@@ -204,7 +239,7 @@ def jax_peer(case: Case, take_turns: TakeTurns) -> Array:
     compiled, copies = jax.jit(batch), [jax.device_put(data) for _ in range(2)]
     results = np.asarray(compiled(*copies)[-1])
     take_turns(queued(lambda: compiled(*copies), jax.block_until_ready, calls))
-    return results.astype(float).ravel()
+    return results.ravel()[:COMPARED].astype(float)
 
 
 def cupy_peer(case: Case, take_turns: TakeTurns) -> Array:
@@ -215,7 +250,7 @@ def cupy_peer(case: Case, take_turns: TakeTurns) -> Array:
     if case.selects():  # these wait for the device, so no graph can hold them
         x = cupy.asarray(case.data())
         take_turns(queued(lambda: select_in(cupy, case, x), lambda _: x.device.synchronize()))
-        return select_in(cupy, case, x).get().astype(float).ravel()
+        return select_in(cupy, case, x).get().ravel()[:COMPARED].astype(float)
     with cupy.cuda.Stream(non_blocking=True) as stream:
         copies = [cupy.asarray(case.data()) for _ in range(2)]
         # A graph cannot allocate, so this also fills the stream's pool.
@@ -231,4 +266,4 @@ def cupy_peer(case: Case, take_turns: TakeTurns) -> Array:
         take_turns(queued(graph.launch, lambda _: stream.synchronize(), calls))
     del copies
     cupy.get_default_memory_pool().free_all_blocks(stream)
-    return results.astype(float).ravel()
+    return results.ravel()[:COMPARED].astype(float)

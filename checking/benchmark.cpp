@@ -63,6 +63,7 @@ Benchmark::Benchmark(Engine engine, bool quick)
       for_compiler("#line 1 \"ceiling.cl\"\n" + files.at("ceiling.cl"), engine_.target()));
   nothing_ = device.kernel(module, "nothing");
   read_ = device.kernel(module, engine_.device().target.cpu ? "read_chunks" : "read_interleaved");
+  copy_ = device.kernel(module, engine_.device().target.cpu ? "copy_chunks" : "copy_interleaved");
 }
 
 /// Plain reads take the first input's copies, or, if those are too short, buffers that repeat them.
@@ -74,7 +75,11 @@ void Benchmark::fill_readable(const Rotation& rotation, std::size_t bytes) {
     readable_.push_back(piece >= bytes ? copy.front() : repeated(engine_, copy.front(), bytes));
 }
 
-std::vector<TimedCall> Benchmark::plain_reads(std::size_t bytes) {
+std::vector<TimedCall> Benchmark::ceilings(const Reduction& reduction, const Rotation& rotation) {
+  const bool copies = reduction.desc().alg.applies();
+  const std::size_t bytes = bytes_moved(reduction, *rotation.data) / (copies ? 2 : 1);
+  fill_readable(rotation, bytes);
+  if (copies && written_.bytes < bytes) written_ = repeated(engine_, {}, bytes);
   const Target& target = engine_.device().target;
   const auto group_size = static_cast<std::size_t>(std::min(target.max_group_size, 256));
   std::vector<TimedCall> reads;
@@ -82,19 +87,17 @@ std::vector<TimedCall> Benchmark::plain_reads(std::size_t bytes) {
     const auto groups = static_cast<std::size_t>(std::int64_t{per_unit} * target.compute_units);
     reads.emplace_back([=, this](std::size_t i) {
       const void* source = readable_[i % readable_.size()].owner.get();
-      const void* sink = sink_.owner.get();
+      const void* sink = (copies ? written_ : sink_).owner.get();
       const std::uint64_t count = bytes;
       const std::array arguments{argument(source), argument(count), argument(sink)};
-      read_->launch(queue_of(engine_), {arguments, {groups, 1}, group_size});
+      (copies ? copy_ : read_)->launch(queue_of(engine_), {arguments, {groups, 1}, group_size});
     });
   }
   return reads;
 }
 
 TimedCall Benchmark::ceiling(const Reduction& reduction, const Rotation& rotation) {
-  const std::size_t bytes = bytes_moved(reduction, *rotation.data);
-  fill_readable(rotation, bytes);
-  const std::vector<TimedCall> reads = plain_reads(bytes);
+  const std::vector<TimedCall> reads = ceilings(reduction, rotation);
   const std::vector<double> times = time_in_turns(engine_, reads, readable_.size(), {5, 2000});
   return *(reads.begin() + (std::ranges::min_element(times) - times.begin()));
 }
@@ -107,10 +110,10 @@ Measurement Benchmark::time(const Reduction& reduction, const Rotation& rotation
   constexpr int most_reuses = 16;
   const double scale =
       static_cast<double>(bytes) / static_cast<double>(std::max<std::size_t>(last_read_.bytes, 1));
-  const bool reuse = quick_ && std::abs(scale - 1) < 0.005 && reuses_ < most_reuses;
+  const bool copies = reduction.desc().alg.applies();
+  const bool reuse = std::exchange(last_was_copy_, copies) == copies && quick_ && std::abs(scale - 1) < 0.005 && reuses_ < most_reuses;
   reuses_ = reuse ? reuses_ + 1 : 0;
-  if (!reuse) fill_readable(rotation, bytes);
-  std::vector<TimedCall> contenders = reuse ? std::vector<TimedCall>() : plain_reads(bytes);
+  std::vector<TimedCall> contenders = reuse ? std::vector<TimedCall>() : ceilings(reduction, rotation);
   const auto reads = static_cast<std::ptrdiff_t>(contenders.size());
   contenders.emplace_back([&](std::size_t) {
     nothing_->launch(queue_of(engine_), {{}, {1, 1}, 1});

@@ -59,9 +59,10 @@ std::string find_difference(const Reduction& reduction, std::size_t output, cons
 /// may not compile another kernel.
 Reduction in_another_order(const Engine& engine, const Reduction& reduction) {
   const KernelConfig& key = reduction.plan().phases.front().config;
+  const Work work = reduction.desc().alg.applies() ? Work::applies : Work::folds;
   const Pins pins = selects(reduction.desc().alg)
                         ? Pins{.schedule = Schedule::select_teams, .full_unroll_factor = 8}
-                        : Pins{.schedule = pinnable(key.grouping, false, &engine.target()).front(),
+                        : Pins{.schedule = pinnable(key.grouping, work, &engine.target()).front(),
                                .vect_size = 1,
                                .full_unroll_factor = 3};
   try {

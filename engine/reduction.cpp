@@ -64,7 +64,7 @@ std::shared_ptr<const ReductionState> ReductionState::make(
   });
   state->callers_pins = pins;
   // Another plan may add in another order, and a bundle may lack its kernels.
-  if (desc.order != Order::deterministic && !engine->target.cpu && engine->binaries.jit &&
+  if (!is_fixed(desc.order) && !engine->target.cpu && engine->binaries.jit &&
       engine->binaries.bundles().empty())
     state->shifted = std::make_unique<std::array<Shifted, 16>>();
   return state;

@@ -58,7 +58,7 @@ void time_peer(PeerCase& problem) {
     throw std::runtime_error(wrong);
   const checking::Bytes dst = trials[0].results()[0];
   const Type type = reduction.dst().type;
-  for (std::size_t i = 0; i < dst.size() / size_of(type); ++i)
+  for (std::size_t i = 0; i < std::min<std::size_t>(dst.size() / size_of(type), 1 << 22); ++i)
     problem.results[i] = static_cast<double>(checking::load(type, &dst[i * size_of(type)]));
 }
 

@@ -47,7 +47,7 @@ Real random_value(const ReductionDesc& desc, Type type, Real count, std::mt19937
     return usual_float(desc, type, unit);
   }
   // Powers and exponentials of wide integers would overflow.
-  const bool wide = desc.alg.built_in() && desc.alg != Alg::logsumexp &&
+  const bool wide = desc.alg.built_in() && desc.alg != Alg::logsumexp && desc.alg != Alg::softmax &&
                     desc.alg != Alg::norm_lp_power_p_max && desc.alg != Alg::norm_lp_power_p_sum;
   const Real value = std::floor(std::ldexp(unit, wide ? scalar.digits : 3));
   return sign * (desc.alg == Alg::mul ? 2 * std::floor(value / 2) + 1 : value);

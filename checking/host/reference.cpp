@@ -8,7 +8,7 @@
 #include <future>
 #include <thread>
 
-#include "host/folds.hpp"
+#include "host/applied.hpp"
 #include "strings.hpp"
 
 namespace clfold::checking {
@@ -48,6 +48,20 @@ bool agrees(Real actual, Expected expected, Alg alg, Type type) {
          actual <= narrow(expected.value + expected.tolerance, type);
 }
 
+/// Views of the broadcast shape whose offsets number the outputs, and each output's elements.
+std::array<View, 2> numbering_of(const ReductionDesc& desc) {
+  const View all = broadcast(desc, 0);
+  const std::vector<bool> reduced = reduced_in(desc, all);
+  const View blank{all.shape, std::vector<std::int64_t>(all.shape.size())};
+  std::array views{blank, blank};
+  std::array<std::int64_t, 2> strides{1, 1};
+  for (std::size_t axis = all.shape.size(); axis-- > 0;) {
+    const std::size_t part = reduced[axis] ? 1 : 0;
+    views.at(part).strides[axis] = std::exchange(strides.at(part), strides.at(part) * all.shape[axis]);
+  }
+  return views;
+}
+
 }  // namespace
 
 std::vector<std::size_t> inputs_taken(const Operator& op) {
@@ -71,13 +85,26 @@ Reference::Reference(const ReductionDesc& desc, Buffers inputs, std::size_t outp
       alg_(desc.output(output).alg.built_in().value()),
       taken_(inputs_taken(desc.output(output).alg)),
       initial_(desc.output(output).dst.initial),
-      epsilon_(accumulator_epsilon(desc, taken_, destination(desc, output).type)),
+      dst_type_(destination(desc, output).type),
+      epsilon_(accumulator_epsilon(desc, taken_, dst_type_)),
       post_ops_(desc, inputs_, output, epsilon_),
       values_(alg_ == Alg::histogram
                   ? desc.histogram_bins
                   : (desc.q ? std::ssize(desc.q->values()) : desc.k.value_or(1))) {
   for (std::size_t i = 0; i < desc.input_count(); ++i) axes_.push_back(split_axes(desc, i));
   if (!list_names(desc).empty()) groups_.emplace(desc, inputs_);
+  if (!has_result_for_each(alg_)) return;
+  const bool weighted = (alg_ == Alg::layer_norm || alg_ == Alg::rms_norm) && desc.alg.map().empty();
+  while (weighted && taken_.size() < std::min<std::size_t>(desc.more_inputs.size() + 1, 3)) taken_.push_back(taken_.size());
+  numbering_ = numbering_of(desc);
+  const std::int64_t groups = desc.keys ? desc.keys->bins : (desc.segments ? desc.segments->count : 1);
+  // Short outputs are many, and quick to sum up again for each element.
+  if (usual_count(desc) > 8 || groups_)
+    summaries_ = std::vector<KnownSummary>(static_cast<std::size_t>(groups * axes_[0].first.count()));
+  if (groups_) row_groups_.resize(static_cast<std::size_t>(axes_[0].second.count()), -1);
+  for (std::int64_t group = 0; groups_ && group < groups; ++group) {
+    for (const std::int64_t row : groups_->rows(group)) row_groups_[static_cast<std::size_t>(row)] = group;
+  }
 }
 
 /// An extreme of nothing is the type's limit. It is NaN instead if floats were there, and all of
@@ -105,61 +132,84 @@ std::vector<Expected> Reference::values_of(const Elements& elements, bool has_no
   return {of_elements(elements, has_none)};
 }
 
-/// Copies the elements together, and folds them as a dense row.
-std::vector<Expected> Reference::of_rows(std::int64_t number) const {
-  const std::int64_t width = axes_[0].first.count();
-  const Integers rows = groups_->rows(number / width);
-  const View row{{std::ssize(rows)}, {1}};
-  std::array<Bytes, max_sources + 1> copies;
-  std::array<Run, max_sources + 1> runs{};
-  for (std::size_t i = 0; i < axes_.size(); ++i) {
-    const TensorDesc& input = desc_.input(i);
-    const auto size = static_cast<std::int64_t>(size_of(input.type));
-    const std::int64_t column = input.offset + axes_[i].first.offset(number % width);
-    copies[i].reserve(rows.size() * size_of(input.type));
-    for (const std::int64_t each : rows) {
-      const std::byte* at = inputs_[i].data() + (column + each * axes_[i].second.strides[0]) * size;
-      copies[i].insert(copies[i].end(), at, at + size);
-    }
-    runs[i] = {&row, input.type, size, copies[i].data()};
-  }
-  std::vector<Expected> results =
-      values_of({desc_, std::span(runs).first(axes_.size()), taken_, epsilon_}, rows.empty());
-  const std::array positions{Alg::argmin,      Alg::argmax,  Alg::last_argmin,
-                             Alg::last_argmax, Alg::argtopk, Alg::argbottomk};
-  if (!desc_.keys || std::ranges::count(positions, alg_) == 0) return results;
-  for (Expected& result : results) {  // which then names a row
-    if (result.value >= 0)
-      result.value = static_cast<Real>(rows[static_cast<std::size_t>(result.value)]);
-  }
-  return results;
-}
-
-Expected Reference::at(std::int64_t number) const {
-  const std::int64_t result = number / values_;
-  const auto compute = [&] { return groups_ ? of_rows(result) : of_axes(result); };
-  if (values_ == 1) return post_ops_.apply(compute().front(), number);
-  constexpr std::size_t most_recent = 1024;
-  std::unique_lock lock(mutex_);
-  if (!recent_.contains(result)) {
-    lock.unlock();
-    std::vector<Expected> values = compute();
-    lock.lock();
-    if (recent_.size() >= most_recent) recent_.clear();
-    recent_[result] = std::move(values);
-  }
-  return post_ops_.apply(recent_[result][static_cast<std::size_t>(number % values_)], number);
-}
-
-std::vector<Expected> Reference::of_axes(std::int64_t number) const {
+std::array<Run, max_sources + 1> Reference::runs_of(std::int64_t kept) const {
   std::array<Run, max_sources + 1> runs{};
   for (std::size_t i = 0; i < axes_.size(); ++i) {
     const TensorDesc& input = desc_.input(i);
     const auto size = static_cast<std::int64_t>(inputs_[i].empty() ? 0 : size_of(input.type));
     runs[i] = {&axes_[i].second, input.type, size,
-               inputs_[i].data() + (input.offset + axes_[i].first.offset(number)) * size};
+               inputs_[i].data() + (input.offset + axes_[i].first.offset(kept)) * size};
   }
-  return values_of({desc_, std::span(runs).first(axes_.size()), taken_, epsilon_}, false);
+  return runs;
+}
+
+/// The elements of ragged data are copied together, into a dense row.
+template <class Use>
+auto Reference::with_elements(std::int64_t output, Use use) const {
+  const std::int64_t width = axes_[0].first.count();
+  const Integers rows = groups_ ? groups_->rows(output / width) : Integers();
+  const View row{{std::ssize(rows)}, {1}};
+  std::array<Run, max_sources + 1> runs = runs_of(output % width);
+  std::array<Bytes, max_sources + 1> copies;
+  for (std::size_t i = 0; groups_ && i < axes_.size(); ++i) {
+    Run& run = runs[i];
+    for (const std::int64_t each : rows) {
+      const std::byte* at = run.start + each * run.view->strides[0] * run.size;
+      copies[i].insert(copies[i].end(), at, at + run.size);
+    }
+    run = {&row, run.type, run.size, copies[i].data()};
+  }
+  return use(Elements{desc_, std::span(runs).first(axes_.size()), taken_, epsilon_}, rows);
+}
+
+Summary Reference::summary_of(std::int64_t output) const {
+  const auto find = [&] {
+    return with_elements(output, [&](const Elements& elements, const auto&) { return summarise(elements, alg_, dst_type_); });
+  };
+  if (summaries_.empty()) return find();
+  KnownSummary& known = summaries_[static_cast<std::size_t>(output)];
+  std::call_once(known.found, [&] { known.summary = find(); });
+  return known.summary;
+}
+
+Expected Reference::of_element(std::int64_t number) const {
+  const std::int64_t kept = numbering_[0].offset(number);
+  const std::int64_t index = numbering_[1].offset(number);
+  const std::int64_t group = groups_ ? row_groups_[static_cast<std::size_t>(index)] : 0;
+  if (group < 0) return left_out(alg_);
+  const std::array runs = runs_of(kept);
+  return applied({desc_, std::span(runs).first(axes_.size()), taken_, epsilon_}, index, alg_,
+                 summary_of(group * axes_[0].first.count() + kept));
+}
+
+std::vector<Expected> Reference::of_output(std::int64_t number) const {
+  const std::array positions{Alg::argmin,      Alg::argmax,  Alg::last_argmin,
+                             Alg::last_argmax, Alg::argtopk, Alg::argbottomk};
+  return with_elements(number, [&](const Elements& elements, const Integers& rows) {
+    std::vector<Expected> results = values_of(elements, groups_ && rows.empty());
+    if (!desc_.keys || std::ranges::count(positions, alg_) == 0) return results;
+    for (Expected& result : results) {  // which then names a row
+      if (result.value >= 0)
+        result.value = static_cast<Real>(rows[static_cast<std::size_t>(result.value)]);
+    }
+    return results;
+  });
+}
+
+Expected Reference::at(std::int64_t number) const {
+  if (has_result_for_each(alg_)) return of_element(number);
+  const std::int64_t result = number / values_;
+  if (values_ == 1) return post_ops_.apply(of_output(result).front(), number);
+  constexpr std::size_t most_recent = 1024;
+  std::unique_lock lock(mutex_);
+  if (!recent_.contains(result)) {
+    lock.unlock();
+    std::vector<Expected> values = of_output(result);
+    lock.lock();
+    if (recent_.size() >= most_recent) recent_.clear();
+    recent_[result] = std::move(values);
+  }
+  return post_ops_.apply(recent_[result][static_cast<std::size_t>(number % values_)], number);
 }
 
 std::string describe_mismatch(const Operator& alg, Type type, std::int64_t number, Real actual,

@@ -49,6 +49,13 @@ class CLFOLD_API PostReference {
 };
 
 struct Elements;
+struct Run;
+
+/// What an operator that applies needs of an output: a result is made of x - center, and of the scale.
+struct Summary {
+  Real center = 0;
+  Real scale = 1;
+};
 
 /// What the built-in operator of one `output` makes of the inputs. It refers to `desc`.
 class CLFOLD_API Reference {
@@ -59,9 +66,15 @@ class CLFOLD_API Reference {
   [[nodiscard]] Expected at(std::int64_t number) const;
 
  private:
-  // These give all the values of the result of that number.
-  [[nodiscard]] std::vector<Expected> of_axes(std::int64_t number) const;
-  [[nodiscard]] std::vector<Expected> of_rows(std::int64_t number) const;
+  /// Calls use(elements, rows) for the output of that number. `rows` are those of ragged data.
+  template <class Use>
+  auto with_elements(std::int64_t output, Use use) const;
+  /// All the values of the result of that number.
+  [[nodiscard]] std::vector<Expected> of_output(std::int64_t number) const;
+  /// For an operator that has a result for each element.
+  [[nodiscard]] Expected of_element(std::int64_t number) const;
+  [[nodiscard]] Summary summary_of(std::int64_t output) const;
+  [[nodiscard]] std::array<Run, max_sources + 1> runs_of(std::int64_t kept) const;
   [[nodiscard]] std::vector<Expected> values_of(const Elements& elements, bool has_none) const;
   [[nodiscard]] Expected of_elements(const Elements& elements, bool has_none) const;
 
@@ -70,6 +83,7 @@ class CLFOLD_API Reference {
   Alg alg_;
   std::vector<std::size_t> taken_;
   std::optional<Scalar> initial_;
+  Type dst_type_;
   Real epsilon_;
   PostReference post_ops_;
   std::vector<std::pair<View, View>> axes_;
@@ -77,6 +91,15 @@ class CLFOLD_API Reference {
   std::int64_t values_;                                           ///< of one result
   mutable std::map<std::int64_t, std::vector<Expected>> recent_;  ///< results of several values
   mutable std::mutex mutex_;
+
+  // For an operator that has a result for each element.
+  struct KnownSummary {
+    std::once_flag found;
+    Summary summary;
+  };
+  std::array<View, 2> numbering_;           ///< from an element's number to its output's, and to its index
+  std::vector<std::int64_t> row_groups_;  ///< the segment or bin of each row, or -1
+  mutable std::vector<KnownSummary> summaries_;
 };
 
 /// Empty if a destination's element of that type is right.

@@ -88,9 +88,8 @@ inline View broadcast(const ReductionDesc& desc, std::size_t input) {
   return view;
 }
 
-/// An input's kept axes, and its reduced axes. Ragged data reduces the first.
-inline std::pair<View, View> split_axes(const ReductionDesc& desc, std::size_t input = 0) {
-  const View all = broadcast(desc, input);
+/// Which axes of a view of `all` the inputs are reduced. Ragged data reduces the first.
+inline std::vector<bool> reduced_in(const ReductionDesc& desc, const View& all) {
   const auto rank = static_cast<int>(all.shape.size());
   const bool ragged = desc.segments || desc.keys;
   std::vector<bool> reduced(all.shape.size(), !desc.axes.list() && !ragged);
@@ -100,6 +99,13 @@ inline std::pair<View, View> split_axes(const ReductionDesc& desc, std::size_t i
   for (const int axis : desc.axes.list().value_or(std::vector<int>())) {
     reduced.at(static_cast<std::size_t>((axis + rank) % rank)) = true;
   }
+  return reduced;
+}
+
+/// An input's kept axes, and its reduced axes.
+inline std::pair<View, View> split_axes(const ReductionDesc& desc, std::size_t input = 0) {
+  const View all = broadcast(desc, input);
+  const std::vector<bool> reduced = reduced_in(desc, all);
   std::pair<View, View> parts;
   for (std::size_t axis = 0; axis < all.shape.size(); ++axis) {
     View& part = reduced[axis] ? parts.second : parts.first;

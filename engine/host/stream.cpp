@@ -2,7 +2,7 @@
 #include "host/host_call.hpp"
 #include "host/host_lists.hpp"
 #include "host/partial.hpp"
-#include "host/quantiles.hpp"
+#include "host/whole_outputs.hpp"
 #include "host/tiles.hpp"
 #include "host/uploader.hpp"
 #include "host/view.hpp"
@@ -36,6 +36,8 @@ std::size_t input_to_follow(const ReductionDesc& desc) {
 /// Why the sources cannot go in chunks; empty if they can.
 std::string_view why_no_chunks(const ReductionDesc& desc) {
   if (is_ragged(desc)) return "ragged data cannot go in chunks";
+  if (desc.order == Order::batch_invariant && !desc.alg.applies())
+    return "order batch_invariant cannot go in chunks, which would divide an output";
   const TensorDesc& lead = desc.input(input_to_follow(desc));
   for (const TensorDesc& input : inputs_of(desc)) {
     if (is_blocked(input) &&
@@ -181,12 +183,13 @@ void stream(const std::shared_ptr<EngineState>& engine, const CheckedDesc& probl
   const std::size_t total =
       static_cast<std::size_t>(Box{{}, problem.shape}.volume()) * element_bytes_of(desc);
   const bool has_blocks = std::ranges::any_of(problem.tensors, is_blocked, &CallTensor::desc);
-  const std::string_view obstacle = is_quantile(desc.alg) && has_blocks
+  const bool whole_outputs = is_quantile(desc.alg) || desc.alg.applies();
+  const std::string_view obstacle = whole_outputs && has_blocks
                                         ? "a quantile with a blocked tensor cannot go in chunks"
                                         : why_no_chunks(desc);
   // Pins and bundles are made for the whole problem's kernels, and may not suit a chunk's.
   const bool whole_if_it_fits =
-      options.chunk_bytes == 0 && (!obstacle.empty() || is_quantile(desc.alg) ||
+      options.chunk_bytes == 0 && (!obstacle.empty() || whole_outputs ||
                                    !pins.fields().empty() || !engine->binaries.jit);
   const bool fits = fits_device(*engine, problem);
   if (bytes <= chunk ? fits || !obstacle.empty() : fits && whole_if_it_fits) {
@@ -200,8 +203,7 @@ void stream(const std::shared_ptr<EngineState>& engine, const CheckedDesc& probl
          "{}, and the sources have {} bytes, but {} has {}, and {} in its largest buffer", obstacle,
          bytes, engine->info.name, engine->info.memory_bytes, engine->info.max_buffer_bytes);
   }
-  if (is_quantile(desc.alg))
-    return stream_quantiles(engine, problem, inputs, outputs, options, pins);
+  if (whole_outputs) return stream_whole_outputs(engine, problem, inputs, outputs, options, pins);
 
   const auto by_one_partial = [&](const CheckedDesc& part, const StreamOptions& how) {
     detail::PartialState partial(engine, part, pins);

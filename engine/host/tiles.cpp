@@ -13,6 +13,11 @@ std::size_t element_bytes_of(const ReductionDesc& desc) {
 }
 
 TensorDesc results_of(const CheckedDesc& checked) {
+  if (checked.desc.alg.applies()) {
+    ReductionDesc folding = checked.desc;
+    folding.alg = Alg::count;
+    return {checked.dsts.front().type, result_shape(folding, 0)};
+  }
   return added_axis(checked.desc) ? first_values(checked.dsts.front()) : checked.dsts.front();
 }
 
@@ -30,7 +35,7 @@ ReductionDesc tile_of(const ReductionDesc& given, const CheckedDesc& whole, cons
     input_of(tile, i) = slice(given.input(i), sources);
   for (std::size_t i = 0; i < whole.dsts.size(); ++i) {
     OutputDesc& dst = dst_of(tile, i);
-    Box box = results;
+    Box box = alg_of(given, i).applies() ? sources : results;
     if (const std::vector<std::int64_t>& shape = whole.whole_dst(i).shape;
         shape.size() > box.shape.size()) {
       box.origin.push_back(0);  // with all the values of each result

@@ -28,20 +28,21 @@ std::vector<Region> own_regions(const detail::ReductionState& state, const HostB
   return regions;
 }
 
-/// Destinations that interleave share a buffer, or the one read back later would undo the other.
+/// Destinations that interleave share a buffer, or the one read back later would undo the other. So
+/// does a destination with the source that it replaces. A destination comes first in its region.
 std::vector<Region> with_destinations_joined(const detail::ReductionState& state,
                                              const std::vector<Region>& regions) {
   std::vector<Region> all;
   for (const Region& region : regions) {
-    // No source overlaps a destination.
-    if (all.empty() || !state.problem.tensors[region.tensors[0]].is_dst ||
-        region.begin >= all.back().end) {
+    const auto is_dst = [&](const Region& each) { return state.problem.tensors[each.tensors[0]].is_dst; };
+    if (all.empty() || region.begin >= all.back().end || !(is_dst(region) || is_dst(all.back()))) {
       all.push_back(region);
       continue;
     }
-    all.back().end = std::max(all.back().end, region.end);
-    all.back().in_place = false;
-    all.back().tensors.push_back(region.tensors[0]);
+    Region& joined = all.back();
+    joined.end = std::max(joined.end, region.end);
+    joined.in_place &= region.in_place && is_dst(region) != is_dst(joined);
+    joined.tensors.insert(is_dst(region) ? joined.tensors.begin() : joined.tensors.end(), region.tensors[0]);
   }
   return all;
 }

@@ -45,7 +45,7 @@ std::vector<Pins> neighbours(const Pins& best, const KernelConfig& key, const Pi
   vary(&Pins::preload, {!key.preload});
   for (const Schedule schedule :
        fixed.schedule ? std::vector<Schedule>()
-                      : pinnable(key.grouping, info(key.schedule).family->selects, nullptr)) {
+                      : pinnable(key.grouping, work_of(key), nullptr)) {
     // Another schedule starts afresh, since its fields mean other things.
     if (info(schedule).columns == info(key.schedule).columns || key.grouping != Grouping::axes)
       all.emplace_back(fixed).schedule = schedule;

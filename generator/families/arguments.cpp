@@ -55,12 +55,12 @@ std::vector<std::int64_t> source_strides(const NestAxis& axis, const KernelConfi
 }
 
 void add_axes(Struct& launch, std::string_view name, const std::vector<NestAxis>& axes, int rank,
-              const KernelConfig& config) {
+              const KernelConfig& config, bool kept) {
   const auto fill = [&](Struct& fields, std::size_t i) {
     const NestAxis axis = i < axes.size() ? axes[i] : NestAxis();
     fields.indices({{"extent", axis.extent}});
     fields.array("offset_t src_stride", source_strides(axis, config));
-    fields.indices({{"out_stride", axis.dst_strides[0] + axis.index_stride}},
+    fields.indices({{"out_stride", kept ? axis.dst_strides[0] : axis.index_stride}},
                    "in the destination, or in the index if the axis is reduced");
     add_reciprocal(fields, axis.extent, i + 1 >= axes.size(), config);
   };
@@ -136,6 +136,9 @@ std::vector<Argument> usual_arguments(const Plan& plan, const Phase& phase) {
         {outputs > 1 ? fmt::format("global out{}_dst_t *restrict ", i) : "global dst_t *restrict ",
          outputs > 1 ? fmt::format("dst{}", i) : "dst",
          {Binding::output, i, offset}});
+    if (i > 0 || !folds_to_apply(config)) continue;
+    const int unit = static_cast<int>(size_of(config.outputs[0].dst_type));
+    all.back().binding = {Binding::workspace, 0, records_offset(plan) / unit, unit};
   }
   // Among a call's inputs, the post-ops' tensors follow the sources and the lists.
   const KernelConfig& main = main_phase(plan).config;
@@ -180,9 +183,9 @@ void add_step_fields(Struct& launch, const Phase& phase) {
 void add_result_fields(Struct& launch, const Plan& plan, const Phase& phase,
                        const Parameters* values, const std::vector<NestAxis>& reduced) {
   const KernelConfig& config = phase.config;
-  add_axes(launch, "kept[KEPT_RANK]", phase.nest.kept, config.kept_rank, config);
+  add_axes(launch, "kept[KEPT_RANK]", phase.nest.kept, config.kept_rank, config, true);
   if (!reduced.empty())
-    add_axes(launch, "reduced[REDUCED_RANK]", reduced, config.reduced_rank, config);
+    add_axes(launch, "reduced[REDUCED_RANK]", reduced, config.reduced_rank, config, false);
   if (config.outputs.size() > 1 && config.result_rank == 0) add_dst_strides(launch, phase);
   add_params(launch, config, values);
   if (config.result_rank > 0) add_results(launch, plan, phase, values);

@@ -29,21 +29,34 @@ extern const Family family;
 namespace selections {
 extern const Family family;
 }
+namespace applying {
+extern const Family family;
+}
 
 namespace {
 
 constexpr std::array families{&dense::family,     &records::family, &histograms::family,
                               &bins::family,      &tables::family,  &segments::family,
-                              &selections::family};
+                              &selections::family, &applying::family};
 
 }  // namespace
 
-std::vector<const Family*> families_for(const KernelConfig& what) {
-  const bool selecting = selects(what) && !info(what.schedule).reads_records;
+Work work_of(const KernelConfig& config) {
+  if (selects(config) && !info(config.schedule).reads_records) return Work::selects;
+  return applies(config) ? Work::applies : Work::folds;
+}
+
+std::vector<const Family*> families_for(Work work) {
   std::vector<const Family*> found;
   std::ranges::copy_if(families, std::back_inserter(found),
-                       [&](const Family* family) { return family->selects == selecting; });
+                       [&](const Family* family) { return family->work == work; });
   return found;
+}
+
+Plan plan_by(Work work, const Nest& nest, const KernelConfig& what, const Request& request) {
+  const auto takes = [&](const Family* family) { return family->takes(nest, what, request); };
+  const std::vector<const Family*> asked = families_for(work);
+  return (*std::ranges::find_if(asked, takes))->plan(nest, what, request);
 }
 
 const std::vector<ScheduleRow>& schedules() {
@@ -60,10 +73,10 @@ const std::vector<ScheduleRow>& schedules() {
 
 const ScheduleRow& info(Schedule schedule) { return row_of(schedules(), schedule, "schedule"); }
 
-std::vector<Schedule> pinnable(Grouping grouping, bool selects, const Target* target) {
+std::vector<Schedule> pinnable(Grouping grouping, Work work, const Target* target) {
   std::vector<Schedule> found;
   for (const ScheduleRow& row : schedules()) {
-    if (row.role == ScheduleRow::folds && row.takes(grouping) && row.family->selects == selects &&
+    if (row.role == ScheduleRow::folds && row.takes(grouping) && row.family->work == work &&
         (target == nullptr || row.runs_on(*target)))
       found.push_back(row.id);
   }

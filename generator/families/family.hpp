@@ -25,6 +25,8 @@ struct Request {
 
   /// Pins apply only to the launch that reads the sources. The other launches take this request.
   [[nodiscard]] Request unpinned() const { return {target, {}, Order::any, policy}; }
+  /// For the launches that fold before another applies, which is the one that takes the pins.
+  [[nodiscard]] Request for_folding() const { return {target, {.index_bits = pins.index_bits}, order, policy}; }
 };
 
 struct Unroll {
@@ -34,6 +36,11 @@ struct Unroll {
 
 /// A set of groupings, as ScheduleRow holds it.
 constexpr unsigned by(auto... groupings) { return ((1U << static_cast<int>(groupings)) | ...); }
+
+/// Whether a plan must fold in an order that timing cannot change.
+constexpr bool is_fixed(Order order) {
+  return order == Order::deterministic || order == Order::batch_invariant;
+}
 
 constexpr bool has_lists(Grouping grouping) {
   return grouping != Grouping::axes && grouping != Grouping::values;
@@ -112,10 +119,14 @@ struct Argument {
   Binding binding;
 };
 
+/// What a first operator does with an output's elements.
+enum class Work { folds, selects, applies };
+Work work_of(const KernelConfig& config);
+
 /// In these functions, `what` is a key that says what is computed, and not yet how.
 struct Family {
   std::vector<ScheduleRow> (*schedules)();
-  bool selects = false;  ///< whether its operators select by rank, and do not fold
+  Work work = Work::folds;
 
   /// Whether the problem is this family's. The planner asks the families in the table's order.
   bool (*takes)(const Nest& nest, const KernelConfig& what, const Request& request);
@@ -141,8 +152,11 @@ struct Family {
   std::string (*write)(KernelWriter& writer);
 };
 
-/// The families that the planner asks about such a problem, in order.
-std::vector<const Family*> families_for(const KernelConfig& what);
+/// In the order in which the planner asks them.
+std::vector<const Family*> families_for(Work work);
+
+/// Plans with the first of the families for that work that takes the problem.
+Plan plan_by(Work work, const Nest& nest, const KernelConfig& what, const Request& request);
 
 /// The schedules of all families, in the order of the enum.
 const std::vector<ScheduleRow>& schedules();
@@ -154,6 +168,6 @@ inline std::int64_t blocks_of(const Phase& phase) {
 }
 
 /// The schedules that can read the sources of such a problem. A null `target` stands for any.
-std::vector<Schedule> pinnable(Grouping grouping, bool selects, const Target* target);
+std::vector<Schedule> pinnable(Grouping grouping, Work work, const Target* target);
 
 }  // namespace clfold

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "operators/operators.hpp"
 #include "operators/states.hpp"
 #include "plan/key_check.hpp"
 #include "plan/key_names.hpp"
@@ -31,6 +32,17 @@ std::size_t sources_of(const KernelConfig& config) {
 
 bool has_records(const KernelConfig& config) {
   return config.partial || info(config.schedule).reads_records;
+}
+
+bool folds_to_apply(const KernelConfig& config) {
+  return applies(config) && family_of(config).work == Work::folds;
+}
+
+std::int64_t records_offset(const Plan& plan) {
+  const Phase& last = plan.phases.back();
+  const bool has_any = applies(last.config) && plan.phases.size() > 1;
+  return static_cast<std::int64_t>(plan.workspace_bytes) -
+         (has_any ? volume(last.nest.kept) * record_bytes(last.config) : 0);
 }
 
 std::int64_t local_bytes(const KernelConfig& config) {

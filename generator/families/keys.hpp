@@ -35,6 +35,12 @@ std::size_t sources_of(const KernelConfig& config);
 /// the device.
 bool has_records(const KernelConfig& config);
 
+/// Whether the kernel only folds, and leaves records in the workspace for a later launch to apply.
+bool folds_to_apply(const KernelConfig& config);
+
+/// Where those records start in the workspace, which they end. Without any, this is its size.
+std::int64_t records_offset(const Plan& plan);
+
 /// All the local memory of a kernel.
 std::int64_t local_bytes(const KernelConfig& config);
 

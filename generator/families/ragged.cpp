@@ -39,7 +39,7 @@ KernelConfig finishing_key(KernelConfig main, Schedule schedule, const Request& 
 bool uses_atomic_bins(const KernelConfig& what, const Request& request) {
   const Pins& pins = request.pins;
   if (what.grouping != Grouping::keys) return false;
-  const bool must_keep_order = request.order == Order::deterministic && rounds(what);
+  const bool must_keep_order = is_fixed(request.order) && rounds(what);
   if (!pins.schedule && !pins.global_acc)
     return !request.target.cpu && !must_keep_order && atomic_obstacle(what, request.target).empty();
   const bool pinned =

@@ -61,7 +61,7 @@ SortLayout layout_from(std::int64_t start, const Phase& sort) {
 
 SortLayout sort_layout(const Plan& plan) {
   const Phase& sort = plan.phases.front();
-  const auto words = static_cast<std::int64_t>(plan.workspace_bytes) / (sort.config.index_bits / 8);
+  const auto words = records_offset(plan) / (sort.config.index_bits / 8);
   return layout_from(words - layout_from(0, sort).end, sort);
 }
 

@@ -3,6 +3,7 @@
 #include "operators/operator_file.hpp"
 #include "refuse.hpp"
 #include "strings.hpp"
+#include "transformed.hpp"
 
 namespace clfold {
 namespace {
@@ -107,18 +108,40 @@ Operator Operator::over(std::string_view map) const {
   if (map_) refuse("{} has the map '{}' already", name(), map_->text);
   Operator mapped = *this;
   mapped.map_ = std::make_shared<const OperatorMap>(map);
-  const std::size_t wanted = OperatorFile::of(*this).inputs;
-  if (const std::size_t given = mapped.map_->expressions.size(); given != wanted) {
-    refuse("{} takes {} input{}, but the map '{}' gives {}", name(), wanted, wanted == 1 ? "" : "s",
-           mapped.map(), given);
-  }
+  const OperatorFile& file = OperatorFile::of(*this);
+  if (const std::size_t given = mapped.map_->expressions.size(); !file.takes(given))
+    refuse("{} takes {}, but the map '{}' gives {}", name(), file.inputs_text(), mapped.map(), given);
   return mapped;
 }
 
 std::string_view Operator::map() const { return map_ ? std::string_view(map_->text) : ""; }
 
 std::size_t Operator::input_count() const {
-  return map_ ? map_->inputs : OperatorFile::of(*this).inputs;
+  return map_ ? map_->inputs : OperatorFile::of(*this).needed_inputs();
+}
+
+std::size_t folded_sources(const Operator& op) {
+  const std::size_t arguments = OperatorFile::of(op).folded_inputs;
+  const OperatorMap* map = OperatorMap::of(op);
+  if (map == nullptr) return arguments;
+  std::size_t sources = 0;
+  for (const OperatorMap::Expression& expression : std::span(map->expressions).first(arguments)) {
+    for (const auto& input : expression.inputs) sources = std::max(sources, input.second + 1);
+  }
+  return sources;
+}
+
+Operator with_all_inputs(const Operator& op, std::size_t sources) {
+  const OperatorFile& file = OperatorFile::of(op);
+  if (file.defaults.empty()) return op;
+  std::vector<std::string> all;
+  if (const OperatorMap* map = OperatorMap::of(op)) {
+    all = transformed(map->expressions, &OperatorMap::Expression::text);
+  } else {
+    while (all.size() < std::min(sources, file.inputs)) all.push_back(fmt::format("x{}", all.size()));
+  }
+  while (all.size() < file.inputs) all.push_back(file.defaults.at(all.size() - file.needed_inputs()));
+  return OperatorMap::without(op).over(fmt::format("{}", fmt::join(all, ", ")));
 }
 
 }  // namespace clfold

@@ -22,6 +22,10 @@ struct detail::OperatorMap {
 
   /// Null if the operator has none.
   static const OperatorMap* of(const Operator& op) { return op.map_.get(); }
+  static Operator without(Operator op) {
+    op.map_ = nullptr;
+    return op;
+  }
 
   std::string text;  ///< on one line
   std::vector<Expression> expressions;
@@ -30,6 +34,13 @@ struct detail::OperatorMap {
 };
 
 using detail::OperatorMap;
+
+/// The operator of a reduction with so many `sources`, with a map that has a constant for each
+/// optional input that is not given.
+Operator with_all_inputs(const Operator& op, std::size_t sources);
+
+/// How many of the first sources the operator's `map` can see.
+std::size_t folded_sources(const Operator& op);
 
 /// The name of the file in which errors place a map.
 inline constexpr std::string_view map_file = "the map";

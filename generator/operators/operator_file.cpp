@@ -67,12 +67,11 @@ const Function& contract_function(const OperatorFile& op, const Outline& outline
                                   std::string_view suffix, std::size_t parameters) {
   const std::string name = fmt::format("{}_{}", op.name, suffix);
   const auto found = outline.functions.find(name);
-  if (found == outline.functions.end()) {
-    refuse("{}: {} is missing; define {}", op.file, name, op.signature(suffix, op.inputs));
-  }
+  const std::string wanted = op.signature(suffix, suffix == "apply" ? op.inputs : op.folded_inputs);
+  if (found == outline.functions.end()) refuse("{}: {} is missing; define {}", op.file, name, wanted);
   if (found->second.parameters.size() != parameters) {
     refuse("{}:{}: {} has {} parameters; it must be {}", op.file, found->second.name.line, name,
-           found->second.parameters.size(), op.signature(suffix, op.inputs));
+           found->second.parameters.size(), wanted);
   }
   const std::span<const Token> body = found->second.body;
   const bool fills_array = suffix == "finish" && op.values > 0;
@@ -89,6 +88,13 @@ bool uses(const Function& function, std::size_t parameter) {
          std::ranges::count(function.body, function.parameters[parameter], &Token::text) > 0;
 }
 
+/// The text of the operator from a token to the end of its line.
+std::string_view rest_of_line(const OperatorFile& op, const Token& token) {
+  const std::string_view rest = std::string_view(op.text).substr(
+      static_cast<std::size_t>(token.text.data() - op.text.data()));
+  return rest.substr(0, rest.find('\n'));
+}
+
 /// NAME_VALUES counts only if `finish` takes an array for them, since an operator that has one
 /// value may use that name for something else.
 int read_values(const OperatorFile& op, const Outline& outline, std::size_t params) {
@@ -98,9 +104,7 @@ int read_values(const OperatorFile& op, const Outline& outline, std::size_t para
       macro == outline.macros.end())
     return 0;
   const Token& number = macro->second;
-  const std::string_view rest = std::string_view(op.text).substr(
-      static_cast<std::size_t>(number.text.data() - op.text.data()));
-  const std::vector<Token> line = tokenize(rest.substr(0, rest.find('\n')));
+  const std::vector<Token> line = tokenize(rest_of_line(op, number));
   const int values = line.size() == 1 ? parse_integer<int>(number.text).value_or(0) : 0;
   if (values < 1 || values > most_values || number.conditional || number.text[0] == '0') {
     refuse("{}:{}: {}_VALUES must be a plain number from 1 to {}, outside any #if", op.file,
@@ -109,24 +113,58 @@ int read_values(const OperatorFile& op, const Outline& outline, std::size_t para
   return values;
 }
 
+/// How many inputs a function takes, if it has so many `other` parameters.
+std::size_t inputs_of(const OperatorFile& op, const Outline& outline, std::string_view suffix,
+                      std::size_t other, std::size_t least) {
+  const auto found = outline.functions.find(fmt::format("{}_{}", op.name, suffix));
+  if (found == outline.functions.end()) return least;
+  return std::clamp(found->second.parameters.size(), least + other, max_sources + other) - other;
+}
+
+/// NAME_OPTIONAL lists a number for each of the last inputs.
+void read_defaults(OperatorFile& op, const Outline& outline) {
+  const auto macro = outline.macros.find(op.name + "_OPTIONAL");
+  if (macro == outline.macros.end()) return;
+  std::string numbers;
+  for (const Token& token : tokenize(rest_of_line(op, macro->second))) numbers += token.text;
+  op.defaults = split(numbers, ',');
+  const auto is_number = [](const std::string& text) {
+    return !text.empty() && text.find_first_not_of("-.0123456789") == std::string::npos;
+  };
+  if (macro->second.conditional || op.defaults.size() >= op.inputs ||
+      !std::ranges::all_of(op.defaults, is_number)) {
+    refuse(
+        "{}:{}: {}_OPTIONAL must list a plain number for each optional input, as in 1, 0, outside "
+        "any #if; the first input cannot be optional",
+        op.file, macro->second.line, op.name);
+  }
+}
+
+void read_apply(OperatorFile& op, const Outline& outline, std::size_t params) {
+  op.inputs = inputs_of(op, outline, "apply", 2 + params, op.folded_inputs);
+  if (uses(contract_function(op, outline, "apply", op.inputs + 2 + params), op.inputs))
+    op.uses_index = true;
+  if (!outline.names.contains(op.name + "_summary"))
+    refuse("{0}: {1}_summary is missing; it is the type that {1}_finish returns and {1}_apply takes",
+           op.file, op.name);
+  if (outline.functions.contains(op.name + "_left_out")) contract_function(op, outline, "left_out", 0);
+  read_defaults(op, outline);
+}
+
 void read_functions(OperatorFile& op, const Outline& outline) {
   const std::size_t params = op.params ? 1 : 0;
-  if (const auto map = outline.functions.find(op.name + "_map"); map != outline.functions.end()) {
-    op.inputs = std::clamp(map->second.parameters.size(), 2 + params, max_sources + 1 + params) -
-                1 - params;
-  }
+  const std::size_t n = op.inputs = op.folded_inputs = inputs_of(op, outline, "map", 1 + params, 1);
   contract_function(op, outline, "identity", 0);
-  op.uses_index = uses(contract_function(op, outline, "map", op.inputs + 1 + params), op.inputs);
+  op.uses_index = uses(contract_function(op, outline, "map", n + 1 + params), n);
   contract_function(op, outline, "combine", 2 + params);
-  op.values = read_values(op, outline, params);
+  op.values = op.applies ? 0 : read_values(op, outline, params);
   op.uses_count =
       uses(contract_function(op, outline, "finish", (op.values > 0 ? 3 : 2) + params), 1);
   const auto absorb = outline.functions.find(op.name + "_absorb");
   op.absorbs = absorb != outline.functions.end() && !absorb->second.name.conditional;
-  if (op.absorbs &&
-      uses(contract_function(op, outline, "absorb", op.inputs + 2 + params), op.inputs + 1)) {
+  if (op.absorbs && uses(contract_function(op, outline, "absorb", n + 2 + params), n + 1))
     op.uses_index = true;
-  }
+  if (op.applies) read_apply(op, outline, params);
 }
 
 }  // namespace
@@ -134,7 +172,7 @@ void read_functions(OperatorFile& op, const Outline& outline) {
 const Declarations& library_types() {
   static const Declarations types = [] {
     Declarations all;
-    for (const char* name : {"comoments", "moments", "norms", "positions"})
+    for (const char* name : {"comoments", "exponentials", "moments", "norms", "positions"})
       all = read_typedefs(tokenize(template_text(fmt::format("arithmetic/{}.cl", name))), all);
     return all;
   }();
@@ -166,13 +204,15 @@ OperatorFile::OperatorFile(std::string_view its_name, std::string_view source,
   read_types(*this, tokens, known_types);
   uses_power = params && !outline.names.contains("norm_params") &&
                std::ranges::count(tokens, "norm_params", &Token::text) > 0;
+  const auto marker = outline.macros.find(name + "_APPLIES");
+  applies = marker != outline.macros.end() && !marker->second.conditional;
   read_functions(*this, outline);
   // A macro can reach a parameter without naming it, and an #if can hide the function that counts.
   const std::string merge_macro = name + "_MERGE";
   const auto fraction = outline.macros.find(name + "_FRACTIONAL");
   fractional = fraction != outline.macros.end() && !fraction->second.conditional;
-  if (outline.macros.size() >
-          outline.macros.count(merge_macro) + (fractional ? 1 : 0) + (values > 0 ? 1 : 0) ||
+  const auto known = std::ranges::count(std::array{fractional, values > 0, applies, !defaults.empty()}, true);
+  if (std::cmp_greater(outline.macros.size() - outline.macros.count(merge_macro), known) ||
       std::ranges::any_of(tokens, &Token::conditional)) {
     uses_index = uses_count = true;
   }
@@ -183,6 +223,11 @@ OperatorFile::OperatorFile(std::string_view its_name, std::string_view source,
   }
   for (const auto& each : outline.names) names.emplace(each.first);
   for (const auto& each : outline.macros) macros.emplace(each.first);
+}
+
+std::string OperatorFile::inputs_text() const {
+  if (!defaults.empty()) return fmt::format("{} to {} inputs", needed_inputs(), inputs);
+  return fmt::format("{} input{}", inputs, inputs == 1 ? "" : "s");
 }
 
 std::string OperatorFile::signature(std::string_view function, std::size_t input_count) const {
@@ -200,11 +245,15 @@ std::string OperatorFile::signature(std::string_view function, std::size_t input
       {"combine", fmt::format("{0} a, {0} b", s)},
       {"finish",
        s + " s, long count" + (values > 0 ? ", result_t results[" + name + "_VALUES]" : "")},
-      {"absorb", fmt::format("{} s, {}const long index[TILE]", s, elements)}};
-  const std::string result = values > 0 ? "void" : "result_t";
-  return fmt::format("{} {}_{}({}{})", function == "finish" ? result : s, name, function,
-                     parameters.at(function),
-                     params && function != "identity" ? ", " + name + "_params params" : "");
+      {"absorb", fmt::format("{} s, {}const long index[TILE]", s, elements)},
+      {"apply", fmt::format("{}long index, {}_summary summary", elements, name)},
+      {"left_out", "void"}};
+  std::string result = is_among(function, {"finish", "apply", "left_out"}) ? "result_t" : s;
+  if (function == "finish" && values > 0) result = "void";
+  if (function == "finish" && applies) result = name + "_summary";
+  const std::string& list = parameters.at(function);
+  return fmt::format("{} {}_{}({}{})", result, name, function, list,
+                     params && list != "void" ? ", " + name + "_params params" : "");
 }
 
 }  // namespace clfold

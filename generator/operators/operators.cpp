@@ -29,6 +29,7 @@ struct OperatorRow {
   std::string_view initial{};     ///< the function that folds an initial value into a result
   std::string_view folder{};      ///< of its own code, within templates/operators/
   Ranking ranking = Ranking::none;
+  std::optional<Type> dst_type{};  ///< its default, if that does not follow from the source's type
 };
 
 bool always(Type /*src*/, Type /*acc*/) { return true; }
@@ -50,6 +51,10 @@ constexpr OperatorRow pair_row(std::string_view name) {
 
 constexpr OperatorRow select_row(std::string_view name, OperatorKind kind, Ranking ranking) {
   return {.name = name, .kind = kind, .folder = "select/", .ranking = ranking};
+}
+
+constexpr OperatorRow apply_row(std::string_view name, std::optional<Type> dst_type = {}) {
+  return {.name = name, .kind = OperatorKind::statistic, .folder = "apply/", .dst_type = dst_type};
 }
 
 constexpr auto operators = std::to_array<OperatorRow>({
@@ -125,6 +130,12 @@ constexpr auto operators = std::to_array<OperatorRow>({
     select_row("argtopk", OperatorKind::position, Ranking::largest),
     select_row("bottomk", OperatorKind::selection, Ranking::smallest),
     select_row("argbottomk", OperatorKind::position, Ranking::smallest),
+    apply_row("softmax"),
+    apply_row("log_softmax"),
+    apply_row("layer_norm"),
+    apply_row("rms_norm"),
+    apply_row("normalize"),
+    apply_row("quantize", Type::s8),
 });
 
 /// Reads a form at its first use, and keeps it.
@@ -227,6 +238,7 @@ Operator::Operator(std::string_view name, std::string_view source, std::string_v
     : own_(std::make_shared<const OperatorFile>(name, source, file)) {}
 
 std::string_view Operator::name() const { return OperatorFile::of(*this).name; }
+bool Operator::applies() const { return OperatorFile::of(*this).applies; }
 std::string_view Operator::source() const { return OperatorFile::of(*this).text; }
 std::string_view Operator::file() const { return OperatorFile::of(*this).file; }
 
@@ -347,7 +359,9 @@ bool any_operator(const KernelConfig& config, bool OperatorFile::*trait) {
 }
 
 Type default_dst_type(const Operator& op, std::span<const Type> sources) {
-  Type src = common_type(argument_types(op, sources, Type::f32));
+  if (const std::optional<Type> fixed = row_for(op).dst_type) return *fixed;
+  const std::vector<Type> types = argument_types(op, sources, Type::f32);
+  Type src = op.applies() ? types.front() : common_type(types);
   if (op.built_in() && !row_for(op).complex_result) src = part_of(src);
   // One byte holds too little of a computed result.
   const Type computed = is_float(src) && size_of(src) == 1 ? Type::f32 : src;
@@ -371,7 +385,7 @@ Type accumulator_type(const Operator& op, std::span<const Type> sources, Type ds
   const std::vector<Type> types = argument_types(op, sources, dst);
   const auto is_f64 = [](Type type) { return part_of(type) == Type::f64; };
   const Type real = is_f64(dst) || std::ranges::any_of(types, is_f64) ? Type::f64 : Type::f32;
-  const Type common = common_type(types);
+  const Type common = op.applies() ? types.front() : common_type(types);
   const Type src = is_complex(common) ? real : common;
   const Type for_statistics = !is_float(src) && target.f64 ? Type::f64 : real;
   switch (kind_of(op)) {

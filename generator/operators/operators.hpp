@@ -30,6 +30,9 @@ inline bool takes_k(const Operator& op) { return ranking_of(op) >= Ranking::larg
 /// The median is one too.
 inline bool is_quantile(const Operator& op) { return selects(op) && !takes_k(op); }
 
+/// Only a first output's operator can.
+inline bool applies(const KernelConfig& config) { return config.outputs.front().alg.applies(); }
+
 /// Whether a sum of squares of such elements can leave the accumulator's range.
 bool squares_can_overflow(Type src, Type acc);
 

@@ -36,7 +36,7 @@ Bounds bounds_of(const ReductionDesc& desc, const KernelConfig& what) {
   if (is_ragged(desc)) return {.kept_rank = shape.size() + source_blocks(desc)};
   const std::bitset<max_rank> reduced = reduced_axes(desc, shape);
   bool dense = desc.src.strides.empty() && desc.src.layout.empty() && desc.input_count() == 1 &&
-               what.result_rank == 0;
+               what.result_rank == 0 && desc.order != Order::batch_invariant;
   for (std::size_t i = 0; i < desc.output_count(); ++i)
     dense = dense && dst_of(desc, i).strides.empty() && dst_of(desc, i).layout.empty();
   std::array<std::size_t, 2> ranks{};
@@ -56,6 +56,7 @@ Bounds bounds_of(const ReductionDesc& desc, const KernelConfig& what) {
   for (const TensorDesc& input : inputs_of(desc))
     can_run_backwards |= std::ranges::any_of(input.strides, [](auto stride) { return stride < 0; });
   const bool last_is_fastest = dense && last && shape[*last] > 1;
+  if (desc.order == Order::batch_invariant) ++ranks[0];  // a kept axis of extent 1 may stay
   return {.kept_rank = std::max<std::size_t>(ranks[0], 1),
           .reduced_rank = std::max<std::size_t>(ranks[1], can_run_backwards ? 2 : 1),
           .rows = !last_is_fastest || reduced[*last],
@@ -68,7 +69,7 @@ Bounds bounds_of(const ReductionDesc& desc, const KernelConfig& what) {
 
 void list_within(const Bounds& bounds, const KernelConfig& what, const Request& request,
                  KeyList& list) {
-  for (const Family* family : families_for(what)) family->list_keys(bounds, what, request, list);
+  for (const Family* family : families_for(work_of(what))) family->list_keys(bounds, what, request, list);
 }
 
 /// A piece may have any size and any strides.
@@ -100,9 +101,13 @@ std::vector<KernelConfig> candidates(const Problem& problem, const Target& targe
     if (list.keys.empty()) plan(smallest, target, problem.pins);  // throws the reason
   } else if (const Plan planned = plan(smallest, target, problem.pins); !planned.phases.empty()) {
     for (const Phase& phase : planned.phases) list.add(phase.config);
-    const Phase& main = main_phase(planned);
-    if (const auto list_like = family_of(main.config).list_like)
-      list_like(main.config, main.nest.kept.size(), request, list);
+    for (const Phase& phase : planned.phases) {
+      const KernelConfig& key = phase.config;
+      const auto list_like = family_of(key).list_like;
+      const bool folds_first = folds_to_apply(key) && key.load != Load::states;
+      if (list_like != nullptr && (folds_first || &phase == &main_phase(planned)))
+        list_like(key, phase.nest.kept.size(), folds_first ? request.for_folding() : request, list);
+    }
   }
   if (problem.partial)
     list_for_pieces(PartialProblem(smallest, target, problem.pins), problem.desc, list);

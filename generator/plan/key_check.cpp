@@ -93,12 +93,13 @@ std::vector<std::string_view> names_of(const std::vector<Schedule>& schedules) {
 
 void check_schedule(const KernelConfig& config, const Target& target) {
   const ScheduleRow& schedule = info(config.schedule);
-  if (!schedule.takes(config.grouping) ||
-      (schedule.family->selects != selects(config) && config.schedule != Schedule::records))
+  const Work work = work_of(config);
+  const bool folds_first = work == Work::applies && schedule.family->work == Work::folds;
+  if (!schedule.takes(config.grouping) || (schedule.family->work != work && !folds_first && !schedule.reads_records))
     check_pinnable(config.schedule, config);
   if (!schedule.runs_on(target)) {
     const std::vector<std::string_view> names =
-        names_of(pinnable(config.grouping, selects(config), &target));
+        names_of(pinnable(config.grouping, work, &target));
     impossible("schedule {} is impossible on target {}; use {} or {}{}", schedule.name, target.name,
                fmt::join(names.begin(), names.end() - 1, ", "), names.back(),
                target.cpu ? ", or target generic-gpu" : "");
@@ -190,14 +191,16 @@ void check_choices(const KernelConfig& config, const Target& target) {
 }
 
 void check_pinnable(Schedule schedule, const KernelConfig& what) {
-  const std::vector<Schedule> all = pinnable(what.grouping, selects(what), nullptr);
+  const std::vector<Schedule> all = pinnable(what.grouping, work_of(what), nullptr);
   if (std::ranges::count(all, schedule) > 0) return;
+  constexpr std::array nouns{"reduction", "selection", "result for each element"};
   impossible("schedule {} is impossible for a {} by {}; use one of: {}", to_string(schedule),
-             selects(what) ? "selection" : "reduction", to_string(what.grouping),
+             nouns.at(static_cast<std::size_t>(work_of(what))), to_string(what.grouping),
              fmt::join(names_of(all), ", "));
 }
 
 Emit emit_of(const KernelConfig& config) {
+  if (family_of(config).work == Work::applies) return Emit::results;
   const bool leaves_states =
       config.global_acc == GlobalAcc::two_pass || info(config.schedule).leaves_states;
   return leaves_states ? Emit::states : Emit::results;

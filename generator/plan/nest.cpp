@@ -22,8 +22,9 @@ std::vector<std::int64_t> broadcast_strides(const TensorDesc& input, std::size_t
   return strides;
 }
 
-/// The first of the inputs with the most distinct bytes.
+/// The first of the inputs with the most distinct bytes, unless sizes may have no say.
 std::size_t leading_input(const ReductionDesc& desc) {
+  if (desc.order == Order::batch_invariant) return 0;
   const auto distinct_bytes = [](const TensorDesc& input) {
     std::size_t bytes = size_of(input.type);
     for (std::size_t axis = 0; axis < input.shape.size(); ++axis) {
@@ -53,7 +54,7 @@ class Loops {
     }
     if (!empty && source_blocks(desc_) > 0) cut_at_blocks();
     if (window_ != nullptr || needs_result_map(checked_)) map_results();
-    std::size_t dst_axis = dsts_.front().shape.size() - (added_axis(desc_) ? 1 : 0);
+    std::size_t dst_axis = dsts_.back().shape.size() - (added_axis(desc_) ? 1 : 0);
     for (std::size_t axis = shape_.size(); axis-- > 0;) {
       if (!reduced_[axis] || keeps_rank(desc_)) --dst_axis;
       add(axis, dst_axis);
@@ -123,9 +124,10 @@ class Loops {
     } else if (nest_.results) {
       loop.dst_strides[0] = nest_.results->numbering[dst_axis];
     } else {
-      for (std::size_t i = 0; i < dsts_.size(); ++i)
+      for (std::size_t i = desc_.alg.applies() ? 1 : 0; i < dsts_.size(); ++i)
         loop.dst_strides[i] = dsts_[i].strides[dst_axis];
     }
+    if (desc_.alg.applies()) loop.dst_strides[0] = dsts_[0].strides[axis];
     std::vector<NestAxis>& loops = reduced_[axis] ? nest_.reduced : nest_.kept;
     if (block_loops_.empty()) return loops.push_back(loop);
     for (SourceLoop part : block_loops_[axis]) {
@@ -174,7 +176,22 @@ void flip(NestAxis& axis, Nest& nest) {
   turn(axis.index_stride, nest.index_offset);
 }
 
-void simplify(std::vector<NestAxis>& axes, Nest& nest) {
+/// For order batch_invariant, the strides of the first source's kept axes. A batch of one must be
+/// folded as a larger batch is, so axes of extent 1 count too.
+std::vector<std::int64_t> batch_strides(const CheckedDesc& checked) {
+  const ReductionDesc& desc = checked.desc;
+  std::vector<std::int64_t> strides;
+  if (desc.order != Order::batch_invariant || is_ragged(desc) || is_histogram(desc) || selects(desc.alg))
+    return strides;
+  for (const LayoutAxis& loop : layout_axes(desc.src)) {
+    if (!checked.reduced[checked.shape.size() - desc.src.shape.size() + loop.axis] && loop.stride != 0)
+      strides.push_back(std::abs(loop.stride));
+  }
+  return strides;
+}
+
+/// An axis whose stride is among `apart` does not merge with a faster one.
+void simplify(std::vector<NestAxis>& axes, Nest& nest, std::span<const std::int64_t> apart = {}) {
   std::erase_if(axes, [](const NestAxis& axis) { return axis.extent == 1; });
   for (NestAxis& axis : axes) {
     if (input_stride(axis, nest.lead) < 0) flip(axis, nest);
@@ -182,7 +199,7 @@ void simplify(std::vector<NestAxis>& axes, Nest& nest) {
   }
   std::ranges::stable_sort(axes, faster);
   for (std::size_t i = axes.size(); i-- > 1;) {
-    if (!continues(axes[i - 1], axes[i])) continue;
+    if (!continues(axes[i - 1], axes[i]) || std::ranges::count(apart, axes[i].src_stride) > 0) continue;
     axes[i - 1].extent *= axes[i].extent;
     axes.erase(axes.begin() + static_cast<std::ptrdiff_t>(i));
   }
@@ -190,9 +207,11 @@ void simplify(std::vector<NestAxis>& axes, Nest& nest) {
 }
 
 /// `rows` is the source's first axis, and has the strides of the destinations' first axis.
-void add_ragged_axes(Nest& nest, NestAxis rows, const ReductionDesc& desc, std::int64_t results) {
+void add_ragged_axes(Nest& nest, NestAxis rows, const ReductionDesc& desc) {
   if (nest.kept.front().extent == 1) nest.kept.clear();
-  nest.kept.push_back({.extent = results, .dst_strides = std::exchange(rows.dst_strides, {})});
+  nest.kept.push_back({.extent = desc.keys ? desc.keys->bins : desc.segments->count,
+                       .dst_strides = std::exchange(rows.dst_strides, {})});
+  if (desc.alg.applies()) std::swap(rows.dst_strides[0], nest.kept.back().dst_strides[0]);
   nest.source_rows = rows.extent;
   if (desc.indices) rows.extent = desc.indices->count;
   rows.src_stride = input_stride(rows, nest.lead);
@@ -215,6 +234,11 @@ void add_values_axis(Nest& nest, const CheckedDesc& checked) {
 
 bool faster(const NestAxis& a, const NestAxis& b) {
   return a.src_stride != 0 && (b.src_stride == 0 || a.src_stride < b.src_stride);
+}
+
+bool keeps_fastest(const Nest& nest) {
+  const NestAxis& kept = nest.kept.front();
+  return (kept.extent > 1 || kept.src_stride != 0) && !faster(nest.reduced.front(), kept);
 }
 
 bool continues_in_inputs(const NestAxis& inner, const NestAxis& outer) {
@@ -245,9 +269,14 @@ Nest make_nest(const CheckedDesc& checked, const Window* window) {
   const bool ragged = is_ragged(desc);
   const NestAxis first = ragged ? nest.kept.back() : NestAxis();
   if (ragged) nest.kept.pop_back();
+  const std::vector<std::int64_t> batch = batch_strides(checked);
   simplify(nest.kept, nest);
-  simplify(nest.reduced, nest);
-  if (ragged) add_ragged_axes(nest, first, desc, checked.dsts.front().shape[0]);
+  simplify(nest.reduced, nest, batch);
+  const std::int64_t step = nest.reduced.front().src_stride;
+  const auto is_faster = [&](std::int64_t stride) { return stride <= step; };
+  if (!keeps_fastest(nest) && std::ranges::any_of(batch, is_faster))
+    nest.kept.insert(nest.kept.begin(), {.src_stride = step});
+  if (ragged) add_ragged_axes(nest, first, desc);
   if (is_histogram(desc) || selects(desc.alg)) add_values_axis(nest, checked);
   if (const std::size_t rank = std::max(nest.kept.size(), nest.reduced.size()); rank > max_rank)
     refuse("with their blocks, the inputs have {} kept or reduced axes; the limit is {}", rank,

@@ -21,6 +21,9 @@ Nest make_nest(const CheckedDesc& checked, const Window* window = nullptr);
 /// Whether `a` moves through memory in smaller steps than `b`. An axis that stays put is slowest.
 bool faster(const NestAxis& a, const NestAxis& b);
 
+/// Whether the nest's fastest axis is a kept one.
+bool keeps_fastest(const Nest& nest);
+
 /// Whether every input moves along the axis as the leading one does.
 bool moves_together(const NestAxis& axis, std::size_t inputs);
 

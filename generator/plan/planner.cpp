@@ -8,6 +8,7 @@
 #include "operators/states.hpp"
 #include "plan/key_check.hpp"
 #include "plan/nest.hpp"
+#include "refuse.hpp"
 #include "tensors/result_map.hpp"
 #include "tensors/types.hpp"
 
@@ -18,7 +19,7 @@ KernelConfig computation(const CheckedDesc& checked, const Target& target) {
   const std::vector<TensorDesc>& dsts = checked.dsts;
   KernelConfig config{.outputs = {}, .src_types = source_types(desc)};
   for (std::size_t i = 0; i < dsts.size(); ++i) {
-    const Operator& alg = alg_of(desc, i);
+    const Operator alg = with_all_inputs(alg_of(desc, i), 1 + desc.more_inputs.size());
     config.outputs.push_back({alg,
                               accumulator_type(alg, config.src_types, dsts[i].type, target),
                               dsts[i].type,
@@ -54,20 +55,20 @@ Pins usable_pins(const KernelConfig& what, Pins pins) {
 
 Plan plan_nest(const Nest& nest, const KernelConfig& what, const Request& request) {
   if (request.pins.schedule) check_pinnable(*request.pins.schedule, what);
-  const auto takes = [&](const Family* family) { return family->takes(nest, what, request); };
-  const std::vector<const Family*> families = families_for(what);
-  return (*std::ranges::find_if(families, takes))->plan(nest, what, request);
+  return plan_by(work_of(what), nest, what, request);
 }
 
 Plan plan(const CheckedDesc& checked, const Target& target, const Pins& pins) {
   KernelConfig what = computation(checked, target);
   check_computation(what, target);
+  if (checked.desc.order == Order::batch_invariant && is_ragged(checked.desc) && rounds(what))
+    refuse("order batch_invariant is impossible for ragged data, whose rows are shared out by their places; use reproducible or deterministic");
   if (checked.has_results())
     return plan_nest(make_nest(checked), what,
                      {target, usable_pins(what, pins), checked.desc.order});
   // Nothing runs, but pins that are wrong for every other shape are wrong for this one too.
-  if (what.grouping == Grouping::axes && !selects(what)) {
-    what.schedule = pinnable(what.grouping, false, &target).front();
+  if (what.grouping == Grouping::axes && work_of(what) == Work::folds) {
+    what.schedule = pinnable(what.grouping, Work::folds, &target).front();
     choose_group(what, {target, usable_pins(what, pins)});
   }
   return {};

@@ -22,9 +22,12 @@ void check_counts(const ReductionDesc& desc) {
   }
   if (const std::size_t count = all_post_ops(desc).size(); count > max_post_ops)
     refuse("there are {} post-ops; the limit is {}", count, max_post_ops);
-  const Operator greediest = std::ranges::max(algs_of(desc), {}, &Operator::input_count);
+  const auto taken = [&](const Operator& op) {
+    return op.map().empty() && OperatorFile::of(op).takes(inputs) ? inputs : op.input_count();
+  };
+  const Operator greediest = std::ranges::max(algs_of(desc), {}, taken);
   const OperatorFile& file = OperatorFile::of(greediest);
-  if (greediest.input_count() == inputs) return;
+  if (taken(greediest) == inputs) return;
   if (!greediest.map().empty() && greediest.input_count() < inputs)
     refuse("there are {} inputs, but the map '{}' never names x{}", inputs, greediest.map(),
            inputs - 1);
@@ -32,9 +35,9 @@ void check_counts(const ReductionDesc& desc) {
     refuse("the map '{}' takes the inputs up to x{}, but there {}", greediest.map(),
            greediest.input_count() - 1, inputs == 1 ? "is only x0" : fmt::format("are {}", inputs));
   }
-  refuse("{} takes {} input{}, but has {}{}", file.name, file.inputs, file.inputs == 1 ? "" : "s",
-         inputs,
-         greediest.built_in() ? "" : "; for that it would define " + file.signature("map", inputs));
+  const std::string wanted = file.signature(file.applies ? "apply" : "map", inputs);
+  refuse("{} takes {}, but has {}{}", file.name, file.inputs_text(), inputs,
+         greediest.built_in() ? "" : "; for that it would define " + wanted);
 }
 
 void check_has_elements(const CheckedDesc& checked, const Operator& alg) {
@@ -48,11 +51,11 @@ void check_has_elements(const CheckedDesc& checked, const Operator& alg) {
 }
 
 /// The source's order of axes and its blocks, for a destination.
-std::string layout_of_source(const CheckedDesc& checked) {
+std::string layout_of_source(const CheckedDesc& checked, const Operator& alg) {
   const ReductionDesc& desc = checked.desc;
   const auto rank = [](const TensorDesc& input) { return input.shape.size(); };
   Tag tag = Tag::of(std::ranges::max(inputs_of(desc), {}, rank));
-  if (keeps_rank(desc)) return tag.text();
+  if (keeps_rank(desc) || alg.applies()) return tag.text();
   for (std::size_t axis = checked.shape.size(); axis-- > 0;) {
     if (checked.reduced[axis]) tag.remove(axis);
   }
@@ -95,7 +98,7 @@ CallTensor checked_destination(const CheckedDesc& checked, std::size_t number) {
                  .strides = given.strides,
                  .offset = given.offset,
                  .layout = given.layout};
-  if (is_any_layout(given.layout)) dst.layout = adds_axis ? "" : layout_of_source(checked);
+  if (is_any_layout(given.layout)) dst.layout = adds_axis ? "" : layout_of_source(checked, alg);
   if (given.shape &&
       *given.shape != std::vector(dst.shape.begin(), dst.shape.end() - (adds_axis ? 1 : 0)))
     refuse("{} shape is {}, but the result has {}", role, shape_text(*given.shape),
@@ -243,6 +246,7 @@ std::bitset<max_rank> reduced_axes(const ReductionDesc& desc,
 
 std::vector<std::int64_t> result_shape(const ReductionDesc& desc, std::size_t output) {
   std::vector<std::int64_t> shape = broadcast_shape(desc);
+  if (alg_of(desc, output).applies()) return shape;
   const std::bitset<max_rank> reduced = reduced_axes(desc, shape);
   std::size_t rank = 0;
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
@@ -264,6 +268,7 @@ CheckedDesc check(ReductionDesc desc) {
     tensors.push_back({given.input(i), i < sources ? role_of("src", i, sources) : "where"});
   check_histogram(given);
   check_selection(given);
+  check_applying(given);
   Parameters(given).check();
   checked.shape = broadcast_shape(given);
   if (!given.more_inputs.empty()) byte_range({Type::u8, checked.shape}, "the broadcast");

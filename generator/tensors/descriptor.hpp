@@ -33,7 +33,9 @@ struct CheckedDesc {
   [[nodiscard]] const TensorDesc& whole_dst(std::size_t i) const {
     return tensors[input_count() + i].desc;
   }
-  [[nodiscard]] bool has_results() const { return std::ranges::count(dsts.front().shape, 0) == 0; }
+  [[nodiscard]] bool has_results() const {
+    return std::ranges::any_of(dsts, [](const TensorDesc& dst) { return std::ranges::count(dst.shape, 0) == 0; });
+  }
 };
 
 CheckedDesc check(ReductionDesc desc);
@@ -83,6 +85,9 @@ void check_selection(const ReductionDesc& desc);
 void check_k(const CheckedDesc& checked);
 /// Whether a quantile is always one of the elements.
 bool picks_an_element(const ReductionDesc& desc);
+
+/// Refuses what cannot go with an operator that applies its result to each element.
+void check_applying(const ReductionDesc& desc);
 
 /// The extent of the last axis that the descriptor adds to every destination: a histogram's bins, a
 /// list of quantiles, or k. A nest walks it as its slowest kept axis.

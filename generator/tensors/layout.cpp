@@ -151,6 +151,16 @@ ByteRange byte_range(const TensorDesc& tensor, std::string_view role) {
   return {static_cast<std::size_t>(lowest * size), static_cast<std::size_t>(end)};
 }
 
+bool coincide(const TensorDesc& a, const TensorDesc& b, std::int64_t distance) {
+  const std::int64_t size = info(a.type).size;
+  if (a.shape != b.shape || size != info(b.type).size || distance != (a.offset - b.offset) * size) return false;
+  const std::array strides{strides_of(a), strides_of(b)};
+  for (std::size_t axis = 0; axis < a.shape.size(); ++axis) {
+    if (a.shape[axis] > 1 && strides[0][axis] != strides[1][axis]) return false;
+  }
+  return true;
+}
+
 bool broadcasts_to(const std::vector<std::int64_t>& shape,
                    const std::vector<std::int64_t>& wanted) {
   const auto fits = [](std::int64_t extent, std::int64_t other) {

@@ -45,7 +45,7 @@ std::vector<std::size_t> read_order(std::string_view letters, std::size_t rank) 
 
 std::vector<Tag::Block> read_blocks(std::string_view text, std::string_view letters,
                                     std::size_t rank) {
-  constexpr std::int64_t most_elements = 1 << 24;
+  constexpr std::int64_t most_block_elements = 1 << 24;
   std::vector<Tag::Block> blocks;
   for (std::int64_t elements = 1; !text.empty();) {
     std::int64_t size = 0;
@@ -57,7 +57,7 @@ std::vector<Tag::Block> read_blocks(std::string_view text, std::string_view lett
         is_open(letters) && letters.find(text[0]) != std::string_view::npos && text[0] != 'x';
     if (axis >= rank && !spare)
       refuse("it has a block of an axis that a tensor of rank {} lacks", rank);
-    if (size > most_elements / elements) refuse("its blocks have over 2^24 elements");
+    if (size > most_block_elements / elements) refuse("its blocks have over 2^24 elements");
     elements *= size;
     if (size > 1 && axis < rank) blocks.push_back({axis, size});
     text.remove_prefix(1);

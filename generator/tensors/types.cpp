@@ -26,8 +26,8 @@ constexpr auto types = std::to_array<TypeRow>({
     {"u32", "uint32", 4, uint, Type::u32, "uint", "0", "UINT_MAX"},
     {"u64", "uint64", 8, uint, Type::u64, "ulong", "0", "ULONG_MAX"},
     {"bool", "bool_ boolean", 1, uint, Type::u8, "uchar", "0", "1"},
-    {"f8_e4m3", "float8_e4m3fn", 1, floating, Type::f32, "uchar", "", "", "0x7f", 3},
-    {"f8_e5m2", "float8_e5m2", 1, floating, Type::f32, "uchar", "", "", "0x7f", 2},
+    {"f8_e4m3", "float8_e4m3fn", 1, floating, Type::f32, "uchar", "-448", "448", "0x7f", 3},
+    {"f8_e5m2", "float8_e5m2", 1, floating, Type::f32, "uchar", "-57344", "57344", "0x7f", 2},
     {"c64", "complex64", 8, floating, Type::c64, "c64_t", "", "", "", 23, Type::f32},
     {"c128", "complex128", 16, floating, Type::c128, "c128_t", "", "", "", 52, Type::f64},
 });

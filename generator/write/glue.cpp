@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "families/keys.hpp"
 #include "operators/post_ops.hpp"
 #include "strings.hpp"
 #include "tensors/types.hpp"
@@ -102,7 +103,8 @@ std::string input_type(std::size_t inputs) {
 std::string input_test(const KernelConfig& config) {
   const std::size_t n = config.src_types.size();
   std::vector<std::string> tests;
-  if (config.masked) tests.push_back("!" + element_of("x", n - 1, n));
+  const std::string masked = config.masked ? "!" + element_of("x", n - 1, n) : "false";
+  if (config.masked) tests.push_back(masked);
   for (std::size_t i = 0; config.skip_nan && i < n; ++i) {
     const Type type = config.src_types[i];
     if (!is_float(type)) continue;
@@ -112,7 +114,8 @@ std::string input_test(const KernelConfig& config) {
   }
   if (tests.empty()) tests.emplace_back("false");
   return function("bool input_is_left_out(input_t x)",
-                  fmt::format("  return {};\n", fmt::join(tests, " | ")));
+                  fmt::format("  return {};\n", fmt::join(tests, " | "))) +
+         function("bool input_is_masked(input_t x)", fmt::format("  return {};\n", masked));
 }
 
 std::string finish_of_several(const OperatorFile& file, std::string_view name) {
@@ -159,7 +162,7 @@ std::string feed_caller(const std::vector<Feed>& feeds, const Fields& params, st
 }
 
 std::string spread_inputs(const OperatorFile& file, std::string_view name) {
-  const std::size_t n = file.inputs;
+  const std::size_t n = file.folded_inputs;
   const std::string_view params = file.params ? ", params" : "";
   std::string text = function(
       map_head, fmt::format("  return {}_map({}index{});\n", name, repeat(n, "x.x@, "), params));
@@ -169,6 +172,30 @@ std::string spread_inputs(const OperatorFile& file, std::string_view name) {
                                                   repeat(n, "  value@_t x@[TILE];\n"),
                                                   repeat(n, "x@[i] = x[i].x@", ", "), name,
                                                   repeat(n, "x@, "), params));
+}
+
+std::string applying_binding(const OperatorFile& file, std::string_view name, bool spreads) {
+  const std::string_view params = file.params ? ", params" : "";
+  const bool own_value = file.names.contains(file.name + "_left_out");
+  return fmt::format("typedef {}_summary summary_t;\n\n", name) +
+         function("summary_t op_summarise(state_t s, long count, params_t params)",
+                  fmt::format("  return {}_finish(s, count{});\n", name, params)) +
+         function("result_t op_apply(input_t x, long index, summary_t summary, params_t params)",
+                  fmt::format("  return {}_apply({}index, summary{});\n", name,
+                              spreads ? repeat(file.inputs, "x.x@, ") : "x, ", params)) +
+         function("result_t op_left_out(void)",
+                  own_value ? fmt::format("  return {}_left_out();\n", name) : "  return (result_t){0};\n");
+}
+
+std::string late_loads(const KernelConfig& config) {
+  const std::size_t n = config.src_types.size();
+  std::size_t folded = 0;
+  for (const KeyOutput& output : config.outputs) folded = std::max(folded, folded_sources(output.alg));
+  std::string lines;
+  for (std::size_t i = folded; n > 1 && i + (config.masked ? 1 : 0) < n; ++i)
+    lines += fmt::format("  packet.p{0} = in{0}_gather_packet(src.at{0}, src.step.of[{0}]);\n", i);
+  return "// Loads the inputs that no operator folds, which then need no registers before.\n" +
+         function("packet_t with_late_inputs(packet_t packet, source_t src)", lines + "  return packet;\n");
 }
 
 std::string joined_sources(const KernelConfig& config) {
@@ -239,14 +266,19 @@ std::string fused_operator(const KernelConfig& config) {
 
 std::string fused_sink(const KernelConfig& config) {
   const std::size_t n = config.outputs.size();
-  return record("sink_t", repeat(n, "  global out@_dst_t *dst@;\n") +
+  std::string lines;
+  if (folds_to_apply(config)) lines = "  store_record((global uint *)sink.dst0, output, state, count);\n";
+  for (std::size_t i = applies(config) ? 1 : 0; i < n; ++i) {
+    lines += fmt::format(
+        "  sink.dst{0}[locate_result(launch, {0}, output)] =\n"
+        "      out{0}_encode(out{0}_op_finish(state.s{0}, count, 0, launch->params.p{0}));\n", i);
+  }
+  return record("sink_t", repeat(n, n > 1 ? "  global out@_dst_t *dst@;\n" : "  global dst_t *dst@;\n") +
                               "  global uint *workspace;  // all zeros before and after a call\n") +
          function(
              "void emit_result(sink_t sink, const launch_t *launch, index_t output, state_t "
              "state,\n                 long count)",
-             repeat(n,
-                    "  sink.dst@[locate_result(launch, @, output)] =\n"
-                    "      out@_encode(out@_op_finish(state.s@, count, 0, launch->params.p@));\n"));
+             lines);
 }
 
 std::string mapped_sink(const KernelConfig& config) {

@@ -13,7 +13,7 @@ std::string repeat(std::size_t count, std::string_view pattern, std::string_view
 /// input_t, which holds one element of each of so many inputs.
 std::string input_type(std::size_t inputs);
 
-/// input_is_left_out, which tests for a mask and for NaN.
+/// input_is_left_out, which tests for a mask and for NaN, and input_is_masked.
 std::string input_test(const KernelConfig& config);
 
 /// op_finish, for an operator whose results have several values.
@@ -30,13 +30,21 @@ std::string feed_caller(const std::vector<Feed>& feeds, const Fields& params, st
 /// op_map and op_absorb, for an operator in a kernel with several inputs.
 std::string spread_inputs(const OperatorFile& file, std::string_view name);
 
+/// summary_t, op_summarise, op_apply and op_left_out. The operator's inputs are fields of input_t if
+/// it `spreads` them.
+std::string applying_binding(const OperatorFile& file, std::string_view name, bool spreads);
+
+/// with_late_inputs, for a kernel that holds packets while it folds.
+std::string late_loads(const KernelConfig& config);
+
 /// source_t and its loads, for several inputs.
 std::string joined_sources(const KernelConfig& config);
 
 /// A CPU's stage_t and its functions, for several inputs.
 std::string joined_stages(const KernelConfig& config);
 
-/// The operator whose state is those of all outputs, and the sink that writes them.
+/// The operator whose state is those of all outputs, and the sink that writes them. The sink leaves
+/// out an output that applies, and stores a record for it if a later launch does the applying.
 std::string fused_operator(const KernelConfig& config);
 std::string fused_sink(const KernelConfig& config);
 

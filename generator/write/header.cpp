@@ -182,6 +182,8 @@ void check_header(const HeaderOptions& options) {
         is_complex(op.src_type) || is_complex(op.dst_type.value_or(op.src_type)))
       refuse("the header cannot have {}: it takes no map, histogram, selection or complex number",
              name_of(op));
+    if (op.alg.applies())
+      refuse("the header cannot have {}, which has a result for each element", name_of(op));
     if (has_standard_name(op) &&
         (!op.alg.built_in() || op.dst_type.value_or(op.src_type) != op.src_type)) {
       refuse("the header has a {} already, which works in {}; {}", name_of(op),

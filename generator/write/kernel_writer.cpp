@@ -50,8 +50,9 @@ void KernelWriter::add_reducer(Prelude constants) {
   add_subgroup_layer(lanes_);
   add_all({"layers/group.cl", "layers/matrix.cl", "results/record.cl"});
   if (config.result_rank > 0) return add_mapped_sink();
-  add(fused ? "results/emit_several.cl" : "results/emit.cl");
-  if (fused) add(generated_section(fused_sink(config)));
+  if (!fused && !applies(config)) return add("results/emit.cl");
+  add("results/emit_several.cl");
+  add(generated_section(fused_sink(config)));
 }
 
 void KernelWriter::add_cpu_layer() {

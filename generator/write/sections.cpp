@@ -82,6 +82,7 @@ void SectionList::add_helpers(const KeyOutput& output, const OperatorFile& file)
   const Type type = fed_types(output, config).front();
   add_arithmetic(output.acc_type);
   add_all({"arithmetic/tile.cl", "arithmetic/moments.cl", "arithmetic/comoments.cl",
+           "arithmetic/exponentials.cl",
            "arithmetic/positions.cl"});
   add_job(position_search(type, config));
   add_all({fmt::format("arithmetic/{}.cl", position_search(type, config)),
@@ -103,11 +104,12 @@ void SectionList::add_helpers(const KeyOutput& output, const OperatorFile& file)
 void SectionList::add_binding(const OperatorFile& file, const std::string& name, bool spreads,
                               Names omit) {
   Names replaced = spreads ? Names{"op_map", "op_absorb"} : omit;
-  if (file.values > 0) replaced.emplace("op_finish");
+  if (file.values > 0 || file.applies) replaced.emplace("op_finish");
   add(instance(
       file_section(file.params ? "bindings/with_params.cl" : "bindings/plain.cl", replaced), name));
   if (spreads) add(generated_section(spread_inputs(file, name), std::move(omit)));
   if (file.values > 0) add(generated_section(finish_of_several(file, name)));
+  if (file.applies) add(generated_section(applying_binding(file, name, spreads)));
 }
 
 /// The sums get an acc_t of their own, which is the fields' type.
@@ -154,7 +156,9 @@ std::string SectionList::add_operator(const KeyOutput& output) {
   const bool exact = has_exact_sums(output, config);
   const Names omit = (file.absorbs || exact) && !reads_states() ? Names() : Names{"op_absorb"};
   const std::size_t binding = sections.size();
-  const auto wrap = [&] { prefix_from(binding, "inner_"); };
+  const auto wrap = [&] {
+    prefix_from(binding, "inner_", [](auto each) { return each != "summary_t" && each != "op_left_out"; });
+  };
   add_binding(file, name, types.size() > 1, exact ? Names{"op_absorb"} : omit);
   if (exact) {
     wrap();

@@ -43,7 +43,7 @@ typedef struct clfold_desc_options {
   size_t axis_count; /* with `axes`, 0 reduces none */
   int keepdims;
   int skip_nan;
-  const char* order; /* "any", "deterministic" or "reproducible"; NULL for "any" */
+  const char* order; /* as in docs/results.md, such as "deterministic"; NULL for "any" */
 } clfold_desc_options;
 
 /* Element (i, j, ...) is at offset + i * strides[0] + j * strides[1] + ... */

@@ -49,6 +49,7 @@ enum class Order {
   any,            ///< float sums may differ in their last bits between runs
   deterministic,  ///< the same bits for the same device, release, descriptor and split
   reproducible,   ///< the same bits on every device, in any order and any split
+  batch_invariant,  ///< deterministic, and an output's bits do not depend on the other outputs
 };
 
 /// The axes to reduce. A negative axis counts from the end.
@@ -172,7 +173,7 @@ struct ReductionDesc {
   bool keepdims = false;  ///< reduced axes stay in the destination's shape, with extent 1
   OutputDesc dst{};
   double p = 2;           ///< norms: the power, above 0
-  double eps = 0;         ///< norms
+  double eps = 0;         ///< norms, layer_norm, rms_norm and normalize
   double correction = 0;  ///< variance, stddev: the divisor is the count minus this
   bool skip_nan = false;  ///< leaves NaN out, of the count too
   Order order = Order::any;

@@ -57,7 +57,15 @@ enum class Schedule {
   select_bracket,
   select_filter,
   select_add,
-  select_merge
+  select_merge,
+  // For operators that apply their result to each element.
+  apply_rows,
+  apply_short_rows,
+  apply_columns,
+  apply_rows_cpu,
+  apply_short_rows_cpu,
+  apply_columns_cpu,
+  apply_ragged
 };
 
 /// How a problem says which elements an output folds. A histogram groups them by their `values`.

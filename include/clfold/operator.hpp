@@ -54,6 +54,13 @@ enum class Alg {
   argtopk,
   bottomk,
   argbottomk,
+  // These apply what they have folded to each element, so a destination has the source's shape.
+  softmax,
+  log_softmax,
+  layer_norm,  ///< a second and a third input, if given, are a weight and a bias
+  rms_norm,    ///< likewise
+  normalize,   ///< x / max(norm, eps)
+  quantize,
 };
 
 namespace detail {
@@ -86,6 +93,7 @@ class CLFOLD_API Operator {
   [[nodiscard]] std::string_view file() const;    ///< what errors call it
   [[nodiscard]] std::string_view map() const;     ///< what `over` was given; or empty
   [[nodiscard]] std::size_t input_count() const;  ///< that a reduction must have for it
+  [[nodiscard]] bool applies() const;  ///< whether it has a result for each element, as softmax does
 
   friend CLFOLD_API bool operator==(const Operator& a, const Operator& b);
 

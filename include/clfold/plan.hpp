@@ -16,7 +16,7 @@ struct NestAxis {
   std::int64_t src_stride = 0;    ///< in the leading input; never negative
   std::int64_t index_stride = 0;  ///< of a reduced axis, if an operator uses indices
   std::array<std::int64_t, max_inputs> input_strides{};
-  std::array<std::int64_t, max_outputs> dst_strides{};  ///< of a kept axis
+  std::array<std::int64_t, max_outputs> dst_strides{};  ///< 0 where a destination lacks the axis
   std::array<std::int64_t, max_sources + 1 - max_inputs> more_input_strides{};
 };
 

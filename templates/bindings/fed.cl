@@ -18,3 +18,11 @@ state_t op_absorb(state_t s, const input_t x[TILE], const long index[TILE], para
   for (int i = 0; i < TILE; ++i) fed[i] = fed_input(x[i], params);
   return inner_op_absorb(s, fed, index, params.inner);
 }
+
+summary_t op_summarise(state_t s, long count, params_t params) {
+  return inner_op_summarise(s, count, params.inner);
+}
+
+result_t op_apply(input_t x, long index, summary_t summary, params_t params) {
+  return inner_op_apply(fed_input(x, params), index, summary, params.inner);
+}

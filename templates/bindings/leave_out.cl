@@ -35,3 +35,13 @@ state_t op_absorb(state_t s, const input_t x[TILE], const long index[TILE], para
     tile = inner_op_combine(tile, op_map(x[i], index[i], params).inner, params);
   return op_combine(s, (state_t){tile, count}, params);
 }
+
+summary_t op_summarise(state_t s, long count, params_t params) {
+  return inner_op_summarise(s.inner, s.count, params);
+}
+
+// A NaN that was skipped reaches the operator, and so stays NaN.
+result_t op_apply(input_t x, long index, summary_t summary, params_t params) {
+  const result_t result = inner_op_apply(x, index, summary, params);
+  return input_is_masked(x) ? op_left_out() : result;
+}

@@ -6,13 +6,13 @@
 
 // What the host compares: the state, and the results that it leads to alone and with other states.
 void record_side(global uint *states, global result_t *results, int side, state_t s, long count,
-                 state_t other, params_t params) {
+                 state_t other, input_t x, params_t params) {
   store_state(states + side * STATE_BYTES / 4, s);
   const state_t more = op_combine(s, other, params);
   const int value = get_global_id(0) % RESULT_VALUES;
-  results[side * VIEWS] = op_finish(s, count, value, params);
-  results[side * VIEWS + 1] = op_finish(more, count + 1, value, params);
-  results[side * VIEWS + 2] = op_finish(op_combine(other, more, params), count + 2, value, params);
+  results[side * VIEWS] = result_of(s, count, value, x, params);
+  results[side * VIEWS + 1] = result_of(more, count + 1, value, x, params);
+  results[side * VIEWS + 2] = result_of(op_combine(other, more, params), count + 2, value, x, params);
 }
 
 kernel void try_laws(const global input_t *samples, global uint *states, global result_t *results,
@@ -42,6 +42,6 @@ kernel void try_laws(const global input_t *samples, global uint *states, global 
   const long counts[LAWS] = {1, 1, 1, 2, 3, 2, TILE + 1};
   for (int side = 0; side < 2 * LAWS; ++side) {
     record_side(states + sample * 2 * LAWS * STATE_BYTES / 4, results + sample * 2 * LAWS * VIEWS,
-                side, sides[side], counts[side / 2], mapped[3], params);
+                side, sides[side], counts[side / 2], mapped[3], x[0], params);
   }
 }

@@ -1,16 +1,10 @@
 // Rows: the fastest axis is reduced. A team of local_acc neighbouring work-items shares an output,
-// with the teams of other groups if rows are few. Each run of the fastest axis is a body of aligned
-// vectors, which are the nest's positions, and an edge of single elements before and after it.
+// with the teams of other groups if rows are few.
 
 typedef struct {
   uint slots[GROUP_SIZE / SUBGROUP_SIZE * STATE_WORDS];
   uint words[GROUP_SIZE];
 } scratch_t;
-
-// The elements from `at` to the next aligned vector.
-index_t head_length(const launch_t *launch, offset_t at) {
-  return -(launch->skew + lead_offset(at, launch->lead)) & (VECT_SIZE - 1);
-}
 
 place_t locate_vector(const launch_t *launch, offset_t start, index_t position) {
   const place_t place = locate_reduced(launch, start, position);
@@ -29,13 +23,12 @@ state_t fold_packet(state_t state, packet_t packet, const launch_t *launch, plac
 // Folds up to EDGE_UNROLL elements of a run's edge, from its `first` on.
 #define EDGE_UNROLL ((VECT_SIZE + 3) / 4)
 state_t fold_edge(source_t src, const launch_t *launch, place_t run, index_t first) {
-  const index_t body = launch->positions > 0 ? launch->reduced[0].extent * VECT_SIZE : 0;
   place_t places[EDGE_UNROLL];
   item_t x[EDGE_UNROLL];
 #pragma unroll
   for (int e = 0; e < EDGE_UNROLL; ++e) {
     const index_t i = min(first + e, launch->edge - 1);
-    places[e] = advance(launch, run, i < head_length(launch, run.src) ? i : body + i);
+    places[e] = advance(launch, run, edge_place(launch, run.src, i));
     x[e] = load_item(seek(src, places[e].src));
   }
   state_t state = item_state(x[0], places[0].out, launch->params);

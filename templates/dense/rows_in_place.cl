@@ -1,10 +1,10 @@
 // Several inputs are not staged: each work-item reads its short rows where they lie.
 
-typedef char scratch_t;
+typedef char staging_t;
 typedef source_t rows_t;
 
 rows_t fetch_rows(source_t src, const launch_t *launch, index_t first, index_t count,
-                  local scratch_t *scratch) {
+                  local staging_t *staging) {
   return seek(src, locate_output(launch, first).src);
 }
 

@@ -87,7 +87,7 @@ std::vector<GlobalAcc> all_merges() {
 }
 
 std::vector<Schedule> schedules_for(Grouping grouping, const Target& target) {
-  return pinnable(grouping, false, &target);
+  return pinnable(grouping, Work::folds, &target);
 }
 
 std::vector<Way> ways(const ReductionDesc& desc, std::size_t turn) {

@@ -13,6 +13,7 @@ from . import _native
 from ._bundles import precompile, use_bundles
 from ._devices import Device, devices
 from ._explain import Explanation, explain
+from ._functions.applying import layer_norm, log_softmax, rms_norm, softmax
 from ._functions.histograms import histogram
 from ._functions.linalg import average, vecdot, vector_norm
 from ._functions.nan import (
@@ -72,6 +73,8 @@ __all__ = [
     "devices",
     "explain",
     "histogram",
+    "layer_norm",
+    "log_softmax",
     "logsumexp",
     "max",
     "mean",
@@ -94,6 +97,8 @@ __all__ = [
     "prod",
     "quantile",
     "reduce",
+    "rms_norm",
+    "softmax",
     "std",
     "sum",
     "topk",

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
 from ._devices import device_for
-from ._problem import Problem, View, describe, layout_keys
+from ._problem import Problem, View, applies, describe, layout_keys
 from ._request import Request
 from ._types import size_of
 from ._workspaces import workspace_for
@@ -98,7 +98,9 @@ def reduce_into(
             )
         if is_direct and library.view(library.layout(out)).type == result.type:
             own = byte_range(library, out)
-            if not any(own.start < each.stop and each.start < own.stop for each in taken):
+            clashes = [each for each in taken if own.start < each.stop and each.start < own.stop]
+            in_place = out is arrays[0] and not targets and applies(request) and len(clashes) == 1
+            if in_place or not clashes:
                 taken.append(own)
                 targets.append(out)
                 continue

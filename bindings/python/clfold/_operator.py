@@ -10,7 +10,7 @@ class Operator:
     """An operator in OpenCL C, for `reduce`, `explain` and `Partial`.
 
     `source` defines NAME_state, NAME_identity, NAME_map, NAME_combine and NAME_finish, as
-    docs/operators.md describes. `inputs` is the number of arrays that it takes.
+    docs/operators.md describes. `inputs` is the number of arrays that it needs.
 
     >>> squares = clfold.Operator("squares", '''
     ...     typedef acc_t squares_state;

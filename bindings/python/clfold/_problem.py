@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from . import _native
@@ -70,6 +71,16 @@ def operator_keys(request: Request) -> Problem:
     if request.order != "any":
         keys["order"] = request.order
     return keys
+
+
+@lru_cache(maxsize=256)
+def operator_applies(alg: str | tuple[str, str]) -> bool:
+    return _native.applies(*((alg, "") if isinstance(alg, str) else alg))
+
+
+def applies(request: Request) -> bool:
+    """Whether the first result has the sources' shape."""
+    return operator_applies(request.algs[0])
 
 
 def axes_keys(request: Request, rank: int) -> Problem:

@@ -22,7 +22,7 @@ from ._request import (
     sources_of,
 )
 
-Order = Literal["any", "deterministic", "reproducible"]
+Order = Literal["any", "deterministic", "reproducible", "batch_invariant"]
 
 
 class Options(TypedDict, total=False):
@@ -144,7 +144,6 @@ def general_call(
     algs, inputs = algs_of(alg)
     named = {"segments": segments, "indices": indices, "keys": keys}
     lists = {name: each for name, each in named.items() if each is not None}
-    # The library checks a map against the number of arrays.
     sources = sources_of(x, inputs) if map is None else x if isinstance(x, tuple) else (x,)
     masks = () if where is None or where is True else (where,)
     inputs = len(sources) + len(masks)
@@ -205,7 +204,8 @@ def reduce(
         check_bounds: On a GPU, waits, and raises `ValueError` for a bad offset, index or key.
         skip_nan: Leaves NaN out, of the count too.
         order: "deterministic" gives the same bits on every run, and "reproducible" gives the same
-            bits on every device and for any division of the data.
+            bits on every device and for any division of the data. "batch_invariant" gives a result the same
+            bits whatever other results the call has.
         device: The device that reduces an array on the host, such as "cuda:0" or one of
             `devices()`. The default is the CPU.
 

@@ -96,11 +96,10 @@ def one_for_each(name: str, given: Any, count: int) -> tuple[Any, ...]:
 
 
 def sources_of(x: Any, count: int) -> tuple[Any, ...]:
+    """`count` arrays are needed. The library refuses more, unless they are optional inputs."""
     if count == 1:
-        if isinstance(x, tuple) and x and getattr(x[0], "ndim", 0) > 0:
-            raise TypeError("the operator takes one input; pass one array, not a tuple of them")
-        return (x,)
-    if not isinstance(x, (tuple, list)) or len(x) != count:
+        return x if isinstance(x, tuple) and x and getattr(x[0], "ndim", 0) > 0 else (x,)
+    if not isinstance(x, (tuple, list)) or len(x) < count:
         raise TypeError(f"the operator takes {count} inputs; pass a tuple of {count} arrays")
     return tuple(x)
 

@@ -61,6 +61,9 @@ void bind_problems(nb::module_& module) {
   module.def("operator_inputs", [](std::string_view name, std::string_view source) {
     return Operator(name, source).input_count();
   });
+  module.def("applies", [](std::string_view name, std::string_view source) {
+    return (source.empty() ? Operator(parse_alg(name)) : Operator(name, source)).applies();
+  });
   module.def("results", [](std::string_view problem) {
     const ReductionDesc desc = read_desc(problem);
     const std::vector<TensorDesc> tensors = tensors_of(desc);

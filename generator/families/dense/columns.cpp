@@ -63,7 +63,8 @@ Unroll unroll_columns(const KernelConfig& config, const Policy& policy) {
 void choose_column_vectors(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
   read_by(config, Reading::vectors, request);
-  const std::int64_t stack = rows_to_stack(phase, config.vect_size);
+  std::int64_t stack = rows_to_stack(phase, config.vect_size);
+  if (stack > 1 && is_invariant(config, request)) stack = 0;
   const std::int64_t run_loads = volume(phase.nest.reduced) * phase.nest.kept.front().extent /
                                  config.group_size / config.vect_size;
   if (can_read(config, Reading::words, request) && phase.nest.kept.size() > 1 &&
@@ -161,16 +162,17 @@ void choose_lines(Phase& phase, const Request& request) {
           config.local_acc, lanes, group_size, group_size / lanes);
     }
   } else {
-    const int lanes =
-        request.pins.local_acc ? group_size / *request.pins.local_acc : line_width(phase, request);
-    config.local_acc = request.pins.local_acc.value_or(group_size / lanes);
+    std::optional<int> lines = request.pins.local_acc;
+    if (!lines && is_invariant(config, request)) lines = invariant_lines(phase);
+    const int lanes = lines ? group_size / *lines : line_width(phase, request);
+    config.local_acc = lines.value_or(group_size / lanes);
     phase.block_outputs = std::min<std::int64_t>(lanes, column_vectors(phase)) * config.vect_size;
   }
 }
 
 std::int64_t lay_out_columns(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
-  if (!lay_out_planes(phase, request)) {
+  if (is_invariant(config, request) || !lay_out_planes(phase, request)) {
     choose_column_vectors(phase, request);
     if (config.vect_size == 1 || sources_of(config) > 1)  // few loads are in flight
       config.threads_per_eu = request.pins.threads_per_eu.value_or(32);

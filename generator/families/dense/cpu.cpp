@@ -50,7 +50,7 @@ std::int64_t lay_out_columns_cpu(Phase& phase, const Request& request) {
   constexpr std::int64_t least_width = 128;  // eight vectors, over which a row's overhead spreads
   // A block must hold all the columns of stacked rows, which a loop limit may not allow.
   if (config.vect_size > 1 && columns.src_stride == 1 && can_stack_rows(phase) &&
-      request.target.loop_limit == 0) {
+      request.target.loop_limit == 0 && !is_invariant(config, request)) {
     const auto can_stack = [&](std::int64_t stack) {
       return rows.extent >= stack * config.full_unroll_factor &&
              stack * columns.extent <= strip_columns(config) &&
@@ -110,7 +110,7 @@ std::int64_t lay_out_rows_cpu(Phase& phase, const Request& request) {
   choose_reading(phase, request, run.extent >= cpu_lanes, fills_lanes(phase, run),
                  "a reduced axis of stride 1");
   phase.block_outputs = share_of_outputs(phase, request);
-  if (keeps_fastest(phase.nest)) {  // a split's rows must stay in cache while each column is folded
+  if (keeps_fastest(phase.nest) && !is_invariant(config, request)) {  // a split's rows must stay in cache while each column is folded
     const std::int64_t columns = std::min(volume(phase.nest.kept), most_shared_columns);
     phase.block_outputs = std::max(phase.block_outputs, columns);
     phase.splits = ceil_div(volume(phase.nest.reduced), cached_rows);
@@ -133,14 +133,16 @@ extern constexpr DenseSchedule columns_cpu_schedule{
     .splits = true,
     .suits = suits_columns_cpu,
     .can_suit = [](const Bounds& bounds) { return bounds.columns; },
-    .lay_out = lay_out_columns_cpu};
+    .lay_out = lay_out_columns_cpu,
+    .add_helpers = [](KernelWriter& writer) { writer.add("layers/cpu/strip.cl"); }};
 
 extern constexpr DenseSchedule short_rows_cpu_schedule{
     .row = for_cpus({.id = Schedule::short_rows_cpu, .name = "short_rows_cpu", .transposes = true}),
     .most_kept_rank = 4,
     .suits = suits_short_rows_cpu,
     .can_suit = [](const Bounds& bounds) { return bounds.rows; },
-    .lay_out = lay_out_short_rows_cpu};
+    .lay_out = lay_out_short_rows_cpu,
+    .add_helpers = [](KernelWriter& writer) { writer.add("layers/cpu/short_rows.cl"); }};
 
 extern constexpr DenseSchedule rows_cpu_schedule{
     .row = for_cpus({.id = Schedule::rows_cpu,
@@ -150,6 +152,7 @@ extern constexpr DenseSchedule rows_cpu_schedule{
     .splits = true,
     .suits = suits_rows_cpu,
     .can_suit = [](const Bounds& bounds) { return bounds.rows || bounds.several_inputs; },
-    .lay_out = lay_out_rows_cpu};
+    .lay_out = lay_out_rows_cpu,
+    .add_helpers = [](KernelWriter& writer) { writer.add("layers/cpu/row.cl"); }};
 
 }  // namespace clfold::dense

@@ -4,26 +4,14 @@
 
 #include "families/arguments.hpp"
 #include "families/keys.hpp"
+#include "families/walk.hpp"
+#include "operators/operators.hpp"
 #include "operators/states.hpp"
 #include "plan/nest.hpp"
 #include "refuse.hpp"
 #include "write/kernel_writer.hpp"
 
 namespace clfold::dense {
-
-/// How a kernel walks the reduced axes. A run is one pass along the fastest of them. A position is
-/// one step in a run, and covers `stride` elements. Each run has `edge` elements in no position.
-struct Walk {
-  std::int64_t stride = 1;
-  std::int64_t run_positions = 0;
-  std::int64_t runs = 1;
-  std::int64_t edge = 0;
-
-  [[nodiscard]] std::int64_t positions() const { return run_positions * runs; }
-};
-
-Walk walk_vectors(const Phase& phase);  ///< a position is an aligned vector
-Walk walk_stacks(const Phase& phase);   ///< a position is stacked_rows elements
 
 /// How many blocks there are if each stays within one run of kept[0].
 std::int64_t blocks_within_runs(const Phase& phase);
@@ -85,9 +73,6 @@ void list_like(const KernelConfig& main, std::size_t kept_rank, const Request& r
 
 std::size_t workspace_bytes(const Phase& phase);
 
-/// Whether the nest's fastest axis is a kept one.
-bool keeps_fastest(const Nest& nest);
-
 /// The schedules for long rows come last in the table, and take every nest that is left.
 std::string_view always_suits_rows(const Phase& phase, const Request& request);
 
@@ -110,6 +95,18 @@ std::int64_t row_vectors(const Phase& phase);
 /// Whether a key may use the extra forms of `columns`: unaligned vectors, planes, and a second
 /// launch where one would do. Only the common keys may, which keeps the kernels few.
 bool has_all_column_forms(const KernelConfig& config);
+
+/// Whether short_rows can stage one row, wherever the others lie.
+bool is_short_row(const Nest& nest, const KernelConfig& config);
+
+// Order batch_invariant, which invariant.cpp describes.
+
+/// Pins the schedule.
+Request invariant_request(const Nest& nest, const KernelConfig& what, Request request);
+/// The lines of work-items that share the rows of columns.
+int invariant_lines(const Phase& phase);
+/// `steps` is from lay_out.
+std::int64_t invariant_splits(const KernelConfig& config, std::int64_t steps);
 
 // The planes of a batch, which planes.cpp describes.
 

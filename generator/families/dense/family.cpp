@@ -51,39 +51,20 @@ std::int64_t tickets_of(const Phase& phase) {
   return phase.config.global_acc == GlobalAcc::two_pass ? 0 : round_up(blocks_of(phase), 2);
 }
 
-/// The reduced axes, with the fastest counted in positions. A plane is one position.
-std::vector<NestAxis> position_axes(const Phase& phase, const Walk& walk) {
-  std::vector<NestAxis> axes = phase.nest.reduced;
-  axes.front().extent = std::max<std::int64_t>(walk.run_positions, 1);
-  axes.front().index_stride *= walk.stride;
-  for (std::size_t i = 0; i < most_inputs; ++i) input_stride(axes.front(), i) *= walk.stride;
-  if (reads_planes(phase)) axes.erase(axes.begin());
-  return axes;
-}
-
 /// NVIDIA's compiler loads these fields in pairs, and their places change how it uses registers.
 /// Moving the axes by one word once cost an argmax a third of its speed, so measure any change.
 void launch_fields(const Plan& plan, const Phase& phase, const Parameters* parameters,
                    Struct& launch) {
-  const Nest& nest = phase.nest;
   const Walk walk = schedule_of(phase.config).walk(phase);
-  launch.longs({{"count", nest.count}}, "the elements that each output folds");
-  launch.indices({{"outputs", volume(nest.kept)},
-                  {"block_outputs", phase.block_outputs},
-                  {"blocks", blocks_of(phase)}},
-                 "a group takes one block of outputs at a time");
-  launch.indices({{"positions", walk.positions()}},
-                 "the steps through the reduced axes: elements, vectors or rows");
-  add_step_fields(launch, phase);
-  launch.indices(
-      {{"index_step", nest.reduced.front().index_stride}, {"index_origin", nest.index_offset}});
-  launch.indices({{"runs", walk.runs}, {"edge", walk.edge}},
-                 "passes along reduced[0], and each one's elements in no position");
+  add_walk_fields(launch, phase, walk);
   launch.indices({{"local_acc", phase.config.local_acc},
                   {"stacked_rows", phase.stacked_rows},
                   {"slots", slots_of(phase)},
                   {"tickets", tickets_of(phase)}});
-  add_result_fields(launch, plan, phase, parameters, position_axes(phase, walk));
+  std::vector<NestAxis> axes = position_axes(phase, walk);
+  if (reads_planes(phase)) axes.erase(axes.begin());  // a plane is one position
+  add_result_fields(launch, plan, phase, parameters, axes);
+  if (phase.config.schedule == Schedule::rows) add_head_field(launch, phase);
   if (phase.config.schedule == Schedule::short_columns)
     launch.indices({{"row_vectors", row_vectors(phase)}}, "the vectors that a row is taken in");
   if (phase.config.schedule == Schedule::columns)

@@ -28,7 +28,7 @@ void list_ranks(KernelConfig config, const Bounds& bounds, const Request& reques
       for (const int index_bits : {config.padding_bits >> 32 != 0 ? 64 : 32, 64}) {
         config.index_bits = pins.index_bits.value_or(index_bits);
         choose_ranks(config, kept, reduced, request);
-        if (pins.schedule || config.kept_rank <= schedule_of(config).most_kept_rank)
+        if (pins.schedule || is_invariant(config, request) || config.kept_rank <= schedule_of(config).most_kept_rank)
           list_readings(config, kept, request, keys);
       }
     }
@@ -48,6 +48,7 @@ bool can_read(const KernelConfig& config, Reading reading, const Request& reques
     case Reading::elements: return schedule_of(config).splits;
     case Reading::elements_apart: return one_item;
     case Reading::unaligned_vectors:
+      if (config.schedule == Schedule::rows) return is_invariant(config, request) && width() > 1;
       return common && (one_item || has_all_column_forms(config)) && width() > 1;
     case Reading::words: break;
   }
@@ -63,6 +64,11 @@ void read_by(KernelConfig& config, Reading reading, const Request& request) {
             reading == Reading::elements ? 1
             : reading == Reading::words  ? 4 / element_bytes(config)
                                          : info(config.schedule).widest_vector(config, request));
+  if (config.schedule != Schedule::columns || config.load == Load::states || !is_invariant(config, request)) return;
+  // How columns are read depends on the batch, so the unroll factors must not depend on that.
+  const bool several = sources_of(config) > 1;
+  config.full_unroll_factor = request.pins.full_unroll_factor.value_or(several ? 4 : 8);
+  config.tail_unroll_factor = request.pins.tail_unroll_factor.value_or(several ? 2 : 4);
 }
 
 void choose_reading(Phase& phase, const Request& request, bool worthwhile, bool possible,
@@ -92,8 +98,11 @@ void generalise_ranks(KernelConfig& config, const Request& request) {
 std::vector<Merge> merges_of(const KernelConfig& config, const Request& request) {
   if (!request.target.groups_synchronize)
     return {{GlobalAcc::two_pass, "two_pass: this target promises no ordering between groups"}};
+  if (applies(config)) return {{GlobalAcc::two_pass, "two_pass: the workspace holds no zeros"}};
+  if (is_invariant(config, request))
+    return {{GlobalAcc::two_pass, "two_pass: the order of merging must not depend on the batch"}};
   const bool has_atomics = atomic_obstacle(config, request.target).empty();
-  if (has_atomics && (request.order != Order::deterministic || !rounds(config)))
+  if (has_atomics && (!is_fixed(request.order) || !rounds(config)))
     return {{GlobalAcc::atomic, "atomic: groups accumulate into cells, in one launch"}};
   std::vector<Merge> merges{
       {GlobalAcc::ordered, has_atomics ? "ordered: the result must not depend on timing"
@@ -136,7 +145,7 @@ void list_keys(const Bounds& bounds, const KernelConfig& what, const Request& re
   for (const DenseSchedule* schedule : table()) {
     const std::optional<Schedule> pin = request.pins.schedule;
     if (!schedule->row.runs_on(request.target) ||
-        (pin ? pin != schedule->row.id : !schedule->can_suit(bounds)))
+        (pin ? pin != schedule->row.id : !schedule->can_suit(bounds) && !is_invariant(what, request)))
       continue;
     KernelConfig config = what;
     config.schedule = schedule->row.id;

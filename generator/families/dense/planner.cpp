@@ -46,12 +46,19 @@ void choose_splits(Phase& phase, const Request& request, std::int64_t steps) {
         "atomic, ordered or two_pass",
         volume(phase.nest.reduced));
   }
-  if (pin == GlobalAcc::atomic && request.order == Order::deterministic && rounds(config)) {
+  if (pin == GlobalAcc::atomic && is_fixed(request.order) && rounds(config)) {
     impossible("global_acc atomic is impossible with order deterministic; use ordered or two_pass");
   }
   const std::int64_t for_limit = fit_loop_limit(phase, request.target, volume(phase.nest.reduced));
   if (pin == GlobalAcc::none || !schedule_of(config).splits) return;
 
+  if (is_invariant(config, request)) {
+    phase.splits = std::min(std::max<std::int64_t>({invariant_splits(config, steps), for_accuracy, pin ? 2 : 1}), most_splits);
+    if (phase.splits == 1) return;
+    set_merge(config, GlobalAcc::two_pass);
+    phase.reasons.emplace_back("split: by the length alone, whatever the batch");
+    return;
+  }
   const std::int64_t for_speed = std::max(splits_for_speed(phase, request, steps), phase.splits);
   const std::int64_t room = most_workspace_bytes / volume(phase.nest.kept) /
                             (std::max<std::int64_t>(state_bytes(config), 8) + 4);
@@ -90,13 +97,7 @@ void choose_groups(Phase& phase, const Request& request) {
 Phase plan_first_pass(const Nest& nest, const KernelConfig& what, const Request& request) {
   Phase phase{.nest = nest, .config = what};
   KernelConfig& config = phase.config;
-  config.index_bits = choose_index_bits(nest, request.pins, volume(nest.reduced));
-  config.padding_bits = nest.padding_bits;
-  // A kernel of reduced rank 1 takes the index to rise by ones.
-  const NestAxis& run = nest.reduced.front();
-  const bool uneven = (run.index_stride < 0 || run.index_stride > 1) && run.extent > 1;
-  choose_ranks(config, nest.kept.size(), std::max<std::size_t>(nest.reduced.size(), uneven ? 2 : 1),
-               request);
+  size_for_axes(config, nest, request);
   choose_schedule(phase, request);
   choose_group(config, request);
   const std::int64_t steps = schedule_of(config).lay_out(phase, request);
@@ -133,29 +134,19 @@ Phase plan_second_pass(const Phase& first, const Request& request) {
 }  // namespace
 
 Plan plan(const Nest& nest, const KernelConfig& what, const Request& request) {
-  Plan result{{plan_first_pass(nest, what, request)}};
+  const bool invariant = is_invariant(what, request);
+  Plan result{{plan_first_pass(nest, what, invariant ? invariant_request(nest, what, request) : request)}};
+  if (invariant && !request.pins.schedule)
+    result.phases.front().reasons.front() = "schedule: by the length alone, whatever the batch";
   result.workspace_bytes = workspace_bytes(result.phases.front());
   if (result.phases.front().config.emit == Emit::states)
-    result.phases.push_back(plan_second_pass(result.phases.front(), request.unpinned()));
+    result.phases.push_back(plan_second_pass(result.phases.front(), {request.target, {}, request.order, request.policy}));
   return result;
-}
-
-bool keeps_fastest(const Nest& nest) {
-  return nest.kept.front().extent > 1 && !faster(nest.reduced.front(), nest.kept.front());
 }
 
 bool allow_one_item(const Pins& pins) {
   return pins.local_acc.value_or(1) == 1 &&
          pins.global_acc.value_or(GlobalAcc::none) == GlobalAcc::none;
-}
-
-Walk walk_stacks(const Phase& phase) {
-  const std::int64_t extent = phase.nest.reduced.front().extent;
-  if (extent == 0) return {};
-  return {.stride = phase.stacked_rows,
-          .run_positions = extent / phase.stacked_rows,
-          .runs = volume(phase.nest.reduced) / extent,
-          .edge = extent % phase.stacked_rows * phase.nest.kept.front().extent};
 }
 
 std::int64_t blocks_within_runs(const Phase& phase) {

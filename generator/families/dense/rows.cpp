@@ -5,22 +5,6 @@
 
 namespace clfold::dense {
 
-Walk walk_vectors(const Phase& phase) {
-  const Nest& nest = phase.nest;
-  const int vect_size = phase.config.vect_size;
-  const std::int64_t extent = nest.reduced.front().extent;
-  if (extent == 0) return {};
-  const bool aligned = nest.src_offset() % vect_size == 0 &&
-                       keep_aligned(nest.kept, 0, vect_size) &&
-                       keep_aligned(nest.reduced, 1, vect_size);
-  // Every run has the same body: as many vectors as fit after the longest possible head.
-  const std::int64_t body = (aligned ? extent : extent - (vect_size - 1)) / vect_size;
-  return {.stride = vect_size,
-          .run_positions = body,
-          .runs = volume(nest.reduced) / extent,
-          .edge = extent - body * vect_size};
-}
-
 std::string_view always_suits_rows(const Phase& /*phase*/, const Request& /*request*/) {
   return "rows: the fastest axis is reduced";
 }
@@ -49,9 +33,10 @@ int team_size(const Phase& phase, const Request& request, const Walk& walk) {
   const Policy& policy = request.policy;
   const KernelConfig& config = phase.config;
   const Nest& nest = phase.nest;
-  const std::int64_t outputs = volume(nest.kept);
+  const bool invariant = is_invariant(config, request);
+  const std::int64_t outputs = invariant ? INT64_MAX : volume(nest.kept);
   // Where runs are short and other outputs lie between them, neighbouring teams fill the gaps.
-  if (walk.runs > 1 && nest.reduced[0].extent * element_bytes(config) < 128 &&
+  if (!invariant && walk.runs > 1 && nest.reduced[0].extent * element_bytes(config) < 128 &&
       faster(nest.kept[0], nest.reduced[1])) {
     int team = power_of_two(walk.run_positions, config.group_size);
     // A result that needs a map costs more, so each lane should fold more for each result.
@@ -72,7 +57,7 @@ int team_size(const Phase& phase, const Request& request, const Walk& walk) {
   const int least_lanes = narrow ? policy.narrow_row_lanes : costly ? 8 : 16;
   const int enough = costly ? policy.costly_row_vectors_a_lane : policy.row_vectors_a_lane;
   while (team > least_lanes && vectors / team < enough && outputs >= 4 * resident / team) team /= 2;
-  return team_for_one_wave(phase, request, vectors, team);
+  return invariant ? team : team_for_one_wave(phase, request, vectors, team);
 }
 
 Unroll unroll_rows(const KernelConfig& config, const Policy& policy) {
@@ -84,8 +69,10 @@ std::int64_t lay_out_rows(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
   const NestAxis& run = phase.nest.reduced.front();
   config.vect_size = widest_gpu_vector(config, request);
-  const bool mostly_vectors = walk_vectors(phase).edge <= run.extent / 2;
+  const bool invariant = is_invariant(config, request);
+  const bool mostly_vectors = invariant ? run.extent >= config.vect_size : walk_vectors(phase).edge <= run.extent / 2;
   choose_reading(phase, request, mostly_vectors, run.src_stride == 1, "a reduced axis of stride 1");
+  if (invariant && !has_aligned_runs(phase.nest, config.vect_size)) config.load = Load::unaligned;
 
   if (sources_of(config) > (config.masked ? 2 : 1) && config.secondary_alg == SecondaryAlg::none &&
       !has_many_loads(config, request.policy)) {
@@ -139,6 +126,7 @@ extern constexpr DenseSchedule rows_schedule{
     .suits = always_suits_rows,
     .can_suit = [](const Bounds& bounds) { return bounds.rows; },
     .lay_out = lay_out_rows,
-    .walk = walk_vectors};
+    .walk = walk_vectors,
+    .add_helpers = [](KernelWriter& writer) { writer.add("layers/runs.cl"); }};
 
 }  // namespace clfold::dense

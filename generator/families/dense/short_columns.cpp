@@ -78,7 +78,7 @@ std::string_view suits_short_columns(const Phase& phase, const Request& request)
 
 std::int64_t lay_out_short_columns(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
-  if (volume(phase.nest.reduced) > longest_short_column || volume(phase.nest.kept) == 1) {
+  if (volume(phase.nest.reduced) > longest_short_column || (volume(phase.nest.kept) == 1 && !is_invariant(config, request))) {
     impossible(
         "schedule short_columns is impossible for this problem: it needs several outputs, of at "
         "most {} elements each; use columns",
@@ -92,7 +92,7 @@ std::int64_t lay_out_short_columns(Phase& phase, const Request& request) {
 void add_column_reader(KernelWriter& writer) {
   const KernelConfig& config = writer.config;
   if (config.load == Load::apart) return writer.add("dense/short_columns/apart.cl");
-  const bool plain = config.outputs.size() == 1 && config.result_rank == 0;
+  const bool plain = config.outputs.size() == 1 && config.result_rank == 0 && !applies(config);
   writer.add("dense/short_columns/together.cl");
   writer.add(plain ? "dense/short_columns/results_by_words.cl" : "dense/short_columns/results.cl");
 }

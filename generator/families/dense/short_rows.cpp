@@ -13,12 +13,9 @@ constexpr std::int64_t longest_rounded_row = 192;
 
 bool has_short_rows(const Phase& phase) {
   const Nest& nest = phase.nest;
-  const NestAxis& row = nest.reduced.front();
   const std::int64_t pitch = nest.kept.front().src_stride;
-  return nest.reduced.size() == 1 && (row.src_stride == 1 || row.extent == 1) &&
-         (row.extent <= longest_rounded_row || !rounds(phase.config)) && pitch > 0 &&
-         pitch / 2 <= row.extent &&
-         std::max(pitch, row.extent) <= longest_row_bytes / element_bytes(phase.config);
+  return is_short_row(nest, phase.config) && pitch > 0 && pitch / 2 <= nest.reduced.front().extent &&
+         pitch <= longest_row_bytes / element_bytes(phase.config);
 }
 
 /// Small groups take more loads each, so that the longest row fits. A tile is a vector's worth, but
@@ -77,7 +74,7 @@ std::string_view suits_short_rows(const Phase& phase, const Request& request) {
 
 std::int64_t lay_out_short_rows(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
-  if (!has_short_rows(phase)) {
+  if (!(is_invariant(config, request) ? is_short_row(phase.nest, config) : has_short_rows(phase))) {
     impossible(
         "schedule short_rows is impossible for this problem: it needs contiguous rows of at "
         "most {} bytes, and {} elements if it rounds, evenly spaced and close together; use rows",
@@ -85,7 +82,7 @@ std::int64_t lay_out_short_rows(Phase& phase, const Request& request) {
   }
   read_by(config, Reading::vectors, request);
   const std::int64_t row = phase.nest.reduced.front().extent;
-  const std::int64_t pitch = phase.nest.kept.front().src_stride;
+  const std::int64_t pitch = std::max<std::int64_t>(phase.nest.kept.front().src_stride, 1);
   const std::int64_t per_load = std::int64_t{config.group_size} * config.vect_size;
   const std::int64_t capacity = per_load * config.full_unroll_factor;
   if (capacity < row) {
@@ -115,13 +112,21 @@ std::optional<int> resident_for_short_rows(const KernelConfig& config, const Pol
 void add_row_reader(KernelWriter& writer) {
   const KernelConfig& config = writer.config;
   const bool staged = sources_of(config) == 1;
-  writer.add(staged ? "dense/rows_staged.cl" : "dense/rows_in_place.cl");
+  writer.add(staged ? "layers/staged_rows.cl" : "dense/rows_in_place.cl");
+  writer.add(Prelude().type("scratch_t", "staging_t"));
   if (staged && fills_words(config.src_types[0], config.vect_size) &&
       fills_words(config.src_types[0], config.tail_unroll_factor))
     writer.add_job("row_words");
 }
 
 }  // namespace
+
+bool is_short_row(const Nest& nest, const KernelConfig& config) {
+  const NestAxis& row = nest.reduced.front();
+  return nest.reduced.size() == 1 && (row.src_stride == 1 || row.extent == 1) &&
+         (row.extent <= longest_rounded_row || !rounds(config)) &&
+         row.extent <= longest_row_bytes / element_bytes(config);
+}
 
 extern constexpr DenseSchedule short_rows_schedule{
     .row = {.id = Schedule::short_rows,

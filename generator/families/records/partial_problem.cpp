@@ -60,6 +60,12 @@ std::string signature_of(const PartialProblem& whole) {
 }
 
 CheckedDesc with_dense_inputs(const CheckedDesc& given) {
+  if (given.desc.alg.applies()) {
+    refuse("{} has no partial result, since each element's result depends on all the pieces",
+           given.desc.alg.name());
+  }
+  if (given.desc.order == Order::batch_invariant)
+    refuse("order batch_invariant has no partial result, since the pieces decide the order; use reproducible");
   if (is_ragged(given.desc)) refuse("ragged data cannot be reduced in pieces or chunks");
   if (is_quantile(given.desc.alg)) {
     refuse("{} has no partial result, since any element of a piece may turn out to be the answer",

@@ -2,6 +2,7 @@
 #include "families/loop_limit.hpp"
 #include "families/select/select.hpp"
 #include "families/sort.hpp"
+#include "families/walk.hpp"
 #include "operators/parameters.hpp"
 #include "plan/launch.hpp"
 
@@ -146,17 +147,10 @@ void list_keys(const Bounds& bounds, const KernelConfig& what, const Request& re
               keys);
     if (what.grouping == Grouping::keys) keys.add(sorting_key(sized, request));
   };
-  for (std::size_t kept = 1; kept <= std::min<std::size_t>(bounds.kept_rank + 1, max_rank);
-       ++kept) {
-    for (std::size_t reduced = 1; reduced <= bounds.reduced_rank; ++reduced) {
-      for (const int index_bits : {32, 64}) {
-        KernelConfig sized = what;
-        sized.index_bits = request.pins.index_bits.value_or(index_bits);
-        choose_ranks(sized, kept, reduced, request);
-        if_possible([&] { list_sized(sized); });
-      }
-    }
-  }
+  Bounds with_values = bounds;
+  with_values.kept_rank = std::min<std::size_t>(bounds.kept_rank + 1, max_rank);
+  for (const KernelConfig& sized : keys_sized_for_axes(what, with_values, request))
+    if_possible([&] { list_sized(sized); });
 }
 
 void check(const KernelConfig& config) {
@@ -316,7 +310,7 @@ void set_groups(Phase& phase, const Request& request, std::int64_t steps) {
 
 extern constexpr Family family{
     .schedules = schedule_rows,
-    .selects = true,
+    .work = Work::selects,
     .takes = [](const Nest&, const KernelConfig&, const Request&) { return true; },
     .plan = plan,
     .list_keys = list_keys,

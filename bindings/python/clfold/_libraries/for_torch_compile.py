@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from torch.fx.experimental.symbolic_shapes import guard_scalar
 
-from .._problem import View, describe
+from .._problem import View, applies, describe
 from .._request import Request
 from .._types import type_name
 from .for_torch import Torch, refuse_gradient
@@ -55,6 +55,7 @@ def empty_results(tensors: list[Any], text: str) -> list[Any]:
 
     count = len(tensors) - len(request.lists)
     shape = list(torch.broadcast_shapes(*(x.shape for x in tensors[:count])))
+    whole = list(shape)
     if request.lists:
         shape[0] = tensors[count].shape[0] - 1 if request.bins is None else request.bins
     else:
@@ -62,9 +63,12 @@ def empty_results(tensors: list[Any], text: str) -> list[Any]:
         for axis in sorted((axis % len(shape) for axis in axes), reverse=True):
             shape[axis : axis + 1] = [1] if request.keepdims else []
     # A result's values are a last axis.
+    shapes = [[*shape, *each.shape[len(shape) :]] for each in results]
+    if applies(request):
+        shapes[0] = whole
     return [
-        tensors[0].new_empty([*shape, *each.shape[len(shape) :]], dtype=getattr(torch, each.type))
-        for each in results
+        tensors[0].new_empty(own, dtype=getattr(torch, each.type))
+        for own, each in zip(shapes, results, strict=True)
     ]
 
 

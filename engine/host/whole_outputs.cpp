@@ -1,4 +1,4 @@
-#include "host/quantiles.hpp"
+#include "host/whole_outputs.hpp"
 
 #include "host/counting.hpp"
 #include "host/host_call.hpp"
@@ -10,7 +10,7 @@ namespace {
 /// Each tile of columns touches every row of a file, so larger tiles mean fewer passes over it.
 constexpr std::size_t usual_tile_bytes = 1 << 30;
 
-struct QuantileCall {
+struct TiledCall {
   const std::shared_ptr<detail::EngineState>& engine;
   const CheckedDesc& problem;
   const std::vector<HostInput>& inputs;
@@ -59,7 +59,7 @@ struct QuantileCall {
 
 }  // namespace
 
-void stream_quantiles(const std::shared_ptr<detail::EngineState>& engine,
+void stream_whole_outputs(const std::shared_ptr<detail::EngineState>& engine,
                       const CheckedDesc& problem, const std::vector<HostInput>& inputs,
                       const std::vector<HostOutput>& outputs, const StreamOptions& options,
                       const Pins& pins) {
@@ -73,17 +73,18 @@ void stream_quantiles(const std::shared_ptr<detail::EngineState>& engine,
   const std::size_t most = std::min<std::size_t>(
       options.chunk_bytes > 0 ? options.chunk_bytes : SIZE_MAX, engine->info.max_buffer_bytes / 4);
   const bool counted = output_bytes > most && problem.reduced.any();
-  if (counted && !problem.desc.alg.map().empty()) {
-    refuse(
-        "{} over a map needs all {} bytes of an output on the device at once, but a chunk has {}",
-        problem.desc.alg.name(), output_bytes, most);
+  const Operator& alg = problem.desc.alg;
+  if (counted && (alg.applies() || !alg.map().empty())) {
+    refuse("{}{} needs all {} bytes of an output on the device at once, but a chunk has {}", alg.name(),
+           alg.applies() ? "" : " over a map", output_bytes, most);
   }
   const std::size_t result_bytes =
-      static_cast<std::size_t>(added_axis(problem.desc).value_or(1)) * size_of(results.type);
+      size_of(results.type) * (alg.applies() ? output_bytes / element_bytes_of(problem.desc)
+                                            : static_cast<std::size_t>(added_axis(problem.desc).value_or(1)));
   const std::size_t fitting =
       std::min(most, usual_tile_bytes) / std::max(output_bytes, result_bytes);
   const Boxes tiles(results, static_cast<std::int64_t>(fitting));
-  const QuantileCall call{engine, problem, inputs, outputs};
+  const TiledCall call{engine, problem, inputs, outputs};
   std::size_t done = 0;
   for (std::int64_t number = 0; number < tiles.count(); ++number) {
     const Box tile = tiles.at(number);

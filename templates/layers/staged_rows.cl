@@ -5,10 +5,10 @@
 typedef union {
   packet_t packets[FULL_UNROLL * GROUP_SIZE + 2];
   src_t elements[(FULL_UNROLL * GROUP_SIZE + 2) * VECT_SIZE];
-} scratch_t;
+} staging_t;
 
 // Copies `length` elements, and returns where the first one went.
-int stage(source_t src, int head, int length, local scratch_t *scratch) {
+int stage(source_t src, int head, int length, local staging_t *staging) {
   const int id = get_local_id(0), origin = VECT_SIZE - head;
   const int vectors = max(length - head, 0) / VECT_SIZE;
   packet_t packets[FULL_UNROLL];
@@ -20,12 +20,12 @@ int stage(source_t src, int head, int length, local scratch_t *scratch) {
 #pragma unroll 1
   for (int i = id; i < length - vectors * VECT_SIZE; i += GROUP_SIZE) {
     const int at = i < head ? i : i + vectors * VECT_SIZE;
-    scratch->elements[origin + at] = src[at];
+    staging->elements[origin + at] = src[at];
   }
 #pragma unroll
   for (int u = 0; u < FULL_UNROLL; ++u) {
     const int i = u * GROUP_SIZE + id;
-    if (i < vectors) scratch->packets[1 + i].word = packets[u].word;
+    if (i < vectors) staging->packets[1 + i].word = packets[u].word;
   }
   return origin;
 }
@@ -33,12 +33,12 @@ int stage(source_t src, int head, int length, local scratch_t *scratch) {
 typedef const local src_t *rows_t;
 
 rows_t fetch_rows(source_t src, const launch_t *launch, index_t first, index_t count,
-                  local scratch_t *scratch) {
+                  local staging_t *staging) {
   const int pitch = launch->kept[0].src_stride;
   const index_t start = locate_output(launch, first).src;
   const int head = -(launch->skew + start) & (VECT_SIZE - 1);
   const int length = (count - 1) * pitch + launch->positions;
-  return scratch->elements + stage(src + start, head, length, scratch);
+  return staging->elements + stage(src + start, head, length, staging);
 }
 
 item_t row_item(rows_t rows, const launch_t *launch, int row, int i) {

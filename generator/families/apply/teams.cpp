@@ -1,0 +1,199 @@
+// The schedules of a GPU in which a team of work-items holds an output's elements in its registers.
+#include <climits>
+
+#include "families/apply/apply.hpp"
+#include "write/glue.hpp"
+
+namespace clfold::applying {
+namespace {
+
+/// A work-item has no cascade, so its rounds must be few enough to fold accurately.
+constexpr std::int64_t most_rounds = 32;
+
+/// Fewer groups than this leave much of a large GPU idle.
+constexpr std::int64_t enough_blocks = 128;
+
+std::int64_t rounds_of(const Phase& phase, std::int64_t positions) {
+  return ceil_div(positions, std::int64_t{phase.config.local_acc} * phase.config.full_unroll_factor);
+}
+
+/// Sets the splits of a launch that only applies. For any other, says whether it should fold too.
+bool share_rounds(Phase& phase, const Request& request, std::int64_t rounds, std::int64_t rounds_a_split) {
+  if (is_folded_before(phase.config)) {
+    phase.splits = std::clamp<std::int64_t>(ceil_div(rounds, rounds_a_split), 1, most_splits);
+    return false;
+  }
+  if (request.pins.global_acc) {
+    if (rounds <= most_rounds) return true;
+    impossible("global_acc none is impossible: one group cannot fold {} elements accurately; use two_pass",
+               volume(phase.nest.reduced));
+  }
+  // With many rounds, little is still in a cache, and a last wave of long groups leaves units idle.
+  if (rounds > 4) return rounds <= most_rounds && blocks_of(phase) >= 4 * enough_blocks && !is_invariant(phase.config, request);
+  return rounds <= 1 || blocks_of(phase) >= enough_blocks || is_invariant(phase.config, request);
+}
+
+/// The same key with a larger group, unless the pins or the target forbid it.
+KernelConfig widened(KernelConfig key, int group_size, const Request& request) {
+  KernelConfig wide = key;
+  wide.group_size = group_size;
+  const bool fits = group_size <= request.target.max_group_size && local_bytes(wide) <= request.target.local_memory_bytes;
+  return fits && !request.pins.group_size && request.target.independent_subgroups ? wide : key;
+}
+
+void add_team(KernelWriter& writer, std::string_view holding) {
+  const KernelConfig& config = writer.config;
+  add_stores(writer);
+  const bool plain_words = sources_of(config) == 1 && config.load == Load::aligned &&
+                           config.vect_size * element_bytes(config) == 16;
+  plain_words ? writer.add_job("last_load") : writer.add("backends/portable/last_load.cl");
+  writer.add(generated_section(late_loads(config)));
+  writer.add_all({"layers/runs.cl", fmt::format("apply/{}.cl", to_string(config.schedule)),
+                  fmt::format("apply/{}.cl", holding), "apply/rounds.cl"});
+}
+
+// Rows.
+
+/// The largest teams of the first keys below. On an H200, a softmax of rows of 32 f16 takes 133 us with 2
+/// loads a lane and 153 us with 4, and a layer norm of rows of 4,096 bf16 takes 133 us with 8 and 141 us with 4.
+constexpr std::array small_teams{4, 32};
+
+/// From the key that holds the least to the one that holds the most.
+std::vector<KernelConfig> row_keys_by(const KernelConfig& sized, const Request& request, int vect_size) {
+  const int loads = request.pins.vect_size.value_or(vect_size) > 1 ? 4 : 16;
+  const KernelConfig small = with_loads(sized, request, vect_size, loads);
+  if (is_folded_before(sized)) return {small};
+  const KernelConfig deep = with_loads(sized, request, vect_size, 2 * loads);
+  return {with_loads(sized, request, vect_size, loads / 2), small, deep, widened(deep, 512, request), widened(widened(deep, 512, request), 1024, request)};
+}
+
+std::vector<KernelConfig> row_keys(const KernelConfig& sized, const Request& request) {
+  std::vector<KernelConfig> all = row_keys_by(sized, request, widest_gpu_vector(sized, request));
+  for (KernelConfig key : std::vector(all)) {
+    key.load = Load::unaligned;
+    if (is_invariant(sized, request) && key.vect_size > 1) all.push_back(key);
+  }
+  std::ranges::move(row_keys_by(sized, request, 1), std::back_inserter(all));
+  return all;
+}
+
+bool lay_out_rows(Phase& phase, const Request& request) {
+  KernelConfig& config = phase.config;
+  const NestAxis& run = phase.nest.reduced.front();
+  check_vectors(config, request, run.src_stride == 1, "a reduced axis of stride 1");
+  const int widest = request.pins.vect_size.value_or(widest_gpu_vector(config, request));
+  const bool aligned = has_aligned_runs(phase.nest, widest);
+  const bool whole = run.extent % widest == 0;
+  const bool invariant = is_invariant(config, request);
+  // A work-item folds its elements of the edges in one chain, so those must be few.
+  const bool mostly_vectors = run.extent >= (phase.nest.reduced.size() > 1 ? 64 : 8) * widest;
+  // Where an edge lies depends on the alignment, which only matters to a launch that folds.
+  const bool edgeless = invariant && !is_folded_before(config);
+  const bool vectors = run.src_stride == 1 && (edgeless ? whole : (whole && aligned) || mostly_vectors);
+  // On an H200, a softmax of rows of 50,257 bf16 takes 367 us by single elements, and 220 us in three launches.
+  if (edgeless && !whole && mostly_vectors && widest > 4 && run.src_stride == 1 && !request.pins.global_acc) return false;
+  const std::vector<KernelConfig> keys = row_keys_by(config, request, vectors ? widest : 1);
+  std::int64_t positions = 0;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    config = keys[i];
+    if (edgeless && !aligned && config.vect_size > 1) config.load = Load::unaligned;
+    positions = walk_vectors(phase).positions();
+    const int most_lanes = std::min(i < small_teams.size() ? small_teams.at(i) : INT_MAX, config.group_size);
+    if (positions <= std::int64_t{most_lanes} * config.full_unroll_factor) break;
+  }
+  // Neighbouring lanes should fill a sector of 32 bytes, if each still has two loads.
+  const int least = power_of_two(positions / 2, 32 / (config.vect_size * element_bytes(config)));
+  const int needed = power_of_two(2 * ceil_div(positions, config.full_unroll_factor) - 1, config.group_size);
+  const bool lone = edgeless && config.vect_size == 1 && positions <= longest_lone_share;
+  config.local_acc = request.pins.local_acc.value_or(lone ? 1 : std::clamp(least, needed, config.group_size));
+  phase.block_outputs = config.group_size / config.local_acc;
+  return share_rounds(phase, request, lone ? 1 : rounds_of(phase, positions), 1);
+}
+
+std::int64_t rows_bytes(const KernelConfig& config) {
+  return config.group_size / config.subgroup_size * state_bytes(config) + std::int64_t{4} * config.group_size;
+}
+
+// Columns.
+
+int column_vector(const KernelConfig& config, const Request& request) {
+  return power_of_two(64 / state_bytes(config), std::min(widest_gpu_vector(config, request), 4));
+}
+
+/// From the key that holds the least to the one that holds the most. The two readings fold in one order.
+std::vector<KernelConfig> column_keys_by(KernelConfig sized, const Request& request, bool together) {
+  const int vect_size = column_vector(sized, request);
+  if (is_folded_before(sized)) {
+    const bool vectors = together && vect_size > 1;
+    return {with_loads(sized, request, vectors ? widest_gpu_vector(sized, request) : 1, vectors ? 4 : 16)};
+  }
+  if (!together) sized.load = Load::apart;
+  KernelConfig key = with_loads(sized, request, vect_size, 8);
+  while (!request.pins.vect_size && key.vect_size > 1 && local_bytes(key) > request.target.local_memory_bytes)
+    key.vect_size /= 2;
+  return {key, widened(key, 512, request)};
+}
+
+std::vector<KernelConfig> column_keys(const KernelConfig& sized, const Request& request) {
+  std::vector<KernelConfig> all = column_keys_by(sized, request, true);
+  std::ranges::move(column_keys_by(sized, request, false), std::back_inserter(all));
+  return all;
+}
+
+bool lay_out_columns(Phase& phase, const Request& request) {
+  KernelConfig& config = phase.config;
+  const Nest& nest = phase.nest;
+  const int widest = column_keys_by(config, request, true).front().vect_size;
+  const bool together = nest.kept[0].src_stride == 1 && nest.kept[0].extent % widest == 0 &&
+                        nest.src_offset() % widest == 0 && keep_aligned(nest.kept, 1, widest) &&
+                        keep_aligned(nest.reduced, 0, widest);
+  if (is_folded_before(config)) check_vectors(config, request, together, "contiguous columns in aligned rows");
+  const std::int64_t count = volume(nest.reduced);
+  int lines = 1;
+  for (const KernelConfig& key : column_keys_by(config, request, together)) {
+    config = key;
+    // A line should cover 128 bytes of vectors, or else a sub-group's single elements.
+    const bool narrow = together && !is_invariant(config, request);
+    const int most = std::max(narrow ? config.group_size * config.vect_size * element_bytes(config) / 128 : config.group_size / 32, 1);
+    lines = power_of_two(2 * ceil_div(count, config.full_unroll_factor) - 1, std::min(most, config.group_size));
+    if (count <= std::int64_t{lines} * config.full_unroll_factor) break;
+  }
+  const std::int64_t vectors = ceil_div(volume(nest.kept), config.vect_size);
+  if (is_folded_before(config)) lines = config.group_size / static_cast<int>(std::min<std::int64_t>({vectors, 64, config.group_size}));
+  config.local_acc = request.pins.local_acc.value_or(lines);
+  phase.block_outputs = std::min<std::int64_t>(config.group_size / config.local_acc, vectors) * config.vect_size;
+  return share_rounds(phase, request, rounds_of(phase, count), request.pins.tail_unroll_factor.value_or(4));
+}
+
+std::int64_t columns_bytes(const KernelConfig& config) {
+  return is_folded_before(config) ? 0 : matrix_bytes(config) * config.vect_size;
+}
+
+}  // namespace
+
+constexpr ApplySchedule rows_schedule{
+    .row = {.id = Schedule::apply_rows,
+            .name = "apply_rows",
+            .local_acc = ScheduleRow::power_of_two,
+            .tile = "(VECT_SIZE > 1 ? VECT_SIZE : 4)",
+            .local_bytes = rows_bytes,
+            .check = [](const KernelConfig& config) { check_lanes(config, 64 * config.subgroup_size); }},
+    .suits = [](const Nest&, const KernelConfig&, const Request&) { return true; },
+    .keys = row_keys,
+    .lay_out = lay_out_rows,
+    .walk = walk_vectors,
+    .write = [](KernelWriter& writer) { add_team(writer, "packets"); }};
+
+constexpr ApplySchedule columns_schedule{
+    .row = {.id = Schedule::apply_columns,
+            .name = "apply_columns",
+            .columns = true,
+            .local_acc = ScheduleRow::any_number,
+            .tile = "4",
+            .local_bytes = columns_bytes},
+    .suits = [](const Nest& nest, const KernelConfig&, const Request&) { return keeps_fastest(nest); },
+    .keys = column_keys,
+    .lay_out = lay_out_columns,
+    .write = [](KernelWriter& writer) { add_team(writer, writer.config.load == Load::apart ? "apart" : "packets"); }};
+
+}  // namespace clfold::applying
