@@ -18,7 +18,13 @@ STORAGE = {"f16": "f2", "bf16": "u2", "f32": "f4", "f64": "f8", "s8": "i1", "u8"
 SELECTIONS = {"quantile": {"q", "skip_nan"}, "topk,argtopk": {"k"}}
 
 # These have a result for each element, and take these keys.
-APPLYING = {"softmax": set(), "log_softmax": set(), "layer_norm": {"eps"}, "rms_norm": {"eps"}, "quantize,absmax": set()}
+APPLYING = {
+    "softmax": set(),
+    "log_softmax": set(),
+    "layer_norm": {"eps"},
+    "rms_norm": {"eps"},
+    "quantize,absmax": set(),
+}
 
 
 @lru_cache(maxsize=1)
@@ -79,7 +85,9 @@ def read_cases(path: Path) -> list[Case]:
     cases = []
     for problem in json.loads(path.read_text(encoding="utf-8-sig")):
         options = {
-            key: problem[key] for key in problem if key in (SELECTIONS | APPLYING).get(problem["alg"], ())
+            key: problem[key]
+            for key in problem
+            if key in (SELECTIONS | APPLYING).get(problem["alg"], ())
         }
         if others := set(problem) - {"name", "alg", "src_type", "shape", "axes", *options}:
             raise SystemExit(f"{path}: the peers cannot take {', '.join(sorted(others))}")

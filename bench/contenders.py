@@ -118,7 +118,9 @@ def apply_in(module: Any, case: Case, x: Any) -> Any:
         return module.rint(wide * (127 / abs(wide).max(**over))).astype("int8")
     if case.alg.endswith("norm"):
         wide = wide - wide.mean(**over) if case.alg == "layer_norm" else wide
-        return (wide / module.sqrt((wide * wide).mean(**over) + case.options["eps"])).astype(x.dtype)
+        return (wide / module.sqrt((wide * wide).mean(**over) + case.options["eps"])).astype(
+            x.dtype
+        )
     wide = wide - wide.max(**over)
     powers = module.exp(wide)
     if case.alg == "softmax":

@@ -58,7 +58,8 @@ void time_all(const Engine& engine, const std::vector<Problem>& problems,
   const checking::Rotation rotation(
       engine, {data_for(problems[0].desc.src.type, largest, patterns.at(pattern))});
   checking::Benchmark benchmark(engine, true);
-  // One ceiling serves all. The first problem says whether it is a read, or a copy of twice the bytes.
+  // One ceiling serves all. The first problem says whether it is a read, or a copy of twice the
+  // bytes.
   const bool copied = problems[0].desc.alg.applies();
   const Reduction count = engine.create({.alg = copied ? Alg::quantize : Alg::count,
                                          .src = {Type::u8, {static_cast<std::int64_t>(largest)}}});
@@ -72,9 +73,10 @@ void time_all(const Engine& engine, const std::vector<Problem>& problems,
       bytes += buffer_bytes(destination(desc, output));
     const std::vector<checking::Trial> trials = rotation.trials(engine, *reductions[i]);
     const auto call = [&](std::size_t turn) { trials[turn % copies].enqueue(); };
-    fmt::print("{},{},{:.1f},{:.1f}\n", problems[i].name, pattern,
-               checking::time_in_turns(engine, {call}, copies, {3, 1500})[0],
-               read * static_cast<double>(bytes) / static_cast<double>(copied ? 2 * largest : largest));
+    fmt::print(
+        "{},{},{:.1f},{:.1f}\n", problems[i].name, pattern,
+        checking::time_in_turns(engine, {call}, copies, {3, 1500})[0],
+        read * static_cast<double>(bytes) / static_cast<double>(copied ? 2 * largest : largest));
     std::fflush(stdout);
   }
 }

@@ -111,9 +111,11 @@ Measurement Benchmark::time(const Reduction& reduction, const Rotation& rotation
   const double scale =
       static_cast<double>(bytes) / static_cast<double>(std::max<std::size_t>(last_read_.bytes, 1));
   const bool copies = reduction.desc().alg.applies();
-  const bool reuse = std::exchange(last_was_copy_, copies) == copies && quick_ && std::abs(scale - 1) < 0.005 && reuses_ < most_reuses;
+  const bool reuse = std::exchange(last_was_copy_, copies) == copies && quick_ &&
+                     std::abs(scale - 1) < 0.005 && reuses_ < most_reuses;
   reuses_ = reuse ? reuses_ + 1 : 0;
-  std::vector<TimedCall> contenders = reuse ? std::vector<TimedCall>() : ceilings(reduction, rotation);
+  std::vector<TimedCall> contenders =
+      reuse ? std::vector<TimedCall>() : ceilings(reduction, rotation);
   const auto reads = static_cast<std::ptrdiff_t>(contenders.size());
   contenders.emplace_back([&](std::size_t) {
     nothing_->launch(queue_of(engine_), {{}, {1, 1}, 1});

@@ -27,8 +27,8 @@ class CLFOLD_API Benchmark {
   /// Times random inputs. A quick benchmark's check uses no device, and so can run later.
   std::pair<Measurement, Check> measure(const Problem& problem);
 
-  /// The fastest plain read of as many bytes as the reduction moves; or, for an operator that applies,
-  /// the fastest copy that moves as many. It uses this object.
+  /// The fastest plain read of as many bytes as the reduction moves; or, for an operator that
+  /// applies, the fastest copy that moves as many. It uses this object.
   TimedCall ceiling(const Reduction& reduction, const Rotation& rotation);
 
  private:
@@ -44,7 +44,7 @@ class CLFOLD_API Benchmark {
   std::shared_ptr<const runtime::Kernel> read_;
   std::shared_ptr<const runtime::Kernel> copy_;
   DeviceBuffer sink_;
-  DeviceBuffer written_;  ///< by the copies
+  DeviceBuffer written_;                ///< by the copies
   std::vector<DeviceBuffer> readable_;  ///< what the plain reads take in turn
   std::optional<Rotation> inputs_;
   ReductionDesc inputs_made_for_;

@@ -16,7 +16,8 @@ void in_parallel(std::size_t count, const auto& work) {
   std::vector<std::future<void>> all(std::min(threads, count));
   for (std::future<void>& each : all) {
     each = std::async(std::launch::async, [&] {
-      for (std::size_t first = next.fetch_add(batch); first < count; first = next.fetch_add(batch)) {
+      for (std::size_t first = next.fetch_add(batch); first < count;
+           first = next.fetch_add(batch)) {
         for (std::size_t i = first; i < std::min(first + batch, count); ++i) work(i);
       }
     });

@@ -272,10 +272,14 @@ void check_apart(const CheckedDesc& problem, const PerTensor<Placed>& places) {
       if (!overlap(places[i], other.range, places[d], dst.range) ||
           (other.is_dst && interleave(other.desc, dst.desc, distance)))
         continue;
-      if (d == problem.input_count() && problem.desc.alg.applies() && i < problem.desc.input_count()) {
+      if (d == problem.input_count() && problem.desc.alg.applies() &&
+          i < problem.desc.input_count()) {
         if (coincide(other.desc, dst.desc, distance)) continue;
-        refuse("{0} and {1} partly overlap in memory; for {2} to work in place, each element of {1} must lie "
-               "exactly on the same element of {0}", other.role, dst.role, problem.desc.alg.name());
+        refuse(
+            "{0} and {1} partly overlap in memory; for {2} to work in place, each element of {1} "
+            "must lie "
+            "exactly on the same element of {0}",
+            other.role, dst.role, problem.desc.alg.name());
       }
       refuse(
           "{0} and {1} overlap in memory; the bytes from {1}'s first element to its last must "

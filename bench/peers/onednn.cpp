@@ -10,32 +10,40 @@ namespace {
 using dnnl::algorithm;
 using dnnl::memory;
 
-/// Null if oneDNN has no such primitive. Only one axis is normalised, which for a layer norm is the last.
-dnnl::primitive applying(const PeerCase& problem, const memory::desc& data, const dnnl::engine& engine) {
+/// Null if oneDNN has no such primitive. Only one axis is normalised, which for a layer norm is the
+/// last.
+dnnl::primitive applying(const PeerCase& problem, const memory::desc& data,
+                         const dnnl::engine& engine) {
   constexpr auto forward = dnnl::prop_kind::forward_inference;
   constexpr auto flags = dnnl::normalization_flags::none;
   constexpr float eps = 1e-5F;
   const auto axis = static_cast<int>(problem.rank) - (problem.last_is_reduced ? 1 : 2);
-  const algorithm kind = problem.is("softmax") ? algorithm::softmax_accurate : algorithm::softmax_log;
+  const algorithm kind =
+      problem.is("softmax") ? algorithm::softmax_accurate : algorithm::softmax_log;
   dnnl::primitive_desc_base chosen;
   if (problem.is("layer_norm") && !problem.last_is_reduced) return {};
 #if DNNL_VERSION_MAJOR < 3
   if (problem.is("layer_norm")) {
-    chosen = dnnl::layer_normalization_forward::primitive_desc({forward, data, eps, flags}, engine, true);
+    chosen = dnnl::layer_normalization_forward::primitive_desc({forward, data, eps, flags}, engine,
+                                                               true);
   } else {
-    chosen = dnnl::softmax_v2_forward::primitive_desc({forward, kind, data, data, axis}, engine, true);
+    chosen =
+        dnnl::softmax_v2_forward::primitive_desc({forward, kind, data, data, axis}, engine, true);
   }
 #else
   if (problem.is("layer_norm")) {
-    chosen = dnnl::layer_normalization_forward::primitive_desc(engine, forward, data, data, eps, flags, {}, true);
+    chosen = dnnl::layer_normalization_forward::primitive_desc(engine, forward, data, data, eps,
+                                                               flags, {}, true);
   } else {
-    chosen = dnnl::softmax_forward::primitive_desc(engine, forward, kind, data, data, axis, {}, true);
+    chosen =
+        dnnl::softmax_forward::primitive_desc(engine, forward, kind, data, data, axis, {}, true);
   }
 #endif
   return chosen.get(true) == nullptr ? dnnl::primitive() : dnnl::primitive(chosen.get());
 }
 
-dnnl::primitive reducing(algorithm kind, const memory::desc& src, const memory::desc& dst, const dnnl::engine& engine) {
+dnnl::primitive reducing(algorithm kind, const memory::desc& src, const memory::desc& dst,
+                         const dnnl::engine& engine) {
 #if DNNL_VERSION_MAJOR < 3
   const dnnl::reduction::primitive_desc chosen({kind, src, dst, 2, 0}, engine, true);
 #else
@@ -55,8 +63,10 @@ void time_peer(PeerCase& problem) {
       {"f32", memory::data_type::f32},   {"f16", memory::data_type::f16},
       {"bf16", memory::data_type::bf16}, {"s8", memory::data_type::s8},
       {"u8", memory::data_type::u8},     {"bool", memory::data_type::u8}};
-  const bool applies = problem.is("softmax") || problem.is("log_softmax") || problem.is("layer_norm");
-  if (!(applies || algs.contains(problem.alg)) || !types.contains(problem.type) || problem.rank > 6) return;
+  const bool applies =
+      problem.is("softmax") || problem.is("log_softmax") || problem.is("layer_norm");
+  if (!(applies || algs.contains(problem.alg)) || !types.contains(problem.type) || problem.rank > 6)
+    return;
 
   const memory::dims shape(problem.extents, problem.extents + problem.rank);
   memory::dims kept = shape;
@@ -66,9 +76,12 @@ void time_peer(PeerCase& problem) {
                              memory::format_tag::abc,   memory::format_tag::abcd,
                              memory::format_tag::abcde, memory::format_tag::abcdef};
   const memory::desc src_desc(shape, types.at(problem.type), plain.at(shape.size() - 1));
-  const memory::desc dst_desc = applies ? src_desc : memory::desc(kept, memory::data_type::f32, plain.at(shape.size() - 1));
+  const memory::desc dst_desc =
+      applies ? src_desc : memory::desc(kept, memory::data_type::f32, plain.at(shape.size() - 1));
   const dnnl::engine engine(dnnl::engine::kind::cpu, 0);
-  const dnnl::primitive primitive = applies ? applying(problem, src_desc, engine) : reducing(algs.at(problem.alg), src_desc, dst_desc, engine);
+  const dnnl::primitive primitive =
+      applies ? applying(problem, src_desc, engine)
+              : reducing(algs.at(problem.alg), src_desc, dst_desc, engine);
   if (primitive.get(true) == nullptr) return;
 
   dnnl::stream stream(engine);
@@ -90,5 +103,6 @@ void time_peer(PeerCase& problem) {
     dnnl::reorder(results, floats).execute(stream, results, floats);
     stream.wait();
   }
-  std::copy_n(static_cast<const float*>(floats.get_data_handle()), problem.result_count, problem.results);
+  std::copy_n(static_cast<const float*>(floats.get_data_handle()), problem.result_count,
+              problem.results);
 }

@@ -34,8 +34,11 @@ Summary summarise(const Elements& elements, Alg alg, Type dst) {
     const Real largest = fold(elements, Alg::absmax).value;
     return {0, largest == 0 ? 0 : narrow(1e30L, dst) / largest};
   }
-  const Real mean = alg == Alg::layer_norm ? mean_of(elements, [](Real x) { return static_cast<double>(x); }) : 0;
-  const Real square = mean_of(elements, [&](Real x) { return (static_cast<double>(x) - mean) * (static_cast<double>(x) - mean); });
+  const Real mean =
+      alg == Alg::layer_norm ? mean_of(elements, [](Real x) { return static_cast<double>(x); }) : 0;
+  const Real square = mean_of(elements, [&](Real x) {
+    return (static_cast<double>(x) - mean) * (static_cast<double>(x) - mean);
+  });
   return {mean, 1 / std::sqrt(square + eps)};
 }
 
@@ -46,7 +49,9 @@ Expected applied(const Elements& elements, std::int64_t index, Alg alg, Summary 
   if (alg == Alg::softmax) {
     if (std::isinf(summary.center)) return {NAN};
     const Real value = std::exp(static_cast<double>(x)) / (1 + summary.scale);
-    return {value, value == 0 ? 0 : (50 - 2 * x) * epsilon * value + (epsilon > DBL_EPSILON ? 2 * FLT_MIN : 2 * DBL_MIN)};
+    return {value, value == 0 ? 0
+                              : (50 - 2 * x) * epsilon * value +
+                                    (epsilon > DBL_EPSILON ? 2 * FLT_MIN : 2 * DBL_MIN)};
   }
   if (alg == Alg::log_softmax) {
     const Real value = summary.center == HUGE_VALL ? x : x - std::log1p(summary.scale);
@@ -56,7 +61,8 @@ Expected applied(const Elements& elements, std::int64_t index, Alg alg, Summary 
   const Real weight = given > 1 ? elements.run(1).at(index) : 1;
   const Real bias = given > 2 ? elements.run(2).at(index) : 0;
   const Real z = x * summary.scale;
-  const Real error = (std::abs(z) + (alg == Alg::layer_norm ? 1 : 0)) * std::abs(weight) + std::abs(bias);
+  const Real error =
+      (std::abs(z) + (alg == Alg::layer_norm ? 1 : 0)) * std::abs(weight) + std::abs(bias);
   return {z * weight + bias, (alg == Alg::quantize ? 4 : 50) * epsilon * error};
 }
 

@@ -57,7 +57,8 @@ std::array<View, 2> numbering_of(const ReductionDesc& desc) {
   std::array<std::int64_t, 2> strides{1, 1};
   for (std::size_t axis = all.shape.size(); axis-- > 0;) {
     const std::size_t part = reduced[axis] ? 1 : 0;
-    views.at(part).strides[axis] = std::exchange(strides.at(part), strides.at(part) * all.shape[axis]);
+    views.at(part).strides[axis] =
+        std::exchange(strides.at(part), strides.at(part) * all.shape[axis]);
   }
   return views;
 }
@@ -94,16 +95,21 @@ Reference::Reference(const ReductionDesc& desc, Buffers inputs, std::size_t outp
   for (std::size_t i = 0; i < desc.input_count(); ++i) axes_.push_back(split_axes(desc, i));
   if (!list_names(desc).empty()) groups_.emplace(desc, inputs_);
   if (!has_result_for_each(alg_)) return;
-  const bool weighted = (alg_ == Alg::layer_norm || alg_ == Alg::rms_norm) && desc.alg.map().empty();
-  while (weighted && taken_.size() < std::min<std::size_t>(desc.more_inputs.size() + 1, 3)) taken_.push_back(taken_.size());
+  const bool weighted =
+      (alg_ == Alg::layer_norm || alg_ == Alg::rms_norm) && desc.alg.map().empty();
+  while (weighted && taken_.size() < std::min<std::size_t>(desc.more_inputs.size() + 1, 3))
+    taken_.push_back(taken_.size());
   numbering_ = numbering_of(desc);
-  const std::int64_t groups = desc.keys ? desc.keys->bins : (desc.segments ? desc.segments->count : 1);
+  const std::int64_t groups =
+      desc.keys ? desc.keys->bins : (desc.segments ? desc.segments->count : 1);
   // Short outputs are many, and quick to sum up again for each element.
   if (usual_count(desc) > 8 || groups_)
-    summaries_ = std::vector<KnownSummary>(static_cast<std::size_t>(groups * axes_[0].first.count()));
+    summaries_ =
+        std::vector<KnownSummary>(static_cast<std::size_t>(groups * axes_[0].first.count()));
   if (groups_) row_groups_.resize(static_cast<std::size_t>(axes_[0].second.count()), -1);
   for (std::int64_t group = 0; groups_ && group < groups; ++group) {
-    for (const std::int64_t row : groups_->rows(group)) row_groups_[static_cast<std::size_t>(row)] = group;
+    for (const std::int64_t row : groups_->rows(group))
+      row_groups_[static_cast<std::size_t>(row)] = group;
   }
 }
 
@@ -164,7 +170,9 @@ auto Reference::with_elements(std::int64_t output, Use use) const {
 
 Summary Reference::summary_of(std::int64_t output) const {
   const auto find = [&] {
-    return with_elements(output, [&](const Elements& elements, const auto&) { return summarise(elements, alg_, dst_type_); });
+    return with_elements(output, [&](const Elements& elements, const auto&) {
+      return summarise(elements, alg_, dst_type_);
+    });
   };
   if (summaries_.empty()) return find();
   KnownSummary& known = summaries_[static_cast<std::size_t>(output)];

@@ -51,7 +51,8 @@ class CLFOLD_API PostReference {
 struct Elements;
 struct Run;
 
-/// What an operator that applies needs of an output: a result is made of x - center, and of the scale.
+/// What an operator that applies needs of an output: a result is made of x - center, and of the
+/// scale.
 struct Summary {
   Real center = 0;
   Real scale = 1;
@@ -97,7 +98,7 @@ class CLFOLD_API Reference {
     std::once_flag found;
     Summary summary;
   };
-  std::array<View, 2> numbering_;           ///< from an element's number to its output's, and to its index
+  std::array<View, 2> numbering_;  ///< from an element's number to its output's, and to its index
   std::vector<std::int64_t> row_groups_;  ///< the segment or bin of each row, or -1
   mutable std::vector<KnownSummary> summaries_;
 };

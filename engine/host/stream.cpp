@@ -2,10 +2,10 @@
 #include "host/host_call.hpp"
 #include "host/host_lists.hpp"
 #include "host/partial.hpp"
-#include "host/whole_outputs.hpp"
 #include "host/tiles.hpp"
 #include "host/uploader.hpp"
 #include "host/view.hpp"
+#include "host/whole_outputs.hpp"
 #include "operators/operator_file.hpp"
 #include "operators/operators.hpp"
 #include "operators/states.hpp"
@@ -189,8 +189,8 @@ void stream(const std::shared_ptr<EngineState>& engine, const CheckedDesc& probl
                                         : why_no_chunks(desc);
   // Pins and bundles are made for the whole problem's kernels, and may not suit a chunk's.
   const bool whole_if_it_fits =
-      options.chunk_bytes == 0 && (!obstacle.empty() || whole_outputs ||
-                                   !pins.fields().empty() || !engine->binaries.jit);
+      options.chunk_bytes == 0 &&
+      (!obstacle.empty() || whole_outputs || !pins.fields().empty() || !engine->binaries.jit);
   const bool fits = fits_device(*engine, problem);
   if (bytes <= chunk ? fits || !obstacle.empty() : fits && whole_if_it_fits) {
     run_on_host(*detail::ReductionState::make(engine, problem, pins), {}, inputs, outputs);

@@ -11,8 +11,8 @@ namespace clfold {
 /// The bytes of one element of each source, together.
 std::size_t element_bytes_of(const ReductionDesc& desc);
 
-/// The first destination, without the axis that q, k or bins add. For an operator that applies, it is
-/// a tensor with one element for each output.
+/// The first destination, without the axis that q, k or bins add. For an operator that applies, it
+/// is a tensor with one element for each output.
 TensorDesc results_of(const CheckedDesc& checked);
 
 /// The problem that computes one box of the destinations. A box that lacks the axis of the results'

@@ -60,9 +60,9 @@ struct TiledCall {
 }  // namespace
 
 void stream_whole_outputs(const std::shared_ptr<detail::EngineState>& engine,
-                      const CheckedDesc& problem, const std::vector<HostInput>& inputs,
-                      const std::vector<HostOutput>& outputs, const StreamOptions& options,
-                      const Pins& pins) {
+                          const CheckedDesc& problem, const std::vector<HostInput>& inputs,
+                          const std::vector<HostOutput>& outputs, const StreamOptions& options,
+                          const Pins& pins) {
   if (!problem.has_results()) return;
   const TensorDesc results = results_of(problem);
   const std::size_t total =
@@ -75,12 +75,13 @@ void stream_whole_outputs(const std::shared_ptr<detail::EngineState>& engine,
   const bool counted = output_bytes > most && problem.reduced.any();
   const Operator& alg = problem.desc.alg;
   if (counted && (alg.applies() || !alg.map().empty())) {
-    refuse("{}{} needs all {} bytes of an output on the device at once, but a chunk has {}", alg.name(),
-           alg.applies() ? "" : " over a map", output_bytes, most);
+    refuse("{}{} needs all {} bytes of an output on the device at once, but a chunk has {}",
+           alg.name(), alg.applies() ? "" : " over a map", output_bytes, most);
   }
   const std::size_t result_bytes =
-      size_of(results.type) * (alg.applies() ? output_bytes / element_bytes_of(problem.desc)
-                                            : static_cast<std::size_t>(added_axis(problem.desc).value_or(1)));
+      size_of(results.type) *
+      (alg.applies() ? output_bytes / element_bytes_of(problem.desc)
+                     : static_cast<std::size_t>(added_axis(problem.desc).value_or(1)));
   const std::size_t fitting =
       std::min(most, usual_tile_bytes) / std::max(output_bytes, result_bytes);
   const Boxes tiles(results, static_cast<std::int64_t>(fitting));

@@ -34,7 +34,9 @@ std::vector<Region> with_destinations_joined(const detail::ReductionState& state
                                              const std::vector<Region>& regions) {
   std::vector<Region> all;
   for (const Region& region : regions) {
-    const auto is_dst = [&](const Region& each) { return state.problem.tensors[each.tensors[0]].is_dst; };
+    const auto is_dst = [&](const Region& each) {
+      return state.problem.tensors[each.tensors[0]].is_dst;
+    };
     if (all.empty() || region.begin >= all.back().end || !(is_dst(region) || is_dst(all.back()))) {
       all.push_back(region);
       continue;
@@ -42,7 +44,8 @@ std::vector<Region> with_destinations_joined(const detail::ReductionState& state
     Region& joined = all.back();
     joined.end = std::max(joined.end, region.end);
     joined.in_place &= region.in_place && is_dst(region) != is_dst(joined);
-    joined.tensors.insert(is_dst(region) ? joined.tensors.begin() : joined.tensors.end(), region.tensors[0]);
+    joined.tensors.insert(is_dst(region) ? joined.tensors.begin() : joined.tensors.end(),
+                          region.tensors[0]);
   }
   return all;
 }

@@ -44,8 +44,7 @@ std::vector<Pins> neighbours(const Pins& best, const KernelConfig& key, const Pi
   vary(&Pins::tail_unroll_factor, {key.tail_unroll_factor * 2, key.tail_unroll_factor / 2});
   vary(&Pins::preload, {!key.preload});
   for (const Schedule schedule :
-       fixed.schedule ? std::vector<Schedule>()
-                      : pinnable(key.grouping, work_of(key), nullptr)) {
+       fixed.schedule ? std::vector<Schedule>() : pinnable(key.grouping, work_of(key), nullptr)) {
     // Another schedule starts afresh, since its fields mean other things.
     if (info(schedule).columns == info(key.schedule).columns || key.grouping != Grouping::axes)
       all.emplace_back(fixed).schedule = schedule;

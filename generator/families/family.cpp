@@ -35,8 +35,8 @@ extern const Family family;
 
 namespace {
 
-constexpr std::array families{&dense::family,     &records::family, &histograms::family,
-                              &bins::family,      &tables::family,  &segments::family,
+constexpr std::array families{&dense::family,      &records::family, &histograms::family,
+                              &bins::family,       &tables::family,  &segments::family,
                               &selections::family, &applying::family};
 
 }  // namespace

@@ -26,7 +26,9 @@ struct Request {
   /// Pins apply only to the launch that reads the sources. The other launches take this request.
   [[nodiscard]] Request unpinned() const { return {target, {}, Order::any, policy}; }
   /// For the launches that fold before another applies, which is the one that takes the pins.
-  [[nodiscard]] Request for_folding() const { return {target, {.index_bits = pins.index_bits}, order, policy}; }
+  [[nodiscard]] Request for_folding() const {
+    return {target, {.index_bits = pins.index_bits}, order, policy};
+  }
 };
 
 struct Unroll {

@@ -54,7 +54,8 @@ void size_for_axes(KernelConfig& config, const Nest& nest, const Request& reques
                request);
 }
 
-std::vector<KernelConfig> keys_sized_for_axes(KernelConfig what, const Bounds& bounds, const Request& request) {
+std::vector<KernelConfig> keys_sized_for_axes(KernelConfig what, const Bounds& bounds,
+                                              const Request& request) {
   std::vector<KernelConfig> all;
   for (std::size_t kept = 1; kept <= bounds.kept_rank; ++kept) {
     for (std::size_t reduced = 1; reduced <= bounds.reduced_rank; ++reduced) {
@@ -89,8 +90,9 @@ void add_walk_fields(Struct& launch, const Phase& phase, const Walk& walk) {
 }
 
 void add_head_field(Struct& launch, const Phase& phase) {
-  launch.indices({{"longest_head", phase.config.load == Load::unaligned ? 0 : phase.config.vect_size - 1}},
-                 "0 if a run's vectors start where it does");
+  launch.indices(
+      {{"longest_head", phase.config.load == Load::unaligned ? 0 : phase.config.vect_size - 1}},
+      "0 if a run's vectors start where it does");
 }
 
 }  // namespace clfold

@@ -31,7 +31,8 @@ std::vector<NestAxis> position_axes(const Phase& phase, const Walk& walk);
 /// Gives a key the index width and the ranks for a nest.
 void size_for_axes(KernelConfig& config, const Nest& nest, const Request& request);
 /// The same for each index width and pair of ranks within the bounds.
-std::vector<KernelConfig> keys_sized_for_axes(KernelConfig what, const Bounds& bounds, const Request& request);
+std::vector<KernelConfig> keys_sized_for_axes(KernelConfig what, const Bounds& bounds,
+                                              const Request& request);
 
 /// Whether the order of folding must not depend on the kept extents, or on alignment.
 bool is_invariant(const KernelConfig& config, const Request& request);

@@ -110,7 +110,8 @@ Operator Operator::over(std::string_view map) const {
   mapped.map_ = std::make_shared<const OperatorMap>(map);
   const OperatorFile& file = OperatorFile::of(*this);
   if (const std::size_t given = mapped.map_->expressions.size(); !file.takes(given))
-    refuse("{} takes {}, but the map '{}' gives {}", name(), file.inputs_text(), mapped.map(), given);
+    refuse("{} takes {}, but the map '{}' gives {}", name(), file.inputs_text(), mapped.map(),
+           given);
   return mapped;
 }
 
@@ -138,9 +139,11 @@ Operator with_all_inputs(const Operator& op, std::size_t sources) {
   if (const OperatorMap* map = OperatorMap::of(op)) {
     all = transformed(map->expressions, &OperatorMap::Expression::text);
   } else {
-    while (all.size() < std::min(sources, file.inputs)) all.push_back(fmt::format("x{}", all.size()));
+    while (all.size() < std::min(sources, file.inputs))
+      all.push_back(fmt::format("x{}", all.size()));
   }
-  while (all.size() < file.inputs) all.push_back(file.defaults.at(all.size() - file.needed_inputs()));
+  while (all.size() < file.inputs)
+    all.push_back(file.defaults.at(all.size() - file.needed_inputs()));
   return OperatorMap::without(op).over(fmt::format("{}", fmt::join(all, ", ")));
 }
 

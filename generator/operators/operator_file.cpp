@@ -68,7 +68,8 @@ const Function& contract_function(const OperatorFile& op, const Outline& outline
   const std::string name = fmt::format("{}_{}", op.name, suffix);
   const auto found = outline.functions.find(name);
   const std::string wanted = op.signature(suffix, suffix == "apply" ? op.inputs : op.folded_inputs);
-  if (found == outline.functions.end()) refuse("{}: {} is missing; define {}", op.file, name, wanted);
+  if (found == outline.functions.end())
+    refuse("{}: {} is missing; define {}", op.file, name, wanted);
   if (found->second.parameters.size() != parameters) {
     refuse("{}:{}: {} has {} parameters; it must be {}", op.file, found->second.name.line, name,
            found->second.parameters.size(), wanted);
@@ -145,9 +146,11 @@ void read_apply(OperatorFile& op, const Outline& outline, std::size_t params) {
   if (uses(contract_function(op, outline, "apply", op.inputs + 2 + params), op.inputs))
     op.uses_index = true;
   if (!outline.names.contains(op.name + "_summary"))
-    refuse("{0}: {1}_summary is missing; it is the type that {1}_finish returns and {1}_apply takes",
-           op.file, op.name);
-  if (outline.functions.contains(op.name + "_left_out")) contract_function(op, outline, "left_out", 0);
+    refuse(
+        "{0}: {1}_summary is missing; it is the type that {1}_finish returns and {1}_apply takes",
+        op.file, op.name);
+  if (outline.functions.contains(op.name + "_left_out"))
+    contract_function(op, outline, "left_out", 0);
   read_defaults(op, outline);
 }
 
@@ -211,7 +214,8 @@ OperatorFile::OperatorFile(std::string_view its_name, std::string_view source,
   const std::string merge_macro = name + "_MERGE";
   const auto fraction = outline.macros.find(name + "_FRACTIONAL");
   fractional = fraction != outline.macros.end() && !fraction->second.conditional;
-  const auto known = std::ranges::count(std::array{fractional, values > 0, applies, !defaults.empty()}, true);
+  const auto known =
+      std::ranges::count(std::array{fractional, values > 0, applies, !defaults.empty()}, true);
   if (std::cmp_greater(outline.macros.size() - outline.macros.count(merge_macro), known) ||
       std::ranges::any_of(tokens, &Token::conditional)) {
     uses_index = uses_count = true;

@@ -51,7 +51,9 @@ struct detail::OperatorFile {
   [[nodiscard]] std::string signature(std::string_view function, std::size_t input_count) const;
 
   [[nodiscard]] std::size_t needed_inputs() const { return inputs - defaults.size(); }
-  [[nodiscard]] bool takes(std::size_t count) const { return count >= needed_inputs() && count <= inputs; }
+  [[nodiscard]] bool takes(std::size_t count) const {
+    return count >= needed_inputs() && count <= inputs;
+  }
   /// Such as "1 input" or "1 to 3 inputs".
   [[nodiscard]] std::string inputs_text() const;
 
@@ -62,8 +64,9 @@ struct detail::OperatorFile {
   std::set<std::string, std::less<>> names;   ///< that it defines at file scope
   std::set<std::string, std::less<>> macros;  ///< the names that are macros
   std::size_t inputs = 1;
-  std::size_t folded_inputs = 1;      ///< the first so many are all that `map` takes
-  std::vector<std::string> defaults;  ///< what stands for each of the last inputs if it is not given
+  std::size_t folded_inputs = 1;  ///< the first so many are all that `map` takes
+  std::vector<std::string>
+      defaults;  ///< what stands for each of the last inputs if it is not given
   int values =
       0;  ///< of a result, along a last axis of the destination; 0 if there is no such axis
   bool absorbs = false;

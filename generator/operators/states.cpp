@@ -117,8 +117,8 @@ bool rounds(const KernelConfig& config) {
 
 SecondaryAlg plain_merge(const KernelConfig& config) {
   const OperatorFile& file = form_of(config.outputs.front(), config);
-  if (leaves_out(config) || config.outputs.size() > 1 || file.applies || !file.state || file.state->empty() ||
-      has_exact_sums(config.outputs.front(), config))
+  if (leaves_out(config) || config.outputs.size() > 1 || file.applies || !file.state ||
+      file.state->empty() || has_exact_sums(config.outputs.front(), config))
     return SecondaryAlg::none;
   // The sign of an index is not known here.
   const FieldType field = file.state->front().type;

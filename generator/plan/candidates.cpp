@@ -69,7 +69,8 @@ Bounds bounds_of(const ReductionDesc& desc, const KernelConfig& what) {
 
 void list_within(const Bounds& bounds, const KernelConfig& what, const Request& request,
                  KeyList& list) {
-  for (const Family* family : families_for(work_of(what))) family->list_keys(bounds, what, request, list);
+  for (const Family* family : families_for(work_of(what)))
+    family->list_keys(bounds, what, request, list);
 }
 
 /// A piece may have any size and any strides.

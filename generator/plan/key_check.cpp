@@ -95,11 +95,11 @@ void check_schedule(const KernelConfig& config, const Target& target) {
   const ScheduleRow& schedule = info(config.schedule);
   const Work work = work_of(config);
   const bool folds_first = work == Work::applies && schedule.family->work == Work::folds;
-  if (!schedule.takes(config.grouping) || (schedule.family->work != work && !folds_first && !schedule.reads_records))
+  if (!schedule.takes(config.grouping) ||
+      (schedule.family->work != work && !folds_first && !schedule.reads_records))
     check_pinnable(config.schedule, config);
   if (!schedule.runs_on(target)) {
-    const std::vector<std::string_view> names =
-        names_of(pinnable(config.grouping, work, &target));
+    const std::vector<std::string_view> names = names_of(pinnable(config.grouping, work, &target));
     impossible("schedule {} is impossible on target {}; use {} or {}{}", schedule.name, target.name,
                fmt::join(names.begin(), names.end() - 1, ", "), names.back(),
                target.cpu ? ", or target generic-gpu" : "");

@@ -16,7 +16,8 @@ namespace clfold {
 namespace {
 
 constexpr std::array<NameRow, 2> booleans{{{"false", "0 off"}, {"true", "1 on"}}};
-constexpr auto orders = std::to_array<NameRow>({{"any"}, {"deterministic"}, {"reproducible"}, {"batch_invariant"}});
+constexpr auto orders =
+    std::to_array<NameRow>({{"any"}, {"deterministic"}, {"reproducible"}, {"batch_invariant"}});
 constexpr std::array<NameRow, 5> secondary_algs{{{"none"}, {"sum"}, {"mul"}, {"min"}, {"max"}}};
 constexpr std::array<NameRow, 5> powers{{{"none"}, {"below_one"}, {"one"}, {"two"}, {"general"}}};
 constexpr std::array<NameRow, 4> loads{{{"aligned"}, {"unaligned"}, {"states"}, {"apart"}}};

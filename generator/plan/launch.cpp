@@ -24,7 +24,8 @@ Struct launch_struct(const Parameters* parameters, const Plan& plan, const Phase
 
 const Phase& main_phase(const Plan& plan) {
   return *std::find_if(plan.phases.begin(), plan.phases.end() - 1, [](const Phase& phase) {
-    return info(phase.config.schedule).role != ScheduleRow::prepares && !folds_to_apply(phase.config);
+    return info(phase.config.schedule).role != ScheduleRow::prepares &&
+           !folds_to_apply(phase.config);
   });
 }
 

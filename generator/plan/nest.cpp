@@ -181,10 +181,12 @@ void flip(NestAxis& axis, Nest& nest) {
 std::vector<std::int64_t> batch_strides(const CheckedDesc& checked) {
   const ReductionDesc& desc = checked.desc;
   std::vector<std::int64_t> strides;
-  if (desc.order != Order::batch_invariant || is_ragged(desc) || is_histogram(desc) || selects(desc.alg))
+  if (desc.order != Order::batch_invariant || is_ragged(desc) || is_histogram(desc) ||
+      selects(desc.alg))
     return strides;
   for (const LayoutAxis& loop : layout_axes(desc.src)) {
-    if (!checked.reduced[checked.shape.size() - desc.src.shape.size() + loop.axis] && loop.stride != 0)
+    if (!checked.reduced[checked.shape.size() - desc.src.shape.size() + loop.axis] &&
+        loop.stride != 0)
       strides.push_back(std::abs(loop.stride));
   }
   return strides;
@@ -199,7 +201,8 @@ void simplify(std::vector<NestAxis>& axes, Nest& nest, std::span<const std::int6
   }
   std::ranges::stable_sort(axes, faster);
   for (std::size_t i = axes.size(); i-- > 1;) {
-    if (!continues(axes[i - 1], axes[i]) || std::ranges::count(apart, axes[i].src_stride) > 0) continue;
+    if (!continues(axes[i - 1], axes[i]) || std::ranges::count(apart, axes[i].src_stride) > 0)
+      continue;
     axes[i - 1].extent *= axes[i].extent;
     axes.erase(axes.begin() + static_cast<std::ptrdiff_t>(i));
   }

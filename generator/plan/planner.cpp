@@ -62,7 +62,9 @@ Plan plan(const CheckedDesc& checked, const Target& target, const Pins& pins) {
   KernelConfig what = computation(checked, target);
   check_computation(what, target);
   if (checked.desc.order == Order::batch_invariant && is_ragged(checked.desc) && rounds(what))
-    refuse("order batch_invariant is impossible for ragged data, whose rows are shared out by their places; use reproducible or deterministic");
+    refuse(
+        "order batch_invariant is impossible for ragged data, whose rows are shared out by their "
+        "places; use reproducible or deterministic");
   if (checked.has_results())
     return plan_nest(make_nest(checked), what,
                      {target, usable_pins(what, pins), checked.desc.order});

@@ -34,7 +34,8 @@ struct CheckedDesc {
     return tensors[input_count() + i].desc;
   }
   [[nodiscard]] bool has_results() const {
-    return std::ranges::any_of(dsts, [](const TensorDesc& dst) { return std::ranges::count(dst.shape, 0) == 0; });
+    return std::ranges::any_of(
+        dsts, [](const TensorDesc& dst) { return std::ranges::count(dst.shape, 0) == 0; });
   }
 };
 

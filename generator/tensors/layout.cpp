@@ -153,7 +153,8 @@ ByteRange byte_range(const TensorDesc& tensor, std::string_view role) {
 
 bool coincide(const TensorDesc& a, const TensorDesc& b, std::int64_t distance) {
   const std::int64_t size = info(a.type).size;
-  if (a.shape != b.shape || size != info(b.type).size || distance != (a.offset - b.offset) * size) return false;
+  if (a.shape != b.shape || size != info(b.type).size || distance != (a.offset - b.offset) * size)
+    return false;
   const std::array strides{strides_of(a), strides_of(b)};
   for (std::size_t axis = 0; axis < a.shape.size(); ++axis) {
     if (a.shape[axis] > 1 && strides[0][axis] != strides[1][axis]) return false;

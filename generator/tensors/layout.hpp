@@ -54,7 +54,8 @@ bool broadcasts_to(const std::vector<std::int64_t>& shape, const std::vector<std
 /// share no byte. The buffer of `b` starts `distance` bytes after that of `a`.
 bool interleave(const TensorDesc& a, const TensorDesc& b, std::int64_t distance);
 
-/// Whether each element of `b` takes just the bytes of the same element of `a`. `distance` is as above.
+/// Whether each element of `b` takes just the bytes of the same element of `a`. `distance` is as
+/// above.
 bool coincide(const TensorDesc& a, const TensorDesc& b, std::int64_t distance);
 
 }  // namespace clfold

@@ -183,19 +183,22 @@ std::string applying_binding(const OperatorFile& file, std::string_view name, bo
          function("result_t op_apply(input_t x, long index, summary_t summary, params_t params)",
                   fmt::format("  return {}_apply({}index, summary{});\n", name,
                               spreads ? repeat(file.inputs, "x.x@, ") : "x, ", params)) +
-         function("result_t op_left_out(void)",
-                  own_value ? fmt::format("  return {}_left_out();\n", name) : "  return (result_t){0};\n");
+         function("result_t op_left_out(void)", own_value
+                                                    ? fmt::format("  return {}_left_out();\n", name)
+                                                    : "  return (result_t){0};\n");
 }
 
 std::string late_loads(const KernelConfig& config) {
   const std::size_t n = config.src_types.size();
   std::size_t folded = 0;
-  for (const KeyOutput& output : config.outputs) folded = std::max(folded, folded_sources(output.alg));
+  for (const KeyOutput& output : config.outputs)
+    folded = std::max(folded, folded_sources(output.alg));
   std::string lines;
   for (std::size_t i = folded; n > 1 && i + (config.masked ? 1 : 0) < n; ++i)
     lines += fmt::format("  packet.p{0} = in{0}_gather_packet(src.at{0}, src.step.of[{0}]);\n", i);
   return "// Loads the inputs that no operator folds, which then need no registers before.\n" +
-         function("packet_t with_late_inputs(packet_t packet, source_t src)", lines + "  return packet;\n");
+         function("packet_t with_late_inputs(packet_t packet, source_t src)",
+                  lines + "  return packet;\n");
 }
 
 std::string joined_sources(const KernelConfig& config) {
@@ -267,14 +270,17 @@ std::string fused_operator(const KernelConfig& config) {
 std::string fused_sink(const KernelConfig& config) {
   const std::size_t n = config.outputs.size();
   std::string lines;
-  if (folds_to_apply(config)) lines = "  store_record((global uint *)sink.dst0, output, state, count);\n";
+  if (folds_to_apply(config))
+    lines = "  store_record((global uint *)sink.dst0, output, state, count);\n";
   for (std::size_t i = applies(config) ? 1 : 0; i < n; ++i) {
     lines += fmt::format(
         "  sink.dst{0}[locate_result(launch, {0}, output)] =\n"
-        "      out{0}_encode(out{0}_op_finish(state.s{0}, count, 0, launch->params.p{0}));\n", i);
+        "      out{0}_encode(out{0}_op_finish(state.s{0}, count, 0, launch->params.p{0}));\n",
+        i);
   }
-  return record("sink_t", repeat(n, n > 1 ? "  global out@_dst_t *dst@;\n" : "  global dst_t *dst@;\n") +
-                              "  global uint *workspace;  // all zeros before and after a call\n") +
+  return record("sink_t",
+                repeat(n, n > 1 ? "  global out@_dst_t *dst@;\n" : "  global dst_t *dst@;\n") +
+                    "  global uint *workspace;  // all zeros before and after a call\n") +
          function(
              "void emit_result(sink_t sink, const launch_t *launch, index_t output, state_t "
              "state,\n                 long count)",

@@ -30,8 +30,8 @@ std::string feed_caller(const std::vector<Feed>& feeds, const Fields& params, st
 /// op_map and op_absorb, for an operator in a kernel with several inputs.
 std::string spread_inputs(const OperatorFile& file, std::string_view name);
 
-/// summary_t, op_summarise, op_apply and op_left_out. The operator's inputs are fields of input_t if
-/// it `spreads` them.
+/// summary_t, op_summarise, op_apply and op_left_out. The operator's inputs are fields of input_t
+/// if it `spreads` them.
 std::string applying_binding(const OperatorFile& file, std::string_view name, bool spreads);
 
 /// with_late_inputs, for a kernel that holds packets while it folds.

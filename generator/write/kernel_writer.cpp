@@ -89,6 +89,7 @@ std::vector<Section> KernelWriter::finish(std::string_view statements) && {
 void KernelWriter::add_conversion(Type result, Type dst, Names omit) {
   add(result == Type::f32 ? "types/no_rounding.cl" : "types/rounding.cl");
   add_job(fmt::format("encode_{}", to_string(dst)));
+  if (result == Type::f32 && dst == Type::s8) add("types/s8_from_f32.cl");
   add(template_of(dst), std::move(omit));
 }
 

@@ -138,7 +138,8 @@ Prelude& Prelude::add_output(const KeyOutput& output, const KernelConfig& config
     define("EDGE_FRACTION_BITS", info(edges).fraction_bits);
     define("EDGE_LEAST_EXPONENT", fmt::format("({})", least_exponent(edges)));
   }
-  if (output.alg.built_in() && output.alg.applies()) define("DST_HIGHEST", info(output.dst_type).highest);
+  if (output.alg.built_in() && output.alg.applies())
+    define("DST_HIGHEST", info(output.dst_type).highest);
   if (config.reproducible) define("CANONICAL_NAN", info(output.dst_type).nan);
   if (!is_binned(output, config)) return *this;
   define("BINS", bins_of(output.acc_type));
@@ -152,8 +153,6 @@ Prelude& Prelude::add_conversion(Type result, Type dst) {
   // SPIR-V has no rounding between integers, and its translator rejects a conversion that names
   // one. llvmpipe crashes on a conversion straight from a float to a char.
   const char* to_integer = is_float(result) ? "_sat_rte" : "_sat";
-  if (result == Type::f32 && dst == Type::s8)  // the addition rounds, and needs no branch
-    return define("convert_dst(x)", "((char)as_int(acc_lower(127, acc_raise(-128, x)) + 0x1.8p23f))");
   if (is_float(result) && dst == Type::s8)
     return define("convert_dst(x)", "convert_char_sat(convert_int_sat_rte(x))");
   define("convert_dst",

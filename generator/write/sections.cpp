@@ -82,8 +82,7 @@ void SectionList::add_helpers(const KeyOutput& output, const OperatorFile& file)
   const Type type = fed_types(output, config).front();
   add_arithmetic(output.acc_type);
   add_all({"arithmetic/tile.cl", "arithmetic/moments.cl", "arithmetic/comoments.cl",
-           "arithmetic/exponentials.cl",
-           "arithmetic/positions.cl"});
+           "arithmetic/exponentials.cl", "arithmetic/positions.cl"});
   add_job(position_search(type, config));
   add_all({fmt::format("arithmetic/{}.cl", position_search(type, config)),
            "arithmetic/positions_last.cl"});
@@ -157,7 +156,8 @@ std::string SectionList::add_operator(const KeyOutput& output) {
   const Names omit = (file.absorbs || exact) && !reads_states() ? Names() : Names{"op_absorb"};
   const std::size_t binding = sections.size();
   const auto wrap = [&] {
-    prefix_from(binding, "inner_", [](auto each) { return each != "summary_t" && each != "op_left_out"; });
+    prefix_from(binding, "inner_",
+                [](auto each) { return each != "summary_t" && each != "op_left_out"; });
   };
   add_binding(file, name, types.size() > 1, exact ? Names{"op_absorb"} : omit);
   if (exact) {

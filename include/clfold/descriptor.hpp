@@ -46,9 +46,9 @@ enum class Type {
 };
 
 enum class Order {
-  any,            ///< float sums may differ in their last bits between runs
-  deterministic,  ///< the same bits for the same device, release, descriptor and split
-  reproducible,   ///< the same bits on every device, in any order and any split
+  any,              ///< float sums may differ in their last bits between runs
+  deterministic,    ///< the same bits for the same device, release, descriptor and split
+  reproducible,     ///< the same bits on every device, in any order and any split
   batch_invariant,  ///< deterministic, and an output's bits do not depend on the other outputs
 };
 

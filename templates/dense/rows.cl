@@ -27,8 +27,7 @@ state_t fold_edge(source_t src, const launch_t *launch, place_t run, index_t fir
   item_t x[EDGE_UNROLL];
 #pragma unroll
   for (int e = 0; e < EDGE_UNROLL; ++e) {
-    const index_t i = min(first + e, launch->edge - 1);
-    places[e] = advance(launch, run, edge_place(launch, run.src, i));
+    places[e] = advance(launch, run, edge_place(launch, run.src, min(first + e, launch->edge - 1)));
     x[e] = load_item(seek(src, places[e].src));
   }
   state_t state = item_state(x[0], places[0].out, launch->params);
@@ -80,8 +79,7 @@ state_t fold_share(source_t src, const launch_t *launch, offset_t start, index_t
   for (at = get_group_id(1) * lanes + lane; at < all_pieces; at += get_num_groups(1) * lanes) {
     const index_t run = REDUCED_RANK > 1 ? at / pieces : 0;
     const place_t place = locate_reduced(launch, start, run * launch->reduced[0].extent);
-    const state_t piece = fold_edge(src, launch, place, (at - run * pieces) * EDGE_UNROLL);
-    states[0] = op_combine(states[0], piece, params);
+    states[0] = op_combine(states[0], fold_edge(src, launch, place, (at - run * pieces) * EDGE_UNROLL), params);
     cascade_carry(states, 1, ++steps, params);
   }
   cascade_finish(states, 1, steps, params);
@@ -91,11 +89,10 @@ state_t fold_share(source_t src, const launch_t *launch, offset_t start, index_t
 void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t block, index_t first,
                 index_t count, local scratch_t *scratch) {
   const uint team_size = launch->local_acc, id = subgroup_id() * SUBGROUP_SIZE + lane_id();
-  const uint team = id >> (31 - clz(team_size)), lane = id & (team_size - 1);
+  const uint team = id >> (31 - clz(team_size)), lane = id & (team_size - 1), subgroups = team_size / SUBGROUP_SIZE;
   state_t state = op_identity();
   if (team < count) state = fold_share(src, launch, locate_output(launch, first + team).src, lane);
   state = fold_lanes(state, min(team_size, (uint)SUBGROUP_SIZE), scratch->words, launch->params);
-  const uint subgroups = team_size / SUBGROUP_SIZE;
   if (!INDEPENDENT_SUBGROUPS || subgroups > 1) {
     state = fold_subgroups(state, lane / SUBGROUP_SIZE, max(subgroups, 1u), GROUP_SIZE,
                            scratch->slots + team * subgroups * STATE_WORDS, scratch->words,

@@ -9,6 +9,5 @@ index_t head_length(const launch_t *launch, offset_t at) {
 
 // How far into its run, which starts `at`, an element of the edge lies.
 index_t edge_place(const launch_t *launch, offset_t at, index_t i) {
-  const index_t body = launch->positions > 0 ? launch->reduced[0].extent * VECT_SIZE : 0;
-  return i < head_length(launch, at) ? i : body + i;
+  return i < head_length(launch, at) || launch->positions == 0 ? i : i + launch->reduced[0].extent * VECT_SIZE;
 }

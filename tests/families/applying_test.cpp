@@ -27,12 +27,15 @@ std::vector<Way> applying_ways() {
   return all;
 }
 
-void check_all_ways(const ReductionDesc& desc, const Values& src, const Values& expected, Real relative = 0) {
-  for (const Way& way : applying_ways()) check_values(way, desc, encode(src, desc.src.type), expected, relative);
+void check_all_ways(const ReductionDesc& desc, const Values& src, const Values& expected,
+                    Real relative = 0) {
+  for (const Way& way : applying_ways())
+    check_values(way, desc, encode(src, desc.src.type), expected, relative);
 }
 
 TEST_CASE("a softmax survives large logits, and tiles of -inf") {
-  check_all_ways(problem("softmax", R"("shape": [4])"), {3e8, 3e8, 3e8, 3e8}, {0.25, 0.25, 0.25, 0.25}, 1e-6);
+  check_all_ways(problem("softmax", R"("shape": [4])"), {3e8, 3e8, 3e8, 3e8},
+                 {0.25, 0.25, 0.25, 0.25}, 1e-6);
   Values src(5000, -inf);
   Values expected(5000, 0);
   src.insert(src.end(), {1, 1});
@@ -41,34 +44,45 @@ TEST_CASE("a softmax survives large logits, and tiles of -inf") {
 }
 
 TEST_CASE("the peak of a log_softmax does not swallow the rest") {
-  check_all_ways(problem("log_softmax", R"("shape": [2])"), {0, -20}, {-std::log1p(std::exp(-20.0L)), -20}, 1e-5);
+  check_all_ways(problem("log_softmax", R"("shape": [2])"), {0, -20},
+                 {-std::log1p(std::exp(-20.0L)), -20}, 1e-5);
 }
 
 TEST_CASE("a layer norm keeps its digits at a large mean") {
   const Real z = 1 / std::sqrt(1 + 1e-5L);
-  check_all_ways(problem("layer_norm", R"("shape": [4], "eps": 1e-5)"), {90000, 90002, 90000, 90002}, {-z, z, -z, z}, 1e-6);
+  check_all_ways(problem("layer_norm", R"("shape": [4], "eps": 1e-5)"),
+                 {90000, 90002, 90000, 90002}, {-z, z, -z, z}, 1e-6);
 }
 
 TEST_CASE("a block of zeros quantises to zeros, and a tiny one fills the range") {
   check_all_ways(problem("quantize", R"("shape": [32])"), Values(32, 0), Values(32, 0));
-  check_all_ways(problem("quantize", R"("shape": [4])"), {0x1p-125L, -0x1p-125L, 0, 0x1.8p-126L}, {127, -127, 0, 95});
-  check_values({native()}, problem("quantize", R"("shape": [3], "dst_type": "f8_e4m3")"), encode({-2, 1, 0}, Type::f32), {-448, 224, 0});
+  check_all_ways(problem("quantize", R"("shape": [4])"), {0x1p-125L, -0x1p-125L, 0, 0x1.8p-126L},
+                 {127, -127, 0, 95});
+  check_values({native()}, problem("quantize", R"("shape": [3], "dst_type": "f8_e4m3")"),
+               encode({-2, 1, 0}, Type::f32), {-448, 224, 0});
 }
 
 TEST_CASE("an RMS norm and a normalize neither overflow nor underflow") {
-  const Bytes src = encode({0x1.8p127L, -0x1.8p127L, 0x1.8p127L, 0x1.8p127L, 0x1p-100L, 0x1p-100L, -0x1p-100L, 0x1p-100L}, Type::f32);
+  const Bytes src = encode({0x1.8p127L, -0x1.8p127L, 0x1.8p127L, 0x1.8p127L, 0x1p-100L, 0x1p-100L,
+                            -0x1p-100L, 0x1p-100L},
+                           Type::f32);
   for (const Engine& engine : engines()) {
-    check_values({engine}, problem("rms_norm", R"("shape": [2, 4], "axes": [1])"), src, {1, -1, 1, 1, 1, 1, -1, 1}, 1e-6);
-    check_values({engine}, problem("normalize", R"("shape": [2, 4], "axes": [1])"), src, {0.5, -0.5, 0.5, 0.5, 0.5, 0.5, -0.5, 0.5}, 1e-6);
+    check_values({engine}, problem("rms_norm", R"("shape": [2, 4], "axes": [1])"), src,
+                 {1, -1, 1, 1, 1, 1, -1, 1}, 1e-6);
+    check_values({engine}, problem("normalize", R"("shape": [2, 4], "axes": [1])"), src,
+                 {0.5, -0.5, 0.5, 0.5, 0.5, 0.5, -0.5, 0.5}, 1e-6);
   }
-  check_values({native()}, problem("normalize", R"("shape": [2, 2], "axes": [1], "eps": 4)"), encode({0, 0, 1, 2}, Type::f32), {0, 0, 0.25, 0.5}, 1e-6);
+  check_values({native()}, problem("normalize", R"("shape": [2, 2], "axes": [1], "eps": 4)"),
+               encode({0, 0, 1, 2}, Type::f32), {0, 0, 0.25, 0.5}, 1e-6);
 }
 
 TEST_CASE("infinities and NaN give what SciPy's softmax gives") {
   const Bytes src = encode({1, inf, -inf, -inf, NAN, 1, -inf, 1}, Type::f32);
   for (const Engine& engine : engines()) {
-    check_values({engine}, problem("softmax", R"("shape": [4, 2], "axes": [1])"), src, {NAN, NAN, NAN, NAN, NAN, NAN, 0, 1}, 1e-6);
-    check_values({engine}, problem("log_softmax", R"("shape": [4, 2], "axes": [1])"), src, {-inf, NAN, NAN, NAN, NAN, NAN, -inf, 0});
+    check_values({engine}, problem("softmax", R"("shape": [4, 2], "axes": [1])"), src,
+                 {NAN, NAN, NAN, NAN, NAN, NAN, 0, 1}, 1e-6);
+    check_values({engine}, problem("log_softmax", R"("shape": [4, 2], "axes": [1])"), src,
+                 {-inf, NAN, NAN, NAN, NAN, NAN, -inf, 0});
   }
 }
 
@@ -77,37 +91,48 @@ TEST_CASE("a mask hides any element, and a skipped NaN stays NaN") {
   const Values mask{1, 0, 1, 0, 0, 0};
   for (const Engine& engine : engines()) {
     constexpr std::string_view keys = R"("shape": [2, 3], "axes": [1], "where": true)";
-    CHECK(results_for(engine, problem("softmax", keys), {src, mask})[0] == Values{0.5, 0, 0.5, 0, 0, 0});
+    CHECK(results_for(engine, problem("softmax", keys), {src, mask})[0] ==
+          Values{0.5, 0, 0.5, 0, 0, 0});
     const Values logs = results_for(engine, problem("log_softmax", keys), {src, mask})[0];
     CHECK(std::ranges::count(logs, -inf) == 4);
     CHECK(std::abs(logs[0] + std::log(2.0L)) < 1e-6);
-    check_values({engine}, problem("layer_norm", R"("shape": [3], "skip_nan": true)"), encode({1, NAN, 3}, Type::f32), {-1, NAN, 1}, 1e-6);
+    check_values({engine}, problem("layer_norm", R"("shape": [3], "skip_nan": true)"),
+                 encode({1, NAN, 3}, Type::f32), {-1, NAN, 1}, 1e-6);
   }
 }
 
 TEST_CASE("rows and columns of every regime are right") {
   for (const Engine& engine : engines()) {
     for (const std::int64_t length : {1, 2, 3, 4, 21, 64, 131, 700, 4096, 9001, 300000}) {
-      for (const std::int64_t others : {std::max<std::int64_t>(4, 4000 / length * 4), std::int64_t{3}}) {
-        check_random(engine, problem("softmax", fmt::format(R"("shape": [{}, {}], "axes": [1])", others, length)));
-        check_random(engine, problem("softmax", fmt::format(R"("shape": [{}, {}], "axes": [0])", length, others)));
+      for (const std::int64_t others :
+           {std::max<std::int64_t>(4, 4000 / length * 4), std::int64_t{3}}) {
+        check_random(engine, problem("softmax", fmt::format(R"("shape": [{}, {}], "axes": [1])",
+                                                            others, length)));
+        check_random(engine, problem("softmax", fmt::format(R"("shape": [{}, {}], "axes": [0])",
+                                                            length, others)));
       }
     }
     // Rows of several rounds, in one launch.
-    check_random(engine, problem("softmax", R"("shape": [3, 40001], "axes": [1])"), {.global_acc = GlobalAcc::none});
-    check_random(engine, problem("softmax", R"("shape": [1500, 5], "axes": [0])"), {.global_acc = GlobalAcc::none});
+    check_random(engine, problem("softmax", R"("shape": [3, 40001], "axes": [1])"),
+                 {.global_acc = GlobalAcc::none});
+    check_random(engine, problem("softmax", R"("shape": [1500, 5], "axes": [0])"),
+                 {.global_acc = GlobalAcc::none});
     check_random(engine, problem("softmax,count", R"("shape": [3, 0], "axes": [1])"));
   }
 }
 
 TEST_CASE("every operator and type is right") {
-  const std::array algs{"softmax", "log_softmax", "layer_norm", "rms_norm", "normalize", "quantize"};
-  const std::array shapes{R"([9, 160], "axes": [1])", R"([33, 48], "axes": [0])", R"([50, 7], "axes": [1])", R"([3, 1001], "axes": [1])"};
+  const std::array algs{"softmax",  "log_softmax", "layer_norm",
+                        "rms_norm", "normalize",   "quantize"};
+  const std::array shapes{R"([9, 160], "axes": [1])", R"([33, 48], "axes": [0])",
+                          R"([50, 7], "axes": [1])", R"([3, 1001], "axes": [1])"};
   std::size_t turn = 0;
   for (const Type type : real_types()) {
     for (std::size_t i = 0; i < (full() ? algs.size() * shapes.size() : 2); ++i, ++turn) {
       const std::vector<Engine> all = engines();
-      const std::string keys = fmt::format(R"("src_type": "{}", "eps": 0.01, "shape": {})", to_string(type), shapes.at((turn + turn / 6) % shapes.size()));
+      const std::string keys =
+          fmt::format(R"("src_type": "{}", "eps": 0.01, "shape": {})", to_string(type),
+                      shapes.at((turn + turn / 6) % shapes.size()));
       check_random(all[(turn + turn / 2) % all.size()], problem(algs.at(turn % algs.size()), keys));
     }
   }
@@ -115,13 +140,17 @@ TEST_CASE("every operator and type is right") {
 
 TEST_CASE("weights, masks, other outputs and other types share the pass") {
   for (const Engine& engine : engines()) {
-    for (const auto& [alg, keys] : std::initializer_list<std::pair<const char*, const char*>>{
-             {"layer_norm,mean,variance", R"("shape": [[9, 200], [200], [200]], "src_type": ["bf16", "bf16", "f32"], "axes": [1])"},
-             {"rms_norm", R"("shape": [[2, 6, 40], [6, 1]], "axes": [0, 2], "eps": 1e-5, "src_type": "f16", "dst_type": "f32")"},
-             {"layer_norm,stddev", R"("shape": [[5000, 5], [5]], "axes": [0], "keepdims": true)"},
-             {"softmax,argmax", R"("shape": [40, 5, 3], "axes": [1], "where": true)"},
-             {"normalize", R"("shape": [7, 50], "axes": [1], "p": 3, "dst_strides": [1, 7])"},
-             {"quantize,absmax", R"("shape": [20, 128], "axes": [1], "src_type": "bf16", "dst_type": ["f8_e5m2", "f32"])"}})
+    for (
+        const auto& [alg, keys] : std::initializer_list<std::pair<const char*, const char*>>{
+            {"layer_norm,mean,variance",
+             R"("shape": [[9, 200], [200], [200]], "src_type": ["bf16", "bf16", "f32"], "axes": [1])"},
+            {"rms_norm",
+             R"("shape": [[2, 6, 40], [6, 1]], "axes": [0, 2], "eps": 1e-5, "src_type": "f16", "dst_type": "f32")"},
+            {"layer_norm,stddev", R"("shape": [[5000, 5], [5]], "axes": [0], "keepdims": true)"},
+            {"softmax,argmax", R"("shape": [40, 5, 3], "axes": [1], "where": true)"},
+            {"normalize", R"("shape": [7, 50], "axes": [1], "p": 3, "dst_strides": [1, 7])"},
+            {"quantize,absmax",
+             R"("shape": [20, 128], "axes": [1], "src_type": "bf16", "dst_type": ["f8_e5m2", "f32"])"}})
       check_random(engine, problem(alg, keys));
   }
 }
@@ -141,13 +170,15 @@ TEST_CASE("each segment or key has its own softmax") {
     check_random(engine, problem("softmax,count", R"("shape": [3000, 3], "segments": 40)"));
     check_random(engine, problem("layer_norm", R"("shape": [900], "bins": 20, "eps": 0.1)"));
     // The first and the last row are in no segment.
-    CHECK(results_for(engine, problem("softmax", R"("shape": [5], "segments": 3)"), {{9, 1, 1, 7, 9}, {1, 3, 3, 4}})[0] == Values{0, 0.5, 0.5, 1, 0});
+    CHECK(results_for(engine, problem("softmax", R"("shape": [5], "segments": 3)"),
+                      {{9, 1, 1, 7, 9}, {1, 3, 3, 4}})[0] == Values{0, 0.5, 0.5, 1, 0});
   }
 }
 
 TEST_CASE("the destination may be the source") {
   for (const Engine& engine : engines()) {
-    for (const char* keys : {R"([50, 3], "axes": [1])", R"([3, 9001], "axes": [1])", R"([21, 36], "axes": [0])", R"([300000, 3], "axes": [0])"}) {
+    for (const char* keys : {R"([50, 3], "axes": [1])", R"([3, 9001], "axes": [1])",
+                             R"([21, 36], "axes": [0])", R"([300000, 3], "axes": [0])"}) {
       const ReductionDesc desc = problem("softmax", fmt::format(R"("shape": {})", keys));
       const Reduction reduction = engine.create(desc);
       const Bytes src = checking::random_inputs(desc, 1)[0];
@@ -158,15 +189,19 @@ TEST_CASE("the destination may be the source") {
   }
   std::vector<float> x(9);
   const Reduction reduction = native().create(problem("softmax", R"("shape": [8])"));
-  check_refused("src and dst partly overlap", [&] { reduction.run({std::span(x).first(8)}, {std::span(x).last(8)}); });
+  check_refused("src and dst partly overlap",
+                [&] { reduction.run({std::span(x).first(8)}, {std::span(x).last(8)}); });
   const Reduction narrowing = native().create(problem("quantize", R"("shape": [8])"));
-  check_refused("partly overlap", [&] { narrowing.run({x}, {std::as_writable_bytes(std::span(x))}); });
+  check_refused("partly overlap",
+                [&] { narrowing.run({x}, {std::as_writable_bytes(std::span(x))}); });
 }
 
 TEST_CASE("host memory goes through in tiles of whole outputs") {
   check_in_chunks(problem("softmax,max", R"("shape": [300, 64], "axes": [1])"), 8192);
   check_in_chunks(problem("softmax", R"("shape": [21, 360], "axes": [0])"), 8192);
-  check_refused("needs all 16384 bytes of an output", [] { check_in_chunks(problem("softmax", R"("shape": [2, 4096], "axes": [1])"), 8192); });
+  check_refused("needs all 16384 bytes of an output", [] {
+    check_in_chunks(problem("softmax", R"("shape": [2, 4096], "axes": [1])"), 8192);
+  });
 }
 
 TEST_CASE("the backward passes agree with finite differences") {
@@ -175,7 +210,10 @@ TEST_CASE("the backward passes agree with finite differences") {
   const Values weight{0.5, 1, 2, -1, 1.5};
   const auto run = [&](const Operator& op, const std::vector<Values>& inputs) {
     const TensorDesc row{Type::f64, {5}};
-    return results_for(native(), {.alg = op, .src = row, .eps = 0.01, .more_inputs = std::vector(inputs.size() - 1, row)}, inputs)[0];
+    return results_for(
+        native(),
+        {.alg = op, .src = row, .eps = 0.01, .more_inputs = std::vector(inputs.size() - 1, row)},
+        inputs)[0];
   };
   const auto check_gradient = [&](Alg alg, std::vector<Values> inputs, const Values& gradient) {
     const auto loss = [&](std::size_t i, Real step) {
@@ -184,10 +222,13 @@ TEST_CASE("the backward passes agree with finite differences") {
       const Values y = run(alg, inputs);
       return std::inner_product(y.begin(), y.end(), dy.begin(), 0.0L);
     };
-    for (std::size_t i = 0; i < x.size(); ++i) CHECK(std::abs((loss(i, 1e-5) - loss(i, -1e-5)) / 2e-5 - gradient[i]) < 1e-8);
+    for (std::size_t i = 0; i < x.size(); ++i)
+      CHECK(std::abs((loss(i, 1e-5) - loss(i, -1e-5)) / 2e-5 - gradient[i]) < 1e-8);
   };
   const Operator rms_backward = Operator::from_file("examples/rms_norm_backward.cl");
-  check_gradient(Alg::softmax, {x}, run(Operator::from_file("examples/softmax_backward.cl"), {run(Alg::softmax, {x}), dy}));
+  check_gradient(
+      Alg::softmax, {x},
+      run(Operator::from_file("examples/softmax_backward.cl"), {run(Alg::softmax, {x}), dy}));
   check_gradient(Alg::rms_norm, {x, weight}, run(rms_backward, {x, dy, weight}));
   check_gradient(Alg::rms_norm, {x}, run(rms_backward, {x, dy}));
 }
@@ -204,18 +245,29 @@ result_t own_apply(value_t x, long index, long summary) { return summary + index
 )";
 
 TEST_CASE("a user's operator sees the index and the count, and applies only if it says so") {
-  const ReductionDesc desc{.alg = Operator("own", ranks), .src = {Type::s32, {2, 3}, {3, -1}, 2}, .axes = {1}};
+  const ReductionDesc desc{
+      .alg = Operator("own", ranks), .src = {Type::s32, {2, 3}, {3, -1}, 2}, .axes = {1}};
   check_all_ways(desc, {1, 2, 3, 0, 0, 1}, {630, 631, 632, 130, 131, 132});
   check_random(native(), desc);
   const Operator with_helper("own", ranks.substr(ranks.find("typedef")));
-  CHECK(destination({.alg = with_helper, .src = {Type::s32, {2, 3}}, .axes = {1}}).shape == std::vector<std::int64_t>{2});
-  check_refused("own_apply is missing; define result_t own_apply(value_t x, long index, own_summary summary)",
-                [] { Operator("own", ranks.substr(0, ranks.find("result_t"))); });
-  check_refused("own_OPTIONAL must list", [] { Operator("own", fmt::format("#define own_OPTIONAL 1{}", ranks)); });
+  CHECK(destination({.alg = with_helper, .src = {Type::s32, {2, 3}}, .axes = {1}}).shape ==
+        std::vector<std::int64_t>{2});
+  check_refused(
+      "own_apply is missing; define result_t own_apply(value_t x, long index, own_summary summary)",
+      [] { Operator("own", ranks.substr(0, ranks.find("result_t"))); });
+  check_refused("own_OPTIONAL must list",
+                [] { Operator("own", fmt::format("#define own_OPTIONAL 1{}", ranks)); });
+}
+
+TEST_CASE("the manual's example subtracts the mean") {
+  check_values({native()},
+               {.alg = Operator::from_file("examples/centre.cl"), .src = {Type::f32, {3}}},
+               encode({1, 2, 6}, Type::f32), {-2, -1, 3});
 }
 
 TEST_CASE("a map may add a residual before the norm") {
-  const ReductionDesc desc = problem("rms_norm", R"("shape": [[2], [2], [2]], "map": "x0 + x1, x2")");
+  const ReductionDesc desc =
+      problem("rms_norm", R"("shape": [[2], [2], [2]], "map": "x0 + x1, x2")");
   const Values y = results_for(native(), desc, {{1, -5}, {2, 2}, {4, 8}})[0];
   CHECK(std::abs(y[0] - 4) + std::abs(y[1] + 8) < 1e-5);
 }
@@ -226,10 +278,13 @@ TEST_CASE("precompiling lists the kernels of any size") {
     for (const char* order : {"any", "batch_invariant"}) {
       for (const char* alg : {"layer_norm", "variance"}) {
         Target target = parse_target(name);
-        ReductionDesc desc = problem(alg, fmt::format(R"("shape": [null, null, null], "axes": [1], "order": "{}")", order));
+        ReductionDesc desc = problem(
+            alg, fmt::format(R"("shape": [null, null, null], "axes": [1], "order": "{}")", order));
         const std::vector<KernelConfig> any_size = candidates({.desc = desc}, target);
         for (int turn = 0; turn < 60; ++turn) {
-          desc.src.shape = {one_of<std::int64_t>(random, {1, 7, 3000}), turn % 2 + (1LL << (random() % 26)), one_of<std::int64_t>(random, {1, 1, 41, 64})};
+          desc.src.shape = {one_of<std::int64_t>(random, {1, 7, 3000}),
+                            turn % 2 + (1LL << (random() % 26)),
+                            one_of<std::int64_t>(random, {1, 1, 41, 64})};
           const std::vector<KernelConfig> one_size = candidates({.desc = desc}, target);
           target.compute_units = 1 << (random() % 9);
           INFO(name, " ", to_json({.desc = desc}));
@@ -250,17 +305,22 @@ TEST_CASE("what cannot go with applying is refused by name") {
     check_refused(text, [&] { plan(problem(alg, keys), native().target()); });
   };
   refused("the weight of layer_norm has shape [5]", "layer_norm", R"("shape": [[3, 4], [5]])");
-  refused("the bias of rms_norm has shape [2, 3, 4]", "rms_norm", R"("shape": [[3, 4], [4], [2, 3, 4]])");
-  refused("layer_norm takes 1 to 3 inputs, but has 4", "layer_norm", R"("shape": [[4], [4], [4], [4]])");
+  refused("the bias of rms_norm has shape [2, 3, 4]", "rms_norm",
+          R"("shape": [[3, 4], [4], [2, 3, 4]])");
+  refused("layer_norm takes 1 to 3 inputs, but has 4", "layer_norm",
+          R"("shape": [[4], [4], [4], [4]])");
   refused("softmax must come first", "max,softmax", R"("shape": [4])");
   refused("softmax and normalize cannot share a pass", "softmax,normalize", R"("shape": [4])");
   refused("softmax takes no post-ops", "softmax", R"("shape": [4], "post_ops": "relu")");
-  refused("softmax takes no blocked source", "softmax", R"("shape": [2, 20], "src_layout": "aB16b")");
+  refused("softmax takes no blocked source", "softmax",
+          R"("shape": [2, 20], "src_layout": "aB16b")");
   refused("softmax takes no indices", "softmax", R"("shape": [4], "segments": 2, "indices": 3)");
   refused("softmax takes no complex numbers", "softmax", R"("shape": [4], "src_type": "c64")");
   refused("quantize cannot give f32", "quantize", R"("shape": [4], "dst_type": "f32")");
-  refused("order reproducible is impossible for softmax", "softmax", R"("shape": [4], "order": "reproducible")");
-  check_refused("softmax has no partial result", [] { static_cast<void>(native().partial(problem("softmax", R"("shape": [4])"))); });
+  refused("order reproducible is impossible for softmax", "softmax",
+          R"("shape": [4], "order": "reproducible")");
+  check_refused("softmax has no partial result",
+                [] { static_cast<void>(native().partial(problem("softmax", R"("shape": [4])"))); });
 }
 
 }  // namespace

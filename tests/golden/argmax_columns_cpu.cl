@@ -431,10 +431,7 @@ UNPACKED void lanes_fold(lanes_t *restrict lanes, int width, source_t src, place
   }
 }
 
-#line 1 "dense/columns_cpu.cl"
-// Columns on a CPU: the fastest axis is kept. The states of a strip of columns stay in cache while
-// FULL_UNROLL rows at a time stream past them. Narrow rows are read stacked_rows at a time as one.
-
+#line 1 "layers/cpu/strip.cl"
 // Folds this split's rows of the `width` columns at `start`, and returns their level of the cascade.
 UNPACKED lanes_t *fold_strip(source_t src, const launch_t *launch, offset_t start, int width,
                     const index_t shifts[], lanes_t levels[]) {
@@ -460,6 +457,10 @@ UNPACKED lanes_t *fold_strip(source_t src, const launch_t *launch, offset_t star
   }
   return lanes_finish(levels, width, steps, launch->params);
 }
+
+#line 1 "dense/columns_cpu.cl"
+// Columns on a CPU: the fastest axis is kept. The states of a strip of columns stay in cache while
+// FULL_UNROLL rows at a time stream past them. Narrow rows are read stacked_rows at a time as one.
 
 UNPACKED void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t block, index_t first,
                 index_t count, local scratch_t *scratch) {

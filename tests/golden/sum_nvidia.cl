@@ -215,6 +215,7 @@ typedef struct {
   axis_t kept[KEPT_RANK];
   axis_t reduced[REDUCED_RANK];
   params_t params;
+  index_t longest_head;  // 0 if a run's vectors start where it does
   long end;  // leaves no padding at the end, which Mesa 22 would not count
 } launch_t;
 
@@ -417,20 +418,29 @@ void merge_block(sink_t sink, const launch_t *launch, index_t block, index_t fir
     emit_result(sink, launch, output, collect(sink, launch, 0, output), launch->count);
 }
 
+#line 1 "layers/runs.cl"
+// Each run of the fastest reduced axis is a body of vectors, which are the nest's positions, and an
+// edge of single elements before and after it.
+
+// The elements from `at` to the run's first vector.
+index_t head_length(const launch_t *launch, offset_t at) {
+  return -(launch->skew + lead_offset(at, launch->lead)) & launch->longest_head;
+}
+
+#line 10 "layers/runs.cl"
+// How far into its run, which starts `at`, an element of the edge lies.
+index_t edge_place(const launch_t *launch, offset_t at, index_t i) {
+  return i < head_length(launch, at) || launch->positions == 0 ? i : i + launch->reduced[0].extent * VECT_SIZE;
+}
+
 #line 1 "dense/rows.cl"
 // Rows: the fastest axis is reduced. A team of local_acc neighbouring work-items shares an output,
-// with the teams of other groups if rows are few. Each run of the fastest axis is a body of aligned
-// vectors, which are the nest's positions, and an edge of single elements before and after it.
+// with the teams of other groups if rows are few.
 
 typedef struct {
   uint slots[GROUP_SIZE / SUBGROUP_SIZE * STATE_WORDS];
   uint words[GROUP_SIZE];
 } scratch_t;
-
-// The elements from `at` to the next aligned vector.
-index_t head_length(const launch_t *launch, offset_t at) {
-  return -(launch->skew + lead_offset(at, launch->lead)) & (VECT_SIZE - 1);
-}
 
 place_t locate_vector(const launch_t *launch, offset_t start, index_t position) {
   const place_t place = locate_reduced(launch, start, position);
@@ -449,20 +459,18 @@ state_t fold_packet(state_t state, packet_t packet, const launch_t *launch, plac
 // Folds up to EDGE_UNROLL elements of a run's edge, from its `first` on.
 #define EDGE_UNROLL ((VECT_SIZE + 3) / 4)
 state_t fold_edge(source_t src, const launch_t *launch, place_t run, index_t first) {
-  const index_t body = launch->positions > 0 ? launch->reduced[0].extent * VECT_SIZE : 0;
   place_t places[EDGE_UNROLL];
   item_t x[EDGE_UNROLL];
 #pragma unroll
   for (int e = 0; e < EDGE_UNROLL; ++e) {
-    const index_t i = min(first + e, launch->edge - 1);
-    places[e] = advance(launch, run, i < head_length(launch, run.src) ? i : body + i);
+    places[e] = advance(launch, run, edge_place(launch, run.src, min(first + e, launch->edge - 1)));
     x[e] = load_item(seek(src, places[e].src));
   }
   state_t state = item_state(x[0], places[0].out, launch->params);
   return state;
 }
 
-#line 50 "dense/rows.cl"
+#line 42 "dense/rows.cl"
 // Folds one lane's share of an output. The teams take rounds of FULL_UNROLL vectors a lane in turn,
 // and one of them takes what is left.
 state_t fold_share(source_t src, const launch_t *launch, offset_t start, index_t lane) {
@@ -503,8 +511,7 @@ state_t fold_share(source_t src, const launch_t *launch, offset_t start, index_t
   for (at = get_group_id(1) * lanes + lane; at < all_pieces; at += get_num_groups(1) * lanes) {
     const index_t run = 0;
     const place_t place = locate_reduced(launch, start, run * launch->reduced[0].extent);
-    const state_t piece = fold_edge(src, launch, place, (at - run * pieces) * EDGE_UNROLL);
-    states[0] = op_combine(states[0], piece, params);
+    states[0] = op_combine(states[0], fold_edge(src, launch, place, (at - run * pieces) * EDGE_UNROLL), params);
     cascade_carry(states, 1, ++steps, params);
   }
   cascade_finish(states, 1, steps, params);
@@ -514,11 +521,10 @@ state_t fold_share(source_t src, const launch_t *launch, offset_t start, index_t
 void fold_block(source_t src, sink_t sink, const launch_t *launch, index_t block, index_t first,
                 index_t count, local scratch_t *scratch) {
   const uint team_size = launch->local_acc, id = subgroup_id() * SUBGROUP_SIZE + lane_id();
-  const uint team = id >> (31 - clz(team_size)), lane = id & (team_size - 1);
+  const uint team = id >> (31 - clz(team_size)), lane = id & (team_size - 1), subgroups = team_size / SUBGROUP_SIZE;
   state_t state = op_identity();
   if (team < count) state = fold_share(src, launch, locate_output(launch, first + team).src, lane);
   state = fold_lanes(state, min(team_size, (uint)SUBGROUP_SIZE), scratch->words, launch->params);
-  const uint subgroups = team_size / SUBGROUP_SIZE;
   if (subgroups > 1) {
     state = fold_subgroups(state, lane / SUBGROUP_SIZE, max(subgroups, 1u), GROUP_SIZE,
                            scratch->slots + team * subgroups * STATE_WORDS, scratch->words,

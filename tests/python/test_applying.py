@@ -50,7 +50,9 @@ def test_out_may_be_the_input_or_overlap_it():
 
 def test_masks_and_segments():
     causal = np.tri(3, dtype=bool)
-    np.testing.assert_allclose(clfold.softmax(np.zeros((3, 3)), -1, where=causal), causal / causal.sum(1, keepdims=True))
+    np.testing.assert_allclose(
+        clfold.softmax(np.zeros((3, 3)), -1, where=causal), causal / causal.sum(1, keepdims=True)
+    )
     assert clfold.reduce([1.0, 1.0, 5.0], "softmax", segments=[0, 2, 3]).tolist() == [0.5, 0.5, 1]
 
 

@@ -162,7 +162,7 @@ class Wrapper:
         (lambda x: clfold.sum(None), TypeError, "object"),
         (lambda x: clfold.sum(x, dtype="no such"), TypeError, "no such"),
         (lambda x: clfold.sum(x, dim=0), TypeError, "'dim' here; use axis"),
-        (lambda x: clfold.reduce((x, x), "sum"), TypeError, "one input"),
+        (lambda x: clfold.reduce((x, x), "sum"), ValueError, "takes 1 input, but has 2"),
         (lambda x: clfold.reduce(x, "sum", keys=["a", "b"], bins=2), TypeError, "factorize"),
         (lambda x: clfold.sum(x, order="C"), ValueError, "reproducible"),
         (lambda x: clfold.sum(x, device="no such"), clfold.Error, "no device matches"),

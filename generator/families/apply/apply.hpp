@@ -1,6 +1,6 @@
-// The apply family folds each output's elements, and then applies the state to each of them. One launch
-// does both where it can. Otherwise a family that only folds leaves a record for each output, and a last
-// launch, whose global_acc is two_pass, applies the records.
+// The apply family folds each output's elements, and then applies the state to each of them. One
+// launch does both where it can. Otherwise a family that only folds leaves a record for each
+// output, and a last launch, whose global_acc is two_pass, applies the records.
 #pragma once
 
 #include "families/arguments.hpp"
@@ -13,7 +13,9 @@
 
 namespace clfold::applying {
 
-inline bool is_folded_before(const KernelConfig& config) { return config.global_acc == GlobalAcc::two_pass; }
+inline bool is_folded_before(const KernelConfig& config) {
+  return config.global_acc == GlobalAcc::two_pass;
+}
 
 /// With order batch_invariant, one work-item folds a row of up to so many single elements, so that
 /// apply_rows and apply_short_rows give the same bits.
@@ -34,14 +36,17 @@ struct ApplySchedule {
   void (*write)(KernelWriter& writer);
 };
 
-extern const ApplySchedule short_rows_schedule, columns_schedule, rows_schedule, short_rows_cpu_schedule,
-    columns_cpu_schedule, rows_cpu_schedule, ragged_schedule;
+extern const ApplySchedule short_rows_schedule, columns_schedule, rows_schedule,
+    short_rows_cpu_schedule, columns_cpu_schedule, rows_cpu_schedule, ragged_schedule;
 
 /// The key with the usual group, and those loads, around the pins.
-KernelConfig with_loads(KernelConfig sized, const Request& request, int vect_size, int unroll_factor);
+KernelConfig with_loads(KernelConfig sized, const Request& request, int vect_size,
+                        int unroll_factor);
 
-/// Refuses a pinned vect_size above 1 unless vectors are `possible`. The message says what they `need`.
-void check_vectors(const KernelConfig& config, const Request& request, bool possible, std::string_view need);
+/// Refuses a pinned vect_size above 1 unless vectors are `possible`. The message says what they
+/// `need`.
+void check_vectors(const KernelConfig& config, const Request& request, bool possible,
+                   std::string_view need);
 
 /// Adds store_vector and store_word, for a GPU.
 void add_stores(KernelWriter& writer);

@@ -13,13 +13,15 @@ std::vector<KernelConfig> ragged_keys(const KernelConfig& sized, const Request& 
 
 bool lay_out_ragged(Phase& phase, const Request& request) {
   if (!is_folded_before(phase.config)) {
-    if (request.pins.global_acc) impossible("global_acc none is impossible with schedule apply_ragged; use two_pass");
+    if (request.pins.global_acc)
+      impossible("global_acc none is impossible with schedule apply_ragged; use two_pass");
     return false;
   }
   check_vectors(phase.config, request, false, "no vectors");
   phase.config = ragged_keys(phase.config, request).front();
   const bool large_blocks = request.target.cpu && request.target.loop_limit == 0;
-  phase.block_outputs = large_blocks ? least_cpu_elements / phase.config.full_unroll_factor : phase.config.group_size;
+  phase.block_outputs =
+      large_blocks ? least_cpu_elements / phase.config.full_unroll_factor : phase.config.group_size;
   return false;
 }
 
@@ -34,7 +36,10 @@ constexpr ApplySchedule ragged_schedule{
             .name = "apply_ragged",
             .groupings = by(Grouping::segments, Grouping::keys),
             .devices = ScheduleRow::all,
-            .blocks = [](const Phase& phase) { return ceil_div(ragged_tasks(phase), phase.block_outputs); }},
+            .blocks =
+                [](const Phase& phase) {
+                  return ceil_div(ragged_tasks(phase), phase.block_outputs);
+                }},
     .suits = [](const Nest&, const KernelConfig&, const Request&) { return true; },
     .keys = ragged_keys,
     .lay_out = lay_out_ragged,

@@ -18,8 +18,10 @@ std::int64_t short_rows_bytes(const KernelConfig& config) {
 bool has_short_rows(const Nest& nest, const KernelConfig& config) {
   const NestAxis& row = nest.reduced.front();
   const NestAxis& rows = nest.kept.front();
-  return sources_of(config) == 1 && nest.kept.size() == 1 && nest.reduced.size() == 1 && row.extent >= 1 &&
-         row.extent <= longest_row && (row.extent == 1 || (row.src_stride == 1 && row.dst_strides[0] == 1 && row.index_stride >= 0)) &&
+  return sources_of(config) == 1 && nest.kept.size() == 1 && nest.reduced.size() == 1 &&
+         row.extent >= 1 && row.extent <= longest_row &&
+         (row.extent == 1 ||
+          (row.src_stride == 1 && row.dst_strides[0] == 1 && row.index_stride >= 0)) &&
          rows.src_stride == row.extent && rows.dst_strides[0] == row.extent;
 }
 
@@ -28,8 +30,10 @@ std::vector<KernelConfig> short_row_keys(const KernelConfig& sized, const Reques
   const int of_results = 16 / static_cast<int>(size_of(sized.outputs[0].dst_type));
   std::vector<KernelConfig> all;
   for (const int loads : {4, 8}) {
-    KernelConfig key = with_loads(sized, request, std::min(widest_gpu_vector(sized, request), of_results), loads);
-    while (!request.pins.full_unroll_factor && key.full_unroll_factor > 1 && local_bytes(key) > request.target.local_memory_bytes)
+    KernelConfig key =
+        with_loads(sized, request, std::min(widest_gpu_vector(sized, request), of_results), loads);
+    while (!request.pins.full_unroll_factor && key.full_unroll_factor > 1 &&
+           local_bytes(key) > request.target.local_memory_bytes)
       key.full_unroll_factor /= 2;
     all.push_back(key);
   }
@@ -37,7 +41,9 @@ std::vector<KernelConfig> short_row_keys(const KernelConfig& sized, const Reques
 }
 
 bool suits_short_rows(const Nest& nest, const KernelConfig& what, const Request& request) {
-  if (!has_short_rows(nest, what) || !request.pins.fields().empty() || request.target.max_group_size < 64) return false;
+  if (!has_short_rows(nest, what) || !request.pins.fields().empty() ||
+      request.target.max_group_size < 64)
+    return false;
   const std::int64_t length = nest.reduced.front().extent;
   const int vect_size = widest_gpu_vector(what, request);
   if (is_invariant(what, request)) return length % vect_size != 0 && length <= longest_lone_share;
@@ -48,10 +54,13 @@ bool suits_short_rows(const Nest& nest, const KernelConfig& what, const Request&
 bool lay_out_short_rows(Phase& phase, const Request& request) {
   const std::vector<KernelConfig> keys = short_row_keys(phase.config, request);
   const std::int64_t length = phase.nest.reduced.front().extent;
-  if (keys.empty() || !has_short_rows(phase.nest, phase.config) || length > capacity_of(keys.front())) {
+  if (keys.empty() || !has_short_rows(phase.nest, phase.config) ||
+      length > capacity_of(keys.front())) {
     impossible(
-        "schedule apply_short_rows is impossible here: it takes one launch, and one source whose rows of up "
-        "to {} elements lie end to end, as their results do; use apply_rows", longest_row);
+        "schedule apply_short_rows is impossible here: it takes one launch, and one source whose "
+        "rows of up "
+        "to {} elements lie end to end, as their results do; use apply_rows",
+        longest_row);
   }
   const bool busy = capacity_of(keys.front()) / length >= keys.front().group_size / 2;
   phase.config = busy ? keys.front() : keys.back();
@@ -67,7 +76,9 @@ constexpr ApplySchedule short_rows_schedule{
             .tile = "4",
             .group_size = &Policy::short_rows_group_size,
             .local_bytes = short_rows_bytes,
-            .resident_items = [](const KernelConfig&, const Policy&) -> std::optional<int> { return 0; }},
+            .resident_items = [](const KernelConfig&, const Policy&) -> std::optional<int> {
+              return 0;
+            }},
     .suits = suits_short_rows,
     .keys = short_row_keys,
     .lay_out = lay_out_short_rows,

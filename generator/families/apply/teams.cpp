@@ -14,22 +14,27 @@ constexpr std::int64_t most_rounds = 32;
 constexpr std::int64_t enough_blocks = 128;
 
 std::int64_t rounds_of(const Phase& phase, std::int64_t positions) {
-  return ceil_div(positions, std::int64_t{phase.config.local_acc} * phase.config.full_unroll_factor);
+  return ceil_div(positions,
+                  std::int64_t{phase.config.local_acc} * phase.config.full_unroll_factor);
 }
 
 /// Sets the splits of a launch that only applies. For any other, says whether it should fold too.
-bool share_rounds(Phase& phase, const Request& request, std::int64_t rounds, std::int64_t rounds_a_split) {
+bool share_rounds(Phase& phase, const Request& request, std::int64_t rounds,
+                  std::int64_t rounds_a_split) {
   if (is_folded_before(phase.config)) {
     phase.splits = std::clamp<std::int64_t>(ceil_div(rounds, rounds_a_split), 1, most_splits);
     return false;
   }
   if (request.pins.global_acc) {
     if (rounds <= most_rounds) return true;
-    impossible("global_acc none is impossible: one group cannot fold {} elements accurately; use two_pass",
-               volume(phase.nest.reduced));
+    impossible(
+        "global_acc none is impossible: one group cannot fold {} elements accurately; use two_pass",
+        volume(phase.nest.reduced));
   }
   // With many rounds, little is still in a cache, and a last wave of long groups leaves units idle.
-  if (rounds > 4) return rounds <= most_rounds && blocks_of(phase) >= 4 * enough_blocks && !is_invariant(phase.config, request);
+  if (rounds > 4)
+    return rounds <= most_rounds && blocks_of(phase) >= 4 * enough_blocks &&
+           !is_invariant(phase.config, request);
   return rounds <= 1 || blocks_of(phase) >= enough_blocks || is_invariant(phase.config, request);
 }
 
@@ -37,7 +42,8 @@ bool share_rounds(Phase& phase, const Request& request, std::int64_t rounds, std
 KernelConfig widened(KernelConfig key, int group_size, const Request& request) {
   KernelConfig wide = key;
   wide.group_size = group_size;
-  const bool fits = group_size <= request.target.max_group_size && local_bytes(wide) <= request.target.local_memory_bytes;
+  const bool fits = group_size <= request.target.max_group_size &&
+                    local_bytes(wide) <= request.target.local_memory_bytes;
   return fits && !request.pins.group_size && request.target.independent_subgroups ? wide : key;
 }
 
@@ -54,17 +60,20 @@ void add_team(KernelWriter& writer, std::string_view holding) {
 
 // Rows.
 
-/// The largest teams of the first keys below. On an H200, a softmax of rows of 32 f16 takes 133 us with 2
-/// loads a lane and 153 us with 4, and a layer norm of rows of 4,096 bf16 takes 133 us with 8 and 141 us with 4.
+/// The largest teams of the first keys below. On an H200, a softmax of rows of 32 f16 takes 133 us
+/// with 2 loads a lane and 153 us with 4, and a layer norm of rows of 4,096 bf16 takes 133 us with
+/// 8 and 141 us with 4.
 constexpr std::array small_teams{4, 32};
 
 /// From the key that holds the least to the one that holds the most.
-std::vector<KernelConfig> row_keys_by(const KernelConfig& sized, const Request& request, int vect_size) {
+std::vector<KernelConfig> row_keys_by(const KernelConfig& sized, const Request& request,
+                                      int vect_size) {
   const int loads = request.pins.vect_size.value_or(vect_size) > 1 ? 4 : 16;
   const KernelConfig small = with_loads(sized, request, vect_size, loads);
   if (is_folded_before(sized)) return {small};
   const KernelConfig deep = with_loads(sized, request, vect_size, 2 * loads);
-  return {with_loads(sized, request, vect_size, loads / 2), small, deep, widened(deep, 512, request), widened(widened(deep, 512, request), 1024, request)};
+  return {with_loads(sized, request, vect_size, loads / 2), small, deep,
+          widened(deep, 512, request), widened(widened(deep, 512, request), 1024, request)};
 }
 
 std::vector<KernelConfig> row_keys(const KernelConfig& sized, const Request& request) {
@@ -89,29 +98,37 @@ bool lay_out_rows(Phase& phase, const Request& request) {
   const bool mostly_vectors = run.extent >= (phase.nest.reduced.size() > 1 ? 64 : 8) * widest;
   // Where an edge lies depends on the alignment, which only matters to a launch that folds.
   const bool edgeless = invariant && !is_folded_before(config);
-  const bool vectors = run.src_stride == 1 && (edgeless ? whole : (whole && aligned) || mostly_vectors);
-  // On an H200, a softmax of rows of 50,257 bf16 takes 367 us by single elements, and 220 us in three launches.
-  if (edgeless && !whole && mostly_vectors && widest > 4 && run.src_stride == 1 && !request.pins.global_acc) return false;
+  const bool vectors =
+      run.src_stride == 1 && (edgeless ? whole : (whole && aligned) || mostly_vectors);
+  // On an H200, a softmax of rows of 50,257 bf16 takes 367 us by single elements, and 220 us in
+  // three launches.
+  if (edgeless && !whole && mostly_vectors && widest > 4 && run.src_stride == 1 &&
+      !request.pins.global_acc)
+    return false;
   const std::vector<KernelConfig> keys = row_keys_by(config, request, vectors ? widest : 1);
   std::int64_t positions = 0;
   for (std::size_t i = 0; i < keys.size(); ++i) {
     config = keys[i];
     if (edgeless && !aligned && config.vect_size > 1) config.load = Load::unaligned;
     positions = walk_vectors(phase).positions();
-    const int most_lanes = std::min(i < small_teams.size() ? small_teams.at(i) : INT_MAX, config.group_size);
+    const int most_lanes =
+        std::min(i < small_teams.size() ? small_teams.at(i) : INT_MAX, config.group_size);
     if (positions <= std::int64_t{most_lanes} * config.full_unroll_factor) break;
   }
   // Neighbouring lanes should fill a sector of 32 bytes, if each still has two loads.
   const int least = power_of_two(positions / 2, 32 / (config.vect_size * element_bytes(config)));
-  const int needed = power_of_two(2 * ceil_div(positions, config.full_unroll_factor) - 1, config.group_size);
+  const int needed =
+      power_of_two(2 * ceil_div(positions, config.full_unroll_factor) - 1, config.group_size);
   const bool lone = edgeless && config.vect_size == 1 && positions <= longest_lone_share;
-  config.local_acc = request.pins.local_acc.value_or(lone ? 1 : std::clamp(least, needed, config.group_size));
+  config.local_acc =
+      request.pins.local_acc.value_or(lone ? 1 : std::clamp(least, needed, config.group_size));
   phase.block_outputs = config.group_size / config.local_acc;
   return share_rounds(phase, request, lone ? 1 : rounds_of(phase, positions), 1);
 }
 
 std::int64_t rows_bytes(const KernelConfig& config) {
-  return config.group_size / config.subgroup_size * state_bytes(config) + std::int64_t{4} * config.group_size;
+  return config.group_size / config.subgroup_size * state_bytes(config) +
+         std::int64_t{4} * config.group_size;
 }
 
 // Columns.
@@ -120,16 +137,20 @@ int column_vector(const KernelConfig& config, const Request& request) {
   return power_of_two(64 / state_bytes(config), std::min(widest_gpu_vector(config, request), 4));
 }
 
-/// From the key that holds the least to the one that holds the most. The two readings fold in one order.
-std::vector<KernelConfig> column_keys_by(KernelConfig sized, const Request& request, bool together) {
+/// From the key that holds the least to the one that holds the most. The two readings fold in one
+/// order.
+std::vector<KernelConfig> column_keys_by(KernelConfig sized, const Request& request,
+                                         bool together) {
   const int vect_size = column_vector(sized, request);
   if (is_folded_before(sized)) {
     const bool vectors = together && vect_size > 1;
-    return {with_loads(sized, request, vectors ? widest_gpu_vector(sized, request) : 1, vectors ? 4 : 16)};
+    return {with_loads(sized, request, vectors ? widest_gpu_vector(sized, request) : 1,
+                       vectors ? 4 : 16)};
   }
   if (!together) sized.load = Load::apart;
   KernelConfig key = with_loads(sized, request, vect_size, 8);
-  while (!request.pins.vect_size && key.vect_size > 1 && local_bytes(key) > request.target.local_memory_bytes)
+  while (!request.pins.vect_size && key.vect_size > 1 &&
+         local_bytes(key) > request.target.local_memory_bytes)
     key.vect_size /= 2;
   return {key, widened(key, 512, request)};
 }
@@ -147,22 +168,31 @@ bool lay_out_columns(Phase& phase, const Request& request) {
   const bool together = nest.kept[0].src_stride == 1 && nest.kept[0].extent % widest == 0 &&
                         nest.src_offset() % widest == 0 && keep_aligned(nest.kept, 1, widest) &&
                         keep_aligned(nest.reduced, 0, widest);
-  if (is_folded_before(config)) check_vectors(config, request, together, "contiguous columns in aligned rows");
+  if (is_folded_before(config))
+    check_vectors(config, request, together, "contiguous columns in aligned rows");
   const std::int64_t count = volume(nest.reduced);
   int lines = 1;
   for (const KernelConfig& key : column_keys_by(config, request, together)) {
     config = key;
     // A line should cover 128 bytes of vectors, or else a sub-group's single elements.
     const bool narrow = together && !is_invariant(config, request);
-    const int most = std::max(narrow ? config.group_size * config.vect_size * element_bytes(config) / 128 : config.group_size / 32, 1);
-    lines = power_of_two(2 * ceil_div(count, config.full_unroll_factor) - 1, std::min(most, config.group_size));
+    const int most =
+        std::max(narrow ? config.group_size * config.vect_size * element_bytes(config) / 128
+                        : config.group_size / 32,
+                 1);
+    lines = power_of_two(2 * ceil_div(count, config.full_unroll_factor) - 1,
+                         std::min(most, config.group_size));
     if (count <= std::int64_t{lines} * config.full_unroll_factor) break;
   }
   const std::int64_t vectors = ceil_div(volume(nest.kept), config.vect_size);
-  if (is_folded_before(config)) lines = config.group_size / static_cast<int>(std::min<std::int64_t>({vectors, 64, config.group_size}));
+  if (is_folded_before(config))
+    lines = config.group_size /
+            static_cast<int>(std::min<std::int64_t>({vectors, 64, config.group_size}));
   config.local_acc = request.pins.local_acc.value_or(lines);
-  phase.block_outputs = std::min<std::int64_t>(config.group_size / config.local_acc, vectors) * config.vect_size;
-  return share_rounds(phase, request, rounds_of(phase, count), request.pins.tail_unroll_factor.value_or(4));
+  phase.block_outputs =
+      std::min<std::int64_t>(config.group_size / config.local_acc, vectors) * config.vect_size;
+  return share_rounds(phase, request, rounds_of(phase, count),
+                      request.pins.tail_unroll_factor.value_or(4));
 }
 
 std::int64_t columns_bytes(const KernelConfig& config) {
@@ -177,7 +207,8 @@ constexpr ApplySchedule rows_schedule{
             .local_acc = ScheduleRow::power_of_two,
             .tile = "(VECT_SIZE > 1 ? VECT_SIZE : 4)",
             .local_bytes = rows_bytes,
-            .check = [](const KernelConfig& config) { check_lanes(config, 64 * config.subgroup_size); }},
+            .check =
+                [](const KernelConfig& config) { check_lanes(config, 64 * config.subgroup_size); }},
     .suits = [](const Nest&, const KernelConfig&, const Request&) { return true; },
     .keys = row_keys,
     .lay_out = lay_out_rows,
@@ -191,9 +222,13 @@ constexpr ApplySchedule columns_schedule{
             .local_acc = ScheduleRow::any_number,
             .tile = "4",
             .local_bytes = columns_bytes},
-    .suits = [](const Nest& nest, const KernelConfig&, const Request&) { return keeps_fastest(nest); },
+    .suits = [](const Nest& nest, const KernelConfig&,
+                const Request&) { return keeps_fastest(nest); },
     .keys = column_keys,
     .lay_out = lay_out_columns,
-    .write = [](KernelWriter& writer) { add_team(writer, writer.config.load == Load::apart ? "apart" : "packets"); }};
+    .write =
+        [](KernelWriter& writer) {
+          add_team(writer, writer.config.load == Load::apart ? "apart" : "packets");
+        }};
 
 }  // namespace clfold::applying

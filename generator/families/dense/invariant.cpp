@@ -1,6 +1,6 @@
 // Order batch_invariant. All that decides the order of folding then follows from the reduced axes,
-// and from whether a kept axis is faster than they are. The kept extents decide only how outputs are
-// dealt to groups.
+// and from whether a kept axis is faster than they are. The kept extents decide only how outputs
+// are dealt to groups.
 #include "families/dense/dense.hpp"
 
 namespace clfold::dense {
@@ -11,11 +11,13 @@ Schedule invariant_schedule(const Nest& nest, const KernelConfig& what, const Re
   const bool alone = allow_one_item(request.pins) && !request.pins.vect_size && count > 0;
   if (keeps_fastest(nest)) {
     if (request.target.cpu) return Schedule::columns_cpu;
-    return alone && count <= request.policy.most_rows_for_one_item ? Schedule::short_columns : Schedule::columns;
+    return alone && count <= request.policy.most_rows_for_one_item ? Schedule::short_columns
+                                                                   : Schedule::columns;
   }
   const bool one_run = alone && nest.reduced.size() == 1 && nest.reduced[0].src_stride == 1;
   // short_rows_cpu folds the shortest rows in two orders, as their pitch allows.
-  if (request.target.cpu) return one_run && count > 4 && count <= 64 ? Schedule::short_rows_cpu : Schedule::rows_cpu;
+  if (request.target.cpu)
+    return one_run && count > 4 && count <= 64 ? Schedule::short_rows_cpu : Schedule::rows_cpu;
   const std::int64_t bytes = count * element_bytes(what);
   const bool odd = bytes % 16 != 0 || bytes < (element_bytes(what) < 4 ? 64 : 32);
   return one_run && odd && is_short_row(nest, what) ? Schedule::short_rows : Schedule::rows;
@@ -36,7 +38,8 @@ Request invariant_request(const Nest& nest, const KernelConfig& what, Request re
 int invariant_lines(const Phase& phase) {
   const KernelConfig& config = phase.config;
   const int narrowest = config.load == Load::states ? 4 : 16;
-  return power_of_two(volume(phase.nest.reduced) / config.full_unroll_factor / (config.load == Load::states ? 1 : 4),
+  return power_of_two(volume(phase.nest.reduced) / config.full_unroll_factor /
+                          (config.load == Load::states ? 1 : 4),
                       std::max(config.group_size / narrowest, 1));
 }
 

@@ -28,7 +28,8 @@ void list_ranks(KernelConfig config, const Bounds& bounds, const Request& reques
       for (const int index_bits : {config.padding_bits >> 32 != 0 ? 64 : 32, 64}) {
         config.index_bits = pins.index_bits.value_or(index_bits);
         choose_ranks(config, kept, reduced, request);
-        if (pins.schedule || is_invariant(config, request) || config.kept_rank <= schedule_of(config).most_kept_rank)
+        if (pins.schedule || is_invariant(config, request) ||
+            config.kept_rank <= schedule_of(config).most_kept_rank)
           list_readings(config, kept, request, keys);
       }
     }
@@ -64,7 +65,9 @@ void read_by(KernelConfig& config, Reading reading, const Request& request) {
             reading == Reading::elements ? 1
             : reading == Reading::words  ? 4 / element_bytes(config)
                                          : info(config.schedule).widest_vector(config, request));
-  if (config.schedule != Schedule::columns || config.load == Load::states || !is_invariant(config, request)) return;
+  if (config.schedule != Schedule::columns || config.load == Load::states ||
+      !is_invariant(config, request))
+    return;
   // How columns are read depends on the batch, so the unroll factors must not depend on that.
   const bool several = sources_of(config) > 1;
   config.full_unroll_factor = request.pins.full_unroll_factor.value_or(several ? 4 : 8);
@@ -145,7 +148,8 @@ void list_keys(const Bounds& bounds, const KernelConfig& what, const Request& re
   for (const DenseSchedule* schedule : table()) {
     const std::optional<Schedule> pin = request.pins.schedule;
     if (!schedule->row.runs_on(request.target) ||
-        (pin ? pin != schedule->row.id : !schedule->can_suit(bounds) && !is_invariant(what, request)))
+        (pin ? pin != schedule->row.id
+             : !schedule->can_suit(bounds) && !is_invariant(what, request)))
       continue;
     KernelConfig config = what;
     config.schedule = schedule->row.id;

@@ -53,7 +53,9 @@ void choose_splits(Phase& phase, const Request& request, std::int64_t steps) {
   if (pin == GlobalAcc::none || !schedule_of(config).splits) return;
 
   if (is_invariant(config, request)) {
-    phase.splits = std::min(std::max<std::int64_t>({invariant_splits(config, steps), for_accuracy, pin ? 2 : 1}), most_splits);
+    phase.splits = std::min(
+        std::max<std::int64_t>({invariant_splits(config, steps), for_accuracy, pin ? 2 : 1}),
+        most_splits);
     if (phase.splits == 1) return;
     set_merge(config, GlobalAcc::two_pass);
     phase.reasons.emplace_back("split: by the length alone, whatever the batch");
@@ -135,12 +137,14 @@ Phase plan_second_pass(const Phase& first, const Request& request) {
 
 Plan plan(const Nest& nest, const KernelConfig& what, const Request& request) {
   const bool invariant = is_invariant(what, request);
-  Plan result{{plan_first_pass(nest, what, invariant ? invariant_request(nest, what, request) : request)}};
+  Plan result{
+      {plan_first_pass(nest, what, invariant ? invariant_request(nest, what, request) : request)}};
   if (invariant && !request.pins.schedule)
     result.phases.front().reasons.front() = "schedule: by the length alone, whatever the batch";
   result.workspace_bytes = workspace_bytes(result.phases.front());
   if (result.phases.front().config.emit == Emit::states)
-    result.phases.push_back(plan_second_pass(result.phases.front(), {request.target, {}, request.order, request.policy}));
+    result.phases.push_back(plan_second_pass(result.phases.front(),
+                                             {request.target, {}, request.order, request.policy}));
   return result;
 }
 

@@ -70,7 +70,8 @@ std::int64_t lay_out_rows(Phase& phase, const Request& request) {
   const NestAxis& run = phase.nest.reduced.front();
   config.vect_size = widest_gpu_vector(config, request);
   const bool invariant = is_invariant(config, request);
-  const bool mostly_vectors = invariant ? run.extent >= config.vect_size : walk_vectors(phase).edge <= run.extent / 2;
+  const bool mostly_vectors =
+      invariant ? run.extent >= config.vect_size : walk_vectors(phase).edge <= run.extent / 2;
   choose_reading(phase, request, mostly_vectors, run.src_stride == 1, "a reduced axis of stride 1");
   if (invariant && !has_aligned_runs(phase.nest, config.vect_size)) config.load = Load::unaligned;
 

@@ -78,7 +78,8 @@ std::string_view suits_short_columns(const Phase& phase, const Request& request)
 
 std::int64_t lay_out_short_columns(Phase& phase, const Request& request) {
   KernelConfig& config = phase.config;
-  if (volume(phase.nest.reduced) > longest_short_column || (volume(phase.nest.kept) == 1 && !is_invariant(config, request))) {
+  if (volume(phase.nest.reduced) > longest_short_column ||
+      (volume(phase.nest.kept) == 1 && !is_invariant(config, request))) {
     impossible(
         "schedule short_columns is impossible for this problem: it needs several outputs, of at "
         "most {} elements each; use columns",

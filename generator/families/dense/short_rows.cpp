@@ -14,7 +14,8 @@ constexpr std::int64_t longest_rounded_row = 192;
 bool has_short_rows(const Phase& phase) {
   const Nest& nest = phase.nest;
   const std::int64_t pitch = nest.kept.front().src_stride;
-  return is_short_row(nest, phase.config) && pitch > 0 && pitch / 2 <= nest.reduced.front().extent &&
+  return is_short_row(nest, phase.config) && pitch > 0 &&
+         pitch / 2 <= nest.reduced.front().extent &&
          pitch <= longest_row_bytes / element_bytes(phase.config);
 }
 

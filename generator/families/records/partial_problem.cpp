@@ -65,7 +65,9 @@ CheckedDesc with_dense_inputs(const CheckedDesc& given) {
            given.desc.alg.name());
   }
   if (given.desc.order == Order::batch_invariant)
-    refuse("order batch_invariant has no partial result, since the pieces decide the order; use reproducible");
+    refuse(
+        "order batch_invariant has no partial result, since the pieces decide the order; use "
+        "reproducible");
   if (is_ragged(given.desc)) refuse("ragged data cannot be reduced in pieces or chunks");
   if (is_quantile(given.desc.alg)) {
     refuse("{} has no partial result, since any element of a piece may turn out to be the answer",

@@ -137,7 +137,8 @@ void write_network(KernelWriter& writer) {
   } else {
     writer.add("select/networks/network_lanes.cl");
   }
-  if (goes_in_rounds(writer.config)) return writer.add("select/networks/select_network_extremes.cl");
+  if (goes_in_rounds(writer.config))
+    return writer.add("select/networks/select_network_extremes.cl");
   writer.add_all({"select/networks/sorted.cl",
                   fmt::format("select/networks/{}.cl", to_string(writer.config.schedule))});
 }

@@ -35,7 +35,15 @@ def log_softmax(
 
 
 def weighted(
-    alg: str, x: Any, axis: Axis, weight: Any, bias: Any, eps: float, dtype: Any, out: Any, options: Options
+    alg: str,
+    x: Any,
+    axis: Axis,
+    weight: Any,
+    bias: Any,
+    eps: float,
+    dtype: Any,
+    out: Any,
+    options: Options,
 ) -> Any:
     if weight is None and bias is not None:
         weight = True  # a one that widens no type
