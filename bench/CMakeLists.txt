@@ -1,4 +1,4 @@
-set(programs startup levels patterns streaming pointers)
+set(programs startup levels many patterns streaming pointers)
 if(CLFOLD_HAS_CUDA)
   list(APPEND programs launches)
 endif()

@@ -76,6 +76,27 @@ def gpu_host_times() -> dict[str, Row]:
     return rows
 
 
+def gpu_many() -> dict[str, Row]:
+    import torch
+
+    sizes = (768, 3072, 49152, 98304)
+    tensors = [torch.randn(sizes[i % len(sizes)], device="cuda") for i in range(2000)]
+    eager: dict[str, Call] = {
+        "clfold": partial(clfold.reduce_many, tensors, "norm"),
+        "PyTorch": lambda: torch.stack(torch._foreach_norm(tensors)),
+    }
+    torch.testing.assert_close(eager["clfold"](), eager["PyTorch"]())
+    replayed: dict[str, Call] = {}
+    for name, call in eager.items():
+        with torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
+            call()
+        replayed[name] = graph.replay
+    return {
+        f"norm-2000-{name}": interleaved(calls, torch.cuda.synchronize, 0.05)
+        for name, calls in (("eager", eager), ("replayed", replayed))
+    }
+
+
 def cpu_workloads(path: Path) -> dict[str, Row]:
     rows = {}
     for case in read_cases(path):
@@ -247,6 +268,7 @@ def main() -> None:
         "cpu-nan": cpu_skipping_nan,
         "cpu-selections": cpu_selections,
         "cpu-workloads": partial(cpu_workloads, workloads),
+        "gpu-many": gpu_many,
         "gpu-small": gpu_host_times,
         "gpu-workloads": partial(gpu_workloads, workloads),
     }

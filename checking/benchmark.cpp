@@ -36,11 +36,12 @@ std::size_t bytes_moved(const Reduction& reduction, const std::vector<Bytes>& da
     const Type type = desc.segments->type;
     const auto rows = static_cast<std::int64_t>(
         load(type, &offsets[offsets.size() - size_of(type)]) - load(type, offsets.data()));
-    const std::size_t rank = reduction.dst().shape.size();
+    const std::size_t rank = broadcast(desc, 0).shape.size();
+    const std::size_t axis = rows_axis(desc, rank);
     for (TensorDesc& input : std::span(inputs).first(desc.input_count())) {
-      if (input.shape.size() < rank || input.shape[0] == 1) continue;
+      if (input.shape.size() < rank || input.shape[axis] == 1) continue;
       input = {input.type, input.shape};
-      input.shape[0] = rows;
+      input.shape[axis] = rows;
     }
     if (desc.indices) inputs[desc.input_count() + 1].shape = {rows};
   }

@@ -9,7 +9,8 @@ struct Options {
   std::string file;
   std::string benchdnn;
   std::string tuning_file;
-  std::vector<std::string> inputs;  ///< .npy files
+  std::vector<std::string> inputs;   ///< files of tensors
+  std::vector<std::string> tensors;  ///< the names of those to take from the files
   std::string output;
   std::string action;  ///< of the cache and bundle commands
   std::string emit;
@@ -21,8 +22,10 @@ struct Options {
   std::vector<std::string> settings;  ///< each FIELD=VALUE
   EngineOptions engine{.log_sink = log_to_stderr};
   bool json = false;
+  bool concat = false;
   bool cuda = false;
   bool quick = false;
+  bool warns = true;  ///< of settings that no operator takes
 
   /// Sets the pins of `settings` in each problem, and warns of a setting that no operator takes.
   [[nodiscard]] std::vector<Problem> pinned(std::vector<Problem> problems) const;

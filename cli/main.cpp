@@ -65,7 +65,9 @@ void add_computation(CLI::App& command, Options& options) {
   add_key(command, options, "method", "NAME",
           "For a quantile: linear, lower, higher, nearest or midpoint");
   add_key(command, options, "k", "N", "How many elements topk and bottomk take");
-  add_key(command, options, "axes", "A,B", "Axes to reduce; all by default, and [] for none");
+  add_key(command, options, "axes", "A,B",
+          "Axes to reduce; all by default, and [] for none.\nWith segments or keys, the one that "
+          "they divide; 0 by default");
   add_key(command, options, "dst_shape", "AxB",
           "In place of --axes: the source's shape, with 1 on the axes to reduce");
   add_key(command, options, "src_layout", "TAG,...", "One of oneDNN's, such as nhwc or aBx16b");
@@ -79,7 +81,10 @@ void add_computation(CLI::App& command, Options& options) {
           "n + 1 offsets: result i folds the rows from offset i up to the next");
   add_key(command, options, "indices", "F.npy", "The rows that the segments are of");
   add_key(command, options, "keys", "F.npy", "A bin for each row");
-  add_key(command, options, "bins", "N", "How many bins there are");
+  add_key(command, options, "bins", "N",
+          "How many bins there are; by default, as the file of keys needs");
+  add_key(command, options, "missing_key", "N", "A key that leaves its rows out, such as -1");
+  add_key(command, options, "weighted", "", "The last input has a weight for each of the indices");
   add_key(command, options, "keepdims", "", "Keep reduced axes, with extent 1");
   add_key(command, options, "src_type", "TYPE,...", listed(clfold::all_types()));
   add_key(command, options, "dst_type", "TYPE,...", "The result's type");
@@ -87,7 +92,8 @@ void add_computation(CLI::App& command, Options& options) {
   add_key(command, options, "eps", "X", "A norm's epsilon; 0 by default");
   add_key(command, options, "correction", "X", "Variance divides by the count minus this");
   add_key(command, options, "skip_nan", "", "Leave NaN out");
-  add_key(command, options, "order", "ORDER", "any, deterministic or reproducible");
+  add_key(command, options, "order", "ORDER",
+          "any, deterministic, batch_invariant or reproducible");
   command.add_option("--device", options.engine.device,
                      "An index, gpu, cpu, part of a name, or cuda:N");
   command.add_option("--set", options.settings, "Pin a field of the key")
@@ -142,12 +148,20 @@ int dispatch(int argc, char** argv) {
   CLI::App* devices = command("devices", "List the OpenCL and CUDA devices", cli::list_devices);
   devices->add_flag("--cuda", options.cuda,
                     "Only the CUDA devices, which --json otherwise leaves out");
-  CLI::App* run = command("run", "Reduce .npy files", cli::run);
-  run->add_option("files", options.inputs, "The inputs, as .npy files")->required();
+  CLI::App* run = command("run", "Reduce .npy, .npz and safetensors files", cli::run);
+  run->add_option("files", options.inputs,
+                  "A .npy file for each input; or .npz or safetensors files,\nfor a line about "
+                  "each of their tensors")
+      ->required();
+  run->add_option("--tensor", options.tensors,
+                  "Take only this tensor, as a .npy file would be; again for each input")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
+  run->add_flag("--concat", options.concat, "The files are one tensor, joined along axis 0");
   add_output(*run, options,
              "A .npy file for each operator, with commas between; otherwise it prints");
   add_key(*run, options, "shape", "AxB...",
-          "With --src-layout: the shape that the file's elements stand for");
+          "The shape that the file's elements stand for; one extent may be -1");
   run->add_option("--chunk-size", options.chunk_size,
                   "Bytes to stream at a time, or with K, M or G; 64M by default")
       ->transform(CLI::Validator(cli::read_size, ""))
@@ -222,8 +236,11 @@ int dispatch(int argc, char** argv) {
       ->allow_extra_args(false)
       ->delimiter(',');
   add_key(*precompile, options, "partial", "", "Add the kernels for pieces and streaming");
+  add_key(*precompile, options, "many", "", "Add the kernels for many tensors in one call");
+  add_key(*precompile, options, "max_shape", "AxB",
+          "The largest array in which the source can lie");
   precompile->add_option("-j,--jobs", options.jobs, "Processes at once; one per core by default");
-  for (CLI::App* each : {devices, plan, bench})
+  for (CLI::App* each : {devices, run, plan, bench})
     each->add_flag("--json", options.json, "Print JSON");
 
   try {

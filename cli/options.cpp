@@ -35,6 +35,7 @@ std::vector<Problem> Options::pinned(std::vector<Problem> problems) const {
       problem.pins.set(setting.substr(0, equals), setting.substr(equals + 1));
     }
   }
+  if (!warns) return problems;
   warn_of_unused("p", &ReductionDesc::p, flags, problems);
   warn_of_unused("eps", &ReductionDesc::eps, flags, problems);
   warn_of_unused("correction", &ReductionDesc::correction, flags, problems);

@@ -14,6 +14,8 @@ namespace fs = std::filesystem;
 /// its .npy source, and a bundle its older self.
 std::vector<fs::path> files_to_spare(const Options& options, const std::vector<Problem>& problems) {
   std::vector<fs::path> files{options.file, options.benchdnn, options.tuning_file};
+  if (!options.tensors.empty() || options.concat)  // a result would replace more than its source
+    files.insert(files.end(), options.inputs.begin(), options.inputs.end());
   const auto add = [&](const Operator& op) {
     if (!op.built_in()) files.emplace_back(op.file());
   };

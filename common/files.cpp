@@ -47,6 +47,33 @@ MappedFile::MappedFile(const fs::path& path) {
   data_.reset(static_cast<std::byte*>(start), [size = size_](std::byte* at) { munmap(at, size); });
 }
 
+MappedFile MappedFile::spooled(const std::function<void(const Append&)>& fill) {
+  const fs::path folder = fs::temp_directory_path();
+  std::string name = folder / "clfold-XXXXXX";
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(
+      fdopen(mkostemp(name.data(), O_CLOEXEC), "w"), std::fclose);
+  const auto require = [&](bool done) {
+    if (done) return;
+    fail(ErrorCode::file_system,
+         "its copy in {} cannot be written: {}; TMPDIR can name another folder", folder.string(),
+         std::strerror(errno));
+  };
+  require(file && unlink(name.c_str()) == 0);
+  fill([&](std::span<const std::byte> part) {
+    require(std::fwrite(part.data(), 1, part.size(), file.get()) == part.size());
+  });
+  require(std::fflush(file.get()) == 0);
+  return MappedFile(fmt::format("/proc/self/fd/{}", fileno(file.get())));
+}
+
+void MappedFile::in_blocks(std::span<const std::byte> part, const Append& take) const {
+  constexpr std::size_t block_bytes = 16 << 20;
+  for (std::size_t at = 0; at < part.size(); at += block_bytes) {
+    take(part.subspan(at, std::min(block_bytes, part.size() - at)));
+    release();
+  }
+}
+
 void MappedFile::release() const { madvise(data_.get(), size_, MADV_DONTNEED); }
 
 fs::path file_behind(const fs::path& path) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <initializer_list>
 #include <map>
 #include <memory>
@@ -9,18 +10,24 @@
 
 namespace clfold {
 
-/// A file in memory, with no copy. Writes to it stay in this process.
+/// A file in memory, with no copy.
 class MappedFile {
  public:
+  using Append = std::function<void(std::span<const std::byte>)>;
+
   explicit MappedFile(const std::filesystem::path& path);
+  /// A file with no name in the temporary folder, of all that `fill` appends.
+  static MappedFile spooled(const std::function<void(const Append&)>& fill);
 
   [[nodiscard]] std::span<std::byte> bytes() const { return {data_.get(), size_}; }
   [[nodiscard]] std::string_view text() const {
     return {reinterpret_cast<const char*>(data_.get()), size_};
   }
 
-  /// Frees the pages that have been read, and undoes any writes. The file stays readable.
+  /// Frees the pages that have been read. The file stays readable.
   void release() const;
+  /// Hands over a part of the file in blocks, and keeps little of it in memory.
+  void in_blocks(std::span<const std::byte> part, const Append& take) const;
 
  private:
   std::shared_ptr<std::byte> data_;

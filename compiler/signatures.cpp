@@ -57,6 +57,12 @@ class SignatureCheck {
       if (const auto found = declarations_.find(op_ + name); found != declarations_.end())
         check(found->second, name);
     }
+    // An operator that does not apply may have a helper of that name, but has no summary_t.
+    const auto is_summary = [](const auto& each) {
+      return each.first == "summary_t" || each.first == "out0_summary_t";
+    };
+    if (declarations_.contains(op_ + "_apply") && std::ranges::any_of(declarations_, is_summary))
+      check(declarations_.find(op_ + "_apply")->second, "_apply");
     return std::move(losses_);
   }
 
@@ -129,6 +135,9 @@ class SignatureCheck {
       const CXCursor parameter = clang_Cursor_getArgument(function, static_cast<unsigned>(i));
       if (name == "_map") {
         i + 1 < count ? check_value(parameter, i) : check_number(parameter, "index");
+      } else if (name == "_apply") {
+        if (i + 2 < count) check_value(parameter, i);
+        if (i + 2 == count) check_number(parameter, "index");
       } else if (name == "_combine" || i == 0) {
         check_state(parameter, clang_getCursorType(parameter));
       } else if (name == "_finish") {

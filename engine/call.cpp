@@ -33,14 +33,6 @@ Placed place(runtime::Device& device, Queue queue, Operand operand, std::string_
          operand.byte_offset, offset + end);
 }
 
-Placed place(runtime::Device& device, Queue queue, const CallTensor& tensor, Operand operand) {
-  const Type type = tensor.desc.type;
-  if (tensor.range.size() == 0) return {};
-  return place(device, queue, operand, tensor.role, !tensor.is_dst || tensor.accumulates,
-               tensor.is_dst, tensor.range.end, size_of(type),
-               [&] { return fmt::format("{} {}", to_string(type), tensor.desc.shape); });
-}
-
 /// The plan's kernel, or, if the source is not at the alignment that the plan assumed, its twin
 /// that loads from any address. The twin adds in the same order, and so gives the same bits.
 std::shared_ptr<const Kernel> kernel_for(const ReductionState& state, std::size_t index,
@@ -75,11 +67,6 @@ std::vector<std::vector<std::byte>> own_launch_values(const ReductionState& stat
   return transformed(state.plan.phases, [&](const Phase& phase) {
     return launch_values(&parameters, state.plan, phase);
   });
-}
-
-bool overlap(Placed a, ByteRange of_a, Placed b, ByteRange of_b) {
-  return a.allocation == b.allocation && of_a.size() > 0 && of_b.size() > 0 &&
-         a.origin + of_a.begin < b.origin + of_b.end && b.origin + of_b.begin < a.origin + of_a.end;
 }
 
 /// Checks the caller's status and workspace, which kernels read and write.
@@ -223,6 +210,19 @@ struct CheckedCall {
 
 }  // namespace
 
+Placed place(runtime::Device& device, Queue queue, const CallTensor& tensor, Operand operand) {
+  const Type type = tensor.desc.type;
+  if (tensor.range.size() == 0) return {};
+  return place(device, queue, operand, tensor.role, !tensor.is_dst || tensor.accumulates,
+               tensor.is_dst, tensor.range.end, size_of(type),
+               [&] { return fmt::format("{} {}", to_string(type), tensor.desc.shape); });
+}
+
+bool overlap(Placed a, ByteRange of_a, Placed b, ByteRange of_b) {
+  return a.allocation == b.allocation && of_a.size() > 0 && of_b.size() > 0 &&
+         a.origin + of_a.begin < b.origin + of_b.end && b.origin + of_b.begin < a.origin + of_a.end;
+}
+
 void check_counts(const CheckedDesc& problem, std::size_t inputs, std::size_t outputs) {
   if (inputs == problem.input_count() && outputs == problem.desc.output_count()) return;
   const std::vector<std::string> roles = transformed(problem.tensors, &CallTensor::role);
@@ -263,10 +263,10 @@ Call call_of(const ReductionState& state, Stream stream, const Arguments& argume
   return call;
 }
 
-void check_apart(const CheckedDesc& problem, const PerTensor<Placed>& places) {
+void check_apart(const CheckedDesc& problem, const PerTensor<Placed>& places, std::size_t first) {
   for (std::size_t d = problem.input_count(); d < problem.tensors.size(); ++d) {
     const CallTensor& dst = problem.tensors[d];
-    for (std::size_t i = 0; i < d; ++i) {
+    for (std::size_t i = first; i < d; ++i) {
       const CallTensor& other = problem.tensors[i];
       const auto distance = static_cast<std::int64_t>(places[d].origin - places[i].origin);
       if (!overlap(places[i], other.range, places[d], dst.range) ||
@@ -277,8 +277,7 @@ void check_apart(const CheckedDesc& problem, const PerTensor<Placed>& places) {
         if (coincide(other.desc, dst.desc, distance)) continue;
         refuse(
             "{0} and {1} partly overlap in memory; for {2} to work in place, each element of {1} "
-            "must lie "
-            "exactly on the same element of {0}",
+            "must lie exactly on the same element of {0}",
             other.role, dst.role, problem.desc.alg.name());
       }
       refuse(

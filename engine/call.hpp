@@ -26,6 +26,11 @@ struct Placed {
   std::uintptr_t origin = 0;
 };
 
+/// Refuses memory that the device cannot use for that tensor.
+Placed place(runtime::Device& device, Queue queue, const CallTensor& tensor, Operand operand);
+
+bool overlap(Placed a, ByteRange of_a, Placed b, ByteRange of_b);
+
 /// Refuses a call with the wrong number of inputs or outputs.
 void check_counts(const CheckedDesc& problem, std::size_t inputs, std::size_t outputs);
 
@@ -37,8 +42,9 @@ void check_workspace(runtime::Device& device, Queue queue, Operand memory, std::
 /// The call points into the arguments.
 Call call_of(const detail::ReductionState& state, Stream stream, const Arguments& arguments);
 
-/// Refuses a destination that overlaps another tensor.
-void check_apart(const CheckedDesc& problem, const PerTensor<Placed>& places);
+/// Refuses a destination that overlaps another of the tensors from the `first` on.
+void check_apart(const CheckedDesc& problem, const PerTensor<Placed>& places,
+                 std::size_t first = 0);
 
 /// Checks the call, and only then enqueues its phases. Returns the last event, if it is wanted.
 Shared<Event> enqueue_call(const detail::ReductionState& state, const Call& call);

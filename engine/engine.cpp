@@ -119,18 +119,19 @@ Program Engine::build(const ProgramDesc& desc) const {
 void Engine::preload() const {
   for (const Bundle& bundle : state_->binaries.bundles()) {
     if (!is_meant_for(bundle, state_->target)) continue;
-    for (const Problem& problem : bundle.problems()) {
-      if (problem.program) {
-        state_->kernels.preload(*problem.program);
-        continue;
-      }
-      within(problem.name, [&] {
-        preload_problem(*state_, problem, target());
-        for (const TuningEntry& entry : entries_for(state_->tuned.tuning(), problem, target()))
-          preload_problem(*state_, {.desc = problem.desc, .pins = entry.problem.pins}, target());
-      });
-    }
+    for (const Problem& problem : bundle.problems())
+      within(problem.name, [&] { prepare(problem); });
   }
+}
+
+void Engine::prepare(const Problem& problem) const {
+  if (problem.program) return state_->kernels.preload(*problem.program);
+  state_->driver_check.require();
+  preload_problem(*state_, problem, target());
+  for (const TuningEntry& entry : entries_for(state_->tuned.tuning(), problem, target()))
+    preload_problem(
+        *state_, {.desc = problem.desc, .pins = entry.problem.pins, .max_shape = problem.max_shape},
+        target());
 }
 
 const DeviceInfo& Engine::device() const { return state_->info; }

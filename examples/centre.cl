@@ -1,6 +1,7 @@
 // Subtracts the mean from each element.
 
 #define centre_APPLIES
+#define centre_FRACTIONAL
 typedef acc_t centre_state;
 typedef acc_t centre_summary;
 

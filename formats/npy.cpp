@@ -32,7 +32,8 @@ class HeaderParser {
       const std::string_view key = quoted();
       expect(":");
       if (key == "descr") {
-        if (accept("[")) refuse("it holds a structured array; save one numeric field of it");
+        if (accept("["))
+          throw UnusableType("it holds a structured array; save one numeric field of it");
         header.descr = quoted();
       } else if (key == "fortran_order") {
         header.fortran_order = accept("True");
@@ -133,28 +134,30 @@ Type element_type(std::string_view code, std::optional<Type> as) {
     if (code != type_code(type)) continue;
     if (as && is_raw(*as) && size_of(type) == size_of(*as)) return *as;
     if (is_raw(type)) {
-      refuse("it holds {}-byte records of no stated type; for a source of {}",
-             size_of(type) == 2 ? "two" : "one",
-             size_of(type) == 2 ? "bf16, say --src-type bf16"
-                                : "fp8, say --src-type f8_e4m3 or f8_e5m2");
+      throw UnusableType(
+          fmt::format("it holds {}-byte records of no stated type; for a source of {}",
+                      size_of(type) == 2 ? "two" : "one",
+                      size_of(type) == 2 ? "bf16, say --src-type bf16"
+                                         : "fp8, say --src-type f8_e4m3 or f8_e5m2"));
     }
     if (as.value_or(type) == type) return type;
-    refuse(
+    throw UnusableType(fmt::format(
         "it holds {}, not {}; the source type comes from the file, except that bf16 and fp8 can be "
         "read from any type of their size",
-        to_string(type), to_string(*as));
+        to_string(type), to_string(*as)));
   }
-  refuse(
+  throw UnusableType(fmt::format(
       "it holds {}; clfold reads bools, integers, floats of up to 64 bits, and complex numbers of "
       "those",
-      kind_name(code.empty() ? '?' : code.front()));
+      kind_name(code.empty() ? '?' : code.front())));
 }
 
-/// The header's text, which the data follows.
-std::string_view find_header(std::string_view file) {
+}  // namespace
+
+std::size_t npy_header_bytes(std::string_view file) {
   if (file.empty()) refuse("the file is empty");
   if (file.starts_with("PK")) {
-    refuse("this is a .npz (zip) archive; unzip it, and give one of the .npy files in it");
+    refuse("this is a .npz (zip) archive, which only a source can be; give a .npy file");
   }
   if (!file.starts_with(magic.substr(0, file.size()))) {
     refuse("this is not a .npy file: it does not start as those of numpy.save do");
@@ -170,30 +173,21 @@ std::string_view find_header(std::string_view file) {
   std::size_t length = 0;
   for (std::size_t at = start; at-- > 8;) length = length << 8 | byte(at);
   if (length > most_header_bytes) refuse("its header has {} bytes; the limit is 1 MiB", length);
-  if (file.size() < start + length) refuse("it is cut short, within its header");
-  return file.substr(start, length);
+  return start + length;
 }
 
-NpyFile parse_npy(const MappedFile& file, std::optional<Type> as) {
-  const std::string_view all = file.text();
-  const std::string_view text = find_header(all);
-  const Header header = HeaderParser(text).parse();
+NpyHeader parse_npy_header(std::string_view start, std::size_t file_bytes, std::optional<Type> as) {
+  const std::size_t header_bytes = npy_header_bytes(start);
+  if (std::min(start.size(), file_bytes) < header_bytes)
+    refuse("it is cut short, within its header");
+  const Header header =
+      HeaderParser(start.substr(0, header_bytes).substr(start[6] == 1 ? 10 : 12)).parse();
   const std::string_view descr = *header.descr;
   const bool has_order = descr.find_first_of("<>|=") == 0;
   TensorDesc tensor{element_type(usual_code(descr.substr(has_order ? 1 : 0)), as), *header.shape};
-
-  const std::size_t bytes = buffer_bytes(tensor);
-  std::span<std::byte> data =
-      file.bytes().subspan(static_cast<std::size_t>(text.end() - all.begin()));
-  if (data.size() < bytes) {
+  if (file_bytes - header_bytes < buffer_bytes(tensor)) {
     refuse("it is cut short: {} {} needs {} bytes of data, but it has {}", to_string(tensor.type),
-           tensor.shape, bytes, data.size());
-  }
-  data = data.first(bytes);
-  const std::size_t size = size_of(part_of(tensor.type));
-  const bool swapped = descr.starts_with(host_order == '<' ? '>' : '<');
-  if (swapped) {
-    for (std::size_t at = 0; at < bytes; at += size) std::ranges::reverse(data.subspan(at, size));
+           tensor.shape, buffer_bytes(tensor), file_bytes - header_bytes);
   }
   if (*header.fortran_order) {
     std::int64_t stride = 1;
@@ -201,13 +195,30 @@ NpyFile parse_npy(const MappedFile& file, std::optional<Type> as) {
       tensor.strides.push_back(std::exchange(stride, stride * extent));
     }
   }
-  return {file, std::move(tensor), data, swapped};
+  return {tensor, header_bytes, descr.starts_with(host_order == '<' ? '>' : '<')};
 }
 
-}  // namespace
+NpyFile tensor_in(const MappedFile& file, std::size_t at, const NpyHeader& header) {
+  const std::span<const std::byte> data =
+      file.bytes().subspan(at + header.bytes, buffer_bytes(header.tensor));
+  if (!header.swapped) return {file, header.tensor, data};
+  const std::size_t size = size_of(part_of(header.tensor.type));
+  const MappedFile copy = MappedFile::spooled([&](const MappedFile::Append& append) {
+    file.in_blocks(data, [&](std::span<const std::byte> block) {
+      std::vector<std::byte> turned(block.begin(), block.end());
+      for (std::size_t i = 0; i < turned.size(); i += size)
+        std::ranges::reverse(std::span(turned).subspan(i, size));
+      append(turned);
+    });
+  });
+  return {copy, header.tensor, copy.bytes()};
+}
 
 NpyFile read_npy(const std::filesystem::path& path, std::optional<Type> as) {
-  return within(path.string(), [&] { return parse_npy(MappedFile(path), as); });
+  return within(path.string(), [&] {
+    const MappedFile file(path);
+    return tensor_in(file, 0, parse_npy_header(file.text(), file.text().size(), as));
+  });
 }
 
 NpyFile read_list(const std::filesystem::path& path) {

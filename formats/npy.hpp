@@ -2,19 +2,43 @@
 #pragma once
 
 #include <clfold/descriptor.hpp>
+#include <clfold/error.hpp>
 
 #include "files.hpp"
 
 namespace clfold::formats {
 
+/// A tensor from a file.
 struct NpyFile {
   MappedFile file;
   TensorDesc tensor;                ///< with strides, for Fortran order
   std::span<const std::byte> data;  ///< in the host's byte order; points into `file`
-  bool swapped = false;             ///< whether bytes were swapped in the mapping
 };
 
-/// `as` must be the file's own type, or bf16 for a file of two-byte elements.
+/// What the start of a .npy file says of the rest.
+struct NpyHeader {
+  TensorDesc tensor;
+  std::size_t bytes = 0;  ///< of the header, which the data follows
+  bool swapped = false;   ///< whether the data has another byte order than the host
+};
+
+/// A tensor that is whole, but that clfold cannot read.
+struct CLFOLD_API UnusableType : Error {
+  explicit UnusableType(const std::string& message) : Error(ErrorCode::invalid_argument, message) {}
+};
+
+/// How many bytes of a file hold its header, going by the first 12.
+CLFOLD_API std::size_t npy_header_bytes(std::string_view file);
+
+/// `start` has at least the header of a file of `file_bytes`. `as` must be the file's own type, or
+/// bf16 or fp8 for a file of elements of their size.
+CLFOLD_API NpyHeader parse_npy_header(std::string_view start, std::size_t file_bytes,
+                                      std::optional<Type> as);
+
+/// The tensor of a header that is at byte `at` of the file. Data in the other byte order is
+/// copied to a temporary file.
+CLFOLD_API NpyFile tensor_in(const MappedFile& file, std::size_t at, const NpyHeader& header);
+
 CLFOLD_API NpyFile read_npy(const std::filesystem::path& path, std::optional<Type> as = {});
 
 /// For offsets, indices or keys. Refuses a file that is not of one axis.

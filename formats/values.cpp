@@ -22,10 +22,12 @@ json parse_json(std::string_view text) {
     if (event == Event::key && !open_objects.back().insert(parsed.get<std::string>()).second) {
       refuse("the key {} appears twice in one object", parsed.dump());
     }
-    return true;
+    return event != Event::object_end;
   };
   try {
-    return json::parse(text, watch, true, true);
+    // Watching takes quadratic time unless it drops each object, so a second pass keeps them.
+    std::ignore = json::parse(text, watch, true, true);
+    return json::parse(text, nullptr, true, true);
   } catch (const json::exception& error) {
     const std::string_view message = error.what();
     refuse("this is not JSON: {} (the text must be UTF-8)",
@@ -47,10 +49,15 @@ bool boolean(const json& value) {
   refuse("{} is neither true nor false", shown(value));
 }
 
+std::int64_t stride(const json& value) {
+  const bool open = value.is_null() || (value.is_string() && word(value) == "null");
+  return open ? any_extent : number<std::int64_t>(value);
+}
+
 std::int64_t extent(const json& value) {
-  if (value.is_null() || (value.is_string() && word(value) == "null")) return any_extent;
-  const auto size = number<std::int64_t>(value);
-  if (size < 0) refuse("{} is a negative extent; write null for any size", size);
+  const std::int64_t size = stride(value);
+  if (size < 0 && size != any_extent)
+    refuse("{} is a negative extent; write null for any size", size);
   return size;
 }
 

@@ -13,7 +13,7 @@ using nlohmann::json;
 
 /// Reads UTF-8 JSON, which may have comments. Refuses a repeated key, and text over 16 MiB or
 /// 32 levels.
-json parse_json(std::string_view text);
+CLFOLD_API json parse_json(std::string_view text);
 
 /// JSON text on one line. Bytes that are not UTF-8 are replaced.
 std::string dumped(const auto& value) {
@@ -44,6 +44,7 @@ inline Type type_named(const json& value) { return parse_type(word(value)); }
 
 /// Null is `any_extent`.
 std::int64_t extent(const json& value);
+std::int64_t stride(const json& value);
 
 /// The items of a JSON list, or of text such as "a,b", "[]" or "(3,)". Anything else is one item.
 json items(const json& value, std::string_view separators = ",");

@@ -100,7 +100,7 @@ std::span<const std::byte> argument(const auto& value) {
   return std::as_bytes(std::span(&value, 1));
 }
 
-inline constexpr std::size_t most_arguments = 128;
+inline constexpr std::size_t most_arguments = 512;
 
 struct Launch {
   std::span<const std::span<const std::byte>> arguments;

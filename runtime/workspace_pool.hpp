@@ -11,9 +11,9 @@ namespace clfold::runtime {
 struct Loan {
   Shared<Buffer> buffer;
   std::size_t bytes = 0;
-  std::uint64_t queue = 0;  ///< its identity
-  Shared<Queue> retained;   ///< so that no new queue can take that identity
-  Shared<Event> done;       ///< of the last launch; needed only if the queue is out of order
+  std::uint64_t queue = 0;   ///< its identity
+  Shared<Queue> retained{};  ///< so that no new queue can take that identity
+  Shared<Event> done{};      ///< of the last launch; needed only if the queue is out of order
 };
 
 /// Lends workspaces so that no two kernels that can run at once share one. An in-order queue gets

@@ -14,7 +14,7 @@ add_executable(clfold_tests support/main.cpp support/fixture.cpp support/ragged_
                             support/spy_driver.cpp header/header_cases.cpp ${sources})
 target_include_directories(clfold_tests PRIVATE support)
 target_link_libraries(clfold_tests
-  PRIVATE clfold_support clfold_opencl clfold_cache clfold_generator doctest::doctest nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+  PRIVATE clfold_support clfold_archives clfold_opencl clfold_cache clfold_generator doctest::doctest nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 if(CLFOLD_LIBRARY_KIND STREQUAL SHARED)
   set(soname $<TARGET_SONAME_FILE_NAME:clfold>)
 endif()
@@ -83,7 +83,8 @@ if(TARGET clfold_mpi)
   target_link_libraries(clfold_mpi_ranks PRIVATE clfold_support clfold_opencl clfold::mpi)
   set_target_properties(clfold_mpi_ranks PROPERTIES ENABLE_EXPORTS ON)
   add_test(NAME mpi COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/mpi/mpi.sh ${MPIEXEC_EXECUTABLE}
-                            $<TARGET_FILE:clfold_mpi_ranks> $<TARGET_FILE:example_mpi_npy>)
+                            $<TARGET_FILE:clfold_mpi_ranks> $<TARGET_FILE:example_mpi_npy>
+                            $<TARGET_FILE:example_mpi_boxes>)
   set_tests_properties(mpi PROPERTIES LABELS external TIMEOUT 600)
 endif()
 

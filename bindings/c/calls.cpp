@@ -11,6 +11,11 @@ struct clfold_reduction {
   clfold::Dialect dialect;
 };
 
+struct clfold_many {
+  clfold::ManyReduction many;
+  clfold::Dialect dialect;
+};
+
 struct clfold_partial {
   clfold::Partial partial;
   clfold::Dialect dialect;
@@ -45,16 +50,25 @@ std::span<std::byte> on_host(const clfold_memory& memory) {
   return {static_cast<std::byte*>(const_cast<void*>(memory.pointer)), memory.bytes};
 }
 
+Params params_of(const clfold_param* params, std::size_t count) {
+  Params all;
+  for (const clfold_param& param : array_of(params, count, "params"))
+    all[required(param.name, "a parameter's name")] = param.value;
+  return all;
+}
+
+ManyTensor tensor_of(const clfold_many_tensor* given) {
+  const clfold_many_tensor tensor =
+      copy_of(required(given, "one of the tensors"), "clfold_many_tensor");
+  return {transformed(array_of(tensor.inputs, tensor.input_count, "inputs"), source_of),
+          params_of(tensor.params, tensor.param_count)};
+}
+
 struct CallOf : clfold_call {
   explicit CallOf(const clfold_call* given)
       : clfold_call(copy_of(required(given, "call"), "clfold_call")) {}
 
-  [[nodiscard]] Params parameters() const {
-    Params all;
-    for (const clfold_param& param : array_of(params, param_count, "params"))
-      all[required(param.name, "a parameter's name")] = param.value;
-    return all;
-  }
+  [[nodiscard]] Params parameters() const { return params_of(params, param_count); }
 
   [[nodiscard]] std::vector<HostInput> host_inputs() const {
     if (stream != nullptr || wait_count > 0 || done != nullptr || workspace != nullptr ||
@@ -123,6 +137,11 @@ clfold_status clfold_engine_create(const clfold_engine_options* options, clfold_
 
 void clfold_engine_destroy(clfold_engine* engine) { delete engine; }
 
+clfold_status clfold_engine_prepare(const clfold_engine* engine, const clfold_desc* desc) {
+  return guarded(
+      [&] { required(engine, "engine")->engine.prepare(required(desc, "desc")->complete()); });
+}
+
 void* clfold_engine_own_stream(const clfold_engine* engine) {
   if (engine == nullptr) return nullptr;
   const Stream own = engine->engine.own_stream();
@@ -183,6 +202,47 @@ clfold_status clfold_reduction_plan(const clfold_reduction* reduction, char** te
 
 clfold_status clfold_reduction_source(const clfold_reduction* reduction, char** text) {
   return give_text(text, [&] { return required(reduction, "reduction")->reduction.source(); });
+}
+
+clfold_status clfold_many_create(const clfold_engine* engine, const clfold_desc* desc,
+                                 const clfold_many_tensor* const* tensors, size_t count, int each,
+                                 clfold_many** many) {
+  return created(many, [&] {
+    const Engine& its = required(engine, "engine")->engine;
+    return clfold_many{its.create_many(required(desc, "desc")->complete().desc,
+                                       transformed(array_of(tensors, count, "tensors"), tensor_of),
+                                       each != 0 ? ManyResults::each : ManyResults::all),
+                       its.target().dialect};
+  });
+}
+
+void clfold_many_destroy(clfold_many* many) { delete many; }
+
+clfold_status clfold_many_run(const clfold_many* many, const clfold_call* call) {
+  return guarded([&] {
+    const CallOf given(call);
+    if (given.param_count > 0)
+      refuse("a call on many tensors takes no params; give each tensor its own");
+    required(many, "many")->many.run(given.host_inputs(), given.host_outputs());
+  });
+}
+
+clfold_status clfold_many_enqueue(const clfold_many* many, const clfold_call* call) {
+  return guarded([&] {
+    const CallOf given(call);
+    const Dialect dialect = required(many, "many")->dialect;
+    many->many.enqueue(stream_of(given.stream, dialect), given.arguments(dialect));
+  });
+}
+
+clfold_status clfold_partial_enqueue_add_many(clfold_partial* partial, const clfold_many* many,
+                                              const clfold_call* call) {
+  return guarded([&] {
+    const CallOf given(call);
+    const Dialect dialect = required(partial, "partial")->dialect;
+    partial->partial.add_many(stream_of(given.stream, dialect), required(many, "many")->many,
+                              given.arguments(dialect));
+  });
 }
 
 clfold_status clfold_partial_create(const clfold_engine* engine, const clfold_desc* desc,

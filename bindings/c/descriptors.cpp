@@ -158,6 +158,22 @@ clfold_status clfold_desc_set_k(clfold_desc* desc, int64_t k) {
   return guarded([&] { required(desc, "desc")->problem.desc.k = k; });
 }
 
+clfold_status clfold_desc_set_missing_key(clfold_desc* desc, int64_t key) {
+  return guarded([&] {
+    std::optional<KeysDesc>& keys = required(desc, "desc")->problem.desc.keys;
+    if (!keys) refuse("there are no keys; call clfold_desc_set_list first");
+    keys->missing = key;
+  });
+}
+
+clfold_status clfold_desc_set_weighted(clfold_desc* desc) {
+  return guarded([&] {
+    std::optional<IndicesDesc>& indices = required(desc, "desc")->problem.desc.indices;
+    if (!indices) refuse("there are no indices; call clfold_desc_set_list first");
+    indices->weighted = true;
+  });
+}
+
 clfold_status clfold_desc_set_list(clfold_desc* desc, const char* list, int64_t count,
                                    const char* type) {
   return guarded([&] {

@@ -1,4 +1,4 @@
-add_library(clfold_mpi ${CLFOLD_LIBRARY_KIND} reduction.cpp)
+add_library(clfold_mpi ${CLFOLD_LIBRARY_KIND} exchange.cpp reduction.cpp)
 add_library(clfold::mpi ALIAS clfold_mpi)
 target_link_libraries(clfold_mpi PUBLIC clfold::clfold MPI::MPI_CXX PRIVATE $<BUILD_INTERFACE:clfold_common> fmt::fmt)
 set_target_properties(clfold_mpi PROPERTIES

@@ -1,95 +1,18 @@
-// Every rank sends a block of one size, whether it has failed or not, so that none is left waiting.
-#include <algorithm>
-#include <array>
-#include <clfold/mpi.hpp>
-#include <climits>
-#include <cstring>
-
-#include "caught.hpp"
 #include "environment.hpp"
+#include "exchange.hpp"
 #include "refuse.hpp"
 
 namespace clfold::mpi {
 namespace {
 
-/// What starts each rank's block.
-struct Report {
-  std::uint64_t failed = 0;
-  std::uint64_t code = 0;  ///< an ErrorCode; or a hash, which the ranks must agree on
-  std::array<char, 496> text{};
-
-  static Report of(bool has_failed, std::uint64_t its_code, std::string_view its_text) {
-    Report report{has_failed ? 1U : 0U, its_code};
-    its_text.copy(report.text.data(), report.text.size() - 1);
-    return report;
-  }
-};
-
-void require(int status, std::string_view doing) {
-  if (status == MPI_SUCCESS) return;
-  std::array<char, MPI_MAX_ERROR_STRING> text{};
-  int length = 0;
-  MPI_Error_string(status, text.data(), &length);
-  fail(ErrorCode::driver, "MPI failed while {}: {}", doing, text.data());
-}
-
-int rank_count(MPI_Comm communicator) {
+int rank_in(MPI_Comm communicator) {
   int started = 0;
   MPI_Initialized(&started);
   if (started == 0 || communicator == MPI_COMM_NULL)
     refuse("there is no communicator; call MPI_Init, and pass one");
-  int ranks = 0;
-  require(MPI_Comm_size(communicator, &ranks), "counting the ranks");
-  return ranks;
-}
-
-Report attempt(const std::function<void()>& action) {
-  try {
-    action();
-    return {};
-  } catch (...) {
-    const auto [code, message] = caught();
-    return Report::of(true, static_cast<std::uint64_t>(code), message);
-  }
-}
-
-Report report_of(std::span<const std::byte> block) {
-  Report report;
-  std::memcpy(&report, block.data(), sizeof report);
-  return report;
-}
-
-/// The only collective. `all` has room for a block from each rank. Returns the blocks, or throws
-/// the first failure among them.
-std::vector<std::span<const std::byte>> exchange(MPI_Comm communicator, const Report& report,
-                                                 std::span<const std::byte> payload,
-                                                 std::vector<std::byte>& all) {
   int rank = 0;
   require(MPI_Comm_rank(communicator, &rank), "finding the rank");
-  const std::size_t size = all.size() / static_cast<std::size_t>(rank_count(communicator));
-  std::byte* own = &all[static_cast<std::size_t>(rank) * size];
-  std::memcpy(own, &report, sizeof report);
-  std::ranges::copy(payload, own + sizeof report);
-  require(MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, all.data(), static_cast<int>(size), MPI_BYTE,
-                        communicator),
-          "gathering states");
-  std::vector<std::span<const std::byte>> blocks;
-  for (std::size_t at = 0; at < all.size(); at += size) {
-    const Report theirs = report_of(blocks.emplace_back(&all[at], size));
-    if (theirs.failed != 0)
-      fail(static_cast<ErrorCode>(theirs.code), "rank {}: {}", at / size, theirs.text.data());
-  }
-  return blocks;
-}
-
-void check_agreement(const std::vector<std::span<const std::byte>>& blocks) {
-  const Report first = report_of(blocks[0]);
-  for (std::size_t rank = 1; rank < blocks.size(); ++rank) {
-    const Report other = report_of(blocks[rank]);
-    if (other.code == first.code) continue;
-    refuse("the ranks disagree: rank 0 computes '{}', but rank {} '{}'", first.text.data(), rank,
-           other.text.data());
-  }
+  return rank;
 }
 
 /// This rank's number among the ranks that share its memory.
@@ -115,40 +38,59 @@ Engine spread_engine(EngineOptions options, std::size_t rank) {
   return Engine(options);
 }
 
+/// Rank 0's hash of its signature, and the start of that text.
+struct Agreement {
+  std::size_t hash = 0;
+  std::array<char, 480> text{};
+};
+
 }  // namespace
 
 struct Reduction::State {
   /// `make_engine` gets the rank on its node.
-  State(MPI_Comm its_communicator, ReductionDesc its_desc, const Pins& its_pins,
+  State(MPI_Comm communicator, ReductionDesc its_desc, const Pins& its_pins,
         const std::function<Engine(std::size_t)>& make_engine)
-      : communicator(its_communicator), desc(std::move(its_desc)), pins(its_pins) {
-    const auto ranks = static_cast<std::size_t>(rank_count(communicator));
+      : rank(rank_in(communicator)), desc(std::move(its_desc)), pins(its_pins) {
     const std::size_t on_node = rank_on_node(communicator);
-    Report report = attempt([&] { start(make_engine(on_node), ranks); });
-    if (report.failed == 0)
-      report = Report::of(false, std::hash<std::string>()(signature), signature);
-    std::vector<std::byte> all(sizeof(Report) * ranks);
-    check_agreement(exchange(communicator, report, {}, all));
+    Report report = Report::of(rank, [&] { open(communicator, make_engine(on_node)); });
+    const std::size_t hash = std::hash<std::string>()(signature);
+    Agreement first{hash};
+    signature.copy(first.text.data(), first.text.size() - 1);
+    require(MPI_Bcast(&first, sizeof first, MPI_BYTE, 0, communicator), "comparing signatures");
+    if (report.failed_rank < 0 && first.hash != hash) {
+      report = Report::of(rank, [&] {
+        refuse("the ranks disagree: rank 0 computes '{}', but rank {} '{}'", first.text.data(),
+               rank, signature);
+      });
+    }
+    Exchange reports(communicator, 0, {});
+    reports.start(report, {});
+    reports.wait();
   }
 
-  void start(const Engine& its_engine, std::size_t ranks) {
+  void open(MPI_Comm communicator, const Engine& its_engine) {
     partial = engine.emplace(its_engine).partial(desc, pins);
     signature = partial->signature();
     // Rehearses the merge that follows each collective, while a failure can still reach every rank.
     const std::vector<std::byte> saved = partial->save();
     partial->merge({saved});
-    const std::size_t bytes = (sizeof(Report) + saved.size()) * ranks;
-    if (bytes > INT_MAX) refuse("the states of all ranks take {} bytes; the limit is 2 GiB", bytes);
-    blocks.resize(bytes);
+    exchange.emplace(communicator, saved.size(),
+                     [this](const States& states) { return hold(states).save(); });
   }
 
-  MPI_Comm communicator;
+  Partial& hold(const States& states) {
+    partial->clear();
+    partial->merge(states);
+    return *partial;
+  }
+
+  int rank;
   ReductionDesc desc;
   Pins pins;
   std::optional<Engine> engine;
   std::optional<Partial> partial;
   std::string signature;
-  std::vector<std::byte> blocks;  ///< room for what each rank sends
+  std::optional<Exchange> exchange;  ///< last, since it may use the others until it ends
 };
 
 Reduction::Reduction(MPI_Comm communicator, const Engine& engine, const ReductionDesc& desc,
@@ -168,10 +110,12 @@ Reduction::~Reduction() = default;
 
 const Engine& Reduction::engine() const { return *state_->engine; }
 
-const Partial& Reduction::fold(const std::function<void(Partial&)>& add_pieces) {
+void Reduction::start(const std::function<void(Partial&)>& add_pieces) {
+  if (state_->exchange->is_started())
+    refuse("a fold is under way; wait for it before starting the next");
   Partial& partial = *state_->partial;
   std::vector<std::byte> saved;
-  const Report report = attempt([&] {
+  const Report report = Report::of(state_->rank, [&] {
     if (partial.signature() != state_->signature)
       partial = engine().partial(state_->desc, state_->pins);
     partial.clear();
@@ -180,12 +124,19 @@ const Partial& Reduction::fold(const std::function<void(Partial&)>& add_pieces) 
       refuse("its partial result was replaced by one of '{}'", partial.signature());
     saved = partial.save();
   });
-  std::vector<std::span<const std::byte>> blocks =
-      exchange(state_->communicator, report, saved, state_->blocks);
-  for (std::span<const std::byte>& block : blocks) block = block.subspan(sizeof(Report));
-  partial.clear();
-  partial.merge(blocks);
-  return partial;
+  state_->exchange->start(report, saved);
+}
+
+bool Reduction::test() { return state_->exchange->test(); }
+
+const Partial& Reduction::wait() {
+  if (!state_->exchange->is_started()) refuse("no fold is under way; call start first");
+  return state_->hold(state_->exchange->wait());
+}
+
+const Partial& Reduction::fold(const std::function<void(Partial&)>& add_pieces) {
+  start(add_pieces);
+  return wait();
 }
 
 void Reduction::run(const Piece& piece, const std::vector<HostInput>& inputs,

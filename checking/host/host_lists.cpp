@@ -17,7 +17,7 @@ Integers decode_list(std::span<const std::byte> bytes, Type type, std::int64_t c
   const std::size_t size = size_of(type);
   Integers values(static_cast<std::size_t>(count));
   for (std::size_t i = 0; i < values.size(); ++i)
-    std::memcpy(&values[i], &bytes[i * size], size);  // a valid entry is never negative
+    values[i] = static_cast<std::int64_t>(load(type, &bytes[i * size]));
   return values;
 }
 
@@ -48,9 +48,13 @@ Bytes random_list(const ReductionDesc& desc, std::string_view name, std::uint64_
     for (std::int64_t& value : values) value = static_cast<std::int64_t>(random() % bound);
     return values;
   };
-  const std::int64_t rows = broadcast(desc, 0).shape[0];
-  if (name == "keys")
-    return encode_list(draw(rows, desc.keys->bins, desc.keys->type), desc.keys->type);
+  const std::int64_t rows = split_axes(desc).second.count();
+  if (name == "keys") {
+    Integers keys = draw(rows, desc.keys->bins, desc.keys->type);
+    for (std::int64_t& key : keys)
+      key = desc.keys->missing && random() % 4 == 0 ? *desc.keys->missing : key;
+    return encode_list(keys, desc.keys->type);
+  }
   const Type type = name == "indices" ? desc.indices->type : desc.segments->type;
   if (name == "indices") return encode_list(draw(desc.indices->count, rows, type), type);
   const std::int64_t last = desc.indices ? desc.indices->count : rows;
@@ -64,7 +68,7 @@ Bytes random_list(const ReductionDesc& desc, std::string_view name, std::uint64_
 void check_lists(const ReductionDesc& desc, const Buffers& inputs) {
   if (list_names(desc).empty()) return;
   const std::vector<TensorDesc> tensors = call_inputs(desc);
-  const std::int64_t rows = broadcast(desc, 0).shape[0];
+  const std::int64_t rows = split_axes(desc).second.count();
   std::size_t input = desc.input_count();
   const auto check = [&](std::string_view name, std::int64_t most, const std::string& why) {
     const TensorDesc& list = tensors[input];
@@ -75,6 +79,7 @@ void check_lists(const ReductionDesc& desc, const Buffers& inputs) {
     Real least = 0;
     for (std::int64_t at = 0; at < list.shape[0]; ++at) {
       const Real value = load_value(values + at * size);
+
       if (value < least || value > static_cast<Real>(most)) {
         refuse("{}[{}] is {}; use {} to {}{}", name, at, to_text(value, list.type),
                to_text(least, list.type), most, why);
@@ -88,7 +93,21 @@ void check_lists(const ReductionDesc& desc, const Buffers& inputs) {
     check("segments", desc.indices->count, order + "indices");
     check("indices", rows - 1, ", one for each row of the source");
   }
-  if (desc.keys) check("keys", desc.keys->bins - 1, ", one for each bin");
+  if (desc.keys) check_keys(*desc.keys, inputs[input].first(buffer_bytes(tensors[input])), 0);
+}
+
+void check_keys(const KeysDesc& desc, std::span<const std::byte> keys, std::int64_t first) {
+  const std::size_t size = size_of(desc.type);
+  const auto load_value = scalar_type(desc.type == Type::boolean ? Type::u8 : desc.type).load;
+  for (std::size_t at = 0; at < keys.size(); at += size, ++first) {
+    const Real key = load_value(&keys[at]);
+    if ((key >= 0 && key < static_cast<Real>(desc.bins)) ||
+        (desc.missing && key == static_cast<Real>(*desc.missing)))
+      continue;
+    refuse("keys[{}] is {}; use 0 to {}, one for each bin{}", first,
+           to_text(key, desc.type == Type::boolean ? Type::u8 : desc.type), desc.bins - 1,
+           desc.missing || key >= 0 ? "" : ", or name it as the missing key");
+  }
 }
 
 RowGroups::RowGroups(const ReductionDesc& desc, const Buffers& inputs) {
@@ -98,12 +117,16 @@ RowGroups::RowGroups(const ReductionDesc& desc, const Buffers& inputs) {
   if (desc.indices)
     indices_ = decode_list(inputs[first + 1], desc.indices->type, desc.indices->count);
   if (!desc.keys) return;
-  const Integers keys = decode_list(inputs[first], desc.keys->type, broadcast(desc, 0).shape[0]);
+  const Integers keys =
+      decode_list(inputs[first], desc.keys->type, split_axes(desc).second.count());
   offsets_.resize(static_cast<std::size_t>(desc.keys->bins) + 2);
-  for (const std::int64_t key : keys) ++offsets_.at(static_cast<std::size_t>(key) + 2);
+  for (const std::int64_t key : keys) {
+    if (key != desc.keys->missing) ++offsets_.at(static_cast<std::size_t>(key) + 2);
+  }
   std::partial_sum(offsets_.begin(), offsets_.end(), offsets_.begin());
   indices_.emplace(keys.size());
   for (std::size_t row = 0; row < keys.size(); ++row) {
+    if (keys[row] == desc.keys->missing) continue;
     const std::int64_t place = offsets_[static_cast<std::size_t>(keys[row]) + 1]++;
     (*indices_)[static_cast<std::size_t>(place)] = static_cast<std::int64_t>(row);
   }

@@ -20,6 +20,8 @@ CLFOLD_API Bytes random_list(const ReductionDesc& desc, std::string_view name, s
 
 /// Refuses the first bad offset, index or key. `inputs` are all that a call reads.
 CLFOLD_API void check_lists(const ReductionDesc& desc, const Buffers& inputs);
+/// The same for some of the keys, of which the `first` is at that position.
+void check_keys(const KeysDesc& desc, std::span<const std::byte> keys, std::int64_t first);
 
 /// The source's rows that each segment or bin folds.
 class CLFOLD_API RowGroups {
@@ -28,6 +30,10 @@ class CLFOLD_API RowGroups {
   RowGroups(const ReductionDesc& desc, const Buffers& inputs);
 
   [[nodiscard]] Integers rows(std::int64_t group) const;
+  /// The position of the group's first row among the indices.
+  [[nodiscard]] std::int64_t start(std::int64_t group) const {
+    return offsets_[static_cast<std::size_t>(group)];
+  }
 
  private:
   Integers offsets_;

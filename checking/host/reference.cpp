@@ -6,6 +6,7 @@
 #include <cfloat>
 #include <cmath>
 #include <future>
+#include <numeric>
 #include <thread>
 
 #include "host/applied.hpp"
@@ -159,8 +160,10 @@ auto Reference::with_elements(std::int64_t output, Use use) const {
   std::array<Bytes, max_sources + 1> copies;
   for (std::size_t i = 0; groups_ && i < axes_.size(); ++i) {
     Run& run = runs[i];
+    std::int64_t position = groups_->start(output / width);
     for (const std::int64_t each : rows) {
-      const std::byte* at = run.start + each * run.view->strides[0] * run.size;
+      const std::byte* at = run.start + (follows_indices(desc_, i) ? position++ : each) *
+                                            run.view->strides[0] * run.size;
       copies[i].insert(copies[i].end(), at, at + run.size);
     }
     run = {&row, run.type, run.size, copies[i].data()};
@@ -191,6 +194,16 @@ Expected Reference::of_element(std::int64_t number) const {
 }
 
 std::vector<Expected> Reference::of_output(std::int64_t number) const {
+  if (groups_) {  // with_elements counts the segments or bins slowest
+    const std::vector<std::int64_t>& kept = axes_[0].first.shape;
+    const auto after =
+        kept.begin() + static_cast<std::ptrdiff_t>(rows_axis(desc_, kept.size() + 1));
+    const std::int64_t inner =
+        std::accumulate(after, kept.end(), std::int64_t{1}, std::multiplies());
+    const std::int64_t groups = desc_.keys ? desc_.keys->bins : desc_.segments->count;
+    number = number / inner % groups * axes_[0].first.count() + number / inner / groups * inner +
+             number % inner;
+  }
   const std::array positions{Alg::argmin,      Alg::argmax,  Alg::last_argmin,
                              Alg::last_argmax, Alg::argtopk, Alg::argbottomk};
   return with_elements(number, [&](const Elements& elements, const Integers& rows) {

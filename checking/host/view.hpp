@@ -81,21 +81,36 @@ struct View {
   }
 };
 
-/// An input, stretched to the shape of all the inputs.
+/// Whether that input has an element for each index of a gather.
+inline bool follows_indices(const ReductionDesc& desc, std::size_t input) {
+  return desc.indices && desc.indices->weighted && input == desc.more_inputs.size();
+}
+
+/// The axis of a shape of that rank that ragged data divides.
+inline std::size_t rows_axis(const ReductionDesc& desc, std::size_t rank) {
+  const int axis = desc.axes.list().value_or(std::vector{0}).front();
+  return static_cast<std::size_t>(axis < 0 ? axis + static_cast<int>(rank) : axis);
+}
+
+/// An input, stretched to the shape of all the inputs. The weights of a gather lie along the rows.
 inline View broadcast(const ReductionDesc& desc, std::size_t input) {
-  View view = View::of(desc.input(input));
-  for (std::size_t i = 0; i < desc.input_count(); ++i) view.stretch(desc.input(i).shape);
+  View view = follows_indices(desc, input) ? View() : View::of(desc.input(input));
+  for (std::size_t i = 0; i < desc.input_count(); ++i) {
+    if (!follows_indices(desc, i)) view.stretch(desc.input(i).shape);
+  }
+  if (follows_indices(desc, input))
+    view.strides[rows_axis(desc, view.shape.size())] = View::of(desc.input(input)).strides[0];
   return view;
 }
 
-/// Which axes of a view of `all` the inputs are reduced. Ragged data reduces the first.
+/// Which axes of a view of `all` the inputs are reduced.
 inline std::vector<bool> reduced_in(const ReductionDesc& desc, const View& all) {
   const auto rank = static_cast<int>(all.shape.size());
   const bool ragged = desc.segments || desc.keys;
   std::vector<bool> reduced(all.shape.size(), !desc.axes.list() && !ragged);
   for (std::size_t axis = 0; desc.dst.shape && axis < reduced.size(); ++axis)
     reduced[axis] = (*desc.dst.shape)[axis] != all.shape[axis];
-  if (ragged) reduced[0] = true;
+  if (ragged) reduced[rows_axis(desc, reduced.size())] = true;
   for (const int axis : desc.axes.list().value_or(std::vector<int>())) {
     reduced.at(static_cast<std::size_t>((axis + rank) % rank)) = true;
   }

@@ -6,10 +6,10 @@
 #include <nlohmann/json.hpp>
 
 #include "benchmark.hpp"
+#include "files/sources.hpp"
 #include "laws.hpp"
 #include "parallel.hpp"
 #include "progress.hpp"
-#include "sources.hpp"
 #include "strings.hpp"
 
 namespace clfold::cli {
@@ -77,7 +77,7 @@ std::vector<Problem> problems_to_verify(Options options) {
     options.file = options.inputs[0];
     return options.problems();
   }
-  Problem problem = problem_for(options, read_sources(options));
+  Problem problem = problem_for(options, find_sources(options));
   for (std::size_t i = 0; i < options.inputs.size(); ++i) problem.files[i] = options.inputs[i];
   return {problem};
 }

@@ -91,15 +91,14 @@ std::vector<Job> list_jobs(const std::vector<Builder>& builders,
           jobs.push_back({&builder, &problem, {}, builder.target});
         continue;
       }
-      const auto add = [&](const Pins& pins, bool partial) {
-        for (const auto& [config, target] : candidates_with_fallbacks(
-                 {.desc = problem.desc, .pins = pins, .partial = partial}, builder.target)) {
+      const auto add = [&](const Problem& pinned) {
+        for (const auto& [config, target] : candidates_with_fallbacks(pinned, builder.target)) {
           if (seen.insert(config).second) jobs.push_back({&builder, &problem, config, target});
         }
       };
-      within(name_of(problem), [&] { add(problem.pins, problem.partial); });
+      within(name_of(problem), [&] { add(problem); });
       for (const TuningEntry& entry : entries_for(tuning, problem, builder.target))
-        add(entry.problem.pins, false);
+        add({.desc = problem.desc, .pins = entry.problem.pins, .max_shape = problem.max_shape});
     }
   }
   return jobs;

@@ -54,6 +54,7 @@ void reduce_and_read(const detail::ReductionState& state, Call call,
     const std::size_t tensor = state.problem.input_count() + i;
     const Operand& dst = call.operands[tensor];
     const ByteRange range = state.problem.tensors[tensor].range;
+    if (range.size() == 0) continue;
     state.device().read(call.queue, dst.buffer,
                         range.begin + static_cast<std::size_t>(dst.byte_offset),
                         {results[i], range.size()}, after(done));

@@ -58,11 +58,9 @@ void check_finish_counts(const ReductionState& state, std::size_t tensors, std::
 
 }  // namespace
 
-PartialState::PartialState(std::shared_ptr<EngineState> its_engine, const CheckedDesc& problem,
+PartialState::PartialState(std::shared_ptr<EngineState> its_engine, const ReductionDesc& desc,
                            const Pins& pins)
-    : engine(std::move(its_engine)),
-      whole(problem, engine->target, pins),
-      levels_{{no_records()}} {}
+    : engine(std::move(its_engine)), whole(desc, engine->target, pins), levels_{{no_records()}} {}
 
 Shared<Buffer> PartialState::no_records() const {
   engine->check_fits(whole.bytes, "the states of {} outputs take {} bytes", whole.outputs,
@@ -84,10 +82,14 @@ ReductionState PartialState::for_records(std::int64_t rows, RecordsJob job) cons
 }
 
 void PartialState::enqueue(const ReductionState& state, Call call) {
-  check_not_captured(state.device(), call.queue, "a call of a Partial");
+  enqueue(std::move(call), std::bind_front(enqueue_call, std::cref(state)));
+}
+
+void PartialState::enqueue(Call call, const Launcher& launch) {
+  check_not_captured(*engine->device, call.queue, "a call of a Partial");
   if (last) call.wait_for.push_back(last.get());
   call.wants_event = true;
-  last = enqueue_call(state, call);
+  last = launch(call);
   engine->device->flush(call.queue);  // or another queue might wait for it for ever
 }
 
@@ -95,6 +97,12 @@ void PartialState::add(const ReductionState& piece, Call call, bool new_outputs)
   call.operands[piece.problem.input_count()] = {levels_[0].records.get()};
   enqueue(piece, call);
   if (!new_outputs) count_addition(0);
+}
+
+void PartialState::add(std::size_t operand, Call call, const Launcher& launch) {
+  call.operands.at(operand) = {levels_[0].records.get()};
+  enqueue(std::move(call), launch);
+  count_addition(0);
 }
 
 void PartialState::add_records(const Shared<Buffer>& records, std::int64_t rows,
@@ -146,14 +154,14 @@ Partial& Partial::operator=(Partial&& other) noexcept = default;
 Partial::~Partial() = default;
 
 Partial Engine::partial(const ReductionDesc& desc, const Pins& pins) const {
-  return Partial(std::make_unique<PartialState>(state_, check(desc), pins));
+  return Partial(std::make_unique<PartialState>(state_, desc, pins));
 }
 
 void Partial::add(Stream stream, const Piece& piece, const Arguments& arguments) {
   check_no_params(arguments);
   if (!arguments.outputs.empty()) refuse("adding a piece takes no outputs; give them to finish");
   const ReductionState state = state_->for_piece(piece);
-  check_piece_inputs(piece, arguments.inputs.size());
+  check_piece_inputs(state.problem, arguments.inputs.size());
   Arguments all = arguments;
   all.outputs.assign(state.problem.desc.output_count(), nullptr);
   const Call call = call_of(state, stream, all);
@@ -215,9 +223,10 @@ void Partial::finish(Stream stream, const Arguments& arguments) const {
   hand_over(state.device(), call.queue, state_->last, arguments);
 }
 
-void check_piece_inputs(const Piece& piece, std::size_t inputs) {
-  if (inputs != piece.inputs.size())
-    refuse("the call has {} inputs, but the piece has {}", inputs, piece.inputs.size());
+void check_piece_inputs(const CheckedDesc& piece, std::size_t inputs) {
+  if (inputs != piece.input_count())
+    refuse("the call has {} inputs, but the piece has {}{}", inputs, piece.desc.input_count(),
+           piece.desc.keys ? ", and then its keys" : "");
 }
 
 void PartialState::finish(const std::vector<HostOutput>& outputs,

@@ -8,8 +8,9 @@ namespace clfold {
 
 struct detail::PartialState {
   using Job = PartialProblem::Job;
+  using Launcher = std::function<Shared<Event>(const Call&)>;
 
-  PartialState(std::shared_ptr<EngineState> its_engine, const CheckedDesc& problem,
+  PartialState(std::shared_ptr<EngineState> its_engine, const ReductionDesc& desc,
                const Pins& pins);
 
   /// A reduction whose call adds the piece to records.
@@ -18,6 +19,8 @@ struct detail::PartialState {
   /// output with the earlier chunks of its piece has `new_outputs`, and so lengthens no chain of
   /// roundings.
   void add(const ReductionState& piece, Call call, bool new_outputs = false);
+  /// The same for a call that `launch` enqueues, and that has the records as that `operand`.
+  void add(std::size_t operand, Call call, const Launcher& launch);
   /// Adds the records of `rows` partial results, once they are `ready`.
   void merge(const Shared<Buffer>& records, std::int64_t rows, Job job, Events ready = {});
   void clear();
@@ -45,6 +48,7 @@ struct detail::PartialState {
   [[nodiscard]] Shared<Buffer> no_records() const;
   void add_records(const Shared<Buffer>& records, std::int64_t rows, const Shared<Buffer>& into,
                    Job job = Job::merging, Events ready = {});
+  void enqueue(Call call, const Launcher& launch);
   void count_addition(std::size_t level);
   void empty(Level& level);
 
@@ -52,6 +56,7 @@ struct detail::PartialState {
   Level total_{};  ///< it is kept, since freeing memory can wait for the device
 };
 
-void check_piece_inputs(const Piece& piece, std::size_t inputs);
+/// `piece` is from PartialProblem::piece.
+void check_piece_inputs(const CheckedDesc& piece, std::size_t inputs);
 
 }  // namespace clfold

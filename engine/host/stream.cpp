@@ -35,9 +35,11 @@ std::size_t input_to_follow(const ReductionDesc& desc) {
 
 /// Why the sources cannot go in chunks; empty if they can.
 std::string_view why_no_chunks(const ReductionDesc& desc) {
-  if (is_ragged(desc)) return "ragged data cannot go in chunks";
-  if (desc.order == Order::batch_invariant && !desc.alg.applies())
-    return "order batch_invariant cannot go in chunks, which would divide an output";
+  if (is_ragged(desc) && !why_no_partial(desc).empty())
+    return "ragged data cannot go in chunks, except by keys with an operator that has partial "
+           "results";
+  if (desc.order == Order::batch_invariant)
+    return "order batch_invariant cannot go in chunks, which would change the order";
   const TensorDesc& lead = desc.input(input_to_follow(desc));
   for (const TensorDesc& input : inputs_of(desc)) {
     if (is_blocked(input) &&
@@ -58,7 +60,7 @@ TensorDesc view_to_follow(const ReductionDesc& piece) {
 
 /// The memory of one chunk, which is in use until its kernel is `done`.
 struct Slot {
-  std::vector<Shared<Buffer>> buffers = std::vector<Shared<Buffer>>(most_inputs);
+  std::vector<Shared<Buffer>> buffers = std::vector<Shared<Buffer>>(most_inputs + 1);
   std::array<std::vector<std::byte>, most_inputs> packed{};
   Shared<Event> done{};
   std::size_t bytes = 0;
@@ -85,11 +87,13 @@ class Pipeline {
     return std::exchange(slot.bytes, 0);
   }
 
-  void add(Piece chunk, std::size_t bytes, bool new_outputs) {
+  /// `keys` are those of the chunk's rows, if the problem has any.
+  void add(Piece chunk, std::span<const std::byte> keys, std::size_t bytes, bool new_outputs) {
     Slot& slot = slots_.at(turn_ % slots_.size());
     HostBytes hosts;
-    for (std::size_t i = 0; i < inputs_.size(); ++i)
+    for (std::size_t i = 0; i < chunk.inputs.size(); ++i)
       hosts[i] = compact(chunk.inputs[i], inputs_[i].bytes(), slot.packed[i]);
+    hosts[chunk.inputs.size()] = keys;
     const detail::ReductionState state = partial_.for_piece(chunk);
     Call call{.queue = engine_.queue.get()};
     Shared<Event> copied;
@@ -130,11 +134,21 @@ bool fits_device(const EngineState& engine, const CheckedDesc& problem) {
   });
 }
 
+/// Between blocks it reports that nothing is folded yet, so the caller can free pages or interrupt.
+void check_keys_in_blocks(const KeysDesc& desc, std::span<const std::byte> keys,
+                          const StreamOptions& options, std::size_t total_bytes) {
+  for (std::size_t at = 0; at < keys.size(); at += usual_chunk_bytes) {
+    if (at > 0 && options.progress) options.progress(0, total_bytes);
+    checking::check_keys(desc, keys.subspan(at, std::min(usual_chunk_bytes, keys.size() - at)),
+                         static_cast<std::int64_t>(at / size_of(desc.type)));
+  }
+}
+
 void stream_piece(detail::PartialState& partial, const Piece& piece,
                   const std::vector<HostInput>& inputs, const StreamOptions& options) {
   const CheckedDesc problem = partial.whole.piece(piece);
   const ReductionDesc& desc = problem.desc;
-  check_piece_inputs(piece, inputs.size());
+  check_piece_inputs(problem, inputs.size());
   check_not_captured(*partial.engine->device, partial.engine->queue.get(), "a call on host memory");
   for (std::size_t i = 0; i < inputs.size(); ++i)
     check_host_memory(detail::HostType::of(inputs[i]), inputs[i].bytes().size(),
@@ -145,28 +159,39 @@ void stream_piece(detail::PartialState& partial, const Piece& piece,
   const std::size_t size = element_bytes_of(desc);
   const std::string_view obstacle = why_no_chunks(desc);
   if (!obstacle.empty()) refuse("{}", obstacle);
+  const std::size_t total_bytes = static_cast<std::size_t>(all.volume()) * size;
+  if (desc.keys)
+    check_keys_in_blocks(*desc.keys,
+                         inputs.back().bytes().first(problem.tensors[inputs.size() - 1].range.end),
+                         options, total_bytes);
   const Boxes boxes(view_to_follow(desc),
                     static_cast<std::int64_t>(chunk_bytes_of(options, *partial.engine) / size));
   bool outputs_apart = true;  // no two chunks share an output
   for (std::size_t axis = 0; axis < all.shape.size(); ++axis)
     outputs_apart &= !problem.reduced[axis] || boxes.at(0).shape[axis] == all.shape[axis];
   partial.engine->log.info("{} of {} {}: streaming {} bytes in {} chunks", desc.alg.name(),
-                           to_string(desc.src.type), all.shape,
-                           static_cast<std::size_t>(all.volume()) * size, boxes.count());
-  Pipeline pipeline(partial, inputs, static_cast<std::size_t>(all.volume()) * size);
+                           to_string(desc.src.type), all.shape, total_bytes, boxes.count());
+  Pipeline pipeline(partial, inputs, total_bytes);
   std::size_t done = 0;
   for (std::int64_t number = 0; number < boxes.count() + 2; ++number) {
     const std::size_t folded = pipeline.make_room();
     if (options.progress && (folded > 0 || number == 0))
-      options.progress(done += folded, static_cast<std::size_t>(all.volume()) * size);
+      options.progress(done += folded, total_bytes);
     if (number >= boxes.count()) continue;
     const Box box = boxes.at(number);
     Piece chunk{box.origin};
     for (std::size_t axis = 0; axis < piece.origin.size(); ++axis)
       chunk.origin[axis] += piece.origin[axis];
     for (const TensorDesc& input : piece.inputs) chunk.inputs.push_back(slice(input, box));
-    pipeline.add(std::move(chunk), static_cast<std::size_t>(box.volume()) * size,
-                 outputs_apart && number > 0);
+    std::span<const std::byte> keys;
+    if (desc.keys) {
+      const std::size_t axis = ragged_axis(desc, box.shape.size());
+      const std::size_t key_bytes = size_of(desc.keys->type);
+      keys = inputs.back().bytes().subspan(static_cast<std::size_t>(box.origin[axis]) * key_bytes,
+                                           static_cast<std::size_t>(box.shape[axis]) * key_bytes);
+    }
+    pipeline.add(std::move(chunk), keys, static_cast<std::size_t>(box.volume()) * size,
+                 outputs_apart && !desc.keys && number > 0);
   }
 }
 
@@ -176,7 +201,6 @@ void stream(const std::shared_ptr<EngineState>& engine, const CheckedDesc& probl
   const ReductionDesc& desc = problem.desc;
   // The checks come before any chunk, since a mistake found at the end would waste them all.
   const HostBytes hosts = check_host_call(problem, inputs, outputs);
-  checking::check_lists(desc, {hosts.begin(), hosts.end()});
   const std::size_t chunk = chunk_bytes_of(options, *engine);
   std::size_t bytes = 0;
   for (std::size_t i = 0; i < desc.input_count(); ++i) bytes += problem.tensors[i].range.size();
@@ -193,6 +217,7 @@ void stream(const std::shared_ptr<EngineState>& engine, const CheckedDesc& probl
       (!obstacle.empty() || whole_outputs || !pins.fields().empty() || !engine->binaries.jit);
   const bool fits = fits_device(*engine, problem);
   if (bytes <= chunk ? fits || !obstacle.empty() : fits && whole_if_it_fits) {
+    checking::check_lists(desc, {hosts.begin(), hosts.end()});
     run_on_host(*detail::ReductionState::make(engine, problem, pins), {}, inputs, outputs);
     if (options.progress) options.progress(total, total);
     return;
@@ -206,15 +231,15 @@ void stream(const std::shared_ptr<EngineState>& engine, const CheckedDesc& probl
   if (whole_outputs) return stream_whole_outputs(engine, problem, inputs, outputs, options, pins);
 
   const auto by_one_partial = [&](const CheckedDesc& part, const StreamOptions& how) {
-    detail::PartialState partial(engine, part, pins);
+    detail::PartialState partial(engine, part.desc, pins);
     const Piece all{.inputs = transformed(inputs_of(part.desc), std::identity())};
-    const auto tensors = inputs.begin() + std::ssize(all.inputs);
+    const auto tensors = inputs.begin() + std::ssize(all.inputs) + (desc.keys ? 1 : 0);
     stream_piece(partial, all, {inputs.begin(), tensors}, how);
     partial.finish(outputs, {tensors, inputs.end()});
   };
   // Where the states would take more memory than a few chunks, the outputs go a tile at a time.
-  const PartialProblem whole(problem, engine->target, pins);
-  if (whole.bytes <= 2 * chunk || has_blocks) return by_one_partial(problem, options);
+  const PartialProblem whole(desc, engine->target, pins);
+  if (whole.bytes <= 2 * chunk || has_blocks || desc.keys) return by_one_partial(problem, options);
   const std::int64_t result_bytes = record_bytes(whole.adding) * added_axis(desc).value_or(1);
   const Boxes tiles(results_of(whole.checked), static_cast<std::int64_t>(2 * chunk) / result_bytes);
   std::size_t before = 0;
@@ -235,7 +260,7 @@ void Partial::add(const Piece& piece, const std::vector<HostInput>& inputs,
 
 void Reduction::run(const std::vector<HostInput>& inputs, const std::vector<HostOutput>& outputs,
                     const Params& params) const {
-  if (is_ragged(desc()) || fits_device(*state_->engine, state_->problem))
+  if (desc().segments || fits_device(*state_->engine, state_->problem))
     return run_on_host(*state_, {.params = &params}, inputs, outputs);
   ReductionDesc with_params = desc();
   for (const auto& [name, value] : params) with_params.params[name] = value;

@@ -32,12 +32,18 @@ std::vector<Region> own_regions(const detail::ReductionState& state, const HostB
 /// does a destination with the source that it replaces. A destination comes first in its region.
 std::vector<Region> with_destinations_joined(const detail::ReductionState& state,
                                              const std::vector<Region>& regions) {
+  const auto is_dst = [&](const Region& each) {
+    return state.problem.tensors[each.tensors[0]].is_dst;
+  };
   std::vector<Region> all;
   for (const Region& region : regions) {
-    const auto is_dst = [&](const Region& each) {
-      return state.problem.tensors[each.tensors[0]].is_dst;
+    // A source's region may start a little before its elements, and so reach a destination that it
+    // does not overlap.
+    const auto joins = [&](const Region& earlier) {
+      if (is_dst(region) != is_dst(earlier)) return region.end == earlier.end;
+      return is_dst(region) && region.begin < earlier.end;
     };
-    if (all.empty() || region.begin >= all.back().end || !(is_dst(region) || is_dst(all.back()))) {
+    if (all.empty() || !joins(all.back())) {
       all.push_back(region);
       continue;
     }

@@ -22,15 +22,16 @@ void read_mask(Problem& problem, const json& value, const std::filesystem::path&
 bool set_tensor_field(auto& tensor, std::string_view field, const json& value) {
   if (field == "type") tensor.type = type_named(value);
   if (field == "shape") tensor.shape = numbers(value, extent);
-  if (field == "strides") tensor.strides = numbers<std::int64_t>(value);
+  if (field == "strides") tensor.strides = numbers(value, stride);
   if (field == "offset") tensor.offset = number<std::int64_t>(value);
   if (field == "layout") tensor.layout = trimmed(value);
   return field == "type" || field == "shape" || field == "strides" || field == "offset" ||
          field == "layout";
 }
 
-inline constexpr std::array<std::string_view, 7> list_keys{
-    "segments", "segments_type", "indices", "indices_type", "keys", "keys_type", "bins"};
+inline constexpr std::array<std::string_view, 9> list_keys{
+    "segments",  "segments_type", "indices",     "indices_type", "keys",
+    "keys_type", "bins",          "missing_key", "weighted"};
 
 /// For a problem that has its inputs. A path among the `overrides` counts from the current folder.
 void read_lists(Problem& problem, const json& object, const ProblemKeys& overrides,

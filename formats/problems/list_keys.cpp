@@ -1,7 +1,10 @@
 // The keys of a problem for ragged data.
+#include <cstring>
+
 #include "npy.hpp"
 #include "problems/keys.hpp"
 #include "tensors/descriptor.hpp"
+#include "tensors/types.hpp"
 
 namespace clfold {
 namespace {
@@ -45,13 +48,39 @@ ListValue read_list(Problem& problem, const json& object, const std::string& nam
   return read_key(object, name, read).value_or(ListValue{{}, type.value_or(Type::s32)});
 }
 
-void read_keys(Problem& problem, const ListValue& keys, const json& bins) {
-  if (bins.is_null() && keys.count) refuse("keys need bins, the number of results");
-  if (bins.is_null()) return;
-  problem.desc.keys = {within("bins", [&] { return read_count(bins); }), keys.type};
+/// One more than the largest key that is not missing.
+std::int64_t bins_in(const std::filesystem::path& path, std::optional<std::int64_t> missing) {
+  const formats::NpyFile file = formats::read_list(path);
+  check_list_type("keys", file.tensor.type);
+  const std::size_t size = size_of(file.tensor.type);
+  const int unused_bits = 64 - 8 * static_cast<int>(size);
+  const bool is_signed = info(file.tensor.type).kind == TypeRow::signed_integer;
+  std::int64_t largest = -1;
+  file.file.in_blocks(file.data, [&](std::span<const std::byte> block) {
+    for (std::size_t at = 0; at < block.size(); at += size) {
+      std::int64_t key = 0;
+      std::memcpy(&key, &block[at], size);
+      if (is_signed) key = key << unused_bits >> unused_bits;
+      if (key != missing) largest = std::max(largest, key);
+    }
+  });
+  return std::clamp<std::int64_t>(largest, file.data.empty() ? -1 : 0, INT64_MAX - 1) + 1;
+}
+
+void read_keys(Problem& problem, const ListValue& keys, const json& object) {
+  const std::optional<std::int64_t> missing = read_key(object, "missing_key", number<std::int64_t>);
+  std::optional<std::int64_t> bins = read_key(object, "bins", read_count);
+  if (!bins && keys.in_file) bins = bins_in(problem.files.rbegin()->second, missing);
+  if (!bins && keys.count)
+    refuse("keys need bins, the number of results, unless they are in a file");
+  if (!bins && missing) refuse("missing_key applies only with keys");
+  if (!bins) return;
+  problem.desc.keys = {*bins, keys.type, missing};
   const std::vector<std::int64_t> shape = broadcast_shape(problem.desc);
-  if (!keys.count || shape.empty() || shape[0] == any_extent || shape[0] == *keys.count) return;
-  refuse("there are {} keys, but the source has {} rows; give one for each", *keys.count, shape[0]);
+  if (!keys.count || shape.empty()) return;
+  const std::int64_t rows = shape[ragged_axis(problem.desc, shape.size())];
+  if (rows != any_extent && rows != *keys.count)
+    refuse("there are {} keys, but the source has {} rows; give one for each", *keys.count, rows);
 }
 
 }  // namespace
@@ -70,7 +99,11 @@ void read_lists(Problem& problem, const json& object, const ProblemKeys& overrid
   }
   if (const ListValue indices = read("indices", "indices"); indices.count)
     problem.desc.indices = {*indices.count, indices.type};
-  read_keys(problem, read("keys", "bins"), object.value("bins", json()));
+  if (read_key(object, "weighted", boolean).value_or(false)) {
+    if (!problem.desc.indices) refuse("weighted applies only with indices");
+    problem.desc.indices->weighted = true;
+  }
+  read_keys(problem, read("keys", "bins"), object);
 }
 
 }  // namespace clfold

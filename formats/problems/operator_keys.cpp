@@ -73,6 +73,10 @@ std::vector<Operator> read_operators(const json& object, const std::filesystem::
   return all;
 }
 
+std::vector<std::int64_t> formats::read_shape(const std::string& text) {
+  return numbers<std::int64_t>(text);
+}
+
 bool formats::takes_parameter(const ReductionDesc& desc, std::string_view name) {
   return std::ranges::any_of(algs_of(desc),
                              [&](const Operator& op) { return has_parameter(op, name); });

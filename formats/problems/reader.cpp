@@ -97,7 +97,7 @@ void set_initial(ReductionDesc& desc, const json& value) {
   }
 }
 
-constexpr std::array<KeyRow, 17> keys{{
+constexpr std::array<KeyRow, 19> keys{{
     {"name",
      [](Problem& p, const json& v) { p.name = v.is_string() ? v.get<std::string>() : v.dump(); }},
     {"axes", [](Problem& p, const json& v) { p.desc.axes = axes(v); }},
@@ -116,6 +116,8 @@ constexpr std::array<KeyRow, 17> keys{{
     {"skip_nan", [](Problem& p, const json& v) { p.desc.skip_nan = boolean(v); }},
     {"order", [](Problem& p, const json& v) { p.desc.order = parse_order(word(v)); }},
     {"partial", [](Problem& p, const json& v) { p.partial = boolean(v); }},
+    {"many", [](Problem& p, const json& v) { p.many = boolean(v); }},
+    {"max_shape", [](Problem& p, const json& v) { p.max_shape = numbers(v, extent); }},
     {"set", [](Problem& p, const json& v) { set_pins(p.pins, v); }},
 }};
 
@@ -188,7 +190,7 @@ void set_operands(ReductionDesc& desc, const json& object, const std::vector<Ope
 
 std::string describe(const TensorDesc& input) {
   std::string text = fmt::format("{} {}", to_string(input.type), shape_text(input.shape));
-  if (!input.strides.empty()) text += fmt::format(" with strides {}", input.strides);
+  if (!input.strides.empty()) text += " with strides " + shape_text(input.strides);
   if (!input.layout.empty()) text += " as " + input.layout;
   if (input.offset != 0) text += fmt::format(" at offset {}", input.offset);
   return text;

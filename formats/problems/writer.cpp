@@ -16,11 +16,12 @@ Json json_of(Type type) { return to_string(type); }
 Json json_of(std::optional<Type> type) { return type ? json_of(*type) : Json(); }
 Json json_of(const std::string& layout) { return layout.empty() ? Json() : Json(layout); }
 Json json_of(std::int64_t offset) { return offset; }
-Json json_of(const std::vector<std::int64_t>& strides) { return strides; }
 
 Json shape_of(const std::vector<std::int64_t>& extents) {
   return transformed(extents, [](std::int64_t n) { return n == any_extent ? Json() : Json(n); });
 }
+
+Json json_of(const std::vector<std::int64_t>& strides) { return shape_of(strides); }
 
 /// JSON has no number for an infinity or NaN.
 Json from_scalar(const Scalar& scalar) {
@@ -36,7 +37,7 @@ Json json_of(const std::optional<Scalar>& initial) {
 void put_tensor(Json& object, const TensorDesc& tensor) {
   object["type"] = to_string(tensor.type);
   object["shape"] = shape_of(tensor.shape);
-  if (!tensor.strides.empty()) object["strides"] = tensor.strides;
+  if (!tensor.strides.empty()) object["strides"] = json_of(tensor.strides);
   if (tensor.offset != 0) object["offset"] = tensor.offset;
   if (!tensor.layout.empty()) object["layout"] = tensor.layout;
 }
@@ -121,6 +122,8 @@ struct Writer {
       put_list("segments", desc.segments->count, "segments_type", desc.segments->type);
     if (desc.indices) put_list("indices", desc.indices->count, "indices_type", desc.indices->type);
     if (desc.keys) put_list("bins", desc.keys->bins, "keys_type", desc.keys->type);
+    put("weighted", desc.indices && desc.indices->weighted, false);
+    if (desc.keys && desc.keys->missing) put("missing_key", *desc.keys->missing);
     put("keepdims", desc.keepdims, usual.keepdims);
     put_field("dst_type", dsts, &OutputDesc::type);
     put_field("dst_strides", dsts, &OutputDesc::strides, Json::array());
@@ -156,6 +159,8 @@ std::string to_json(const Problem& problem) {
   }
   writer.put_reduction(problem.desc);
   writer.put("partial", problem.partial, false);
+  writer.put("many", problem.many, false);
+  writer.put("max_shape", problem.max_shape, Json::array());
   for (const KeyField& pin : problem.pins.fields())
     std::visit([&](const auto& value) { writer.object["set"][pin.name] = value; }, pin.value);
   return dumped(writer.object);

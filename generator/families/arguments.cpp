@@ -18,6 +18,7 @@ namespace {
 
 /// Whether the kernel takes the call's sources or a partial result, and not the workspace's states.
 bool takes_sources(const KernelConfig& config) {
+  if (config.grouping == Grouping::tensors) return false;
   return config.load != Load::states || info(config.schedule).reads_records;
 }
 
@@ -155,20 +156,22 @@ std::vector<Argument> usual_arguments(const Plan& plan, const Phase& phase) {
   return all;
 }
 
-std::string sink_and_source(const KernelConfig& config) {
+std::string sink_statements(const KernelConfig& config) {
   const std::size_t outputs = config.outputs.size();
+  return fmt::format("  const sink_t sink = {{{}{}workspace + workspace_offset}};\n",
+                     outputs > 1 ? repeat(outputs, "dst@ + dst@_offset, ") : "dst + dst_offset, ",
+                     repeat(post_tensor_types(config).size(), "tensor@ + tensor@_offset, "));
+}
+
+std::string sink_and_source(const KernelConfig& config) {
   std::string source = takes_sources(config) ? "src + src_offset" : "(source_t)sink.workspace";
   if (sources_of(config) > 1) {
     source =
         fmt::format("{{{}{}}}", repeat(sources_of(config), "src@ + src@_offset, "),
                     info(config.schedule).columns ? "launch.kept[0].src_stride" : "launch.step");
   }
-  return fmt::format(
-      "  const sink_t sink = {{{}{}workspace + workspace_offset}};\n"
-      "  const source_t source = {};\n{}",
-      outputs > 1 ? repeat(outputs, "dst@ + dst@_offset, ") : "dst + dst_offset, ",
-      repeat(post_tensor_types(config).size(), "tensor@ + tensor@_offset, "), source,
-      config.blocked_dst ? "  clear_padding(sink, &launch);\n" : "");
+  return fmt::format("{}  const source_t source = {};\n{}", sink_statements(config), source,
+                     config.blocked_dst ? "  clear_padding(sink, &launch);\n" : "");
 }
 
 void add_step_fields(Struct& launch, const Phase& phase) {

@@ -11,6 +11,7 @@ std::vector<Argument> usual_arguments(const Plan& plan, const Phase& phase);
 
 /// The statements that make `sink` and `source` of those arguments.
 std::string sink_and_source(const KernelConfig& config);
+std::string sink_statements(const KernelConfig& config);
 
 /// The fields that place and finish a result: the kept axes, the strides of several destinations,
 /// the operators' parameters, and the map of results. Axes to reduce, if any, follow the kept ones.

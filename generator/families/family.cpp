@@ -29,15 +29,18 @@ extern const Family family;
 namespace selections {
 extern const Family family;
 }
+namespace many {
+extern const Family family;
+}
 namespace applying {
 extern const Family family;
 }
 
 namespace {
 
-constexpr std::array families{&dense::family,      &records::family, &histograms::family,
-                              &bins::family,       &tables::family,  &segments::family,
-                              &selections::family, &applying::family};
+constexpr std::array families{&dense::family,      &records::family,  &histograms::family,
+                              &bins::family,       &tables::family,   &segments::family,
+                              &selections::family, &applying::family, &many::family};
 
 }  // namespace
 

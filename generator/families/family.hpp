@@ -45,7 +45,8 @@ constexpr bool is_fixed(Order order) {
 }
 
 constexpr bool has_lists(Grouping grouping) {
-  return grouping != Grouping::axes && grouping != Grouping::values;
+  return grouping == Grouping::segments || grouping == Grouping::gathers ||
+         grouping == Grouping::keys;
 }
 
 // The defaults for the functions in a schedule's row.
@@ -121,6 +122,12 @@ struct Argument {
   Binding binding;
 };
 
+/// A parameter of a kernel that takes no launch_t.
+struct PlainParameter {
+  std::string declaration;
+  std::size_t bytes;
+};
+
 /// What a first operator does with an output's elements.
 enum class Work { folds, selects, applies };
 Work work_of(const KernelConfig& config);
@@ -146,6 +153,9 @@ struct Family {
   /// Whether the workspace must hold zeros before a call. If so, the call leaves zeros too.
   bool needs_zeros = true;
   std::vector<Argument> (*arguments)(const Plan& plan, const Phase& phase);
+  /// If set, these follow the arguments, in place of a launch_t.
+  std::vector<PlainParameter> (*plain_parameters)(const KernelConfig& config,
+                                                  const Target& target) = nullptr;
   /// Lists the fields of launch_t. With no `parameters`, their fields are zero.
   void (*launch)(const Plan& plan, const Phase& phase, const Parameters* parameters,
                  Struct& launch);

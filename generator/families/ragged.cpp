@@ -4,6 +4,7 @@
 
 #include "families/loop_limit.hpp"
 #include "operators/operators.hpp"
+#include "operators/parameters.hpp"
 #include "plan/key_names.hpp"
 #include "tensors/descriptor.hpp"
 #include "tensors/types.hpp"
@@ -33,6 +34,7 @@ KernelConfig finishing_key(KernelConfig main, Schedule schedule, const Request& 
   main.schedule = schedule;
   main.grouping = info(schedule).takes(Grouping::keys) ? Grouping::keys : Grouping::segments;
   main.segments_type = main.entries_type = Type::s32;
+  main.missing_keys = main.weighted = false;
   return key_for_states(main, request);
 }
 
@@ -134,6 +136,11 @@ void add_ragged_fields(Struct& launch, const Phase& phase, std::int64_t columns)
   add_step_fields(launch, phase);
 }
 
+void add_missing_key(Struct& launch, const Phase& phase, const Parameters* parameters) {
+  if (!phase.config.missing_keys) return;
+  launch.longs({{"missing_key", parameters != nullptr ? *parameters->desc().keys->missing : 0}});
+}
+
 Prelude list_constants(const KernelConfig& config) {
   // Wide enough to compare with an index, so that a negative value is a large one.
   const auto as_unsigned = [&](Type list) {
@@ -145,10 +152,11 @@ Prelude list_constants(const KernelConfig& config) {
       .type("entry_t", info(config.entries_type).storage)
       .type("uentry_t", as_unsigned(config.entries_type))
       .define("ENTRY_LIST", config.grouping == Grouping::keys ? 2 : 1)
+      .flag("MISSING_KEYS", config.missing_keys)
       .flag("BY_KEYS", config.grouping == Grouping::keys)
       .flag("ABSORBS", any_operator(config, &OperatorFile::absorbs))
       .flag("USES_INDEX", any_operator(config, &OperatorFile::uses_index))
-      .flag("USES_COUNT", any_operator(config, &OperatorFile::uses_count));
+      .flag("USES_COUNT", uses_count(config));
 }
 
 void start_ragged(KernelWriter& writer, const Prelude& constants) {

@@ -55,6 +55,9 @@ std::vector<Argument> ragged_arguments(const Plan& plan, const Phase& phase, con
 /// The fields of launch_t that all these families have. `columns` is what the blocks divide.
 void add_ragged_fields(Struct& launch, const Phase& phase, std::int64_t columns);
 
+/// The field of a kernel that reads keys of which one is missing. Any other kernel gets none.
+void add_missing_key(Struct& launch, const Phase& phase, const Parameters* parameters);
+
 /// The types of the lists, and what the operators need of a row.
 Prelude list_constants(const KernelConfig& config);
 

@@ -28,7 +28,7 @@ std::int64_t sort_bytes(const KernelConfig& config) {
 
 int passes_of(const Phase& phase) {
   const auto bins = static_cast<std::uint64_t>(phase.nest.kept.back().extent);
-  const auto bits = static_cast<int>(std::bit_width(bins - 1));
+  const auto bits = static_cast<int>(std::bit_width(phase.config.missing_keys ? bins : bins - 1));
   return std::max(static_cast<int>(ceil_div(bits, digit_bits(phase.config))), 1);
 }
 
@@ -80,7 +80,8 @@ KernelConfig sorting_key(const KernelConfig& config, const Request& request) {
   return ragged_key({.schedule = Schedule::sort,
                      .index_bits = config.index_bits,
                      .grouping = Grouping::keys,
-                     .entries_type = config.entries_type},
+                     .entries_type = config.entries_type,
+                     .missing_keys = config.missing_keys},
                     false, request.unpinned());
 }
 
@@ -111,6 +112,7 @@ std::size_t sort_workspace_bytes(const Phase& sort) {
 KernelConfig with_segment_lists(KernelConfig sized) {
   if (sized.grouping == Grouping::keys)
     sized.segments_type = sized.entries_type = sized.index_bits == 32 ? Type::s32 : Type::s64;
+  sized.missing_keys = false;  // their rows are in no segment
   return sized;
 }
 
@@ -128,7 +130,8 @@ std::vector<Argument> sort_arguments(const Plan& plan, const Phase& phase) {
   return {lists[1], lists[2], {"global index_t *", "workspace", workspace}};
 }
 
-void sort_fields(const Plan& plan, const Phase& phase, Struct& launch) {
+void sort_fields(const Plan& plan, const Phase& phase, const Parameters* parameters,
+                 Struct& launch) {
   const auto number = static_cast<int>(&phase - plan.phases.data());
   const int pass = std::min(number / launches_a_pass, passes_of(phase) - 1);
   const SortLayout layout = sort_layout(plan);
@@ -142,6 +145,7 @@ void sort_fields(const Plan& plan, const Phase& phase, Struct& launch) {
   launch.indices({{"shift", pass * digit_bits(phase.config)}},
                  "of the digit; the first is read from the caller's keys");
   launch.indices({{"step", static_cast<int>(sort_step(phase, number)) + 1}}, "1 to 4");
+  add_missing_key(launch, phase, parameters);
 }
 
 std::string write_sort(KernelWriter& writer) {

@@ -19,7 +19,8 @@ KernelConfig with_segment_lists(KernelConfig sized);
 Lists segment_lists(const Plan& plan, const Phase& phase);
 
 std::vector<Argument> sort_arguments(const Plan& plan, const Phase& phase);
-void sort_fields(const Plan& plan, const Phase& phase, Struct& launch);
+void sort_fields(const Plan& plan, const Phase& phase, const Parameters* parameters,
+                 Struct& launch);
 std::string write_sort(KernelWriter& writer);
 
 }  // namespace clfold

@@ -53,8 +53,13 @@ constexpr OperatorRow select_row(std::string_view name, OperatorKind kind, Ranki
   return {.name = name, .kind = kind, .folder = "select/", .ranking = ranking};
 }
 
-constexpr OperatorRow apply_row(std::string_view name, std::optional<Type> dst_type = {}) {
-  return {.name = name, .kind = OperatorKind::statistic, .folder = "apply/", .dst_type = dst_type};
+constexpr OperatorRow apply_row(std::string_view name, std::string_view aliases = "",
+                                std::optional<Type> dst_type = {}) {
+  return {.name = name,
+          .aliases = aliases,
+          .kind = OperatorKind::statistic,
+          .folder = "apply/",
+          .dst_type = dst_type};
 }
 
 constexpr auto operators = std::to_array<OperatorRow>({
@@ -131,11 +136,11 @@ constexpr auto operators = std::to_array<OperatorRow>({
     select_row("bottomk", OperatorKind::selection, Ranking::smallest),
     select_row("argbottomk", OperatorKind::position, Ranking::smallest),
     apply_row("softmax"),
-    apply_row("log_softmax"),
-    apply_row("layer_norm"),
-    apply_row("rms_norm"),
-    apply_row("normalize"),
-    apply_row("quantize", Type::s8),
+    apply_row("log_softmax", "logsoftmax"),
+    apply_row("layer_norm", "layernorm"),
+    apply_row("rms_norm", "rmsnorm"),
+    apply_row("normalize", "normalise"),
+    apply_row("quantize", "quantise", Type::s8),
 });
 
 /// Reads a form at its first use, and keeps it.
@@ -239,6 +244,7 @@ Operator::Operator(std::string_view name, std::string_view source, std::string_v
 
 std::string_view Operator::name() const { return OperatorFile::of(*this).name; }
 bool Operator::applies() const { return OperatorFile::of(*this).applies; }
+bool Operator::uses_index() const { return OperatorFile::of(*this).uses_index; }
 std::string_view Operator::source() const { return OperatorFile::of(*this).text; }
 std::string_view Operator::file() const { return OperatorFile::of(*this).file; }
 
@@ -351,6 +357,10 @@ bool has_several_values(const KernelConfig& config) {
   return std::ranges::any_of(config.outputs, [](const KeyOutput& output) {
     return OperatorFile::of(output.alg).values > 0;
   });
+}
+
+bool uses_count(const KernelConfig& config) {
+  return config.partial || applies(config) || any_operator(config, &OperatorFile::uses_count);
 }
 
 bool any_operator(const KernelConfig& config, bool OperatorFile::*trait) {

@@ -82,6 +82,8 @@ inline int bins_of(Type acc_type) { return acc_type == Type::f64 ? 7 : 4; }
 /// Whether the operator has no result for an empty input.
 bool needs_an_element(const Operator& op);
 bool has_several_values(const KernelConfig& config);
+/// Whether an operator or a record needs the number of elements that were folded.
+bool uses_count(const KernelConfig& config);
 /// Whether one of the key's operators has the trait.
 bool any_operator(const KernelConfig& config, bool OperatorFile::*trait);
 

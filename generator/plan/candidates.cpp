@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "families/keys.hpp"
+#include "families/many/many.hpp"
 #include "families/records/partial_problem.hpp"
 #include "operators/operators.hpp"
 #include "plan/key_check.hpp"
@@ -67,6 +68,30 @@ Bounds bounds_of(const ReductionDesc& desc, const KernelConfig& what) {
           .padding_bits = paddings(desc, what)};
 }
 
+/// Whether `max_shape` shows that the planner will choose index_bits 32 for every size.
+bool stays_within_32_bits(const Problem& problem, const Bounds& bounds) {
+  const ReductionDesc& desc = problem.desc;
+  const std::vector<std::int64_t> shape = broadcast_shape(desc);
+  if (problem.max_shape.empty()) return false;
+  if (!std::ranges::equal(shape, problem.max_shape, [](auto extent, auto most) {
+        return most >= std::max<std::int64_t>(extent, 0);
+      }))
+    refuse("max_shape is {}, which does not bound the shape {}", shape_text(problem.max_shape),
+           shape_text(shape));
+  // These have sizes or strides that the bound says nothing of.
+  bool unbounded = is_ragged(desc);
+  for (const TensorDesc& input : inputs_of(desc))
+    unbounded |= !input.layout.empty() || (!input.strides.empty() && !has_open_strides(input));
+  double elements = static_cast<double>(added_axis(desc).value_or(1));
+  for (std::size_t i = 0; i < desc.output_count(); ++i)
+    unbounded |= !dst_of(desc, i).strides.empty() || !dst_of(desc, i).layout.empty() ||
+                 !dst_of(desc, i).post_ops.empty() || OperatorFile::of(alg_of(desc, i)).values > 0;
+  for (const std::int64_t most : problem.max_shape) elements *= static_cast<double>(most);
+  // The planner takes 64 bits for more than four axes, of which a selection adds one.
+  return !unbounded && bounds.kept_rank + (selects(desc.alg) ? 1 : 0) <= 4 &&
+         bounds.reduced_rank <= 4 && elements <= largest_32_bit_index;
+}
+
 void list_within(const Bounds& bounds, const KernelConfig& what, const Request& request,
                  KeyList& list) {
   for (const Family* family : families_for(work_of(what)))
@@ -89,6 +114,19 @@ void list_for_pieces(const PartialProblem& whole, const ReductionDesc& desc, Key
                 {list.target, {.index_bits = whole.pins.index_bits}}, list);
 }
 
+/// The tensors may have any rank.
+void list_for_many(const Problem& problem, KeyList& list) {
+  const auto list_all = [&](KernelConfig what, const Pins& pins) {
+    what.grouping = Grouping::tensors;
+    list_within({.reduced_rank = max_rank}, what, {list.target, pins}, list);
+  };
+  for (const ManyResults results : {ManyResults::each, ManyResults::all})
+    list_all(computation(check(many::stand_in(problem.desc, 1, results)), list.target), {});
+  if (!problem.partial) return;
+  const PartialProblem whole(at_smallest_size(problem.desc), list.target, {});
+  list_all(whole.adding, {.index_bits = whole.pins.index_bits});
+}
+
 }  // namespace
 
 std::vector<KernelConfig> candidates(const Problem& problem, const Target& target) {
@@ -98,7 +136,11 @@ std::vector<KernelConfig> candidates(const Problem& problem, const Target& targe
   KeyList list{target};
   if (has_any_extent(problem.desc)) {
     check_computation(what, target);
-    list_within(bounds_of(problem.desc, what), what, request, list);
+    const Bounds bounds = bounds_of(problem.desc, what);
+    Request narrowed = request;
+    if (stays_within_32_bits(problem, bounds) && !request.pins.index_bits)
+      narrowed.pins.index_bits = 32;
+    list_within(bounds, what, narrowed, list);
     if (list.keys.empty()) plan(smallest, target, problem.pins);  // throws the reason
   } else if (const Plan planned = plan(smallest, target, problem.pins); !planned.phases.empty()) {
     for (const Phase& phase : planned.phases) list.add(phase.config);
@@ -111,7 +153,8 @@ std::vector<KernelConfig> candidates(const Problem& problem, const Target& targe
     }
   }
   if (problem.partial)
-    list_for_pieces(PartialProblem(smallest, target, problem.pins), problem.desc, list);
+    list_for_pieces(PartialProblem(smallest.desc, target, problem.pins), problem.desc, list);
+  if (problem.many) list_for_many(problem, list);
   return std::move(list.keys);
 }
 

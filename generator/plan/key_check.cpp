@@ -216,7 +216,8 @@ std::string_view atomic_obstacle(const KernelConfig& config, const Target& targe
 }
 
 bool has_unaligned_twin(const KernelConfig& config) {
-  return config.load == Load::aligned && config.vect_size > 1 && config.src_types.size() == 1;
+  return config.load == Load::aligned && config.vect_size > 1 && config.src_types.size() == 1 &&
+         config.grouping != Grouping::tensors;
 }
 
 KernelConfig source_key(KernelConfig config) {

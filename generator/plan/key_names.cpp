@@ -22,8 +22,8 @@ constexpr std::array<NameRow, 5> secondary_algs{{{"none"}, {"sum"}, {"mul"}, {"m
 constexpr std::array<NameRow, 5> powers{{{"none"}, {"below_one"}, {"one"}, {"two"}, {"general"}}};
 constexpr std::array<NameRow, 4> loads{{{"aligned"}, {"unaligned"}, {"states"}, {"apart"}}};
 constexpr std::array<NameRow, 2> emits{{{"results"}, {"states"}}};
-constexpr std::array<NameRow, 5> groupings{
-    {{"axes"}, {"segments"}, {"gathers"}, {"keys"}, {"values"}}};
+constexpr std::array<NameRow, 6> groupings{
+    {{"axes"}, {"segments"}, {"gathers"}, {"keys"}, {"values"}, {"tensors"}}};
 constexpr std::array<NameRow, 4> global_accs{{{"none"}, {"atomic"}, {"ordered"}, {"two_pass"}}};
 
 /// Calls visit(name, member of each object...) for the fields that say how to compute.
@@ -63,6 +63,8 @@ void visit_fields(Visit visit, const KernelConfig& config) {
   visit("grouping", config.grouping);
   visit("segments_type", config.segments_type);
   visit("entries_type", config.entries_type);
+  visit("missing_keys", config.missing_keys);
+  visit("weighted", config.weighted);
   visit_how(visit, config);
 }
 
@@ -178,6 +180,8 @@ std::vector<KeyField> fields(const KernelConfig& config) {
   if (config.grouping == Grouping::axes) leave_out({"grouping"});
   if (!has_lists(config.grouping)) leave_out({"segments_type", "entries_type", "preload"});
   if (!config.masked) leave_out({"masked"});
+  if (!config.missing_keys) leave_out({"missing_keys"});
+  if (!config.weighted) leave_out({"weighted"});
   if (!config.reproducible) leave_out({"reproducible"});
   if (!config.partial) leave_out({"partial"});
   if (!config.plain_states) leave_out({"plain_states"});

@@ -16,11 +16,15 @@ Struct launch_struct(const Parameters* parameters, const Plan& plan, const Phase
                      bool with_text) {
   Struct launch(phase.config.index_bits, with_text);
   family_of(phase.config).launch(plan, phase, parameters, launch);
-  launch.longs({{"end", 0}}, "leaves no padding at the end, which Mesa 22 would not count");
+  end_launch(launch);
   return launch;
 }
 
 }  // namespace
+
+void end_launch(Struct& launch) {
+  launch.longs({{"end", 0}}, "leaves no padding at the end, which Mesa 22 would not count");
+}
 
 const Phase& main_phase(const Plan& plan) {
   return *std::find_if(plan.phases.begin(), plan.phases.end() - 1, [](const Phase& phase) {
@@ -53,6 +57,13 @@ Signature::Signature(const KernelConfig& config, const Target& target) {
   }
   const Struct launch = launch_struct(nullptr, blank, blank.phases[0], true);
   launch_type = launch.declaration("launch_t");
+  if (family.plain_parameters != nullptr) {
+    const std::vector<PlainParameter> plain = family.plain_parameters(config, target);
+    parameters +=
+        fmt::format("{}", fmt::join(transformed(plain, &PlainParameter::declaration), ",\n    "));
+    std::ranges::transform(plain, std::back_inserter(sizes), &PlainParameter::bytes);
+    return;
+  }
   if (!launch_needs_buffer(sizes.size() / 2, launch.bytes().size(), target)) {
     parameters += "const launch_t launch";
     sizes.push_back(launch.bytes().size());

@@ -18,6 +18,9 @@ bool needs_zeros(const Plan& plan);
 std::vector<std::byte> launch_values(const Parameters* parameters, const Plan& plan,
                                      const Phase& phase);
 
+/// Adds the field that ends every launch_t.
+void end_launch(Struct& launch);
+
 /// The buffers of one phase of a plan.
 std::vector<Binding> bindings(const Plan& plan, const Phase& phase);
 

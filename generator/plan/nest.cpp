@@ -33,7 +33,9 @@ std::size_t leading_input(const ReductionDesc& desc) {
     }
     return bytes;
   };
-  const auto inputs = inputs_of(desc);
+  const auto inputs = inputs_of(desc) | std::views::take(is_weights(desc, desc.more_inputs.size())
+                                                             ? desc.more_inputs.size()
+                                                             : most_inputs);
   return *std::ranges::max_element(inputs, {}, distinct_bytes).base();
 }
 
@@ -46,6 +48,7 @@ class Loops {
     const bool empty = std::ranges::count(shape_, 0) > 0;
     for (std::size_t i = 0; i < desc_.input_count() && !empty; ++i) {
       strides_[i] = broadcast_strides(desc_.input(i), shape_.size());
+      if (is_weights(desc_, i)) std::swap(strides_[i].back(), strides_[i][*rows_]);
       input_offset(nest_, i) = desc_.input(i).offset;
     }
     for (std::size_t i = 0; i < dsts_.size(); ++i) {
@@ -57,8 +60,9 @@ class Loops {
     std::size_t dst_axis = dsts_.back().shape.size() - (added_axis(desc_) ? 1 : 0);
     for (std::size_t axis = shape_.size(); axis-- > 0;) {
       if (!reduced_[axis] || keeps_rank(desc_)) --dst_axis;
-      add(axis, dst_axis);
+      if (axis != rows_) add(axis, dst_axis);
     }
+    if (rows_) add(*rows_, *rows_);
     return std::move(nest_);
   }
 
@@ -76,8 +80,7 @@ class Loops {
     std::int64_t longest = 0;
     std::int64_t elements = 1;
     for (std::size_t axis = 0; axis < shape_.size(); ++axis) {
-      const bool rows = axis == 0 && is_ragged(desc_);
-      block_loops_.push_back(loops_along(desc_, shape_, axis, !reduced_[axis] && !rows));
+      block_loops_.push_back(loops_along(desc_, shape_, axis, !reduced_[axis] && axis != rows_));
       if (!reduced_[axis]) continue;
       elements *= std::max(reach(axis), whole_extent(axis));
       if (reach(axis) == shape_[axis]) continue;
@@ -99,7 +102,7 @@ class Loops {
     std::vector<ResultMap::Source> sources;
     const std::vector<std::int64_t>& lead = strides_[nest_.lead];
     for (std::size_t axis = 0; axis < shape_.size(); ++axis) {
-      const bool walked = !reduced_[axis] && (axis > 0 || !is_ragged(desc_));
+      const bool walked = !reduced_[axis] && axis != rows_;
       if (walked || keeps_rank(desc_))
         sources.push_back({walked ? reach(axis) : 1, lead.empty() ? 0 : lead[axis]});
     }
@@ -143,6 +146,8 @@ class Loops {
   const std::vector<TensorDesc>& dsts_ = checked_.dsts;
   const std::vector<std::int64_t>& shape_ = checked_.shape;
   const std::bitset<max_rank>& reduced_ = checked_.reduced;
+  std::optional<std::size_t> rows_ =
+      is_ragged(desc_) ? std::optional(ragged_axis(desc_, shape_.size())) : std::nullopt;
   Nest nest_{.lead = leading_input(desc_), .count = 1};
   std::array<std::vector<std::int64_t>, most_inputs> strides_{};  ///< none for empty inputs
   std::vector<std::vector<SourceLoop>> block_loops_;  ///< of each axis, if there are blocks
@@ -209,7 +214,7 @@ void simplify(std::vector<NestAxis>& axes, Nest& nest, std::span<const std::int6
   if (axes.empty()) axes.emplace_back();
 }
 
-/// `rows` is the source's first axis, and has the strides of the destinations' first axis.
+/// `rows` is the source's ragged axis, and has the destinations' strides along that axis.
 void add_ragged_axes(Nest& nest, NestAxis rows, const ReductionDesc& desc) {
   if (nest.kept.front().extent == 1) nest.kept.clear();
   nest.kept.push_back({.extent = desc.keys ? desc.keys->bins : desc.segments->count,
@@ -276,9 +281,9 @@ Nest make_nest(const CheckedDesc& checked, const Window* window) {
   simplify(nest.kept, nest);
   simplify(nest.reduced, nest, batch);
   const std::int64_t step = nest.reduced.front().src_stride;
-  const auto is_faster = [&](std::int64_t stride) { return stride <= step; };
+  const auto is_faster = [&](std::int64_t stride) { return stride <= step || step == 0; };
   if (!keeps_fastest(nest) && std::ranges::any_of(batch, is_faster))
-    nest.kept.insert(nest.kept.begin(), {.src_stride = step});
+    nest.kept.insert(nest.kept.begin(), {.src_stride = std::max<std::int64_t>(step, 1)});
   if (ragged) add_ragged_axes(nest, first, desc);
   if (is_histogram(desc) || selects(desc.alg)) add_values_axis(nest, checked);
   if (const std::size_t rank = std::max(nest.kept.size(), nest.reduced.size()); rank > max_rank)

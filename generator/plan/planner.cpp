@@ -41,6 +41,8 @@ KernelConfig computation(const CheckedDesc& checked, const Target& target) {
   if (desc.segments) config.segments_type = desc.segments->type;
   if (desc.indices) config.entries_type = desc.indices->type;
   if (desc.keys) config.entries_type = desc.keys->type;
+  config.missing_keys = desc.keys && desc.keys->missing;
+  config.weighted = desc.indices && desc.indices->weighted;
   return config;
 }
 
@@ -64,7 +66,8 @@ Plan plan(const CheckedDesc& checked, const Target& target, const Pins& pins) {
   if (checked.desc.order == Order::batch_invariant && is_ragged(checked.desc) && rounds(what))
     refuse(
         "order batch_invariant is impossible for ragged data, whose rows are shared out by their "
-        "places; use reproducible or deterministic");
+        "places; use {}",
+        applies(what) ? "deterministic" : "reproducible or deterministic");
   if (checked.has_results())
     return plan_nest(make_nest(checked), what,
                      {target, usable_pins(what, pins), checked.desc.order});

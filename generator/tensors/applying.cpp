@@ -4,6 +4,7 @@
 #include "refuse.hpp"
 #include "tensors/blocks.hpp"
 #include "tensors/descriptor.hpp"
+#include "tensors/types.hpp"
 
 namespace clfold {
 namespace {
@@ -22,6 +23,16 @@ void check_outputs(const ReductionDesc& desc) {
   }
   if (desc.dst.shape)
     refuse("the dst of {} has the source's shape; give axes, and no dst shape", name);
+  if (desc.alg.built_in() == Alg::quantize && is_float(desc.src.type)) {
+    for (const Output& output : desc.more_outputs) {
+      const Type type = output.dst.type.value_or(Type::f32);
+      if (output.alg != Alg::absmax || (is_float(type) && size_of(type) > 1)) continue;
+      refuse(
+          "absmax in {0} would spoil the scales of quantize; give each output its own type, as in "
+          "{0},f32",
+          to_string(type));
+    }
+  }
   const std::array narrow{Type::s8, Type::s16, Type::f8_e4m3, Type::f8_e5m2};
   if (desc.alg.built_in() == Alg::quantize &&
       std::ranges::count(narrow, desc.dst.type.value_or(Type::s8)) == 0)
@@ -39,8 +50,7 @@ void check_optional_inputs(const ReductionDesc& desc) {
     if (broadcasts_to(desc.input(i).shape, shape)) continue;
     refuse(
         "{} of {} has shape {}, which does not broadcast to the source's, {}; counted from the "
-        "last "
-        "axis, extents must be equal or 1",
+        "last axis, extents must be equal or 1",
         desc.alg.built_in() ? (i == 1 ? "the weight" : "the bias") : fmt::format("src {}", i),
         file.name, desc.input(i).shape, shape);
   }
@@ -62,9 +72,9 @@ void check_applying(const ReductionDesc& desc) {
   check_outputs(desc);
   if (source_blocks(desc) > 0) refuse("{} takes no blocked source", name);
   if (desc.indices) refuse("{} takes no indices, since a row may be gathered more than once", name);
-  if (desc.segments && desc.segments->count == 0 && !desc.src.shape.empty() &&
-      desc.src.shape[0] > 0)
-    refuse("{} of {} rows needs at least one segment", name, desc.src.shape[0]);
+  if (desc.segments && desc.segments->count == 0 &&
+      std::ranges::count(broadcast_shape(desc), 0) == 0)
+    refuse("{} needs at least one segment, unless the source is empty", name);
   if (desc.order == Order::reproducible)
     refuse(
         "order reproducible is impossible for {}, since devices round it differently; use "

@@ -163,7 +163,8 @@ std::vector<Type> source_types(const ReductionDesc& desc) {
 
 std::vector<std::int64_t> broadcast_shape(const ReductionDesc& desc) {
   std::vector<std::int64_t> shape = desc.src.shape;
-  for (const TensorDesc& input : desc.more_inputs) {
+  for (std::size_t i = 1; i <= desc.more_inputs.size() && !is_weights(desc, i); ++i) {
+    const TensorDesc& input = desc.input(i);
     const std::vector<std::int64_t> before = shape;
     if (input.shape.size() > shape.size())
       shape.insert(shape.begin(), input.shape.size() - shape.size(), 1);
@@ -219,7 +220,7 @@ ReductionDesc with_listed_axes(const CheckedDesc& checked) {
   for (std::size_t axis = 0; axis < checked.shape.size(); ++axis) {
     if (checked.reduced[axis]) axes.push_back(static_cast<int>(axis));
   }
-  desc.axes = Axes(axes);
+  if (!is_ragged(desc)) desc.axes = Axes(axes);
   desc.keepdims = keeps_rank(checked.desc);
   return desc;
 }
@@ -253,7 +254,8 @@ std::vector<std::int64_t> result_shape(const ReductionDesc& desc, std::size_t ou
     if (!reduced[axis] || keeps_rank(desc)) shape[rank++] = reduced[axis] ? 1 : shape[axis];
   }
   shape.resize(rank);
-  if (is_ragged(desc)) shape[0] = desc.keys ? desc.keys->bins : desc.segments->count;
+  if (is_ragged(desc))
+    shape[ragged_axis(desc, rank)] = desc.keys ? desc.keys->bins : desc.segments->count;
   if (const int values = OperatorFile::of(alg_of(desc, output)).values) shape.push_back(values);
   if (const std::optional<std::int64_t> added = added_axis(desc)) shape.push_back(*added);
   return shape;
@@ -324,11 +326,16 @@ ReductionDesc at_smallest_size(ReductionDesc desc) {
   const std::int64_t least = std::max<std::int64_t>(desc.k.value_or(1), 1);
   visit_extents(desc,
                 [&](std::int64_t& extent) { extent = extent == any_extent ? least : extent; });
+  for (std::size_t i = 0; i < desc.input_count(); ++i) {
+    if (TensorDesc& input = input_of(desc, i);
+        has_open_strides(input) && input.strides.size() == input.shape.size())
+      input.strides.clear();
+  }
   return desc;
 }
 
 bool has_any_extent(const ReductionDesc& desc) {
-  bool found = false;
+  bool found = std::ranges::any_of(inputs_of(desc), has_open_strides);
   visit_extents(desc, [&](std::int64_t extent) { found = found || extent == any_extent; });
   return found;
 }

@@ -113,7 +113,15 @@ inline constexpr std::size_t max_lists = 2;
 Grouping grouping_of(const ReductionDesc& desc);
 inline bool is_ragged(const ReductionDesc& desc) { return grouping_of(desc) != Grouping::axes; }
 
-/// Refuses a type that no list can have.
+/// The axis of the broadcast shape, of that rank, whose rows the lists divide.
+std::size_t ragged_axis(const ReductionDesc& desc, std::size_t rank);
+
+/// Whether that input is the weights of a gather, which do not broadcast with the others.
+inline bool is_weights(const ReductionDesc& desc, std::size_t input) {
+  return desc.indices && desc.indices->weighted && input > 0 && input == desc.more_inputs.size();
+}
+
+/// Refuses a type that no such list can have.
 void check_list_type(std::string_view name, Type type);
 
 /// Checks the lists against the inputs' broadcast `shape`, and gives them in a call's order.
@@ -132,7 +140,12 @@ std::bitset<max_rank> reduced_axes(const ReductionDesc& desc,
 
 std::vector<std::int64_t> result_shape(const ReductionDesc& desc, std::size_t output);
 
-/// With 1, or any k, in place of each `any_extent`.
+inline bool has_open_strides(const TensorDesc& tensor) {
+  return std::ranges::count(tensor.strides, any_extent) > 0;
+}
+
+/// With 1, or any k, in place of each extent that is `any_extent`, and dense strides in place of
+/// open ones.
 ReductionDesc at_smallest_size(ReductionDesc desc);
 bool has_any_extent(const ReductionDesc& desc);
 

@@ -65,7 +65,10 @@ void check_selection(const ReductionDesc& desc) {
 void check_k(const CheckedDesc& checked) {
   const ReductionDesc& desc = checked.desc;
   if (!desc.k) return;
-  long double count = is_ragged(desc) ? static_cast<long double>(checked.shape.front()) : 1;
+  long double count =
+      is_ragged(desc)
+          ? static_cast<long double>(checked.shape[ragged_axis(desc, checked.shape.size())])
+          : 1;
   for (std::size_t axis = 0; axis < checked.shape.size(); ++axis)
     count *= static_cast<long double>(checked.reduced[axis] ? checked.shape[axis] : 1);
   if (!is_ragged(desc) && count < static_cast<long double>(*desc.k))

@@ -93,6 +93,11 @@ clfold_status clfold_desc_set_k(clfold_desc* desc, int64_t k);
 clfold_status clfold_desc_set_list(clfold_desc* desc, const char* list, int64_t count,
                                    const char* type);
 
+/* For a descriptor that has keys: rows with this key are left out. */
+clfold_status clfold_desc_set_missing_key(clfold_desc* desc, int64_t key);
+/* For a descriptor that has indices: its last input has an element for each index. */
+clfold_status clfold_desc_set_weighted(clfold_desc* desc);
+
 /* Checks the descriptor, and fills in `dst` and the `bytes` that it needs, of which either may be
  * NULL. Set dst->struct_size first. The tensor's arrays last until the next call with this
  * descriptor. */
@@ -125,6 +130,9 @@ typedef struct clfold_engine_options {
 /* `options` may be NULL. */
 clfold_status clfold_engine_create(const clfold_engine_options* options, clfold_engine** engine);
 void clfold_engine_destroy(clfold_engine* engine);
+/* Readies every kernel that the descriptor can need. An extent or a source's stride may be
+ * CLFOLD_ANY_EXTENT. */
+clfold_status clfold_engine_prepare(const clfold_engine* engine, const clfold_desc* desc);
 /* The engine's own cl_command_queue or cudaStream_t. */
 void* clfold_engine_own_stream(const clfold_engine* engine);
 /* Waits for all that is enqueued on a queue or stream. */
@@ -175,6 +183,28 @@ size_t clfold_reduction_workspace_bytes(const clfold_reduction* reduction);
 clfold_status clfold_reduction_plan(const clfold_reduction* reduction, char** text);
 clfold_status clfold_reduction_source(const clfold_reduction* reduction, char** text);
 
+/* ---- Many tensors in one call, which threads may share. ---- */
+
+typedef struct clfold_many clfold_many;
+
+typedef struct clfold_many_tensor {
+  size_t struct_size;
+  const clfold_tensor* const* inputs; /* one for each source, and then any mask */
+  size_t input_count;
+  const clfold_param* params; /* in place of the descriptor's */
+  size_t param_count;
+} clfold_many_tensor;
+
+/* Of the descriptor's sources only the types count. If `each` is not 0, each tensor has its own
+ * result; otherwise all have one. */
+clfold_status clfold_many_create(const clfold_engine* engine, const clfold_desc* desc,
+                                 const clfold_many_tensor* const* tensors, size_t count, int each,
+                                 clfold_many** many);
+void clfold_many_destroy(clfold_many* many);
+/* The call's inputs are those of the first tensor, then those of the next, and so on. */
+clfold_status clfold_many_run(const clfold_many* many, const clfold_call* call);
+clfold_status clfold_many_enqueue(const clfold_many* many, const clfold_call* call);
+
 /* ---- Partial results, which one thread at a time may use. ---- */
 
 typedef struct clfold_partial clfold_partial;
@@ -188,7 +218,7 @@ typedef struct clfold_piece {
   size_t input_count;
 } clfold_piece;
 
-/* `desc` is of the whole tensor. */
+/* `desc` is of the whole tensor. The extent of a reduced axis may be CLFOLD_ANY_EXTENT. */
 clfold_status clfold_partial_create(const clfold_engine* engine, const clfold_desc* desc,
                                     clfold_partial** partial);
 void clfold_partial_destroy(clfold_partial* partial);
@@ -197,6 +227,8 @@ clfold_status clfold_partial_add(clfold_partial* partial, const clfold_piece* pi
                                  const clfold_call* call);
 clfold_status clfold_partial_enqueue_add(clfold_partial* partial, const clfold_piece* piece,
                                          const clfold_call* call);
+clfold_status clfold_partial_enqueue_add_many(clfold_partial* partial, const clfold_many* many,
+                                              const clfold_call* call);
 /* The call's only inputs are the tensors of post-ops. */
 clfold_status clfold_partial_finish(const clfold_partial* partial, const clfold_call* call);
 clfold_status clfold_partial_enqueue_finish(const clfold_partial* partial, const clfold_call* call);

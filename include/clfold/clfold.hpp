@@ -8,6 +8,7 @@
 #include <clfold/error.hpp>
 #include <clfold/key.hpp>
 #include <clfold/log.hpp>
+#include <clfold/many.hpp>
 #include <clfold/operator.hpp>
 #include <clfold/partial.hpp>
 #include <clfold/plan.hpp>

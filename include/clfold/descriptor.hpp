@@ -147,6 +147,7 @@ struct Output {
 };
 
 // Ragged data, which docs/ragged.md describes. Its lists are dense, and of s32, u32, s64 or u64.
+// Keys may be of any integer type, or bools.
 
 /// Result i folds the rows from offsets[i] up to offsets[i + 1].
 struct SegmentsDesc {
@@ -158,12 +159,15 @@ struct SegmentsDesc {
 struct IndicesDesc {
   std::int64_t count = 0;
   Type type = Type::s32;
+  /// The last of `more_inputs` has an element for each index, and is not gathered.
+  bool weighted = false;
 };
 
 /// Each row has a key, and result i folds the rows whose key is i.
 struct KeysDesc {
   std::int64_t bins = 0;
   Type type = Type::s32;
+  std::optional<std::int64_t> missing{};  ///< a row with this key is left out
 };
 
 struct ReductionDesc {
@@ -183,7 +187,8 @@ struct ReductionDesc {
   /// than there are gets the first ones, unless Operator::over chooses others.
   std::vector<Output> more_outputs{};
   Params params{};  ///< for users' operators; a call can give or override them
-  /// With any of these, rows along the first axis are folded, and the other axes are kept.
+  /// With any of these, rows along the first axis, or the one in `axes`, are folded, and the others
+  /// are kept.
   std::optional<SegmentsDesc> segments{};
   std::optional<IndicesDesc> indices{};
   std::optional<KeysDesc> keys{};

@@ -81,8 +81,14 @@ class CLFOLD_API Engine {
   /// Plans, and compiles the kernel unless the cache has it.
   [[nodiscard]] Reduction create(const ReductionDesc& desc, const Pins& pins = {}) const;
 
-  /// Starts with no piece folded. `desc` is of the whole tensor, and has all its parameters. `pins`
-  /// apply to each piece.
+  /// Plans and compiles one call for a list of tensors, each of which is reduced over all its axes.
+  /// Of the descriptor's sources only the types count.
+  [[nodiscard]] ManyReduction create_many(const ReductionDesc& desc,
+                                          const std::vector<ManyTensor>& tensors,
+                                          ManyResults results) const;
+
+  /// Starts with no piece folded. `desc` is of the whole tensor, and has all its parameters. The
+  /// extent of a reduced axis may be `any_extent`. `pins` apply to each piece.
   [[nodiscard]] Partial partial(const ReductionDesc& desc, const Pins& pins = {}) const;
 
   /// Reduces host memory of any size, as Reduction::run does. What is larger than a chunk goes
@@ -108,6 +114,8 @@ class CLFOLD_API Engine {
   /// Readies every kernel that the problems of the engine's bundles can use on this device, and
   /// keeps them in memory, so that no later `create` or call of those problems waits.
   void preload() const;
+  /// The same for one problem, with or without a bundle. It compiles what it must.
+  void prepare(const Problem& problem) const;
 
   [[nodiscard]] const DeviceInfo& device() const;
   [[nodiscard]] const Target& target() const;

@@ -65,11 +65,14 @@ enum class Schedule {
   apply_rows_cpu,
   apply_short_rows_cpu,
   apply_columns_cpu,
-  apply_ragged
+  apply_ragged,
+  // For many tensors in one call.
+  many,
+  many_cpu
 };
 
 /// How a problem says which elements an output folds. A histogram groups them by their `values`.
-enum class Grouping { axes, segments, gathers, keys, values };
+enum class Grouping { axes, segments, gathers, keys, values, tensors };
 
 /// How the groups that share an output merge.
 enum class GlobalAcc {
@@ -136,7 +139,9 @@ struct KernelConfig {
   bool partial = false;  ///< it adds states to a Partial's records, in place of finishing them
   /// Products, deviations and logsumexp have the simple states that the OpenCL header gives them.
   bool plain_states = false;
-  bool masked = false;  ///< the last of src_types is that of `where`
+  bool masked = false;        ///< the last of src_types is that of `where`
+  bool missing_keys = false;  ///< one key, which is a launch value, leaves its rows out
+  bool weighted = false;      ///< the last source is read at each index's own position
 
   friend bool operator==(const KernelConfig&, const KernelConfig&) = default;
 };

@@ -8,7 +8,8 @@
 
 namespace clfold::mpi {
 
-/// All of its calls are collective. If a rank fails or disagrees, every rank throws an Error.
+/// Its calls are collective, but for `test` and `engine`. If a rank fails or disagrees, every rank
+/// throws an Error.
 class CLFOLD_API Reduction {
  public:
   /// `desc` is of the whole tensor. The communicator must outlive this.
@@ -30,6 +31,13 @@ class CLFOLD_API Reduction {
   /// `add_pieces` adds this rank's pieces to an empty partial, which it must not move from. Returns
   /// the partial of all ranks, which is the same on each, and stands until the next call.
   const Partial& fold(const std::function<void(Partial&)>& add_pieces);
+
+  /// The first half of `fold`. It folds this rank's pieces, and does not wait for the other ranks.
+  void start(const std::function<void(Partial&)>& add_pieces);
+  /// Lets MPI make progress, and says whether the other ranks' states have arrived.
+  bool test();
+  /// The second half, which throws any rank's failure.
+  const Partial& wait();
 
   [[nodiscard]] const Engine& engine() const;
 

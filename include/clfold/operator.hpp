@@ -93,8 +93,10 @@ class CLFOLD_API Operator {
   [[nodiscard]] std::string_view file() const;    ///< what errors call it
   [[nodiscard]] std::string_view map() const;     ///< what `over` was given; or empty
   [[nodiscard]] std::size_t input_count() const;  ///< that a reduction must have for it
-  [[nodiscard]] bool applies()
-      const;  ///< whether it has a result for each element, as softmax does
+  /// Whether it has a result for each element, as softmax does.
+  [[nodiscard]] bool applies() const;
+  /// Whether its results depend on the elements' positions, as those of argmax do.
+  [[nodiscard]] bool uses_index() const;
 
   friend CLFOLD_API bool operator==(const Operator& a, const Operator& b);
 

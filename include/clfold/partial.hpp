@@ -1,6 +1,7 @@
 // Reducing a tensor piece by piece. docs/partials.md describes it.
 #pragma once
 
+#include <clfold/many.hpp>
 #include <clfold/reduction.hpp>
 
 namespace clfold {
@@ -41,6 +42,10 @@ class CLFOLD_API Partial {
   /// the piece may have been added: clear() before trying again.
   void add(const Piece& piece, const std::vector<HostInput>& inputs,
            const StreamOptions& options = {});
+
+  /// Folds all the tensors of a list in device memory, and returns without waiting. The partial
+  /// must have one output, and the list's operators and types.
+  void add_many(Stream stream, const ManyReduction& many, const Arguments& arguments);
 
   void merge(const Partial& other);
   /// Merges what `save` returned, on any device. If one is refused, none is merged.

@@ -10,7 +10,7 @@ namespace clfold {
 
 struct Problem {
   std::string name{};
-  ReductionDesc desc{};  ///< its shape may hold `any_extent`
+  ReductionDesc desc{};  ///< its shapes and its sources' strides may hold `any_extent`
   Pins pins{};
   /// A program of your own to precompile, in place of `desc` and `pins`.
   std::optional<ProgramDesc> program{};
@@ -18,6 +18,10 @@ struct Problem {
   /// random values for the other inputs.
   std::map<std::size_t, std::filesystem::path> files{};
   bool partial = false;  ///< to precompile the kernels of a Partial and of streaming too
+  /// The extents of the largest array in which the source can lie, if its own are `any_extent`.
+  /// Fewer kernels then serve.
+  std::vector<std::int64_t> max_shape{};
+  bool many = false;  ///< to precompile the kernels of Engine::create_many too
 };
 
 /// Keys of the schema, with values as typed on a command line: {{"shape", "64x128"}}. A key that

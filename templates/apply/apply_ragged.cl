@@ -12,6 +12,7 @@ index_t offset_at(const global segment_t *offsets, const launch_t *launch, index
 }
 
 span_t find_span(const global segment_t *offsets, const global entry_t *keys, const launch_t *launch, index_t row) {
+  if (MISSING_KEYS && keys[row] == launch->missing_key) return (span_t){-1, 0, row + 1};
   if (BY_KEYS) return (span_t){(uentry_t)keys[row] < (uindex_t)launch->segments ? (index_t)keys[row] : -1, 0, row + 1};
   index_t low = 0, high = launch->segments + 1;  // the search is for the first offset above the row
   while (low < high) {

@@ -35,11 +35,12 @@ void fold_round(source_t src, sink_t sink, const launch_t *launch, lists_t lists
 #pragma unroll
   for (int u = 0; u < FULL_UNROLL; ++u)
     x[u] = load_item(seek(src, move((offset_t){0}, min(row + u * lines, end - 1), launch->step)));
-  load_entries(lists, row, lines, end - 1, launch->bins, keys);
+  load_entries(launch, lists, row, lines, end - 1, launch->bins, keys);
   if (has_own_bins(launch)) {
 #pragma unroll
     for (int u = 0; u < FULL_UNROLL; ++u) {
       if (row + u * lines > last) break;
+      if (MISSING_KEYS && keys[u] < 0) continue;
       const bin_t one = {item_state(x[u], row + u * lines, launch->params), 1};
       fill_bin(sink, launch, bins, keys[u], column, one, true);
     }
@@ -58,7 +59,8 @@ void fold_round(source_t src, sink_t sink, const launch_t *launch, lists_t lists
   for (int u = 0; u < FULL_UNROLL; ++u) {
     const index_t its_row = min(row + u * lines, end - 1);
     const state_t one = item_state(x[u], its_row, launch->params);
-    const bool counts = row + u * lines <= last, is_held = keys[u] == held->key;
+    const bool counts = (row + u * lines <= last) & (!MISSING_KEYS || keys[u] >= 0);
+    const bool is_held = keys[u] == held->key;
     if (counts & is_held) {
       kept = op_combine(kept, one, launch->params);
       ++held->rows;

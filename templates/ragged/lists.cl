@@ -10,8 +10,8 @@ typedef struct {
 } lists_t;
 
 // Reads the entries at `first`, `first + step` and so on, and that at `last` for any past it. One
-// that is not below `limit` is reported, and read as 0.
-void load_entries(lists_t lists, index_t first, index_t step, index_t last, index_t limit,
+// that is not below `limit` is reported, and read as 0. A missing key is read as -1.
+void load_entries(const launch_t *launch, lists_t lists, index_t first, index_t step, index_t last, index_t limit,
                   index_t values[FULL_UNROLL]) {
   entry_t entries[FULL_UNROLL];
 #pragma unroll
@@ -19,8 +19,9 @@ void load_entries(lists_t lists, index_t first, index_t step, index_t last, inde
   int bad = FULL_UNROLL;
 #pragma unroll
   for (int u = FULL_UNROLL - 1; u >= 0; --u) {
-    const bool good = (uentry_t)entries[u] < (uindex_t)limit;
-    values[u] = good ? entries[u] : 0;
+    const bool missing = MISSING_KEYS && entries[u] == launch->missing_key;
+    const bool good = missing | ((uentry_t)entries[u] < (uindex_t)limit);
+    values[u] = missing ? -1 : (good ? entries[u] : 0);
     bad = good ? bad : u;
   }
   if (bad < FULL_UNROLL) report(lists.status, ENTRY_LIST, min(first + bad * step, last));

@@ -24,6 +24,7 @@ typedef struct {
 index_t key_at(const launch_t *sort, buffers_t buffers, index_t i) {
   if (sort->shift > 0) return buffers.workspace[sort->from + i];
   const entry_t key = buffers.keys[i];
+  if (MISSING_KEYS && key == sort->missing_key) return sort->bins;  // after every bin
   if ((uentry_t)key < (uindex_t)sort->bins) return key;
   report(buffers.status, ENTRY_LIST, i);
   return 0;

@@ -10,7 +10,7 @@ void preload(const launch_t *launch, lists_t lists, index_t first, index_t end, 
              local preloaded_t *all) {
   const int id = subgroup_id() * SUBGROUP_SIZE + lane_id(), lane = id & (lanes - 1);
   index_t rows[FULL_UNROLL] = {0};
-  if (first < end) load_entries(lists, first + lane, lanes, end - 1, launch->source_rows, rows);
+  if (first < end) load_entries(launch, lists, first + lane, lanes, end - 1, launch->source_rows, rows);
   subgroup_barrier();
 #pragma unroll
   for (int u = 0; u < FULL_UNROLL; ++u)

@@ -25,12 +25,12 @@ void fold_batch(state_t *states, item_t x[VECT_SIZE][TILE], const long index[TIL
   }
 }
 
-void load_batch(source_t src, const launch_t *launch, const index_t rows[TILE],
+void load_batch(source_t src, const launch_t *launch, const index_t rows[TILE], index_t first, index_t last,
                 item_t x[VECT_SIZE][TILE]) {
   place_t places[TILE];
   packet_t packets[TILE];
 #pragma unroll
-  for (int u = 0; u < TILE; ++u) places[u].src = move((offset_t){0}, rows[u], launch->step);
+  for (int u = 0; u < TILE; ++u) places[u].src = row_offset(launch, (offset_t){0}, rows[u], min(first + u, last));
   load_packets(src, places, TILE, packets);
 #pragma unroll
   for (int u = 0; u < TILE; ++u) {
@@ -90,7 +90,7 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, lists_t lists
       item_t x[VECT_SIZE][TILE];
       if (size > 0) {
         line_rows(launch, lists, row, to.row - 1, slot, &scratch->preloaded, rows);
-        load_batch(src, launch, rows, x);
+        load_batch(src, launch, rows, row, to.row - 1, x);
       }
       for (int begin = 0, end;; begin = end) {
         end = segment < to.segment ? clamp(its.end - row, (index_t)begin, (index_t)size) : size;

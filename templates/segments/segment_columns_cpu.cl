@@ -16,7 +16,7 @@ lanes_t *fold_range(source_t src, const launch_t *launch, lists_t lists, offset_
     source_rows(launch, lists, row, rows.end - 1, found);
 #pragma unroll
     for (int u = 0; u < FULL_UNROLL; ++u) {
-      places[u] = (place_t){move(origin, found[u], launch->step),
+      places[u] = (place_t){row_offset(launch, origin, found[u], min(row + u, rows.end - 1)),
                             BY_KEYS ? found[u] : row + u - start};
       read_ahead(seek(src, places[u].src), width, 0);
     }

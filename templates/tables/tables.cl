@@ -52,11 +52,12 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, lists_t lists
       rows[u] = first + id + u * GROUP_SIZE;
       x[u] = load_item(seek(src, move((offset_t){0}, min(rows[u], last), launch->step)));
     }
-    load_entries(lists, first + id, GROUP_SIZE, last, launch->bins, keys);
+    load_entries(launch, lists, first + id, GROUP_SIZE, last, launch->bins, keys);
 #pragma unroll
     for (int u = 0; u < FULL_UNROLL; ++u) {
       const state_t one = item_state(x[u], min(rows[u], last), launch->params);
-      fold_row(sink, launch, column, keys[u], one, rows[u] <= last, scratch);
+      const bool missing = MISSING_KEYS && keys[u] < 0;
+      fold_row(sink, launch, column, missing ? 0 : keys[u], one, (rows[u] <= last) & !missing, scratch);
     }
   }
   for (uint key = id; key < launch->bins; key += GROUP_SIZE)

@@ -9,6 +9,7 @@ void fold_block(source_t src, sink_t sink, const launch_t *launch, lists_t lists
     finish_entry(sink, launch, output, op_identity(), 0);
   src = seek(src, locate_output(launch, column).src);
   for (index_t row = first_row(launch, split); row <= last; ++row) {
+    if (MISSING_KEYS && lists.entries[row] == launch->missing_key) continue;
     const bool good = (uentry_t)lists.entries[row] < (uindex_t)launch->bins;
     if (!good) {
       report(lists.status, ENTRY_LIST, row);

@@ -286,7 +286,7 @@ TEST_CASE("the kernels to precompile serve every piece") {
     const ReductionDesc desc =
         random_view(random, turn % 3 == 0 ? Alg::argmax : Alg::sum, Type::f16, 5, 1e8);
     const std::vector<KernelConfig> listed = candidates({.desc = desc, .partial = true}, target);
-    const PartialProblem whole(check(desc), target, {});
+    const PartialProblem whole(desc, target, {});
     Piece piece{.inputs = {desc.src}};
     for (std::int64_t& extent : piece.inputs[0].shape)
       extent = random() % 2 == 0 ? extent : 1 + extent / 9;

@@ -118,6 +118,11 @@ TEST_CASE("rows and columns of every regime are right") {
     check_random(engine, problem("softmax", R"("shape": [1500, 5], "axes": [0])"),
                  {.global_acc = GlobalAcc::none});
     check_random(engine, problem("softmax,count", R"("shape": [3, 0], "axes": [1])"));
+    // Every element is in an edge.
+    check_random(
+        engine,
+        problem("softmax", R"("shape": [2, 100000, 3], "strides": [400000, 4, 1], "axes": [1, 2])"),
+        {.vect_size = 4});
   }
 }
 
@@ -194,6 +199,22 @@ TEST_CASE("the destination may be the source") {
   const Reduction narrowing = native().create(problem("quantize", R"("shape": [8])"));
   check_refused("partly overlap",
                 [&] { narrowing.run({x}, {std::as_writable_bytes(std::span(x))}); });
+}
+
+TEST_CASE(
+    "on the host, a destination may end just before a source, or be the only one with results") {
+  alignas(16) std::array<std::byte, 68> memory{};
+  std::ranges::copy(encode(ramp(12, 1), Type::f32), memory.begin() + 20);
+  const std::span maxima = std::span(memory).subspan(14, 3);
+  native()
+      .create(problem("max", R"("shape": [3, 4], "axes": [1], "offset": 5, "dst_type": "s8")"))
+      .run({memory}, {maxima});
+  CHECK(decode({maxima.begin(), maxima.end()}, {Type::s8, {3}}) == Values{4, 8, 12});
+  std::array<std::int64_t, 3> counts{1, 1, 1};
+  native()
+      .create(problem("softmax,count", R"("shape": [3, 0], "axes": [1])"))
+      .run({Bytes()}, {std::span<float>(), counts});
+  CHECK(counts == std::array<std::int64_t, 3>{});
 }
 
 TEST_CASE("host memory goes through in tiles of whole outputs") {
@@ -316,6 +337,8 @@ TEST_CASE("what cannot go with applying is refused by name") {
           R"("shape": [2, 20], "src_layout": "aB16b")");
   refused("softmax takes no indices", "softmax", R"("shape": [4], "segments": 2, "indices": 3)");
   refused("softmax takes no complex numbers", "softmax", R"("shape": [4], "src_type": "c64")");
+  refused("absmax in s8 would spoil the scales", "quantize,absmax",
+          R"("shape": [4], "dst_type": "s8")");
   refused("quantize cannot give f32", "quantize", R"("shape": [4], "dst_type": "f32")");
   refused("order reproducible is impossible for softmax", "softmax",
           R"("shape": [4], "order": "reproducible")");

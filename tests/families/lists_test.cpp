@@ -114,7 +114,7 @@ TEST_CASE("lists that make no sense are refused at once") {
   refused("keys do not go with segments", R"("shape": [4], "segments": 2, "bins": 2)");
   refused("indices need segments", R"("shape": [4], "indices": 2)");
   refused("rank 0", R"("shape": [], "segments": 2)");
-  refused("but axes is [1]", R"("shape": [4, 4], "segments": 2, "axes": [1])");
+  refused("one of the source's 2 axes", R"("shape": [4, 4], "segments": 2, "axes": [0, 1])");
   refused("segments are f32", R"("shape": [4], "segments": 2, "segments_type": "f32")");
   refused("bins is -1", R"("shape": [4], "bins": -1)");
   refused("keys[0] is out of range", R"("shape": [4], "bins": 0)");
@@ -197,7 +197,8 @@ TEST_CASE("the tool takes lists from files, with and without a bundle") {
   check_failure(run + Words{"--segments", picks}, 2, "segments[2] is 1");
   check_failure(run + Words{"--segments", x}, 2, "segments are f32");
   check_failure(run + Words{"--segments", "3"}, 2, "--segments needs a .npy file");
-  check_failure(run + Words{"--keys", offsets}, 2, "keys need bins");
+  CHECK(clfold(run + Words{"--keys", offsets}).out == "[1, 5, 0, 4]\n");
+  CHECK(clfold(run + Words{"--keys", offsets, "--missing-key=3"}).out == "[1, 5]\n");
   check_failure(run + Words{"--keys", picks, "--bins", "4"}, 2,
                 "there are 3 keys, but the source has 4 rows");
 

@@ -1,11 +1,14 @@
 #!/usr/bin/env bash
-# Runs the test of four ranks, and then the example on a file of 1, 2, 3 and 4, whole and cut short.
+# Runs the tests of 4 and 16 ranks, the example of boxes, and then the example of a file that holds
+# 1, 2, 3 and 4, whole and cut short.
 set -euo pipefail
-mpirun=$1 ranks=$2 example=$3
+mpirun=$1 ranks=$2 example=$3 boxes=$4
 # Open MPI needs leave to run as root, and on fewer cores than ranks, where waiting must not spin.
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 export OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_btl=self,vader
 "$mpirun" -n 4 "$ranks"
+"$mpirun" -n 16 "$ranks"
+"$mpirun" -n 3 "$boxes" | grep -x 'min 0, max 5, sum 491520, norm 4.9371'
 
 file=$(mktemp)
 trap 'rm -f "$file"' EXIT

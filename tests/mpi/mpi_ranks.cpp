@@ -1,4 +1,6 @@
-// Started by mpirun with four ranks, of which it uses one, two, three and then all.
+// Started by mpirun with four ranks, of which it uses one, two, three and then all. With more
+// ranks, it only checks how the work grows.
+#include <bit>
 #include <clfold/error.hpp>
 #include <clfold/mpi.hpp>
 #include <cstring>
@@ -11,6 +13,8 @@ namespace {
 
 int failures = 0;
 int collectives = 0;
+int merges = 0;
+int block_bytes = 0;
 
 void expect(bool holds, const std::string& what) {
   if (!holds) std::cerr << "FAILED: " << what << '\n';
@@ -98,14 +102,67 @@ void check_indices_and_failures(int rank) {
   });
 }
 
+void check_two_folds_at_once(const Engine& engine, int rank) {
+  const ReductionDesc desc{.src = {Type::s32, {any_extent}}};
+  std::array<mpi::Reduction, 2> sums{
+      {{MPI_COMM_WORLD, engine, desc}, {MPI_COMM_WORLD, engine, desc}}};
+  const auto add = [&](Partial& partial) {
+    partial.add({.inputs = {{Type::s32, {1}}}}, {std::array{rank}});
+  };
+  expect_error("call start first", [&] { sums[0].wait(); });
+  sums[0].start(add);
+  expect_error("a fold is under way", [&] { sums[0].start(add); });
+  sums[1].start([&](Partial&) {
+    if (rank == 3) throw std::runtime_error("no data");
+  });
+  expect_error("rank 3: no data", [&] { sums[1].wait(); });
+  for (bool done = false; !done;) done = sums[0].test();
+  std::array<std::int64_t, 1> total{};
+  sums[0].wait().finish({total});
+  expect(total[0] == 6, "the sum of a fold that did not block");
+  sums[1].start(add);  // its destructor waits
+}
+
+/// Small states travel unmerged, and large ones are merged at each step.
+void check_growth(MPI_Comm communicator, const Engine& engine, int rank, int ranks) {
+  static std::map<std::int64_t, int> first_bytes;
+  for (const std::int64_t outputs : {1, 1024}) {
+    mpi::Reduction sum(communicator, engine,
+                       {.src = {Type::s32, {any_extent, outputs}}, .axes = {0}});
+    const std::vector<int> row(static_cast<std::size_t>(outputs), 1 << rank);
+    std::vector<std::int64_t> totals(row.size());
+    merges = 0;
+    sum.run({.inputs = {{Type::s32, {1, outputs}}}}, {row}, {totals});
+    expect(totals.back() == (1 << ranks) - 1, "a sum over " + std::to_string(ranks) + " ranks");
+    expect(std::cmp_less_equal(merges, std::bit_width(static_cast<unsigned>(ranks - 1))),
+           "at most log P merges");
+    expect(first_bytes.emplace(outputs, block_bytes).first->second == block_bytes,
+           "one size of block");
+    if (rank == 0)
+      std::cout << ranks << " ranks, " << outputs << " outputs: " << merges << " merges of "
+                << block_bytes << " bytes\n";
+  }
+}
+
 }  // namespace
 }  // namespace clfold::test
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
-extern "C" int MPI_Allgather(const void* from, int sent, MPI_Datatype sent_type, void* into,
-                             int received, MPI_Datatype received_type, MPI_Comm communicator) {
+extern "C" int MPI_Iallreduce(const void* from, void* into, int count, MPI_Datatype type, MPI_Op op,
+                              MPI_Comm communicator, MPI_Request* request) {
   ++clfold::test::collectives;
-  return PMPI_Allgather(from, sent, sent_type, into, received, received_type, communicator);
+  MPI_Type_size(type, &clfold::test::block_bytes);
+  return PMPI_Iallreduce(from, into, count, type, op, communicator, request);
+}
+
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+extern "C" int MPI_Op_create(MPI_User_function* function, int commutes, MPI_Op* op) {
+  static MPI_User_function* real = function;
+  const auto counted = [](void* lower, void* higher, int* count, MPI_Datatype* type) {
+    ++clfold::test::merges;
+    real(lower, higher, count, type);
+  };
+  return PMPI_Op_create(counted, commutes, op);
 }
 
 int main(int argc, char** argv) {
@@ -113,12 +170,16 @@ int main(int argc, char** argv) {
   int rank = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   const clfold::Engine engine;
-  for (int ranks = 1; ranks <= 4; ++ranks) {
+  int all = 0;
+  MPI_Comm_size(MPI_COMM_WORLD, &all);
+  for (int ranks = 1; ranks <= all; ranks += ranks < 4 ? 1 : ranks) {
     MPI_Comm some = MPI_COMM_NULL;
     MPI_Comm_split(MPI_COMM_WORLD, rank < ranks ? 0 : MPI_UNDEFINED, rank, &some);
-    if (rank < ranks) clfold::test::check_stored_bits(some, engine, rank, ranks);
+    if (rank < ranks && all == 4) clfold::test::check_stored_bits(some, engine, rank, ranks);
+    if (rank < ranks) clfold::test::check_growth(some, engine, rank, ranks);
   }
-  clfold::test::check_indices_and_failures(rank);
+  if (all == 4) clfold::test::check_indices_and_failures(rank);
+  if (all == 4) clfold::test::check_two_folds_at_once(engine, rank);
   if (rank == 0)
     std::cout << engine.device().name << ": " << clfold::test::failures << " failures on rank 0\n";
   MPI_Finalize();

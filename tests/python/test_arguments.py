@@ -186,11 +186,11 @@ class Wrapper:
         (lambda x: clfold.sum(Wrapper()), TypeError, "Wrapper"),
         (lambda x: clfold.nanargmax(x, 0, np.empty(3, "u8")), TypeError, "signed"),
         (lambda x: clfold.vector_norm(x, ord=None), TypeError, "ord must be"),
-        (lambda x: clfold.reduce(x, "sum", keys=[0, 1]), TypeError, "bins"),
+        (lambda x: clfold.reduce(x, "sum", bins=2), TypeError, "give keys"),
         (lambda x: clfold.reduce(x, "sum", keys=[0.0, 1.0], bins=2), TypeError, "integers"),
         (lambda x: clfold.reduce(x, "sum", keys=[0], bins=2), ValueError, "1 keys"),
         (lambda x: clfold.reduce(x, "sum", keys=0, bins=2), ValueError, "one axis"),
-        (lambda x: clfold.reduce(x, "sum", 1, segments=[0, 1]), ValueError, "axis 0"),
+        (lambda x: clfold.reduce(x, "sum", (0, 1), segments=[0, 1]), ValueError, "one axis"),
         (lambda x: clfold.reduce(x, "sum", segments=[]), ValueError, "empty"),
     ],
 )

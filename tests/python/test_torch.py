@@ -92,3 +92,30 @@ def test_the_compilers_own_graphs():
     compiled = torch.compile(lambda x: clfold.sum(x + 1), fullgraph=True, mode="reduce-overhead")
     for value in range(4):
         assert compiled(torch.full((1 << 22,), value, device="cuda")) == (value + 1) << 22
+
+
+@on_both
+def test_a_list_is_looked_at_again_when_it_changes(device):
+    tensors = [torch.ones(4, device=device), torch.full((2, 3), 2.0, device=device)]
+    for _ in range(2):
+        assert clfold.reduce_many(tensors, "sum").tolist() == [4, 12]
+    tensors[0] = torch.full((4,), 3.0, device=device)
+    assert clfold.reduce_many(tensors, "sum").tolist() == [12, 12]
+    tensors[1].resize_(1, 3)
+    assert clfold.reduce_many(tensors, "sum").tolist() == [12, 6]
+    assert clfold.reduce_many(tensors[:1] * 2, "sum").tolist() == [12, 12]
+    tensors[0].requires_grad_()
+    with torch.no_grad():
+        assert clfold.reduce_many(tensors, "sum").tolist() == [12, 6]
+    with pytest.raises(TypeError, match="gradient"):
+        clfold.reduce_many(tensors, "sum")
+
+
+@on_both
+def test_compiled_keys_divide_any_axis(device):
+    def by_column(x, keys):
+        return clfold.reduce(x, "sum", 1, keys=keys, bins=2, missing_key=-1)
+
+    x, keys = torch.ones(2, 4, device=device), torch.tensor([1, -1, 1, 0], device=device).char()
+    compiled = torch.compile(by_column, backend="aot_eager", fullgraph=True)
+    assert compiled(x, keys).tolist() == [[1, 2], [1, 2]]

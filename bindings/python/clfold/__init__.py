@@ -10,7 +10,7 @@ array([1.5, 2.5, 3.5])
 """
 
 from . import _native
-from ._bundles import precompile, use_bundles
+from ._bundles import precompile, prepare, use_bundles
 from ._devices import Device, devices
 from ._explain import Explanation, explain
 from ._functions.applying import layer_norm, log_softmax, rms_norm, softmax
@@ -51,6 +51,7 @@ from ._functions.statistics import (
     sum,
     var,
 )
+from ._many import reduce_many
 from ._native import Error
 from ._operator import Operator
 from ._partial import Partial
@@ -94,9 +95,11 @@ __all__ = [
     "nanvar",
     "percentile",
     "precompile",
+    "prepare",
     "prod",
     "quantile",
     "reduce",
+    "reduce_many",
     "rms_norm",
     "softmax",
     "std",

@@ -5,15 +5,36 @@ from collections.abc import Iterable, Mapping
 from os import PathLike, fspath
 from typing import Any
 
-from . import _native
-from ._calls import prepare
+from . import _calls, _native
 from ._devices import device_for, find_nvrtc
 from ._explain import Explanation
+from ._many import forget_lists
 from ._request import device_of
+
+Problems = Explanation | Mapping[str, Any] | Iterable[Explanation | Mapping[str, Any]]
+
+
+def read(problems: Problems) -> tuple[str, str]:
+    """The problems as JSON, and the device of the first explanation, or else the CPU."""
+    given = [problems] if isinstance(problems, Explanation | Mapping) else list(problems)
+    keys = [each.problem if isinstance(each, Explanation) else dict(each) for each in given]
+    devices = (each.device for each in given if isinstance(each, Explanation))
+    return json.dumps(keys), next(devices, "cpu")
+
+
+def prepare(problems: Problems, *, device: Any = None) -> None:
+    """Readies every kernel that the problems can use, so that no later call of theirs compiles.
+
+    The problems and the device are as for `precompile`.
+
+    >>> clfold.prepare({"alg": "max", "src_type": "f64", "shape": [None], "max_shape": [100]})
+    """
+    text, usual = read(problems)
+    _native.prepare(text, device_for(device_of(usual if device is None else device), -1))
 
 
 def precompile(
-    problems: Explanation | Mapping[str, Any] | Iterable[Explanation | Mapping[str, Any]],
+    problems: Problems,
     path: str | PathLike[str],
     *,
     device: Any = None,
@@ -32,15 +53,14 @@ def precompile(
     array([1., 1., 1.])
     >>> clfold.use_bundles()
     """
-    given = [problems] if isinstance(problems, Explanation | Mapping) else list(problems)
+    text, usual = read(problems)
     wanted = [targets] if isinstance(targets, str) else list(targets)
     if device is None and not wanted:
-        device = next((each.device for each in given if isinstance(each, Explanation)), "cpu")
+        device = usual
     if any(target.lower().startswith("cuda:") for target in wanted):
         find_nvrtc()
-    keys = [each.problem if isinstance(each, Explanation) else dict(each) for each in given]
     name = "" if device is None else device_for(device_of(device), -1)
-    _native.precompile(json.dumps(keys), path, name, wanted)
+    _native.precompile(text, path, name, wanted)
 
 
 def use_bundles(*paths: str | PathLike[str], jit: bool | None = None) -> None:
@@ -50,4 +70,5 @@ def use_bundles(*paths: str | PathLike[str], jit: bool | None = None) -> None:
     variables CLFOLD_BUNDLE and CLFOLD_JIT are the defaults. `precompile` has an example.
     """
     _native.use_bundles([fspath(path) for path in paths], jit)
-    prepare.cache_clear()
+    _calls.prepare.cache_clear()
+    forget_lists()

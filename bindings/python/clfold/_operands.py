@@ -50,13 +50,16 @@ class Operands:
             arrays.append(x)
         self.arrays = [self.library.convert(x, like) for x in arrays]
 
+    def add(self, x: Any) -> None:
+        both = Operands(*self.arrays, x)
+        self.library, self.arrays = both.library, both.arrays
+        self.foreign = both.foreign if self.foreign is None else self.foreign
+
     def add_mask(self, where: Any) -> bool:
         """Returns whether there is one. NumPy's own default is True."""
         if where is None or where is True:
             return False
-        both = Operands(*self.arrays, where)
-        self.library, self.arrays = both.library, both.arrays
-        self.foreign = both.foreign if self.foreign is None else self.foreign
+        self.add(where)
         return True
 
     def reduce(self, request: Request, outs: Sequence[Any] = ()) -> list[Any]:

@@ -12,8 +12,9 @@ from . import _native
 from ._calls import gpu_of
 from ._devices import device_for
 from ._libraries import numpy_library
+from ._lists import checked_list, list_settings
 from ._operands import Operands
-from ._problem import Problem, View, describe, layout_keys, mask_key
+from ._problem import Problem, View, describe, layout_keys, mask_key, uses_index
 from ._reduce import Order
 from ._request import (
     Alg,
@@ -22,6 +23,7 @@ from ._request import (
     algs_of,
     axes_of,
     device_of,
+    from_start,
     is_several,
     one_for_each,
     params_of,
@@ -37,9 +39,10 @@ PICKLE_VERSION = 1
 class Partial:
     """The unfinished results of a reduction, to which pieces of the array are added in any order.
 
-    `shape` and `source_dtype` are those of the whole array; an operator of several inputs may have
-    a list of types, and a `map` of several inputs must. If it is `masked`, each piece comes with a
-    `where`. `reduce` describes the other arguments.
+    `shape` and `source_dtype` are those of the whole array. The extent of a reduced axis may be
+    None, if it is unknown. An operator of several inputs may have a list of types, and a `map` of
+    several inputs must. If it is `masked`, each piece comes with a `where`. With `bins`, each piece
+    comes with `keys` of `keys_dtype`. `reduce` describes the other arguments.
 
     Partials pickle, and merge across processes and devices. With `order="reproducible"`, the
     results have the same bits however the array is divided.
@@ -54,7 +57,7 @@ class Partial:
     def __init__(
         self,
         alg: Alg | Sequence[Alg],
-        shape: int | Sequence[int],
+        shape: int | Sequence[int | None] | None,
         source_dtype: Any,
         axis: Axis = None,
         *,
@@ -67,6 +70,9 @@ class Partial:
         histogram_bins: int | None = None,
         range: Sequence[float] | None = None,
         k: int | None = None,
+        bins: int | None = None,
+        keys_dtype: Any = "int64",
+        missing_key: int | None = None,
         skip_nan: bool = False,
         order: Order = "any",
         device: Any = None,
@@ -82,19 +88,31 @@ class Partial:
             order,
             None,
             params_of(params),
+            lists=() if bins is None else ("keys",),
+            bins=None if bins is None else index(bins),
             masked=bool(masked),
             settings=settings_of(len(algs), map, initial, histogram_bins, range)
-            + selection_settings(k=k),
+            + selection_settings(k=k)
+            + list_settings(missing_key),
         )
         if map is not None:
             inputs = len(source_dtype) if isinstance(source_dtype, (tuple, list)) else 1
-        extents = tuple(index(n) for n in (shape if isinstance(shape, Sequence) else [shape]))
+        given = shape if isinstance(shape, Sequence) else [shape]
+        extents = tuple(max(k or 1, 1) if n is None else index(n) for n in given)
         views = [
             View(type_name(each), extents)
             for each in one_for_each("source_dtype", source_dtype, inputs)
         ]
         views += [View("bool", extents)] * request.masked
+        if bins is not None:
+            rows = extents[from_start((request.axes or (0,))[0], len(extents))]
+            views.append(View(type_name(keys_dtype), (rows,)))
         problem, _ = describe(request, views, numpy_library.usual_type)
+        problem.pop("keys", None)  # their number
+        whole = [None if n is None else index(n) for n in given]
+        problem["shape"] = [whole] * inputs if inputs > 1 else whole
+        if masked:
+            problem["where"]["shape"] = whole
         self._start(problem, is_several(alg), device_of(device), None)
 
     def _start(
@@ -122,12 +140,18 @@ class Partial:
         return self._on_device().save() if self._opened else self._saved
 
     def add(
-        self, piece: Any, origin: int | Sequence[int] | None = None, *, where: Any = None
+        self,
+        piece: Any,
+        origin: int | Sequence[int] | None = None,
+        *,
+        where: Any = None,
+        keys: Any = None,
     ) -> Self:
         """Folds a box of the whole array, and returns this partial.
 
-        `origin` is the index of the box's first element; axes that it leaves out start at 0. Only
-        the whole array needs none. A piece on a GPU needs a partial whose `device` is that GPU.
+        `origin` is the index of the box's first element; axes that it leaves out start at 0. A
+        piece needs none if it spans every known extent, unless the results are positions along an
+        unknown one. A piece on a GPU needs a partial whose `device` is that GPU.
         If Ctrl-C ends the call part-way, the partial refuses all further use.
         """
         codes = np.atleast_1d(self._problem["src_type"])
@@ -135,14 +159,20 @@ class Partial:
         operands = Operands(*sources_of(piece, len(codes)))
         if operands.add_mask(where) != ("where" in self._problem):
             raise TypeError("each piece has a where if the partial is masked=True, and else none")
+        if (keys is not None) != ("bins" in self._problem):
+            raise TypeError("each piece has keys if the partial has bins, and else none")
+        if keys is not None:
+            operands.add(keys)
+            operands.arrays[-1] = checked_list(operands.library, "keys", operands.arrays[-1])
         library = operands.library
         layouts = list(map(library.layout, operands.arrays))
         views = list(map(library.view, layouts))
+        grouping = {"axes": []} if keys is None else self._keys_of(views.pop())
         mask = mask_key(views.pop()) if len(views) > len(codes) else {}
         for view, code in zip(views, codes, strict=True):
             if view.type != NAMES[code]:
                 raise TypeError(f"the piece has the dtype {view.type}, not {NAMES[code]}")
-        if origin is None and list(np.broadcast_shapes(*(view.shape for view in views))) != whole:
+        if origin is None and self._needs_origin(whole, views):
             raise ValueError(f"give the origin of this piece within the shape {tuple(whole)}")
         start = [] if origin is None else list(map(index, np.atleast_1d(origin)))
         start += [0] * (len(whole) - len(start))
@@ -152,9 +182,9 @@ class Partial:
             raise ValueError(f"the piece is on a GPU; make the partial with device='cuda:{gpu}'")
         # The library reads the piece's layouts from a problem, in which nothing need be reduced.
         names = ("alg", "operator", "map", "histogram_bins", "range")
-        keys = {key: self._problem[key] for key in names if key in self._problem}
-        keys |= {"k": 1} if "k" in self._problem else {}
-        layout = json.dumps(keys | layout_keys(views) | mask | {"axes": []})
+        kept = {key: self._problem[key] for key in names if key in self._problem}
+        kept |= {"k": 1} if "k" in self._problem else {}
+        layout = json.dumps(kept | layout_keys(views) | mask | grouping)
         addresses = list(map(library.address, operands.arrays))
         opened = self._on_device()
         try:
@@ -164,6 +194,20 @@ class Partial:
             raise
         operands.wait()
         return self
+
+    def _needs_origin(self, whole: list[int | None], views: list[View]) -> bool:
+        shape = np.broadcast_shapes(*(view.shape for view in views))
+        if len(shape) != len(whole) or (None in whole and uses_index(self._problem)):
+            return True
+        return any(known not in (None, own) for known, own in zip(whole, shape, strict=True))
+
+    def _keys_of(self, view: View) -> Problem:
+        if view.type != (wanted := NAMES[self._problem["keys_type"]]) and view.shape != (0,):
+            raise TypeError(f"the keys are {view.type}, but the partial's keys_dtype is {wanted}")
+        if len(view.shape) != 1:
+            raise ValueError(f"keys must have one axis, but have the shape {view.shape}")
+        names = ("bins", "keys_type", "axes")
+        return {"keys": view.shape[0]} | {n: x for n, x in self._problem.items() if n in names}
 
     def merge(self, *others: "Partial") -> Self:
         """Adds what the others hold, which stay as they are, and returns this partial."""

@@ -74,20 +74,25 @@ def operator_keys(request: Request) -> Problem:
 
 
 @lru_cache(maxsize=256)
-def operator_applies(alg: str | tuple[str, str]) -> bool:
-    return _native.applies(*((alg, "") if isinstance(alg, str) else alg))
+def traits(alg: str | tuple[str, str]) -> tuple[bool, bool]:
+    return _native.traits(*((alg, "") if isinstance(alg, str) else alg))
 
 
 def applies(request: Request) -> bool:
     """Whether the first result has the sources' shape."""
-    return operator_applies(request.algs[0])
+    return traits(request.algs[0])[0]
+
+
+def uses_index(problem: Problem) -> bool:
+    own = {each["name"]: each["source"] for each in problem.get("operator", ())}
+    return any(traits((name, own.get(name, "")))[1] for name in problem["alg"])
 
 
 def axes_keys(request: Request, rank: int) -> Problem:
-    if request.lists:
-        if request.axes not in (None, (0,), (-rank,)) or request.keepdims:
-            raise ValueError("segments and keys divide axis 0; leave out axis and keepdims")
-        return {}
+    if request.lists and (
+        request.keepdims or (request.axes is not None and len(request.axes) != 1)
+    ):
+        raise ValueError("segments and keys divide one axis; give no more, and no keepdims")
     keys: Problem = {"keepdims": True} if request.keepdims else {}
     if request.axes is not None:
         keys["axes"] = [from_start(axis, rank) for axis in request.axes]

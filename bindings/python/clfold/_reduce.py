@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from operator import index
 from typing import Any, Literal, SupportsIndex, TypedDict, Unpack
 
+from ._lists import bins_for, checked_list, list_settings
 from ._operands import Operands
 from ._request import (
     Alg,
@@ -51,6 +52,8 @@ class GeneralOptions(Options, total=False):
     indices: Any
     keys: Any
     bins: SupportsIndex | None
+    missing_key: SupportsIndex | None
+    weighted: bool
     check_bounds: bool
 
 
@@ -129,6 +132,8 @@ def general_call(
     indices: Any = None,
     keys: Any = None,
     bins: SupportsIndex | None = None,
+    missing_key: SupportsIndex | None = None,
+    weighted: bool = False,
     check_bounds: bool = False,
     skip_nan: bool = False,
     order: str = "any",
@@ -139,8 +144,10 @@ def general_call(
         refuse_unknown(unknown)
     if alg == "histogram" and keys is None and bins is not None:
         raise TypeError("bins is for keys; a histogram takes histogram_bins")
-    if (keys is None) != (bins is None):
-        raise TypeError("keys and bins go together: bins is the number of results")
+    if keys is None and bins is not None:
+        raise TypeError("bins is the number of results by keys; give keys too")
+    if keys is not None and bins is None:
+        bins = bins_for(keys, missing_key)
     algs, inputs = algs_of(alg)
     named = {"segments": segments, "indices": indices, "keys": keys}
     lists = {name: each for name, each in named.items() if each is not None}
@@ -148,11 +155,8 @@ def general_call(
     masks = () if where is None or where is True else (where,)
     inputs = len(sources) + len(masks)
     operands = Operands(*sources, *masks, *lists.values())
-    operands.arrays[inputs:] = [operands.library.as_list(each) for each in operands.arrays[inputs:]]
-    for name, each in zip(lists, operands.arrays[inputs:], strict=True):
-        if "int" not in str(each.dtype):
-            hint = "; pandas.factorize turns labels into integers" if name == "keys" else ""
-            raise TypeError(f"{name} must be integers, not {each.dtype}{hint}")
+    for place, name in enumerate(lists, inputs):
+        operands.arrays[place] = checked_list(operands.library, name, operands.arrays[place])
     return operands, Request(
         algs,
         axes_of(axis),
@@ -167,7 +171,8 @@ def general_call(
         check_bounds=bool(check_bounds and lists),
         masked=bool(masks),
         settings=settings_of(len(algs), map, initial, histogram_bins, range)
-        + selection_settings(q, method, k),
+        + selection_settings(q, method, k)
+        + list_settings(missing_key, weighted),
     )
 
 
@@ -198,14 +203,17 @@ def reduce(
         q: For "quantile", a number from 0 to 1, or a list, whose results lie along a last axis.
         method: For "quantile": "linear", "lower", "higher", "nearest" or "midpoint".
         k: For "topk", "argtopk", "bottomk" and "argbottomk", the length of a last axis.
-        segments: n + 1 offsets, which divide axis 0 into n segments.
+        segments: n + 1 offsets, which divide `axis`, by default axis 0, into n segments.
         indices: With `segments`, the rows of `x` that the segments divide.
-        keys: For each row of `x`, the result that it goes to. `bins` is the number of results.
+        weighted: The last array of `x` has a weight for each of the `indices`, as "dot" needs.
+        keys: For each row along `axis`, the result that it goes to.
+        bins: The number of results. For keys on the host, the default is their largest plus 1.
+        missing_key: A key that leaves its rows out, such as pandas' -1.
         check_bounds: On a GPU, waits, and raises `ValueError` for a bad offset, index or key.
         skip_nan: Leaves NaN out, of the count too.
         order: "deterministic" gives the same bits on every run, and "reproducible" gives the same
-            bits on every device and for any division of the data. "batch_invariant" gives a result the same
-            bits whatever other results the call has.
+            bits on every device and for any division of the data. "batch_invariant" gives a
+            result the same bits whatever other results the call has.
         device: The device that reduces an array on the host, such as "cuda:0" or one of
             `devices()`. The default is the CPU.
 
@@ -216,7 +224,7 @@ def reduce(
     array([2., 8.])
     >>> clfold.reduce([1.0, 2.0, 3.0, 4.0], "sum", segments=[0, 1, 4])
     array([1., 9.])
-    >>> clfold.reduce([1.0, 2.0, 3.0, 4.0], "mean", keys=[1, 0, 1, 0], bins=2)
+    >>> clfold.reduce([1.0, 2.0, 3.0, 4.0], "mean", keys=[1, 0, 1, 0])
     array([3., 2.])
     """
     operands, request = general_call(x, alg, axis, **options)

@@ -51,6 +51,17 @@ std::vector<std::span<std::byte>> spans_of(const std::vector<TensorDesc>& tensor
   return spans;
 }
 
+Arguments with_pointers(Arguments arguments, const std::vector<TensorDesc>& tensors,
+                        std::size_t inputs, const Addresses& addresses) {
+  check_count(tensors, addresses);
+  arguments.inputs.reserve(inputs);
+  for (std::size_t i = 0; i < tensors.size(); ++i) {
+    (i < inputs ? arguments.inputs : arguments.outputs)
+        .push_back(Memory::pointer(start_of(tensors[i], addresses[i])));
+  }
+  return arguments;
+}
+
 Call::Call(std::string_view json, const std::string& device)
     : engine_(new Engine(engine_for(device))),
       desc_(read_desc(json)),
@@ -82,12 +93,8 @@ void Call::run(const Addresses& addresses, const StreamOptions& options) {
 }
 
 void Call::enqueue(const Addresses& addresses, std::uintptr_t stream, Arguments arguments) {
-  check_count(tensors_, addresses);
-  for (std::size_t i = 0; i < tensors_.size(); ++i) {
-    (i < inputs_ ? arguments.inputs : arguments.outputs)
-        .push_back(Memory::pointer(start_of(tensors_[i], addresses[i])));
-  }
-  reduction().enqueue(pointer_at<CUstream_st>(stream), arguments);
+  reduction().enqueue(pointer_at<CUstream_st>(stream),
+                      with_pointers(std::move(arguments), tensors_, inputs_, addresses));
 }
 
 }  // namespace clfold::python

@@ -21,6 +21,10 @@ std::vector<TensorDesc> tensors_of(const ReductionDesc& desc);
 std::vector<std::span<std::byte>> spans_of(const std::vector<TensorDesc>& tensors,
                                            const Addresses& addresses);
 
+/// Adds the tensors' memory on a GPU, of which the first `inputs` are inputs.
+Arguments with_pointers(Arguments arguments, const std::vector<TensorDesc>& tensors,
+                        std::size_t inputs, const Addresses& addresses);
+
 template <class T>
 T* pointer_at(std::uintptr_t address) {
   return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)

@@ -7,12 +7,14 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
 #include <clfold/precompile.hpp>
 
 #include "call.hpp"
 #include "gil.hpp"
+#include "many.hpp"
 #include "notice.hpp"
 #include "transformed.hpp"
 #include "xla.hpp"
@@ -61,11 +63,19 @@ void bind_problems(nb::module_& module) {
   module.def("operator_inputs", [](std::string_view name, std::string_view source) {
     return Operator(name, source).input_count();
   });
-  module.def("applies", [](std::string_view name, std::string_view source) {
-    return (source.empty() ? Operator(parse_alg(name)) : Operator(name, source)).applies();
+  module.def("traits", [](std::string_view name, std::string_view source) {
+    const Operator op = source.empty() ? Operator(parse_alg(name)) : Operator(name, source);
+    return std::pair(op.applies(), op.uses_index());
   });
   module.def("results", [](std::string_view problem) {
-    const ReductionDesc desc = read_desc(problem);
+    ReductionDesc desc = read_desc(problem);
+    // An unknown extent is that of a partial's reduced axis, which no result has.
+    const auto close = [&](TensorDesc& input) {
+      std::ranges::replace(input.shape, any_extent, std::max<std::int64_t>(desc.k.value_or(1), 1));
+    };
+    close(desc.src);
+    std::ranges::for_each(desc.more_inputs, close);
+    if (desc.where) close(*desc.where);
     const std::vector<TensorDesc> tensors = tensors_of(desc);
     return transformed(std::span(tensors).last(desc.output_count()), [](const TensorDesc& dst) {
       return std::pair(to_string(dst.type), dst.shape);
@@ -102,6 +112,10 @@ void bind_devices(nb::module_& module) {
   module.def("devices", devices_through, LetsGilGo());
   module.def("use_bundles", use, "paths"_a, "jit"_a.none(), LetsGilGo());
   module.def("precompile", build, LetsGilGo());
+  const auto prepare = [](std::string_view problems, const std::string& device) {
+    for (const Problem& problem : parse_problems(problems)) engine_for(device).prepare(problem);
+  };
+  module.def("prepare", prepare, LetsGilGo());
   module.def("wait", wait, LetsGilGo());
 }
 
@@ -130,6 +144,11 @@ void bind_calls(nb::module_& module) {
       .def("run", run, LetsGilGo())
       .def("enqueue", enqueue, "addresses"_a, "stream"_a, "workspace"_a.none(), "status"_a,
            LetsGilGo());
+  nb::class_<ManyCall>(module, "ManyCall")
+      .def(nb::init<std::string_view, const std::vector<Geometry>&, const std::vector<Params>&,
+                    bool, const std::string&>(),
+           LetsGilGo())
+      .def("call", &ManyCall::call, "addresses"_a, "stream"_a.none(), LetsGilGo());
 }
 
 /// A Partial that one thread at a time uses, and that a forked child does not.
@@ -154,8 +173,10 @@ void bind_partials(nb::module_& module) {
   const auto add = [](LockedPartial& self, std::string_view problem,
                       const std::vector<std::int64_t>& origin, const Addresses& addresses,
                       std::optional<std::uintptr_t> stream) {
-    const Piece piece{origin, call_inputs(read_desc(problem))};
+    const ReductionDesc desc = read_desc(problem);
+    Piece piece{origin, call_inputs(desc)};
     const std::vector<std::span<std::byte>> spans = spans_of(piece.inputs, addresses);
+    piece.inputs.resize(desc.input_count());  // without the keys
     const auto pointer = [](std::span<std::byte> span) { return Memory::pointer(span.data()); };
     self.with([&](Partial& partial) {
       if (!stream) return partial.add(piece, {spans.begin(), spans.end()}, interruptible);

@@ -61,8 +61,7 @@ bool lay_out_short_rows_cpu(Phase& phase, const Request& request) {
   if (!has_short_rows(phase.nest) || is_folded_before(phase.config)) {
     impossible(
         "schedule apply_short_rows_cpu is impossible here: it takes one launch, and contiguous "
-        "rows of 1 to {} "
-        "elements; use apply_rows_cpu",
+        "rows of 1 to {} elements; use apply_rows_cpu",
         longest_short_row);
   }
   return lay_out_cpu(phase, request, phase.nest.reduced.front(), cpu_lanes, true);

@@ -140,6 +140,7 @@ void launch_fields(const Plan& plan, const Phase& phase, const Parameters* param
                     {"tasks", ragged_tasks(phase)}});
   }
   add_result_fields(launch, plan, phase, parameters, axes);
+  add_missing_key(launch, phase, parameters);
 }
 
 std::string write(KernelWriter& writer) {

@@ -17,7 +17,7 @@ bool lay_out_ragged(Phase& phase, const Request& request) {
       impossible("global_acc none is impossible with schedule apply_ragged; use two_pass");
     return false;
   }
-  check_vectors(phase.config, request, false, "no vectors");
+  check_vectors(phase.config, request, false, "to read single elements");
   phase.config = ragged_keys(phase.config, request).front();
   const bool large_blocks = request.target.cpu && request.target.loop_limit == 0;
   phase.block_outputs =

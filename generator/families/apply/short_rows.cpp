@@ -58,8 +58,7 @@ bool lay_out_short_rows(Phase& phase, const Request& request) {
       length > capacity_of(keys.front())) {
     impossible(
         "schedule apply_short_rows is impossible here: it takes one launch, and one source whose "
-        "rows of up "
-        "to {} elements lie end to end, as their results do; use apply_rows",
+        "rows of up to {} elements lie end to end, as their results do; use apply_rows",
         longest_row);
   }
   const bool busy = capacity_of(keys.front()) / length >= keys.front().group_size / 2;

@@ -123,6 +123,9 @@ bool lay_out_rows(Phase& phase, const Request& request) {
   config.local_acc =
       request.pins.local_acc.value_or(lone ? 1 : std::clamp(least, needed, config.group_size));
   phase.block_outputs = config.group_size / config.local_acc;
+  const Walk walk = walk_vectors(phase);
+  if (!is_folded_before(config) && walk.runs * walk.edge / config.local_acc > 2 * most_rounds)
+    return share_rounds(phase, request, most_rounds + 1, 1);
   return share_rounds(phase, request, lone ? 1 : rounds_of(phase, positions), 1);
 }
 

@@ -16,8 +16,7 @@ bool has_two_cells(const KernelConfig& config) {
 }
 
 std::int64_t bin_cells(const KernelConfig& config) {
-  return field_count(config) * (has_two_cells(config) ? 2 : 1) +
-         (any_operator(config, &OperatorFile::uses_count) ? 1 : 0);
+  return field_count(config) * (has_two_cells(config) ? 2 : 1) + (uses_count(config) ? 1 : 0);
 }
 
 /// The cells that a group has in local memory.
@@ -138,6 +137,7 @@ void launch_fields(const Plan& plan, const Phase& phase, const Parameters* param
   const bool finishes = phase.config.schedule == Schedule::bin_results;
   add_ragged_fields(launch, phase, finishes ? volume(phase.nest.kept) : columns_of(phase.nest));
   add_result_fields(launch, plan, phase, parameters);
+  add_missing_key(launch, phase, parameters);
 }
 
 std::vector<Argument> arguments(const Plan& plan, const Phase& phase) {

@@ -110,9 +110,8 @@ std::int64_t lay_out_rows_cpu(Phase& phase, const Request& request) {
   choose_reading(phase, request, run.extent >= cpu_lanes, fills_lanes(phase, run),
                  "a reduced axis of stride 1");
   phase.block_outputs = share_of_outputs(phase, request);
-  if (keeps_fastest(phase.nest) &&
-      !is_invariant(config,
-                    request)) {  // a split's rows must stay in cache while each column is folded
+  // A split's rows must stay in cache while each column is folded.
+  if (keeps_fastest(phase.nest) && !is_invariant(config, request)) {
     const std::int64_t columns = std::min(volume(phase.nest.kept), most_shared_columns);
     phase.block_outputs = std::max(phase.block_outputs, columns);
     phase.splits = ceil_div(volume(phase.nest.reduced), cached_rows);

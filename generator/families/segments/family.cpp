@@ -135,7 +135,7 @@ std::vector<Argument> arguments(const Plan& plan, const Phase& phase) {
 
 void launch_fields(const Plan& plan, const Phase& phase, const Parameters* parameters,
                    Struct& launch) {
-  if (phase.config.schedule == Schedule::sort) return sort_fields(plan, phase, launch);
+  if (phase.config.schedule == Schedule::sort) return sort_fields(plan, phase, parameters, launch);
   launch.indices({{"segments", phase.nest.kept.back().extent}});
   add_ragged_fields(launch, phase, columns_of(phase.nest));
   add_result_fields(launch, plan, phase, parameters);
@@ -144,7 +144,9 @@ void launch_fields(const Plan& plan, const Phase& phase, const Parameters* param
 std::string write(KernelWriter& writer) {
   const KernelConfig& config = writer.config;
   if (config.schedule == Schedule::sort) return write_sort(writer);
-  start_ragged(writer, list_constants(config));
+  start_ragged(writer, list_constants(config).define(
+                           "WEIGHTS", std::ssize(config.src_types) - (config.masked ? 2 : 1)));
+  writer.add(config.weighted ? "segments/weighted.cl" : "segments/unweighted.cl");
   writer.add_all({"segments/path.cl", "segments/loose_ends.cl",
                   config.grouping == Grouping::segments ? "segments/rows_in_order.cl"
                                                         : "segments/rows_gathered.cl",

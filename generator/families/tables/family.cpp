@@ -188,6 +188,7 @@ void launch_fields(const Plan& plan, const Phase& phase, const Parameters* param
   const bool finishes = phase.config.schedule == Schedule::table_results;
   add_ragged_fields(launch, phase, finishes ? outputs : columns_of(phase.nest));
   add_result_fields(launch, plan, phase, parameters);
+  add_missing_key(launch, phase, parameters);
 }
 
 std::vector<Argument> arguments(const Plan& plan, const Phase& phase) {

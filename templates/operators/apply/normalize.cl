@@ -18,11 +18,11 @@ scaled_t normalize_absorb(scaled_t s, const value_t x[TILE], const long index[TI
   return scaled_add_tile(s, x, params.p);
 }
 
-// The summary's scale is a power of two, near the divisor.
+// The summary's scale is a power of two, near the divisor. A norm that overflows all the same gives NaN.
 normalize_summary normalize_finish(scaled_t s, long count, norm_params params) {
   const acc_t root = norm_root(s.sum, params.p);
   const acc_t scale = acc_scale(acc_max(s.scale * root, params.eps)), inverse = acc_inverse(scale);
-  return (normalize_summary){scale, 1 / acc_max(s.scale * inverse * root, params.eps * inverse)};
+  return (normalize_summary){scale, 1 / acc_max(s.scale * inverse * root, params.eps * inverse) + (root - root)};
 }
 
 result_t normalize_apply(value_t x, long index, normalize_summary summary, norm_params params) {

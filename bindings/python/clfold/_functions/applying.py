@@ -45,6 +45,8 @@ def weighted(
     out: Any,
     options: Options,
 ) -> Any:
+    if getattr(axis, "ndim", 0) > 0:
+        raise TypeError(f"the second argument of {alg} is the axis; pass weight= and bias= by name")
     if weight is None and bias is not None:
         weight = True  # a one that widens no type
     operands = Operands(x, *[each for each in (weight, bias) if each is not None])

@@ -1,5 +1,6 @@
 """What clfold needs to know of an array library."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from .._calls import reduce_now
@@ -16,6 +17,7 @@ class Library:
     name: str
     keeps_workspaces = True
     has_streams = True  # so that a call on a GPU need not wait
+    is_eager = True  # its arrays have addresses, and it allocates results on request
 
     def convert(self, x: Any, like: Any) -> Any:
         """Makes an array that kernels can read, on the device of `like`, or says why not."""
@@ -24,9 +26,14 @@ class Library:
     def from_dlpack(self, x: Any) -> Any:
         raise NotImplementedError
 
-    def as_list(self, x: Any) -> Any:
-        """Makes offsets, indices or keys dense, and integers of at least 32 bits."""
+    def as_list(self, x: Any, least_bytes: int) -> Any:
+        """Makes offsets, indices or keys dense, and widens integers that are too narrow."""
         raise NotImplementedError
+
+    def guard(self, arrays: Sequence[Any]) -> Callable[[Sequence[Any]], bool]:
+        """A fast test that other arrays are just like these, but for their addresses. It may
+        always say no."""
+        return lambda _: False
 
     def permute(self, x: Any, order: list[int]) -> Any:
         return x.transpose(order)

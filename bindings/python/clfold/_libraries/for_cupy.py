@@ -21,8 +21,8 @@ class CuPy(Library):
     def from_dlpack(self, x: Any) -> Any:
         return cupy.from_dlpack(x)
 
-    def as_list(self, x: Any) -> Any:
-        widens = x.size == 0 or (x.dtype.kind in "iu" and x.itemsize < 4)
+    def as_list(self, x: Any, least_bytes: int) -> Any:
+        widens = x.size == 0 or (x.dtype.kind in "iu" and x.itemsize < least_bytes)
         with x.device:
             return cupy.asarray(x, cupy.int32 if widens else None, order="C")
 

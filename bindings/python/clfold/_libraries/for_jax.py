@@ -38,6 +38,7 @@ def jitted(request: Request) -> Callable[..., Sequence[Any]]:
 class Jax(Library):
     name = "JAX"
     has_streams = False
+    is_eager = False
 
     def convert(self, x: Any, like: Any) -> Any:
         if isinstance(x, jax.Array):
@@ -48,8 +49,8 @@ class Jax(Library):
             raise ValueError("these integers need 64 bits; set jax_enable_x64")
         return jax.numpy.asarray(narrowed)
 
-    def as_list(self, x: Any) -> Any:
-        widens = x.size == 0 or (x.dtype.kind in "iu" and x.dtype.itemsize < 4)
+    def as_list(self, x: Any, least_bytes: int) -> Any:
+        widens = x.size == 0 or (x.dtype.kind in "iu" and x.dtype.itemsize < least_bytes)
         return x.astype("int32") if widens else x
 
     def layout(self, x: Any) -> Layout:

@@ -51,8 +51,8 @@ class NumPy(Library):
     def from_dlpack(self, x: Any) -> Any:
         return np.from_dlpack(x)
 
-    def as_list(self, x: Any) -> Any:
-        widens = x.size == 0 or (x.dtype.kind in "iu" and x.itemsize < 4)
+    def as_list(self, x: Any, least_bytes: int) -> Any:
+        widens = x.size == 0 or (x.dtype.kind in "iu" and x.itemsize < least_bytes)
         return np.asarray(x, np.int32 if widens else None, order="C")
 
     def layout(self, x: Any) -> Layout:

@@ -1,5 +1,6 @@
 """PyTorch's tensors, outside torch.compile."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -16,6 +17,7 @@ from .for_numpy import library as numpy_library
 current_stream: Any = getattr(torch._C, "_cuda_getCurrentRawStream", None)
 current_gpu: Any = getattr(torch._C, "_cuda_getDevice", None)
 empty_on_current_gpu = torch._C._dynamo.guards._empty_strided_cuda
+tensor_guards = torch._C._dynamo.guards.TensorGuards
 
 NARROW_INTEGERS = (torch.int8, torch.uint8, torch.int16, torch.uint16)
 
@@ -56,8 +58,19 @@ class Torch(Library):
     def from_dlpack(self, x: Any) -> Any:
         return torch.from_dlpack(x)
 
-    def as_list(self, x: Any) -> Any:
-        return (x.int() if x.dtype in NARROW_INTEGERS or x.numel() == 0 else x).contiguous()
+    def as_list(self, x: Any, least_bytes: int) -> Any:
+        widens = x.numel() == 0 or (x.dtype in NARROW_INTEGERS and least_bytes > 1)
+        return (x.int() if widens else x).contiguous()
+
+    def guard(self, arrays: Sequence[Any]) -> Callable[[Sequence[Any]], bool]:
+        check = tensor_guards(*arrays, dynamic_dims_sizes=None, dynamic_dims_strides=None).check
+        count, grad = len(arrays), torch.is_grad_enabled()
+        return lambda others: (
+            len(others) == count
+            and torch.is_grad_enabled() == grad
+            and forward_ad._current_level < 0
+            and check(*others)
+        )
 
     def permute(self, x: Any, order: list[int]) -> Any:
         return x.permute(order)

@@ -54,10 +54,12 @@ def empty_results(tensors: list[Any], text: str) -> list[Any]:
     _, results = describe(request, small, inside_operator.usual_type)
 
     count = len(tensors) - len(request.lists)
-    shape = list(torch.broadcast_shapes(*(x.shape for x in tensors[:count])))
+    sources = count - ("weighted" in dict(request.settings))
+    shape = list(torch.broadcast_shapes(*(x.shape for x in tensors[:sources])))
     whole = list(shape)
     if request.lists:
-        shape[0] = tensors[count].shape[0] - 1 if request.bins is None else request.bins
+        groups = tensors[count].shape[0] - 1 if request.bins is None else request.bins
+        shape[request.axes[0] if request.axes else 0] = groups
     else:
         axes = range(len(shape)) if request.axes is None else request.axes
         for axis in sorted((axis % len(shape) for axis in axes), reverse=True):
@@ -85,6 +87,8 @@ def constant(x: Any) -> Any:
 
 
 class Traced(Torch):
+    is_eager = False
+
     def convert(self, x: Any, like: Any) -> Any:
         x = x if isinstance(x, torch.Tensor) else torch.as_tensor(np.asarray(x), device=like.device)
         refuse_gradient(x)
