@@ -63,6 +63,7 @@ void compile_ahead(const Engine& engine, std::span<const Problem> problems, std:
   constexpr std::size_t batch = 64;
   if (next % batch != 0) return;
   in_parallel(std::min(batch, problems.size() - next), [&](std::size_t i) {
+    if (!problems[next + i].files.empty()) return;  // whose values are checked before compiling
     try {
       static_cast<void>(engine.create(problems[next + i].desc, problems[next + i].pins));
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the problem reports it in its turn

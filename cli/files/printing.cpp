@@ -1,7 +1,9 @@
 #include "files/printing.hpp"
 
+#include <fmt/ranges.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <iostream>
 
 #include "host/reference.hpp"

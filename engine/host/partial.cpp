@@ -75,10 +75,13 @@ ReductionState PartialState::for_piece(const Piece& piece) const {
   return state;
 }
 
-ReductionState PartialState::for_records(std::int64_t rows, RecordsJob job) const {
+const ReductionState& PartialState::for_records(std::int64_t rows, RecordsJob job) {
+  auto& [known_rows, known] = latest_.at(job);
+  if (known && known_rows == rows) return *known;
   ReductionState state{engine, whole.records(rows, job)};
   state.prepare([&](const Target& target) { return whole.plan_records(rows, job, target); });
-  return state;
+  known_rows = rows;
+  return known.emplace(std::move(state));
 }
 
 void PartialState::enqueue(const ReductionState& state, Call call) {
@@ -212,7 +215,7 @@ void Partial::clear() { state_->clear(); }
 
 void Partial::finish(Stream stream, const Arguments& arguments) const {
   check_no_params(arguments);
-  const ReductionState state = state_->for_records(1, RecordsJob::finishing);
+  const ReductionState& state = state_->for_records(1, RecordsJob::finishing);
   check_not_captured(state.device(), queue_of(state.device(), stream), "a call of a Partial");
   check_finish_counts(state, arguments.inputs.size(), arguments.outputs.size());
   const Shared<Buffer> records = state_->total();
@@ -231,7 +234,7 @@ void check_piece_inputs(const CheckedDesc& piece, std::size_t inputs) {
 
 void PartialState::finish(const std::vector<HostOutput>& outputs,
                           const std::vector<HostInput>& tensors) {
-  const ReductionState state = for_records(1, RecordsJob::finishing);
+  const ReductionState& state = for_records(1, RecordsJob::finishing);
   check_finish_counts(state, tensors.size(), outputs.size());
   const Shared<Buffer> records = total();
   run_on_host(state, {.operands = {Operand{records.get()}}, .wait_for = after(last)}, tensors,

@@ -27,7 +27,8 @@ struct detail::PartialState {
 
   /// Records of all that was added, once `last` is complete.
   Shared<Buffer> total();
-  [[nodiscard]] ReductionState for_records(std::int64_t rows, Job job) const;
+  /// It stands until the next call for that job.
+  const ReductionState& for_records(std::int64_t rows, Job job);
   /// Reads the results into host memory, and waits.
   void finish(const std::vector<HostOutput>& outputs, const std::vector<HostInput>& tensors);
   /// Enqueues after `last`, and leaves the call's event there.
@@ -52,6 +53,8 @@ struct detail::PartialState {
   void count_addition(std::size_t level);
   void empty(Level& level);
 
+  /// For each job, its latest number of rows and their reduction.
+  std::array<std::pair<std::int64_t, std::optional<ReductionState>>, 3> latest_{};
   std::vector<Level> levels_;
   Level total_{};  ///< it is kept, since freeing memory can wait for the device
 };

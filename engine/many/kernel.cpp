@@ -34,14 +34,6 @@ ManyKernel::ManyKernel(std::shared_ptr<detail::EngineState> engine,
   workspaces_.emplace(*engine_->device, plan_.plan.workspace_bytes);
 }
 
-std::vector<Placed> ManyKernel::place_all(std::span<const Operand> inputs, Queue queue) const {
-  std::vector<Placed> places;
-  places.reserve(inputs.size());
-  for (const Operand& input : inputs)
-    places.push_back(place(*engine_->device, queue, plan_.inputs[places.size()].tensor, input));
-  return places;
-}
-
 std::shared_ptr<const ManyKernel::Whereabouts> ManyKernel::locate(std::span<const Operand> inputs,
                                                                   Queue queue) {
   const std::size_t most_buffers = many::buffers_a_launch(plan_.key(), engine_->target);
@@ -50,14 +42,23 @@ std::shared_ptr<const ManyKernel::Whereabouts> ManyKernel::locate(std::span<cons
   lock.unlock();
   if (known && std::ranges::equal(inputs, known->inputs, same_memory)) {
     // Another buffer may have taken a handle. CUDA's checks are too slow to repeat for every call.
-    if (most_buffers > 0) static_cast<void>(place_all(inputs, queue));
+    for (const Batch& batch : known->batches) {
+      for (const std::size_t i : batch.buffers)
+        place(*engine_->device, queue, plan_.inputs[i].tensor, inputs[i]);
+    }
     return known;
   }
-  Whereabouts found{{inputs.begin(), inputs.end()}, place_all(inputs, queue), {{}}};
+  Whereabouts found{{inputs.begin(), inputs.end()}, {}, {{}}};
+  for (const Operand& input : inputs)
+    found.places.push_back(
+        place(*engine_->device, queue, plan_.inputs[found.places.size()].tensor, input));
   const std::size_t per_tensor = plan_.key().src_types.size();
   std::vector<std::array<std::int64_t, 2>> table(
       std::max(inputs.size(), per_tensor));  // each a whereabouts_t
   std::map<Buffer, std::int64_t> numbers;    // of the last batch's buffers
+  const auto end_of = [&](std::size_t i) {
+    return found.places[i].origin + plan_.inputs[i].tensor.range.end;
+  };
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     if (i % per_tensor == 0 && most_buffers > 0 && numbers.size() + per_tensor > most_buffers) {
       found.batches.back().end_chunk = plan_.first_chunks[i / per_tensor];
@@ -73,7 +74,10 @@ std::shared_ptr<const ManyKernel::Whereabouts> ManyKernel::locate(std::span<cons
       continue;
     }
     const auto [number, is_new] = numbers.emplace(inputs[i].buffer, std::ssize(numbers));
-    if (is_new) found.batches.back().buffers.push_back(inputs[i]);
+    std::vector<std::size_t>& buffers = found.batches.back().buffers;
+    if (is_new) buffers.push_back(i);
+    std::size_t& farthest = buffers[static_cast<std::size_t>(number->second)];
+    if (end_of(i) > end_of(farthest)) farthest = i;
     table[i][0] = number->second;
   }
   found.batches.back().end_chunk = plan_.chunks.size();
@@ -105,7 +109,7 @@ Shared<Event> ManyKernel::launch(const Whereabouts& where, const Batch& batch, b
   const Operand none;
   for (std::size_t i = 0, most = many::buffers_a_launch(plan_.key(), engine_->target); i < most;
        ++i)
-    add_buffer(i < batch.buffers.size() ? batch.buffers[i] : none);
+    add_buffer(i < batch.buffers.size() ? where.inputs[batch.buffers[i]] : none);
   order.arguments = arguments;
   order.groups = {std::min<std::size_t>(count, 1 << 20), 1};
   order.group_size = static_cast<std::size_t>(plan_.key().group_size);

@@ -25,7 +25,7 @@ class ManyKernel {
   struct Batch {
     std::size_t first_chunk = 0;
     std::size_t end_chunk = 0;
-    std::vector<Operand> buffers{};
+    std::vector<std::size_t> buffers{};  ///< for each, the input that reaches farthest into it
   };
 
   /// Where the tensors of the latest call lie. It serves until a call has other memory.
@@ -37,7 +37,6 @@ class ManyKernel {
   };
 
   std::shared_ptr<const Whereabouts> locate(std::span<const Operand> inputs, Queue queue);
-  [[nodiscard]] std::vector<Placed> place_all(std::span<const Operand> inputs, Queue queue) const;
   [[nodiscard]] Shared<Event> launch(const Whereabouts& where, const Batch& batch, bool folds,
                                      std::span<const Operand> others, runtime::Launch order,
                                      Queue queue) const;

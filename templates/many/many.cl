@@ -36,26 +36,40 @@ state_t fold_vectors_of(source_t src, const launch_t *launch, index_t begin, ind
   return state;
 }
 
-#define ROUND_TILES (TILE < 8 ? 8 / TILE : 1)
+#define ROUND (TILE < 8 ? 8 : TILE)
 
+// The positions form lines of `width`, and a work-item takes one from each of ROUND neighbouring lines.
+// Where the lines are the tensor's own rows, it mostly needs to locate only the first.
 state_t fold_elements_of(source_t src, const launch_t *launch, index_t begin, index_t end) {
+  const axis_t rows = launch->reduced[REDUCED_RANK > 1];
+  const bool by_rows = REDUCED_RANK > 1 && rows.extent >= ROUND && launch->reduced[0].extent <= 4 * GROUP_SIZE;
+  const uindex_t width = by_rows ? launch->reduced[0].extent : GROUP_SIZE;
+  const index_t rounds_end = min(end, launch->positions - (index_t)(launch->positions % (ROUND * width)));
   state_t state = op_identity();
-  index_t at = begin + get_local_id(0);
-  for (; at + (ROUND_TILES * TILE - 1) * GROUP_SIZE < end; at += ROUND_TILES * TILE * GROUP_SIZE) {
-    item_t x[ROUND_TILES * TILE];
-    long index[ROUND_TILES * TILE];
+  for (index_t item = begin / ROUND + get_local_id(0); item < rounds_end / ROUND; item += GROUP_SIZE) {
+    const uindex_t line = item / width * ROUND, at = line * width + item % width;
+    place_t places[ROUND];
+    places[0] = locate_reduced(launch, (offset_t){0}, at);
+    if (by_rows && line % rows.extent + ROUND <= rows.extent) {
 #pragma unroll
-    for (int i = 0; i < ROUND_TILES * TILE; ++i) {
-      const place_t place = locate_reduced(launch, (offset_t){0}, at + i * GROUP_SIZE);
-      x[i] = load_item(seek(src, place.src));
-      index[i] = place.out;
+      for (int i = 1; i < ROUND; ++i) places[i] = along(rows, i, places[0]);
+    } else {
+#pragma unroll
+      for (int i = 1; i < ROUND; ++i) places[i] = locate_reduced(launch, (offset_t){0}, at + i * width);
+    }
+    item_t x[ROUND];
+    long index[ROUND];
+#pragma unroll
+    for (int i = 0; i < ROUND; ++i) {
+      x[i] = load_item(seek(src, places[i].src));
+      index[i] = places[i].out;
     }
     issue_loads();
 #pragma unroll
-    for (int t = 0; t < ROUND_TILES; ++t) state = op_absorb(state, x + t * TILE, index + t * TILE, launch->params);
+    for (int i = 0; i < ROUND; i += TILE) state = op_absorb(state, x + i, index + i, launch->params);
   }
 #pragma unroll 1
-  for (; at < end; at += GROUP_SIZE) state = fold_one(state, src, launch, at);
+  for (index_t at = max(begin, rounds_end) + get_local_id(0); at < end; at += GROUP_SIZE) state = fold_one(state, src, launch, at);
   return state;
 }
 

@@ -90,6 +90,12 @@ TEST_CASE("views may have any rank and strides, and several inputs") {
         for (TensorDesc& input : whole.more_inputs) input = view.src;
         if (std::ranges::count(view.src.shape, 0) == 0) descs.push_back(whole);
       }
+      for (const std::int64_t n : {16, 33}) {
+        const TensorDesc interior{Type::f32, {n, n, n}, {2000, 40, 1}, 7};
+        descs.push_back({.alg = alg,
+                         .src = interior,
+                         .more_inputs = std::vector(descs[0].more_inputs.size(), interior)});
+      }
       check_each(engine, descs);
     }
   }

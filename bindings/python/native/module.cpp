@@ -10,6 +10,8 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
+#include <clfold/error.hpp>
 #include <clfold/precompile.hpp>
 
 #include "call.hpp"

@@ -19,10 +19,9 @@ std::int64_t rounds_of(const Phase& phase, std::int64_t positions) {
 }
 
 /// Sets the splits of a launch that only applies. For any other, says whether it should fold too.
-bool share_rounds(Phase& phase, const Request& request, std::int64_t rounds,
-                  std::int64_t rounds_a_split) {
+bool share_rounds(Phase& phase, const Request& request, std::int64_t rounds) {
   if (is_folded_before(phase.config)) {
-    phase.splits = std::clamp<std::int64_t>(ceil_div(rounds, rounds_a_split), 1, most_splits);
+    phase.splits = std::clamp<std::int64_t>(rounds, 1, most_splits);
     return false;
   }
   if (request.pins.global_acc) {
@@ -38,8 +37,8 @@ bool share_rounds(Phase& phase, const Request& request, std::int64_t rounds,
   return rounds <= 1 || blocks_of(phase) >= enough_blocks || is_invariant(phase.config, request);
 }
 
-/// The same key with a larger group, unless the pins or the target forbid it.
-KernelConfig widened(KernelConfig key, int group_size, const Request& request) {
+/// The same key with another size of group, unless the pins or the target forbid it.
+KernelConfig regrouped(KernelConfig key, int group_size, const Request& request) {
   KernelConfig wide = key;
   wide.group_size = group_size;
   const bool fits = group_size <= request.target.max_group_size &&
@@ -71,9 +70,15 @@ std::vector<KernelConfig> row_keys_by(const KernelConfig& sized, const Request& 
   const int loads = request.pins.vect_size.value_or(vect_size) > 1 ? 4 : 16;
   const KernelConfig small = with_loads(sized, request, vect_size, loads);
   if (is_folded_before(sized)) return {small};
-  const KernelConfig deep = with_loads(sized, request, vect_size, 2 * loads);
-  return {with_loads(sized, request, vect_size, loads / 2), small, deep,
-          widened(deep, 512, request), widened(widened(deep, 512, request), 1024, request)};
+  // A layer norm with a weight and a bias takes 173 us with 4 loads there, and 211 us with 8.
+  const KernelConfig deep =
+      with_loads(sized, request, vect_size, sources_of(sized) > 2 ? loads : 2 * loads);
+  // On an H200, quantising blocks of 128 takes 106 us in groups of 128, and 110 us in those of 256.
+  const int small_group =
+      request.pins.local_acc ? small.group_size : std::min(small.group_size, 128);
+  return {regrouped(with_loads(sized, request, vect_size, loads / 2), small_group, request),
+          regrouped(small, small_group, request), deep, regrouped(deep, 512, request),
+          regrouped(regrouped(deep, 512, request), 1024, request)};
 }
 
 std::vector<KernelConfig> row_keys(const KernelConfig& sized, const Request& request) {
@@ -125,8 +130,8 @@ bool lay_out_rows(Phase& phase, const Request& request) {
   phase.block_outputs = config.group_size / config.local_acc;
   const Walk walk = walk_vectors(phase);
   if (!is_folded_before(config) && walk.runs * walk.edge / config.local_acc > 2 * most_rounds)
-    return share_rounds(phase, request, most_rounds + 1, 1);
-  return share_rounds(phase, request, lone ? 1 : rounds_of(phase, positions), 1);
+    return share_rounds(phase, request, most_rounds + 1);
+  return share_rounds(phase, request, lone ? 1 : rounds_of(phase, positions));
 }
 
 std::int64_t rows_bytes(const KernelConfig& config) {
@@ -155,12 +160,24 @@ std::vector<KernelConfig> column_keys_by(KernelConfig sized, const Request& requ
   while (!request.pins.vect_size && key.vect_size > 1 &&
          local_bytes(key) > request.target.local_memory_bytes)
     key.vect_size /= 2;
-  return {key, widened(key, 512, request)};
+  return {key, regrouped(key, 512, request)};
+}
+
+/// A key of 12 loads, for columns of 4-byte elements that suit no vectors and would leave many of 8
+/// loads a line empty. On an H200, a softmax of 21 channels takes 143 us with it, and 154 us
+/// without.
+std::optional<KernelConfig> deep_column_key(const KernelConfig& sized, const Request& request) {
+  if (is_folded_before(sized) || is_invariant(sized, request) || !request.pins.fields().empty() ||
+      element_bytes(sized) != 4)
+    return {};
+  const KernelConfig usual = column_keys_by(sized, request, false).front();
+  return with_loads(usual, request, std::min(2, usual.vect_size), 12);
 }
 
 std::vector<KernelConfig> column_keys(const KernelConfig& sized, const Request& request) {
   std::vector<KernelConfig> all = column_keys_by(sized, request, true);
   std::ranges::move(column_keys_by(sized, request, false), std::back_inserter(all));
+  if (const auto deep = deep_column_key(sized, request)) all.push_back(*deep);
   return all;
 }
 
@@ -174,6 +191,7 @@ bool lay_out_columns(Phase& phase, const Request& request) {
   if (is_folded_before(config))
     check_vectors(config, request, together, "contiguous columns in aligned rows");
   const std::int64_t count = volume(nest.reduced);
+  const KernelConfig what = config;
   int lines = 1;
   for (const KernelConfig& key : column_keys_by(config, request, together)) {
     config = key;
@@ -187,6 +205,14 @@ bool lay_out_columns(Phase& phase, const Request& request) {
                          std::min(most, config.group_size));
     if (count <= std::int64_t{lines} * config.full_unroll_factor) break;
   }
+  if (const auto deep = together ? std::nullopt : deep_column_key(what, request)) {
+    const int most = std::max(deep->group_size / 32, 1);
+    const int fewer = power_of_two(2 * ceil_div(count, deep->full_unroll_factor) - 1, most);
+    if (fewer < lines && count <= std::int64_t{fewer} * deep->full_unroll_factor) {
+      config = *deep;
+      lines = fewer;
+    }
+  }
   const std::int64_t vectors = ceil_div(volume(nest.kept), config.vect_size);
   if (is_folded_before(config))
     lines = config.group_size /
@@ -194,8 +220,7 @@ bool lay_out_columns(Phase& phase, const Request& request) {
   config.local_acc = request.pins.local_acc.value_or(lines);
   phase.block_outputs =
       std::min<std::int64_t>(config.group_size / config.local_acc, vectors) * config.vect_size;
-  return share_rounds(phase, request, rounds_of(phase, count),
-                      request.pins.tail_unroll_factor.value_or(4));
+  return share_rounds(phase, request, rounds_of(phase, count));
 }
 
 std::int64_t columns_bytes(const KernelConfig& config) {

@@ -10,7 +10,10 @@ state_t fold_positions(source_t src, const launch_t *launch, offset_t start, ind
   index_t at = begin, run = extent - begin % extent;
   do {
     run = min(run, end - at);
-    steps = fold_run(src, launch, locate_reduced(launch, start, at), run, shifts, levels, steps);
+    const place_t place = locate_reduced(launch, start, at);
+    // The hardware's prefetcher does not follow short runs that have gaps between them.
+    if (REDUCED_RANK > 1) read_ahead(seek(src, along(launch->reduced[REDUCED_RANK > 1], 12, place).src), run, 0);
+    steps = fold_run(src, launch, place, run, shifts, levels, steps);
     at += run;
     run = extent;
   } while (REDUCED_RANK > 1 && at < end);
