@@ -3,6 +3,7 @@
 #include "call.hpp"
 #include "cuda.hpp"
 #include "device_choice.hpp"
+#include "parallel.hpp"
 #include "plan/candidates.hpp"
 #include "plan/planner.hpp"
 #include "refuse.hpp"
@@ -28,9 +29,14 @@ std::unique_ptr<runtime::Device> open(DeviceFacts facts, void* context) {
 /// Readies a problem's kernels, and also the kernels for smaller groups if the device needs them.
 void preload_problem(detail::EngineState& engine, const Problem& problem, const Target& target) {
   Target smaller = target;
-  for (const KernelConfig& config : candidates(problem, target)) {
-    const int limit = engine.kernels.preload(config)->max_group_size();
-    if (limit < config.group_size) smaller.max_group_size = std::min(smaller.max_group_size, limit);
+  const std::vector<KernelConfig> keys = candidates(problem, target);
+  std::vector<int> limits(keys.size());
+  in_parallel(keys.size(), [&](std::size_t i) {
+    limits[i] = engine.kernels.preload(keys[i])->max_group_size();
+  });
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    if (limits[i] < keys[i].group_size)
+      smaller.max_group_size = std::min(smaller.max_group_size, limits[i]);
   }
   if (smaller != target) preload_problem(engine, problem, smaller);
 }

@@ -5,6 +5,8 @@ void encode_vector(const result_t results[VECT_SIZE], encoded_t *encoded) {
   for (int v = 0; v < VECT_SIZE; ++v) encoded->elements[v] = encode(results[v]);
 }
 
+dst_t encoded_element(const encoded_t *encoded, int v) { return encoded->elements[v]; }
+
 void store_word(global dst_word_t *at, dst_word_t word) { *at = word; }
 
 // Stores VECT_SIZE results that lie `step` apart.
@@ -17,5 +19,5 @@ void store_vector(global dst_t *at, index_t step, const result_t results[VECT_SI
     return;
   }
 #pragma unroll
-  for (int v = 0; v < VECT_SIZE; ++v) at[v * step] = encoded.elements[v];
+  for (int v = 0; v < VECT_SIZE; ++v) at[v * step] = encoded_element(&encoded, v);
 }

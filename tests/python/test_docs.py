@@ -1,8 +1,12 @@
 """The examples in docstrings and in the manual run."""
 
 import doctest
+import os
 import pickle
 import pkgutil
+import re
+import subprocess
+import sysconfig
 from importlib import import_module
 from pathlib import Path
 
@@ -28,11 +32,19 @@ def test_docstrings(tmp_path):
     assert runner.failures == 0 and runner.tries > 30
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_pages(page):
-    text = (ROOT / page).read_text().replace("```", "")
+def shell(command):
+    path = f"{sysconfig.get_path('scripts')}:{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path}
+    print(subprocess.check_output(command, shell=True, text=True, env=environment), end="")
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/many.md", "docs/recipes.md"])
+def test_pages(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = re.sub(r"(?m)^```.*", "", (ROOT / page).read_text())
+    text = re.sub(r"(?m)^\$ (.*)", lambda line: f">>> shell({line[1]!r})", text)
     runner = doctest.DocTestRunner()
-    runner.run(doctest.DocTestParser().get_doctest(text, {}, page, page, 0))
+    runner.run(doctest.DocTestParser().get_doctest(text, {"shell": shell}, page, page, 0))
     assert runner.failures == 0 and runner.tries > 2
 
 

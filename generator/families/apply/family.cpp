@@ -195,6 +195,8 @@ void add_stores(KernelWriter& writer) {
     writer.add(Prelude().define("PAIR_TYPE", fmt::format("\"{}x2\"", to_string(dst))));
     writer.add_job("encode_pairs");
   }
+  if (size_of(dst) == 1 && config.vect_size >= 4 && config.vect_size <= 16 && !writer.target.cpu)
+    writer.add("apply/encode_bytes.cl");
   // Only the largest groups read again. On an H200, this and the hint on their loads bring a
   // softmax of rows of 128,256 bf16 from 168 us to 158 us.
   if (config.vect_size * info(dst).size >= 16 && config.group_size >= 512)
