@@ -45,13 +45,12 @@ void ReductionState::prepare(const std::function<Plan(const Target&)>& make_plan
   // A partial result prepares again for every piece, which is news only if it gets a new kernel.
   const bool routine =
       slowest == from_memory && !phases.empty() && has_records(plan.phases[0].config);
-  constexpr std::array origins{"memory", "bundle", "disk", "compiled"};
   const std::chrono::duration<double, std::milli> elapsed =
       std::chrono::steady_clock::now() - start;
   const ReductionDesc& desc = problem.desc;
   engine->log.log(routine ? spdlog::level::debug : spdlog::level::info,
                   "{} of {} {}: {}, {:.3f} ms", desc.alg.name(), to_string(desc.src.type),
-                  desc.src.shape, phases.empty() ? "no kernel" : origins.at(slowest),
+                  desc.src.shape, phases.empty() ? "no kernel" : to_string(slowest),
                   elapsed.count());
 }
 

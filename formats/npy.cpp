@@ -33,7 +33,7 @@ class HeaderParser {
       expect(":");
       if (key == "descr") {
         if (accept("["))
-          throw UnusableType("it holds a structured array; save one numeric field of it");
+          throw UnusableTensor("it holds a structured array; save one numeric field of it");
         header.descr = quoted();
       } else if (key == "fortran_order") {
         header.fortran_order = accept("True");
@@ -134,19 +134,19 @@ Type element_type(std::string_view code, std::optional<Type> as) {
     if (code != type_code(type)) continue;
     if (as && is_raw(*as) && size_of(type) == size_of(*as)) return *as;
     if (is_raw(type)) {
-      throw UnusableType(
+      throw UnusableTensor(
           fmt::format("it holds {}-byte records of no stated type; for a source of {}",
                       size_of(type) == 2 ? "two" : "one",
                       size_of(type) == 2 ? "bf16, say --src-type bf16"
                                          : "fp8, say --src-type f8_e4m3 or f8_e5m2"));
     }
     if (as.value_or(type) == type) return type;
-    throw UnusableType(fmt::format(
+    throw UnusableTensor(fmt::format(
         "it holds {}, not {}; the source type comes from the file, except that bf16 and fp8 can be "
         "read from any type of their size",
         to_string(type), to_string(*as)));
   }
-  throw UnusableType(fmt::format(
+  throw UnusableTensor(fmt::format(
       "it holds {}; clfold reads bools, integers, floats of up to 64 bits, and complex numbers of "
       "those",
       kind_name(code.empty() ? '?' : code.front())));
@@ -185,6 +185,9 @@ NpyHeader parse_npy_header(std::string_view start, std::size_t file_bytes, std::
   const std::string_view descr = *header.descr;
   const bool has_order = descr.find_first_of("<>|=") == 0;
   TensorDesc tensor{element_type(usual_code(descr.substr(has_order ? 1 : 0)), as), *header.shape};
+  if (tensor.shape.size() > max_rank)
+    throw UnusableTensor(
+        fmt::format("it has rank {}; the limit is {}", tensor.shape.size(), max_rank));
   if (file_bytes - header_bytes < buffer_bytes(tensor)) {
     refuse("it is cut short: {} {} needs {} bytes of data, but it has {}", to_string(tensor.type),
            tensor.shape, buffer_bytes(tensor), file_bytes - header_bytes);

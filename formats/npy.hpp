@@ -23,8 +23,9 @@ struct NpyHeader {
 };
 
 /// A tensor that is whole, but that clfold cannot read.
-struct CLFOLD_API UnusableType : Error {
-  explicit UnusableType(const std::string& message) : Error(ErrorCode::invalid_argument, message) {}
+struct CLFOLD_API UnusableTensor : Error {
+  explicit UnusableTensor(const std::string& message)
+      : Error(ErrorCode::invalid_argument, message) {}
 };
 
 /// How many bytes of a file hold its header, going by the first 12.

@@ -13,7 +13,8 @@ namespace {
 struct Line {
   Source source;
   Problem problem{};
-  std::string obstacle{};  ///< why the tensor is skipped
+  std::string obstacle{};  ///< why the tensor has no results
+  bool failed = false;     ///< it was not skipped, but its run failed
 };
 
 /// A list for each file. Every file is checked here, before any work.
@@ -47,7 +48,7 @@ std::vector<std::vector<Line>> plan_lines(Options options) {
 }
 
 void print_text_line(const Line& line, const Results& results, std::size_t name_width) {
-  const TensorDesc& tensor = line.source.tensor;
+  const TensorDesc& tensor = line.problem.desc.src;
   std::cout << fmt::format("{:{}}  ", formats::shown_name(line.source.name.value_or("")),
                            name_width);
   if (line.obstacle.empty()) {
@@ -55,13 +56,13 @@ void print_text_line(const Line& line, const Results& results, std::size_t name_
                              fmt::format("{}", tensor.shape));
     print_in_line(line.problem.desc, results);
   } else {
-    std::cout << "skipped: " << line.obstacle;
+    std::cout << (line.failed ? "error: " : "skipped: ") << line.obstacle;
   }
   std::cout << '\n';
 }
 
 void print_json_line(const Line& line, const Results& results) {
-  const TensorDesc& tensor = line.source.tensor;
+  const TensorDesc& tensor = line.problem.desc.src;
   std::cout << fmt::format(R"({{"file": {}, "name": {}, )", dumped(json(line.source.file)),
                            dumped(json(line.source.name.value_or(""))));
   if (line.obstacle.empty()) {
@@ -69,7 +70,7 @@ void print_json_line(const Line& line, const Results& results) {
                              tensor.shape);
     print_json(line.problem.desc, results);
   } else {
-    std::cout << R"("skipped": )" << dumped(json(line.obstacle));
+    std::cout << (line.failed ? R"("error": )" : R"("skipped": )") << dumped(json(line.obstacle));
   }
   std::cout << '}';
 }
@@ -94,6 +95,7 @@ int run_on_each_tensor(const Options& options) {
   const auto progress = [&](std::size_t done, std::size_t) {
     bar(std::min(before + done, total) >> 20, total >> 20);
   };
+  std::optional<Error> first_error;
   const char* separator = "[\n";
   for (const std::vector<Line>& lines : files) {
     if (lines.empty()) continue;
@@ -101,16 +103,21 @@ int run_on_each_tensor(const Options& options) {
         formats::read_archive(lines[0].source.file, lines[0].source.as);
     if (files.size() > 1 && !options.json) std::cout << lines[0].source.file << ":\n";
     for (std::size_t i = 0; i < lines.size(); ++i) {
-      const Line& line = lines[i];
+      Line line = lines[i];
       Results results;
-      if (line.obstacle.empty()) {
-        within(line.source.label(), [&] {
+      try {
+        if (line.obstacle.empty()) {
           std::vector<formats::NpyFile> inputs = other_inputs(line.problem);
           results = empty_results(line.problem.desc, {});
           inputs.insert(inputs.begin(), archive.tensors.at(i).open());
           reduce_files(engine, line.problem, inputs, results, {options.chunk_size, progress});
-        });
-        before += buffer_bytes(line.source.tensor);
+          before += buffer_bytes(line.source.tensor);
+        }
+      } catch (const Error& error) {
+        line.obstacle = error.what();
+        line.failed = true;
+        if (!first_error)
+          first_error.emplace(error.code(), line.source.label() + ": " + error.what());
       }
       bar.wipe();
       if (options.json) std::cout << std::exchange(separator, ",\n");
@@ -120,6 +127,7 @@ int run_on_each_tensor(const Options& options) {
   }
   bar.wipe();
   if (options.json) std::cout << "\n]\n";
+  if (first_error) fail(first_error->code(), "{}", first_error->what());
   return 0;
 }
 

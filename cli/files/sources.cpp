@@ -146,7 +146,15 @@ Problem problem_for(const Options& options, const std::vector<Source>& sources) 
         keys.emplace("shape", fmt::format("{}", shape_behind(tensor.shape, layouts[i])));
     });
   }
-  Problem problem = options.pinned(parse_problems("{}", keys)).front();
+  Problem problem;
+  try {
+    problem = options.pinned(parse_problems("{}", keys)).front();
+  } catch (const Error& error) {
+    if (!options.tensors.empty() ||
+        std::string_view(error.what()).find("takes 1 input") == std::string_view::npos)
+      throw;
+    refuse("{}; `run --concat` joins files into one tensor", error.what());
+  }
   if (const std::size_t count = 1 + problem.desc.more_inputs.size(); count != sources.size())
     refuse("this takes {} inputs; name a file for each", count);
   for (std::size_t i = 0; i < layouts.size(); ++i) {

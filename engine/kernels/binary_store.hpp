@@ -12,6 +12,10 @@ namespace clfold {
 /// Where a program came from, quickest first.
 enum Origin { from_memory, from_bundle, from_disk, from_compiler };
 
+inline std::string_view to_string(Origin origin) {
+  return std::array{"memory", "bundle", "disk", "compiled"}.at(origin);
+}
+
 /// Gets a source's program from a bundle, the disk, or the compiler. A program is looked up by its
 /// source, so one that another release would write differently is never found. Thread-safe. Trouble
 /// with the disk costs one warning, and never fails a call.

@@ -136,11 +136,15 @@ void Partial::add_many(Stream stream, const ManyReduction& many, const Arguments
   const ReductionDesc& desc = whole.checked.desc;
   if (list.engine != state_->engine)
     refuse("the partial result and the many tensors are of different engines");
+  const auto settings = [](const ReductionDesc& its) {
+    return std::tie(its.skip_nan, its.order, its.p, its.eps, its.correction, its.params);
+  };
   if (whole.outputs != 1 || desc.keys || source_types(desc) != source_types(list.desc) ||
-      !std::ranges::equal(algs_of(desc), algs_of(list.desc)))
+      !std::ranges::equal(algs_of(desc), algs_of(list.desc)) ||
+      settings(desc) != settings(list.desc))
     refuse(
-        "many tensors can only be added to a partial result of one output, with their own "
-        "operators and types; this is one of '{}'",
+        "many tensors can only be added to a partial result that keeps no axis, and that has their "
+        "descriptor's operators, types, parameters, skip_nan and order; this is one of '{}'",
         whole.signature);
   if (any_operator(whole.adding, &OperatorFile::uses_index))
     refuse(

@@ -23,11 +23,17 @@ ManyKernel::ManyKernel(std::shared_ptr<detail::EngineState> engine,
                        const std::function<ManyPlan(const Target&)>& make_plan)
     : engine_(std::move(engine)), plan_(make_plan(engine_->target)) {
   engine_->driver_check.require();
-  kernel_ = engine_->kernels.get(plan_.key()).kernel;
+  const auto fetch = [&] {
+    const KernelStore::Found found = engine_->kernels.get(plan_.key());
+    engine_->log.info("{} of {} tensors: {}", plan_.whole.desc.alg.name(),
+                      plan_.inputs.size() / plan_.key().src_types.size(), to_string(found.origin));
+    kernel_ = found.kernel;
+  };
+  fetch();
   for (Target limits = engine_->target; kernel_->max_group_size() < plan_.key().group_size;) {
     limits.max_group_size = kernel_->max_group_size();
     plan_ = make_plan(limits);
-    kernel_ = engine_->kernels.get(plan_.key()).kernel;
+    fetch();
   }
   table_ = table_of(*engine_->device, plan_.table);
   chunks_ = table_of(*engine_->device, plan_.chunks);
@@ -38,9 +44,12 @@ std::shared_ptr<const ManyKernel::Whereabouts> ManyKernel::locate(std::span<cons
                                                                   Queue queue) {
   const std::size_t most_buffers = many::buffers_a_launch(plan_.key(), engine_->target);
   std::unique_lock lock(mutex_);
-  std::shared_ptr<const Whereabouts> known = latest_;
+  const auto match = std::ranges::find_if(recent_, [&](const auto& each) {
+    return each && std::ranges::equal(inputs, each->inputs, same_memory);
+  });
+  std::shared_ptr<const Whereabouts> known = match != recent_.end() ? *match : nullptr;
   lock.unlock();
-  if (known && std::ranges::equal(inputs, known->inputs, same_memory)) {
+  if (known) {
     // Another buffer may have taken a handle. CUDA's checks are too slow to repeat for every call.
     for (const Batch& batch : known->batches) {
       for (const std::size_t i : batch.buffers)
@@ -84,7 +93,7 @@ std::shared_ptr<const ManyKernel::Whereabouts> ManyKernel::locate(std::span<cons
   found.table = table_of(*engine_->device, table);
   known = std::make_shared<const Whereabouts>(std::move(found));
   lock.lock();
-  return latest_ = known;
+  return recent_.at(replaced_++ % recent_.size()) = known;
 }
 
 Shared<Event> ManyKernel::launch(const Whereabouts& where, const Batch& batch, bool folds,

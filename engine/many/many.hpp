@@ -28,7 +28,7 @@ class ManyKernel {
     std::vector<std::size_t> buffers{};  ///< for each, the input that reaches farthest into it
   };
 
-  /// Where the tensors of the latest call lie. It serves until a call has other memory.
+  /// Where the tensors of a call lie. It serves later calls that have the same memory.
   struct Whereabouts {
     std::vector<Operand> inputs;
     std::vector<Placed> places{};
@@ -48,7 +48,8 @@ class ManyKernel {
   Shared<Buffer> chunks_;
   std::optional<runtime::WorkspacePool> workspaces_;
   std::mutex mutex_;
-  std::shared_ptr<const Whereabouts> latest_;
+  std::array<std::shared_ptr<const Whereabouts>, 4> recent_;
+  std::size_t replaced_ = 0;
 };
 
 struct detail::ManyState {

@@ -31,6 +31,8 @@ Archive read_archive(const std::filesystem::path& path, std::optional<Type> as) 
       refuse("this is Git LFS's pointer to a file, and not the file; run `git lfs pull`");
     if (text.starts_with("PK\3\4") || text.starts_with("PK\5\6"))
       return {true, read_npz(path, file, as)};
+    if (path.string().ends_with(".index.json"))
+      refuse("this is the index of a model's files; give the .safetensors files that it names");
     const bool has_json = text.size() > 8 && text[7] == 0 && text[8] == '{';
     if (!text.starts_with("\x93NUMPY") && (has_json || path.extension() == ".safetensors"))
       return {true, read_safetensors(file, as)};

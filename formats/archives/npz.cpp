@@ -40,6 +40,14 @@ MappedFile inflated(const Zip& zip, unz64_file_pos position, std::uint64_t bytes
   return copy;
 }
 
+uLong checksum_of(const MappedFile& file, std::span<const std::byte> part) {
+  uLong sum = 0;
+  file.in_blocks(part, [&](std::span<const std::byte> block) {
+    sum = crc32_z(sum, reinterpret_cast<const Bytef*>(block.data()), block.size());
+  });
+  return sum;
+}
+
 /// Reads the archive's current entry, and sets the `extent`.
 StoredTensor read_entry(const Zip& zip, const MappedFile& file, const unz_file_info64& info,
                         std::optional<Type> as, Extent& extent) {
@@ -63,7 +71,7 @@ StoredTensor read_entry(const Zip& zip, const MappedFile& file, const unz_file_i
   NpyHeader header;
   try {
     header = parse_npy_header(start, bytes, as);
-  } catch (const UnusableType& error) {
+  } catch (const UnusableTensor& error) {
     return {.name = extent.name, .obstacle = error.what()};
   }
   if (const std::size_t needed = header.bytes + buffer_bytes(header.tensor); bytes > needed)
@@ -71,9 +79,13 @@ StoredTensor read_entry(const Zip& zip, const MappedFile& file, const unz_file_i
            header.tensor.shape, needed);
   unz64_file_pos position{};
   require(unzGetFilePos64(zip.get(), &position));
-  return {.name = extent.name, .tensor = header.tensor, .open = [=, at = extent.begin] {
-            return deflated ? tensor_in(inflated(zip, position, bytes), 0, header)
-                            : tensor_in(file, at, header);
+  return {.name = extent.name,
+          .tensor = header.tensor,
+          .open = [=, at = extent.begin, checksum = info.crc] {
+            if (deflated) return tensor_in(inflated(zip, position, bytes), 0, header);
+            require(checksum_of(file, file.bytes().subspan(at, bytes)) == checksum ? UNZ_OK
+                                                                                   : UNZ_CRCERROR);
+            return tensor_in(file, at, header);
           }};
 }
 

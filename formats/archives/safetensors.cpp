@@ -48,6 +48,11 @@ StoredTensor read_entry(const MappedFile& file, std::size_t data, const json& en
         fmt::format("its dtype is {}, which clfold lacks", shown_name(entry["dtype"]));
     return stored;
   }
+  if (stored.tensor.shape.size() > max_rank) {
+    stored.obstacle =
+        fmt::format("it has rank {}; the limit is {}", stored.tensor.shape.size(), max_rank);
+    return stored;
+  }
   stored.tensor.type = *type;
   if (buffer_bytes(stored.tensor) != extent.end - extent.begin) {
     refuse("{} {} needs {} bytes, but it has {}", to_string(*type), stored.tensor.shape,

@@ -98,11 +98,7 @@ void read_lists(Problem& problem, const json& object, const ProblemKeys& overrid
     problem.desc.segments = {*segments.count - (segments.in_file ? 1 : 0), segments.type};
   }
   if (const ListValue indices = read("indices", "indices"); indices.count)
-    problem.desc.indices = {*indices.count, indices.type};
-  if (read_key(object, "weighted", boolean).value_or(false)) {
-    if (!problem.desc.indices) refuse("weighted applies only with indices");
-    problem.desc.indices->weighted = true;
-  }
+    problem.desc.indices = {*indices.count, indices.type, problem.desc.indices.has_value()};
   read_keys(problem, read("keys", "bins"), object);
 }
 

@@ -20,8 +20,11 @@ inline constexpr std::size_t max_inputs = 4;   ///< of those, that fit the first
 inline constexpr std::size_t max_outputs = 8;
 inline constexpr std::size_t max_post_ops = 32;  ///< of all outputs together
 
-/// An extent that stands for every size, in a problem to precompile. It is `null` in JSON.
+/// An extent that stands for every size in a problem to precompile, or for an unknown size in a
+/// partial result. It is `null` in JSON.
 inline constexpr std::int64_t any_extent = INT64_MIN;
+/// A source's stride that stands for every stride, in a problem to precompile.
+inline constexpr std::int64_t any_stride = any_extent;
 
 /// An element type. A `boolean` is one byte, true unless it is zero; its name in text is "bool".
 /// c64 and c128 are std::complex of float and of double. f8_e4m3 has no infinity.

@@ -23,8 +23,8 @@ struct ManyState;
 /// any number of threads may use it at once.
 class CLFOLD_API ManyReduction {
  public:
-  /// Returns without waiting. The `inputs` are those of the first tensor, then those of the next,
-  /// and last any post-ops' tensors. It takes no `params`, `status` or `workspace`.
+  /// Returns without waiting for the kernel. The `inputs` are those of the first tensor, then those
+  /// of the next, and last any post-ops' tensors. It takes no `params`, `status` or `workspace`.
   void enqueue(Stream stream, const Arguments& arguments) const;
 
   /// The same for host memory, and waits.

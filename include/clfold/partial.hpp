@@ -44,7 +44,7 @@ class CLFOLD_API Partial {
            const StreamOptions& options = {});
 
   /// Folds all the tensors of a list in device memory, and returns without waiting. The partial
-  /// must have one output, and the list's operators and types.
+  /// must keep no axis, and its descriptor must be the list's but for the shapes.
   void add_many(Stream stream, const ManyReduction& many, const Arguments& arguments);
 
   void merge(const Partial& other);

@@ -10,7 +10,7 @@ namespace clfold {
 
 struct Problem {
   std::string name{};
-  ReductionDesc desc{};  ///< its shapes and its sources' strides may hold `any_extent`
+  ReductionDesc desc{};  ///< it may hold `any_extent` and `any_stride`
   Pins pins{};
   /// A program of your own to precompile, in place of `desc` and `pins`.
   std::optional<ProgramDesc> program{};

@@ -57,6 +57,11 @@ TEST_CASE("each index of a bag has a weight") {
         desc_of(
             R"({"alg": "weighted_mean", "shape": [[50, 32], [4001]], "segments": 60, "indices": 4001, "weighted": true})"));
   }
+  const ReductionDesc masked = desc_of(
+      R"({"alg": "dot", "shape": [[2, 2], [3]], "where": true, "segments": 2, "indices": 3, "weighted": true})");
+  CHECK(results_for(native(), masked,
+                    {{1, 2, 10, 20}, {2, 3, 0.5}, {1, 0, 0, 1}, {0, 2, 3}, {1, 1, 0}})[0] ==
+        Values{0, 100, 0.5, 0});
   check_refused("the weights have shape [2], but there are 3 indices", [] {
     desc_of(
         R"({"alg": "dot", "shape": [[2, 2], [2]], "segments": 2, "indices": 3, "weighted": true})");
@@ -105,6 +110,12 @@ TEST_CASE("only positions need the extents of the reduced axes") {
         native()
             .partial(desc_of(R"({"alg": "mean,argmax", "shape": [7, 2], "axes": [0]})"))
             .signature());
+  check_refused("does not lie within the whole", [] {
+    native()
+        .partial(desc_of(R"({"alg": "argmax", "shape": [null, 1048576]})"))
+        .add({.origin = {std::int64_t{1} << 47, 0}, .inputs = {{Type::f32, {1, 1}}}},
+             {std::array<float, 1>{}});
+  });
   const auto start = [](const char* keys) {
     return [=] { static_cast<void>(native().partial(desc_of(keys))); };
   };

@@ -173,7 +173,17 @@ TEST_CASE("a bad list or call is refused by name") {
   check_refused("tensor 0: the parameter 'dx' is unknown", [&] {
     create({}, {{two[0].inputs, {{"dx", 1.0}}}});
   });
+  check_refused("tensor 1: its correction differs", [&] {
+    static_cast<void>(native().create_many({.alg = Alg::variance},
+                                           {two[0], {two[0].inputs, {{"correction", 1.0}}}},
+                                           ManyResults::all));
+  });
   const ManyReduction many = create({.alg = Alg::norm}, two);
+  check_refused("skip_nan and order", [&] {
+    native()
+        .partial({.alg = Alg::norm, .skip_nan = true})
+        .add_many(native().own_stream(), many, {});
+  });
   const checking::DeviceBuffer buffer = checking::upload(native(), Bytes(16));
   const checking::DeviceBuffer dst = checking::upload(native(), Bytes(8));
   const auto call = [&](std::vector<Memory> inputs, Memory output) {

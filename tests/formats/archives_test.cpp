@@ -130,6 +130,11 @@ TEST_CASE_FIXTURE(
         {zipped({{"model/data.pkl", "x"}}, method), "holds no .npy files"}};
     for (const auto& each : cases)
       check_refused(each.second, [&] { open_all("z.npz", each.first); });
+    const Outcome damaged =
+        clfold({"run", scratch.write("z.npz", changed(16, 'x')), "--alg", "sum", "--json"});
+    CHECK(damaged.status == 2);
+    CHECK(nlohmann::json::parse(damaged.out)[0]["error"] == "it is damaged: its checksum is wrong");
+    CHECK(nlohmann::json::parse(damaged.out)[1]["results"]["sum"] == 8);
     check_mutations(good, [&](const std::string& bytes) { open_all("z.npz", bytes); });
   }
 }

@@ -26,12 +26,15 @@ def test_items_have_their_own_inputs_masks_and_params():
     got = clfold.reduce_many(pairs, "sum", map="x0 * x1 * dx", params=steps, where=masks)
     wanted = [(x * y)[x > 0].sum() * own["dx"] for (x, y), own in zip(pairs, steps, strict=True)]
     np.testing.assert_allclose(got, wanted)
+    assert clfold.reduce_many([[3.0, -4.0]] * 2, "norm", params=[{"p": 1}] * 2).tolist() == [7, 7]
 
 
 def test_a_bad_list_is_refused():
     x = np.ones(3)
     with pytest.raises(TypeError, match="array 1 has the dtype float32"):
         clfold.reduce_many([x, x.astype("f4")], "sum")
+    with pytest.raises(TypeError, match="item 1 has None"):
+        clfold.reduce_many([x, None], "sum")
     with pytest.raises(ValueError, match="empty"):
         clfold.reduce_many([], "sum")
     with pytest.raises(ValueError, match="median cannot take many"):
@@ -47,6 +50,7 @@ def test_category_codes_need_no_conversion():
     np.testing.assert_allclose(clfold.reduce(x, "mean", 1, keys=codes, missing_key=-1), wanted)
     assert clfold.explain(x, "mean", 1, keys=codes).problem["keys_type"] == "s8"
     assert clfold.reduce([1, 2, 4], "sum", keys=[True, False, True]).tolist() == [2, 5]
+    assert clfold.reduce([1, 2], "sum", keys=[-1, -1], missing_key=-1).tolist() == [0]
     with pytest.raises(ValueError, match=r"keys\[1\] is -1"):
         clfold.reduce([1, 2], "sum", keys=[0, -1])
 
@@ -63,7 +67,7 @@ def test_a_partial_needs_no_total_and_takes_keys():
     groups = clfold.Partial("max", (None, 2), x.dtype, bins=3, keys_dtype="int8", missing_key=-1)
     places = clfold.Partial("argmax", (None, 2), x.dtype, axis=0)
     for start in (60, 0, 30):
-        groups.add(x[start : start + 30], keys=codes[start : start + 30])
+        groups.add(x[start : start + 30], keys=codes[start : start + 30].tolist())
         places.add(x[start : start + 30], origin=start)
     wanted = [x[codes == code].max(axis=0) for code in range(3)]
     np.testing.assert_array_equal(pickle.loads(pickle.dumps(groups)).result(), wanted)
@@ -71,6 +75,6 @@ def test_a_partial_needs_no_total_and_takes_keys():
     with pytest.raises(ValueError, match="give the origin"):
         places.add(x)
     with pytest.raises(TypeError, match="keys_dtype is int8"):
-        groups.add(x, keys=codes.astype(int))
+        groups.add(x, keys=codes.astype(int) + 256)
     with pytest.raises(ValueError, match="there are 2 keys, but the source has 90 rows"):
         groups.add(x, keys=codes[:2])

@@ -88,7 +88,7 @@ def reduce_into(
     request = request.into(outs)
     gpu = gpu_of([*layouts, *(library.layout(out) for out in outs if out is not None)])
     taken = [byte_range(library, x) for x in arrays]
-    targets = []
+    targets: list[Any] = []
     for out, is_direct, result in zip(
         outs, direct, described(library, request, layouts)[1], strict=True
     ):

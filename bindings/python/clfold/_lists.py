@@ -26,7 +26,16 @@ def bins_for(keys: Any, missing_key: Any) -> int:
         raise TypeError("keys that are on a GPU or are traced need bins, the number of results")
     values = checked_list(numpy_library, "keys", np.asarray(keys))
     present = values if missing_key is None else values[values != missing_key]
-    return max(int(present.max()), 0) + 1 if present.size else 0
+    return int(present.max(initial=0)) + 1 if values.size else 0
+
+
+def as_keys(keys: Any, dtype: str) -> Any:
+    """Gives lists and NumPy's arrays that type, if it holds their values."""
+    if (library_of(keys) or numpy_library) is not numpy_library:
+        return keys
+    given = checked_list(numpy_library, "keys", np.asarray(keys))
+    cast = given.astype(dtype, copy=False)
+    return cast if cast is given or (cast == given).all() else given
 
 
 def list_settings(missing_key: Any, weighted: bool = False) -> Settings:

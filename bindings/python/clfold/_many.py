@@ -89,6 +89,10 @@ def run(task: Task, arrays: list[Any]) -> list[Any]:
     known = latest.get(task)
     if known is not None and library_of(arrays[0]) is known[1].library and known[0](arrays):
         return known[1](arrays)
+    for place, x in enumerate(arrays):
+        if x is None or isinstance(x, str):
+            advice = "leave it out" if x is None else "of a dict, pass the values"
+            raise TypeError(f"item {place // task.inputs} has {x!r} in place of an array; {advice}")
     operands = Operands(*arrays)
     library = operands.library
     if not library.is_eager:
@@ -118,7 +122,7 @@ def reduce_many(
     order: Order = "any",
     device: Any = None,
 ) -> Any:
-    """Folds every array of a list over all its axes, in one launch.
+    """Folds every array of a list over all its axes, in one call.
 
     Args:
         arrays: Arrays of one dtype and device, with any shapes and strides. For an operator of
@@ -147,7 +151,11 @@ def reduce_many(
             groups = [(*group, mask) for group, mask in zip(groups, masks, strict=True)]
         inputs = len(groups[0])
         items = [x for group in groups for x in one_for_each("an item", group, inputs)]
-    shared = params is None or isinstance(params, Mapping)
+    own: tuple[Params, ...] = ()
+    if params is not None and not isinstance(params, Mapping):
+        own = tuple([params_of(x) for x in one_for_each("params", params, count)])
+        # The kernel depends on the kind of a norm's p.
+        params = {"p": params[0]["p"]} if all("p" in x for x in params) else None
     request = Request(
         algs,
         None,
@@ -156,10 +164,9 @@ def reduce_many(
         bool(skip_nan),
         order,
         device_of(device),
-        params_of(params) if shared else (),  # type: ignore[arg-type]
+        params_of(params),
         masked=where is not None,
         settings=settings_of(len(algs), map, initial),
     )
-    own = () if shared else tuple([params_of(x) for x in one_for_each("params", params, count)])
     results = run(Task(request, bool(each), inputs, own), items)
     return tuple(results) if is_several(alg) else results[0]

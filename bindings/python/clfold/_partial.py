@@ -12,7 +12,7 @@ from . import _native
 from ._calls import gpu_of
 from ._devices import device_for
 from ._libraries import numpy_library
-from ._lists import checked_list, list_settings
+from ._lists import as_keys, checked_list, list_settings
 from ._operands import Operands
 from ._problem import Problem, View, describe, layout_keys, mask_key, uses_index
 from ._reduce import Order
@@ -154,6 +154,7 @@ class Partial:
         unknown one. A piece on a GPU needs a partial whose `device` is that GPU.
         If Ctrl-C ends the call part-way, the partial refuses all further use.
         """
+        opened = self._on_device()
         codes = np.atleast_1d(self._problem["src_type"])
         whole = self._problem["shape"][0] if len(codes) > 1 else self._problem["shape"]
         operands = Operands(*sources_of(piece, len(codes)))
@@ -162,7 +163,7 @@ class Partial:
         if (keys is not None) != ("bins" in self._problem):
             raise TypeError("each piece has keys if the partial has bins, and else none")
         if keys is not None:
-            operands.add(keys)
+            operands.add(as_keys(keys, NAMES[self._problem["keys_type"]]))
             operands.arrays[-1] = checked_list(operands.library, "keys", operands.arrays[-1])
         library = operands.library
         layouts = list(map(library.layout, operands.arrays))
@@ -172,8 +173,8 @@ class Partial:
         for view, code in zip(views, codes, strict=True):
             if view.type != NAMES[code]:
                 raise TypeError(f"the piece has the dtype {view.type}, not {NAMES[code]}")
-        if origin is None and self._needs_origin(whole, views):
-            raise ValueError(f"give the origin of this piece within the shape {tuple(whole)}")
+        if origin is None:
+            self._check_needs_no_origin(whole, np.broadcast_shapes(*(x.shape for x in views)))
         start = [] if origin is None else list(map(index, np.atleast_1d(origin)))
         start += [0] * (len(whole) - len(start))
 
@@ -186,7 +187,6 @@ class Partial:
         kept |= {"k": 1} if "k" in self._problem else {}
         layout = json.dumps(kept | layout_keys(views) | mask | grouping)
         addresses = list(map(library.address, operands.arrays))
-        opened = self._on_device()
         try:
             opened.add(layout, start, addresses, library.stream(gpu) if gpu >= 0 else None)
         except BaseException as error:
@@ -195,11 +195,14 @@ class Partial:
         operands.wait()
         return self
 
-    def _needs_origin(self, whole: list[int | None], views: list[View]) -> bool:
-        shape = np.broadcast_shapes(*(view.shape for view in views))
-        if len(shape) != len(whole) or (None in whole and uses_index(self._problem)):
-            return True
-        return any(known not in (None, own) for known, own in zip(whole, shape, strict=True))
+    def _check_needs_no_origin(self, whole: list[int | None], shape: tuple[int, ...]) -> None:
+        shapes = f"the piece has the shape {shape}, and the whole {tuple(whole)}"
+        if len(shape) != len(whole):
+            raise ValueError(f"{shapes}; give the partial an extent or None for each axis")
+        keyed = self._problem.get("axes", [0])[0] if "bins" in self._problem else None
+        spans = all(n in (None, shape[axis]) or axis == keyed for axis, n in enumerate(whole))
+        if not spans or (None in whole and uses_index(self._problem)):
+            raise ValueError(f"{shapes}; if that is meant, give the origin of this piece")
 
     def _keys_of(self, view: View) -> Problem:
         if view.type != (wanted := NAMES[self._problem["keys_type"]]) and view.shape != (0,):

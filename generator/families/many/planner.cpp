@@ -68,6 +68,18 @@ Nest walk_of(const ManyTensor& tensor, const CheckedDesc& whole, bool uses_index
   return nest;
 }
 
+/// The states of all the tensors merge, so a built-in operator must have one set of parameters.
+void check_same_parameters(const KernelConfig& key, const Parameters& first,
+                           const Parameters& own) {
+  for (const KeyOutput& output : key.outputs) {
+    for (const Field& field : parameter_fields(output, key)) {
+      if (output.alg.built_in() && has_parameter(*output.alg.built_in(), field.name) &&
+          first.value(field, output.alg) != own.value(field, output.alg))
+        refuse("its {} differs from the first tensor's, but they have one result", field.name);
+    }
+  }
+}
+
 /// Gives the key an index width and ranks that serve every tensor.
 void size_for_all(KernelConfig& what, const Nest& results, const std::vector<Nest>& walks,
                   std::int64_t most_index, const Request& request) {
@@ -144,6 +156,9 @@ ManyPlan::ManyPlan(const ReductionDesc& desc, const std::vector<ManyTensor>& ten
                                   tensors.empty() ? nullptr : &tensors[t].params);
       parameters.check();
       static_cast<void>(parameters.fit(key()));
+      if (!each && t > 0)
+        many::check_same_parameters(key(), Parameters(parameters.desc(), &tensors[0].params),
+                                    parameters);
       Struct launch(key().index_bits);
       many::list_fields(plan, phase, &parameters,
                         {each ? static_cast<std::int64_t>(t) : 0, first, end - first}, launch);

@@ -14,9 +14,6 @@
 namespace clfold {
 namespace {
 
-/// Keeps a position, times any extent of a real tensor, within 63 bits.
-constexpr std::int64_t most_open_extent = std::int64_t{1} << 48;
-
 /// FNV-1a. Saved partials hold it, so it must never change.
 std::uint64_t text_hash(std::string_view text) {
   std::uint64_t hash = 0xcbf29ce484222325;
@@ -230,6 +227,10 @@ CheckedDesc PartialProblem::piece(const Piece& piece) const {
   check_mask(part.desc, part.shape);
   std::ranges::move(lists_of(part.desc, part.shape), std::back_inserter(part.tensors));
   const std::size_t rank = bare.shape.size();
+  std::int64_t most_open_extent = INT64_MAX;  // so that no position overflows
+  for (std::size_t axis = 0; axis < rank; ++axis)
+    most_open_extent /=
+        bare.reduced[axis] && !open_[axis] ? std::max<std::int64_t>(bare.shape[axis], 1) : 1;
   bool inside = part.shape.size() == rank && (piece.origin.empty() || piece.origin.size() == rank);
   for (std::size_t axis = 0; inside && axis < rank; ++axis) {
     const std::int64_t start = piece.origin.empty() ? 0 : piece.origin[axis];
