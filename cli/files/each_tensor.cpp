@@ -13,8 +13,8 @@ namespace {
 struct Line {
   Source source;
   Problem problem{};
-  std::string obstacle{};  ///< why the tensor has no results
-  bool failed = false;     ///< it was not skipped, but its run failed
+  std::string obstacle{};            ///< why the tensor has no results
+  std::optional<ErrorCode> error{};  ///< if it was not skipped, but its run failed
 };
 
 /// A list for each file. Every file is checked here, before any work.
@@ -47,6 +47,27 @@ std::vector<std::vector<Line>> plan_lines(Options options) {
   return files;
 }
 
+std::size_t bytes_of(const Line& line) {
+  return line.obstacle.empty() ? buffer_bytes(line.source.tensor) : 0;
+}
+
+/// A failure goes into the line.
+Results reduce_line(const Engine& engine, Line& line, const formats::StoredTensor& stored,
+                    const StreamOptions& options) {
+  if (!line.obstacle.empty()) return {};
+  try {
+    std::vector<formats::NpyFile> inputs = other_inputs(line.problem);
+    Results results = empty_results(line.problem.desc, {});
+    inputs.insert(inputs.begin(), stored.open());
+    reduce_files(engine, line.problem, inputs, results, options);
+    return results;
+  } catch (const Error& error) {
+    line.obstacle = error.what();
+    line.error = error.code();
+    return {};
+  }
+}
+
 void print_text_line(const Line& line, const Results& results, std::size_t name_width) {
   const TensorDesc& tensor = line.problem.desc.src;
   std::cout << fmt::format("{:{}}  ", formats::shown_name(line.source.name.value_or("")),
@@ -56,7 +77,7 @@ void print_text_line(const Line& line, const Results& results, std::size_t name_
                              fmt::format("{}", tensor.shape));
     print_in_line(line.problem.desc, results);
   } else {
-    std::cout << (line.failed ? "error: " : "skipped: ") << line.obstacle;
+    std::cout << (line.error ? "error: " : "skipped: ") << line.obstacle;
   }
   std::cout << '\n';
 }
@@ -70,7 +91,7 @@ void print_json_line(const Line& line, const Results& results) {
                              tensor.shape);
     print_json(line.problem.desc, results);
   } else {
-    std::cout << (line.failed ? R"("error": )" : R"("skipped": )") << dumped(json(line.obstacle));
+    std::cout << (line.error ? R"("error": )" : R"("skipped": )") << dumped(json(line.obstacle));
   }
   std::cout << '}';
 }
@@ -84,7 +105,7 @@ int run_on_each_tensor(const Options& options) {
   std::size_t total = 0;
   std::size_t name_width = 0;
   for (const Line& line : files | std::views::join) {
-    total += line.obstacle.empty() ? buffer_bytes(line.source.tensor) : 0;
+    total += bytes_of(line);
     name_width = std::max(
         name_width,
         std::min<std::size_t>(formats::shown_name(line.source.name.value_or("")).size(), 60));
@@ -104,21 +125,11 @@ int run_on_each_tensor(const Options& options) {
     if (files.size() > 1 && !options.json) std::cout << lines[0].source.file << ":\n";
     for (std::size_t i = 0; i < lines.size(); ++i) {
       Line line = lines[i];
-      Results results;
-      try {
-        if (line.obstacle.empty()) {
-          std::vector<formats::NpyFile> inputs = other_inputs(line.problem);
-          results = empty_results(line.problem.desc, {});
-          inputs.insert(inputs.begin(), archive.tensors.at(i).open());
-          reduce_files(engine, line.problem, inputs, results, {options.chunk_size, progress});
-          before += buffer_bytes(line.source.tensor);
-        }
-      } catch (const Error& error) {
-        line.obstacle = error.what();
-        line.failed = true;
-        if (!first_error)
-          first_error.emplace(error.code(), line.source.label() + ": " + error.what());
-      }
+      const Results results =
+          reduce_line(engine, line, archive.tensors.at(i), {options.chunk_size, progress});
+      before += bytes_of(lines[i]);
+      if (line.error && !first_error)
+        first_error.emplace(*line.error, line.source.label() + ": " + line.obstacle);
       bar.wipe();
       if (options.json) std::cout << std::exchange(separator, ",\n");
       options.json ? print_json_line(line, results) : print_text_line(line, results, name_width);

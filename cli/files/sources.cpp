@@ -85,7 +85,7 @@ formats::NpyFile Source::open() const {
   if (found == archive.tensors.end() || !found->open || found->tensor.type != tensor.type ||
       found->tensor.shape != tensor.shape || found->tensor.strides != tensor.strides)
     refuse("{} has changed since it was first read", label());
-  return within(label(), found->open);
+  return within(label(), std::cref(found->open));
 }
 
 std::vector<std::optional<Type>> types_of_files(const Options& options) {

@@ -44,10 +44,10 @@ std::shared_ptr<const ManyKernel::Whereabouts> ManyKernel::locate(std::span<cons
                                                                   Queue queue) {
   const std::size_t most_buffers = many::buffers_a_launch(plan_.key(), engine_->target);
   std::unique_lock lock(mutex_);
-  const auto match = std::ranges::find_if(recent_, [&](const auto& each) {
-    return each && std::ranges::equal(inputs, each->inputs, same_memory);
-  });
-  std::shared_ptr<const Whereabouts> known = match != recent_.end() ? *match : nullptr;
+  std::shared_ptr<const Whereabouts> known;
+  for (const auto& each : recent_) {
+    if (each && std::ranges::equal(inputs, each->inputs, same_memory)) known = each;
+  }
   lock.unlock();
   if (known) {
     // Another buffer may have taken a handle. CUDA's checks are too slow to repeat for every call.
@@ -125,23 +125,28 @@ Shared<Event> ManyKernel::launch(const Whereabouts& where, const Batch& batch, b
   return kernel_->launch(queue, order);
 }
 
-Shared<Event> ManyKernel::enqueue(std::span<const Operand> inputs, const CheckedDesc& results,
-                                  const Call& call) {
-  runtime::Device& device = *engine_->device;
-  if (plan_.chunks.empty()) return device.record(call.queue, call.wait_for);
-  const std::shared_ptr<const Whereabouts> where = locate(inputs, call.queue);
+void ManyKernel::check_results(const Whereabouts& where, const CheckedDesc& results,
+                               const Call& call) const {
   // The stand-ins for the sources have no memory.
   const std::size_t first_real = std::min(results.desc.input_count(), results.input_count());
   PerTensor<Placed> places;
   for (std::size_t i = first_real; i < results.tensors.size(); ++i) {
     const CallTensor& tensor = results.tensors[i];
-    places[i] = place(device, call.queue, tensor, call.operands[i]);
-    for (std::size_t k = 0; tensor.is_dst && k < inputs.size(); ++k) {
-      if (overlap(where->places[k], plan_.inputs[k].tensor.range, places[i], tensor.range))
+    places[i] = place(*engine_->device, call.queue, tensor, call.operands[i]);
+    for (std::size_t k = 0; tensor.is_dst && k < where.inputs.size(); ++k) {
+      if (overlap(where.places[k], plan_.inputs[k].tensor.range, places[i], tensor.range))
         refuse("{} and {} overlap in memory", plan_.inputs[k].tensor.role, tensor.role);
     }
   }
   check_apart(results, places, first_real);
+}
+
+Shared<Event> ManyKernel::enqueue(std::span<const Operand> inputs, const CheckedDesc& results,
+                                  const Call& call) {
+  runtime::Device& device = *engine_->device;
+  if (plan_.chunks.empty()) return device.record(call.queue, call.wait_for);
+  const std::shared_ptr<const Whereabouts> where = locate(inputs, call.queue);
+  check_results(*where, results, call);
 
   const bool captured = device.is_capturing(call.queue);
   runtime::Loan loan =

@@ -37,6 +37,7 @@ class ManyKernel {
   };
 
   std::shared_ptr<const Whereabouts> locate(std::span<const Operand> inputs, Queue queue);
+  void check_results(const Whereabouts& where, const CheckedDesc& results, const Call& call) const;
   [[nodiscard]] Shared<Event> launch(const Whereabouts& where, const Batch& batch, bool folds,
                                      std::span<const Operand> others, runtime::Launch order,
                                      Queue queue) const;

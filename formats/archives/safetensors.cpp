@@ -24,7 +24,7 @@ std::vector<std::int64_t> counts(const json& entry, const std::string& key) {
   const auto is_count = [](const json& each) {
     return each.is_number_unsigned() && each.get<std::uint64_t>() <= INT64_MAX;
   };
-  if (!list.is_array() || !std::all_of(list.begin(), list.end(), is_count))
+  if (!list.is_array() || !std::ranges::all_of(list, is_count))
     refuse("its {} is {}, which is no list of counts", key, shown(list));
   return list;
 }

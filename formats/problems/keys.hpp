@@ -46,4 +46,7 @@ inline constexpr std::array<std::string_view, 3> own_program_keys{"program", "de
 ProgramDesc read_program(const json& object, const std::filesystem::path& folder,
                          const std::filesystem::path& operators_folder);
 
+/// Comes before the mask, whose shape depends on it. read_lists then completes the indices.
+void read_weighted(Problem& problem, const json& object);
+
 }  // namespace clfold

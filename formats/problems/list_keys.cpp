@@ -85,6 +85,12 @@ void read_keys(Problem& problem, const ListValue& keys, const json& object) {
 
 }  // namespace
 
+void read_weighted(Problem& problem, const json& object) {
+  if (!read_key(object, "weighted", boolean).value_or(false)) return;
+  if (object.value("indices", json()).is_null()) refuse("weighted applies only with indices");
+  problem.desc.indices = IndicesDesc{.weighted = true};
+}
+
 void read_lists(Problem& problem, const json& object, const ProblemKeys& overrides,
                 const std::filesystem::path& folder) {
   const auto read = [&](const std::string& name, const std::string& needed) {

@@ -279,11 +279,7 @@ Problem parse_problem(json object, const ProblemKeys& overrides,
     refuse("histogram_bins applies only to histogram");
   if (!object["bins"].is_null() && object["keys"].is_null() && is_histogram(problem.desc))
     refuse("bins is for keys; a histogram takes histogram_bins");
-  // A mask's shape depends on this, and the lists' places on the mask.
-  if (read_key(object, "weighted", boolean).value_or(false)) {
-    if (object["indices"].is_null()) refuse("weighted applies only with indices");
-    problem.desc.indices = IndicesDesc{.weighted = true};
-  }
+  read_weighted(problem, object);
   if (!object["where"].is_null())
     within("where", [&] { read_mask(problem, object["where"], folder_of("where")); });
   read_lists(problem, object, overrides, folder);

@@ -115,6 +115,11 @@ void add_results(Struct& launch, const Plan& plan, const Phase& phase, const Par
   });
 }
 
+std::size_t list_count(Grouping grouping) {
+  if (grouping == Grouping::gathers) return 2;
+  return has_lists(grouping) ? 1 : 0;
+}
+
 }  // namespace
 
 std::vector<Argument> usual_arguments(const Plan& plan, const Phase& phase) {
@@ -143,9 +148,7 @@ std::vector<Argument> usual_arguments(const Plan& plan, const Phase& phase) {
   }
   // Among a call's inputs, the post-ops' tensors follow the sources and the lists.
   const KernelConfig& main = main_phase(plan).config;
-  const std::size_t lists =
-      main.grouping == Grouping::gathers ? 2 : (has_lists(main.grouping) ? 1 : 0);
-  const std::size_t first_tensor = sources_of(main) + lists;
+  const std::size_t first_tensor = sources_of(main) + list_count(main.grouping);
   for (std::size_t i = 0, count = post_tensor_types(config).size(); i < count; ++i) {
     all.push_back(
         {fmt::format("const global tensor{}_src_t *restrict ", i),

@@ -45,6 +45,7 @@ schedules() {
 }
 
 merges() {
+  simulate "$bin/clfold_tests" --test-suite=many --test-case='*own parameters*'
   for problems in merging ${CLFOLD_TEST_FULL:+others}; do
     for merge in ordered two_pass; do
       check $problems "${gpu[@]}" --set global_acc=$merge

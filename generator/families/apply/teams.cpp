@@ -21,7 +21,11 @@ std::int64_t rounds_of(const Phase& phase, std::int64_t positions) {
 /// Sets the splits of a launch that only applies. For any other, says whether it should fold too.
 bool share_rounds(Phase& phase, const Request& request, std::int64_t rounds) {
   if (is_folded_before(phase.config)) {
-    phase.splits = std::clamp<std::int64_t>(rounds, 1, most_splits);
+    // Eight columns' summaries are too many to load for one round. On an H200, a softmax of long
+    // columns of bf16 takes 232 us with four rounds a split, and 375 us with one.
+    const bool wide =
+        phase.config.schedule == Schedule::apply_columns && phase.config.vect_size > 4;
+    phase.splits = std::clamp<std::int64_t>(ceil_div(rounds, wide ? 4 : 1), 1, most_splits);
     return false;
   }
   if (request.pins.global_acc) {
@@ -38,7 +42,7 @@ bool share_rounds(Phase& phase, const Request& request, std::int64_t rounds) {
 }
 
 /// The same key with another size of group, unless the pins or the target forbid it.
-KernelConfig regrouped(KernelConfig key, int group_size, const Request& request) {
+KernelConfig regrouped(const KernelConfig& key, int group_size, const Request& request) {
   KernelConfig wide = key;
   wide.group_size = group_size;
   const bool fits = group_size <= request.target.max_group_size &&
@@ -100,7 +104,8 @@ bool lay_out_rows(Phase& phase, const Request& request) {
   const bool whole = run.extent % widest == 0;
   const bool invariant = is_invariant(config, request);
   // A work-item folds its elements of the edges in one chain, so those must be few.
-  const bool mostly_vectors = run.extent >= (phase.nest.reduced.size() > 1 ? 64 : 8) * widest;
+  const bool mostly_vectors =
+      run.extent >= std::int64_t{widest} * (phase.nest.reduced.size() > 1 ? 64 : 8);
   // Where an edge lies depends on the alignment, which only matters to a launch that folds.
   const bool edgeless = invariant && !is_folded_before(config);
   const bool vectors =

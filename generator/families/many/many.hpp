@@ -31,6 +31,12 @@ struct ManyPlan {
   std::vector<std::size_t> first_chunks;             ///< of each tensor, and then their end
 
   [[nodiscard]] const KernelConfig& key() const { return plan.phases.front().config; }
+
+ private:
+  // `walks` are the tensors' loops, and `total` counts all their elements.
+  void cut_chunks(const std::vector<Nest>& walks, std::int64_t total);
+  void fill_table(const ReductionDesc& desc, const std::vector<ManyTensor>& tensors,
+                  const std::vector<Nest>& walks, bool each, std::int64_t total);
 };
 
 namespace many {

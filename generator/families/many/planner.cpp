@@ -131,6 +131,13 @@ ManyPlan::ManyPlan(const ReductionDesc& desc, const std::vector<ManyTensor>& ten
                         {.index_bits = into != nullptr ? into->pins.index_bits : std::nullopt}};
   many::size_for_all(what, places, walks, each ? 0 : total, request);
   plan.phases = {{.nest = places, .config = many::key_for(what, target)}};
+  cut_chunks(walks, total);
+  plan.workspace_bytes =
+      static_cast<std::size_t>(4 * volume(places.kept) + std::ssize(chunks) * state_bytes(key()));
+  fill_table(into != nullptr ? into->checked.desc : whole.desc, tensors, walks, each, total);
+}
+
+void ManyPlan::cut_chunks(const std::vector<Nest>& walks, std::int64_t total) {
   for (const Nest& walk : walks) {
     const auto tensor = static_cast<std::uint32_t>(first_chunks.size());
     first_chunks.push_back(chunks.size());
@@ -141,9 +148,10 @@ ManyPlan::ManyPlan(const ReductionDesc& desc, const std::vector<ManyTensor>& ten
     for (std::uint32_t number = 0; number < count; ++number) chunks.push_back({tensor, number});
   }
   first_chunks.push_back(chunks.size());
-  plan.workspace_bytes =
-      static_cast<std::size_t>(4 * volume(places.kept) + std::ssize(chunks) * state_bytes(key()));
+}
 
+void ManyPlan::fill_table(const ReductionDesc& desc, const std::vector<ManyTensor>& tensors,
+                          const std::vector<Nest>& walks, bool each, std::int64_t total) {
   Phase phase = plan.phases.front();
   for (std::size_t t = 0; t < walks.size(); ++t) {
     phase.nest.reduced = walks[t].reduced;
@@ -152,13 +160,11 @@ ManyPlan::ManyPlan(const ReductionDesc& desc, const std::vector<ManyTensor>& ten
     const auto first = static_cast<std::int64_t>(first_chunks[each ? t : 0]);
     const auto end = static_cast<std::int64_t>(each ? first_chunks[t + 1] : chunks.size());
     within(fmt::format("tensor {}", t), [&] {
-      const Parameters parameters(into != nullptr ? into->checked.desc : whole.desc,
-                                  tensors.empty() ? nullptr : &tensors[t].params);
+      const Parameters parameters(desc, tensors.empty() ? nullptr : &tensors[t].params);
       parameters.check();
       static_cast<void>(parameters.fit(key()));
       if (!each && t > 0)
-        many::check_same_parameters(key(), Parameters(parameters.desc(), &tensors[0].params),
-                                    parameters);
+        many::check_same_parameters(key(), Parameters(desc, &tensors[0].params), parameters);
       Struct launch(key().index_bits);
       many::list_fields(plan, phase, &parameters,
                         {each ? static_cast<std::int64_t>(t) : 0, first, end - first}, launch);
