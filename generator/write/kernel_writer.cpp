@@ -89,7 +89,8 @@ std::vector<Section> KernelWriter::finish(std::string_view statements) && {
 void KernelWriter::add_conversion(Type result, Type dst, Names omit) {
   add(result == Type::f32 ? "types/no_rounding.cl" : "types/rounding.cl");
   add_job(fmt::format("encode_{}", to_string(dst)));
-  if (result == Type::f32 && dst == Type::s8) add("types/s8_from_f32.cl");
+  // llvmpipe crashes on this quicker form.
+  if (result == Type::f32 && dst == Type::s8 && !target.mesa_guards) add("types/s8_from_f32.cl");
   add(template_of(dst), std::move(omit));
 }
 

@@ -153,9 +153,6 @@ Prelude& Prelude::add_conversion(Type result, Type dst) {
   // SPIR-V has no rounding between integers, and its translator rejects a conversion that names
   // one. llvmpipe crashes on a conversion straight from a float to a char.
   const char* to_integer = is_float(result) ? "_sat_rte" : "_sat";
-  // NVIDIA's OpenCL saturates slowly. Adding 1.5 x 2^23 leaves the rounded value in the low bits.
-  if (result == Type::f32 && dst == Type::s8)
-    return define("convert_dst(x)", "(char)as_int(fmin(fmax(x, -128.0f), 127.0f) + 0x1.8p23f)");
   if (is_float(result) && dst == Type::s8)
     return define("convert_dst(x)", "convert_char_sat(convert_int_sat_rte(x))");
   define("convert_dst",

@@ -127,7 +127,7 @@ TEST_CASE("blocks that cannot be walked together are refused") {
           .more_inputs = {{.shape = {2, 20, 3}, .layout = "aBc6b"}}},
          {});
   });
-  check_refused("blocks of its first axis", [&] {
+  check_refused("blocks of the axis that it divides", [&] {
     plan({.src = {.shape = {20, 3}, .layout = "Ab8a"}, .segments = {{2}}}, {});
   });
   // A destination's blocks need not suit the source's.

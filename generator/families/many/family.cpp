@@ -125,6 +125,7 @@ std::int64_t chunk_positions(const KernelConfig& config) {
 
 std::size_t buffers_a_launch(const KernelConfig& config, const Target& target) {
   if (target.dialect == Dialect::cuda) return 0;
+  if (target.mesa_guards) return 32;  // llvmpipe crashes with 100
   constexpr std::size_t plain_bytes = 40;
   const std::size_t with_offsets = config.outputs.size() + post_tensor_types(config).size() + 1;
   return (static_cast<std::size_t>(std::min(target.parameter_bytes, 4000)) - 16 * with_offsets -
