@@ -55,7 +55,7 @@ void SectionList::add_subgroup_layer(const Target& lanes) {
 
 void SectionList::add_arithmetic(Type acc_type) {
   add_job(fmt::format("arithmetic_{}", to_string(acc_type)));
-  if (is_float(acc_type)) add_job("raise");
+  if (acc_type == Type::f64 || (is_float(acc_type) && target.cpu)) add("arithmetic/compared.cl");
   add(is_float(acc_type) ? "arithmetic/float.cl" : "arithmetic/integer.cl");
 }
 
@@ -83,6 +83,7 @@ void SectionList::add_helpers(const KeyOutput& output, const OperatorFile& file)
   add_arithmetic(output.acc_type);
   add_all({"arithmetic/tile.cl", "arithmetic/moments.cl", "arithmetic/comoments.cl",
            "arithmetic/exponentials.cl", "arithmetic/positions.cl"});
+  add(is_float(type) ? "arithmetic/exponentials_float.cl" : "arithmetic/exponentials_integer.cl");
   add_job(position_search(type, config));
   add_all({fmt::format("arithmetic/{}.cl", position_search(type, config)),
            "arithmetic/positions_last.cl"});

@@ -131,6 +131,33 @@ TEST_CASE("logsumexp is accurate over the whole range of exponents") {
   }
 }
 
+TEST_CASE("so is that of f64, and of integers of any size" * doctest::skip(lesser_device())) {
+  constexpr std::int64_t rows = 700;
+  constexpr std::int64_t width = 64;
+  for (const Type type : {Type::f64, Type::s8, Type::s64}) {
+    // A row has a 0, a second largest element, and others that lie from 0 to 69 below that.
+    const Real unit = type == Type::f64 ? 1.03125L : 1;
+    Values src;
+    Values expected;
+    for (std::int64_t row = 0; row < rows; ++row) {
+      const Real second =
+          -unit * static_cast<Real>(type == Type::s8 ? row / 70 * 6 : row - row % 70);
+      Values elements(width, second - unit * static_cast<Real>(row % 70));
+      elements[static_cast<std::size_t>(row % 8)] = 0;
+      elements[static_cast<std::size_t>(8 + row % 31)] = second;
+      elements[static_cast<std::size_t>(40 + row % 24)] = checking::narrow(-inf, type);
+      Real sum = 0;
+      for (const Real x : elements) sum += x == 0 ? 0 : std::exp(x);
+      expected.push_back(std::log1p(sum + static_cast<Real>(std::ranges::count(elements, 0) - 1)));
+      src.insert(src.end(), elements.begin(), elements.end());
+    }
+    check_values({native()}, {.alg = Alg::logsumexp, .src = {type, {rows, width}}, .axes = {1}},
+                 encode(src, type), expected, 0x1p-49L);
+  }
+  check_values({native()}, {.alg = Alg::logsumexp, .src = {Type::f64, {4, 2}}, .axes = {1}},
+               encode({inf, inf, -inf, -inf, NAN, 1, 0, -800}, Type::f64), {inf, -inf, NAN, 0});
+}
+
 TEST_CASE("lanes do not share an operator's private array") {
   const Operator pick("pick", R"(
 typedef int pick_state;
