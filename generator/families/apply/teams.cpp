@@ -168,21 +168,52 @@ std::vector<KernelConfig> column_keys_by(KernelConfig sized, const Request& requ
   return {key, regrouped(key, 512, request)};
 }
 
-/// A key of 12 loads, for columns of 4-byte elements that suit no vectors and would leave many of 8
-/// loads a line empty. On an H200, a softmax of 21 channels takes 143 us with it, and 154 us
-/// without.
-std::optional<KernelConfig> deep_column_key(const KernelConfig& sized, const Request& request) {
-  if (is_folded_before(sized) || is_invariant(sized, request) || !request.pins.fields().empty() ||
-      element_bytes(sized) != 4)
+/// The keys of more loads and fewer columns, for columns that suit no vectors.
+std::vector<KernelConfig> deep_column_keys(const KernelConfig& sized, const Request& request) {
+  if (is_folded_before(sized) || is_invariant(sized, request) || !request.pins.fields().empty())
     return {};
   const KernelConfig usual = column_keys_by(sized, request, false).front();
-  return with_loads(usual, request, std::min(2, usual.vect_size), 12);
+  const int pair = std::min(2, usual.vect_size);
+  if (element_bytes(sized) == 4) return {with_loads(usual, request, pair, 12)};
+  if (element_bytes(sized) != 2 || sources_of(sized) > 1) return {};
+  const KernelConfig deepest = with_loads(usual, request, 1, 32);
+  return {with_loads(usual, request, pair, 8), with_loads(usual, request, 1, 16), deepest,
+          regrouped(deepest, 512, request)};
+}
+
+/// How many lines of whole sub-groups share `count` rows.
+int lines_for(const KernelConfig& key, std::int64_t count) {
+  return power_of_two(2 * ceil_div(count, key.full_unroll_factor) - 1,
+                      std::max(key.group_size / 32, 1));
+}
+
+/// The deep key, if any, that reads `count` rows better than the usual key does with `lines`.
+std::optional<KernelConfig> choose_deep_key(const KernelConfig& what, const Request& request,
+                                            std::int64_t count, int lines) {
+  const std::vector<KernelConfig> keys = deep_column_keys(what, request);
+  if (keys.empty()) return {};
+  const auto holds = [&](const KernelConfig& key, int its_lines) {
+    return count <= std::int64_t{its_lines} * key.full_unroll_factor;
+  };
+  // The usual key may leave many loads of a line empty. On an H200, a softmax of 21 channels of f32
+  // takes 143 us with 12 loads, and 154 us with 8.
+  if (element_bytes(what) == 4) {
+    const int fewer = lines_for(keys[0], count);
+    return fewer < lines && holds(keys[0], fewer) ? std::optional(keys[0]) : std::nullopt;
+  }
+  // Narrow elements want few columns' states and few lines. There, a softmax of 50 channels of bf16
+  // takes 218 us with one column and 32 loads, and 364 us with 4 columns and 8 loads.
+  for (const KernelConfig& key : keys) {
+    if (holds(key, key.full_unroll_factor < 32 ? 1 : lines_for(key, count))) return key;
+  }
+  return holds(keys.back(), 4 * lines_for(keys.back(), count)) ? std::optional(keys.back())
+                                                               : std::nullopt;
 }
 
 std::vector<KernelConfig> column_keys(const KernelConfig& sized, const Request& request) {
   std::vector<KernelConfig> all = column_keys_by(sized, request, true);
   std::ranges::move(column_keys_by(sized, request, false), std::back_inserter(all));
-  if (const auto deep = deep_column_key(sized, request)) all.push_back(*deep);
+  std::ranges::move(deep_column_keys(sized, request), std::back_inserter(all));
   return all;
 }
 
@@ -210,13 +241,9 @@ bool lay_out_columns(Phase& phase, const Request& request) {
                          std::min(most, config.group_size));
     if (count <= std::int64_t{lines} * config.full_unroll_factor) break;
   }
-  if (const auto deep = together ? std::nullopt : deep_column_key(what, request)) {
-    const int most = std::max(deep->group_size / 32, 1);
-    const int fewer = power_of_two(2 * ceil_div(count, deep->full_unroll_factor) - 1, most);
-    if (fewer < lines && count <= std::int64_t{fewer} * deep->full_unroll_factor) {
-      config = *deep;
-      lines = fewer;
-    }
+  if (const auto deep = together ? std::nullopt : choose_deep_key(what, request, count, lines)) {
+    config = *deep;
+    lines = lines_for(config, count);
   }
   const std::int64_t vectors = ceil_div(volume(nest.kept), config.vect_size);
   if (is_folded_before(config))
