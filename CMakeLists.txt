@@ -27,6 +27,8 @@ set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 32)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion
                     $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+# g++ compiles a batch sooner if it collects its garbage less often.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=1048576>)
 
 # The libraries are shared unless BUILD_SHARED_LIBS says otherwise.
 set(CLFOLD_LIBRARY_KIND SHARED)

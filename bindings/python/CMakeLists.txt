@@ -6,7 +6,8 @@ target_include_directories(_native SYSTEM PRIVATE ${CLFOLD_XLA_HEADERS})
 target_link_libraries(_native PRIVATE clfold::clfold clfold_common Threads::Threads)
 target_compile_options(_native PRIVATE -Wno-pedantic)  # with which g++ refuses XLA's C header
 target_compile_options(nanobind-static PRIVATE -w)
-set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(nanobind-static PROPERTIES
+  SOURCES ${NB_DIR}/src/nb_combined.cpp UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
 
 # A wheel cannot hold links, so the library has only one name.
 set_property(TARGET clfold PROPERTY VERSION)
