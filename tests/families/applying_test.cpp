@@ -128,7 +128,7 @@ TEST_CASE("rows and columns of every regime are right") {
 
 TEST_CASE("narrow columns that suit no vectors are right, however many loads they take") {
   const Engine& engine = native().target().cpu ? generic_gpu() : native();
-  for (const auto& [length, loads] : {std::pair(7, 8), {13, 16}, {75, 32}, {290, 32}}) {
+  for (const auto& [length, loads] : {std::pair(7, 8), {13, 16}, {75, 32}, {290, 16}}) {
     const ReductionDesc desc = problem(
         "softmax", fmt::format(R"("shape": [{}, 4099], "axes": [0], "src_type": "bf16")", length));
     CHECK(engine.plan(desc).phases[0].config.full_unroll_factor == loads);

@@ -168,17 +168,17 @@ std::vector<KernelConfig> column_keys_by(KernelConfig sized, const Request& requ
   return {key, regrouped(key, 512, request)};
 }
 
-/// The keys of more loads and fewer columns, for columns that suit no vectors.
+/// The keys of fewer columns than usual, for columns that suit no vectors.
 std::vector<KernelConfig> deep_column_keys(const KernelConfig& sized, const Request& request) {
   if (is_folded_before(sized) || is_invariant(sized, request) || !request.pins.fields().empty())
     return {};
-  const KernelConfig usual = column_keys_by(sized, request, false).front();
-  const int pair = std::min(2, usual.vect_size);
-  if (element_bytes(sized) == 4) return {with_loads(usual, request, pair, 12)};
+  if (element_bytes(sized) == 4) {
+    const KernelConfig usual = column_keys_by(sized, request, false).front();
+    return {with_loads(usual, request, std::min(2, usual.vect_size), 12)};
+  }
   if (element_bytes(sized) != 2 || sources_of(sized) > 1) return {};
-  const KernelConfig deepest = with_loads(usual, request, 1, 32);
-  return {with_loads(usual, request, pair, 8), with_loads(usual, request, 1, 16), deepest,
-          regrouped(deepest, 512, request)};
+  const auto single = [&](int loads) { return with_loads(sized, request, 1, loads); };
+  return {single(8), single(16), single(32), regrouped(single(16), 512, request)};
 }
 
 /// How many lines of whole sub-groups share `count` rows.
@@ -201,13 +201,15 @@ std::optional<KernelConfig> choose_deep_key(const KernelConfig& what, const Requ
     const int fewer = lines_for(keys[0], count);
     return fewer < lines && holds(keys[0], fewer) ? std::optional(keys[0]) : std::nullopt;
   }
-  // Narrow elements want few columns' states and few lines. There, a softmax of 50 channels of bf16
-  // takes 218 us with one column and 32 loads, and 364 us with 4 columns and 8 loads.
-  for (const KernelConfig& key : keys) {
-    if (holds(key, key.full_unroll_factor < 32 ? 1 : lines_for(key, count))) return key;
-  }
-  return holds(keys.back(), 4 * lines_for(keys.back(), count)) ? std::optional(keys.back())
-                                                               : std::nullopt;
+  // Narrow elements want one column a work-item, and few lines. There, a softmax of 80 channels of
+  // bf16 takes 252 us in that way, and 536 us with the usual key.
+  constexpr int most_deep_rounds = 8;
+  if (count <= 2) return {};
+  if (holds(keys[0], 1)) return keys[0];
+  if (holds(keys[1], 1)) return keys[1];
+  if (holds(keys[2], lines_for(keys[2], count))) return keys[2];
+  if (holds(keys[3], most_deep_rounds * lines_for(keys[3], count))) return keys[3];
+  return {};
 }
 
 std::vector<KernelConfig> column_keys(const KernelConfig& sized, const Request& request) {
