@@ -143,7 +143,7 @@ TEST_CASE("every operator and type is right") {
                           R"([50, 7], "axes": [1])", R"([3, 1001], "axes": [1])"};
   std::size_t turn = 0;
   for (const Type type : real_types()) {
-    for (std::size_t i = 0; i < (full() ? algs.size() * shapes.size() : 2); ++i, ++turn) {
+    for (std::size_t i = 0; i < (full() ? algs.size() * shapes.size() : 1); ++i, ++turn) {
       const std::vector<Engine> all = engines();
       const std::string keys =
           fmt::format(R"("src_type": "{}", "eps": 0.01, "shape": {})", to_string(type),

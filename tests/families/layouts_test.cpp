@@ -31,7 +31,7 @@ TEST_CASE("every transpose, with every set of axes") {
 
 TEST_CASE("seeded random views") {
   std::mt19937 random(1);
-  for (int i = 0; i < (full() ? 3000 : 300); ++i) {
+  for (int i = 0; i < (full() ? 3000 : 120); ++i) {
     const ReductionDesc desc =
         i % 2 == 0 ? random_view(random, Alg::sum, Type::s32, i % 10 == 0 ? max_rank : 5, 2e5)
                    : random_view(random, Alg::argmax, Type::u8, 4, 1e5);

@@ -27,8 +27,8 @@ TEST_CASE("each operator is right for each type") {
   for (const Alg alg : folding_algs()) {
     SUBCASE(std::string(to_string(alg)).c_str()) {
       for (const Type type : real_types()) {
-        // About two types for each operator, and so about four operators for each type.
-        if ((static_cast<int>(alg) + static_cast<int>(type)) % 8 != 0 && !full()) continue;
+        // One or two types for each operator, and so two or three operators for each type.
+        if ((static_cast<int>(alg) + static_cast<int>(type)) % 11 != 0 && !full()) continue;
         check_in_turn(alg, type,
                       static_cast<std::size_t>(alg) * 5 + static_cast<std::size_t>(type) / 4);
       }

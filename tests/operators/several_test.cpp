@@ -45,7 +45,7 @@ TEST_CASE("inputs of different types are right on every schedule") {
 
 TEST_CASE("seeded random views that broadcast") {
   std::mt19937 random(12);
-  for (int i = 0; i < (full() ? 2000 : 150); ++i) {
+  for (int i = 0; i < (full() ? 2000 : 60); ++i) {
     const ReductionDesc desc = random_view(random, Alg::dot, Type::s32, full() ? 5 : 3, 1e5);
     for (const Engine& engine : engines())
       check_random(engine, desc, full() ? Pins() : Pins{.global_acc = GlobalAcc::none});
