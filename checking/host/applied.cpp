@@ -13,13 +13,14 @@ Real mean_of(const Elements& elements, Term term) {
   return sum / static_cast<Real>(count);
 }
 
-/// The largest element, and the sum of exp(x - that) over the others.
+/// The largest element, and the sum of exp(x - that) over the others. Integers become f64 first.
 Summary exponentials(const Elements& elements) {
-  const Real top = fold(elements, Alg::max).value;
+  const auto top = static_cast<double>(fold(elements, Alg::max).value);
   Real others = 0;
   bool found = false;
-  elements.for_each([&](Real x, auto) {
-    if (x != top || std::exchange(found, true)) others += std::exp(static_cast<double>(x - top));
+  elements.for_each([&](Real element, auto) {
+    const auto x = static_cast<double>(element);
+    if (x != top || std::exchange(found, true)) others += std::exp(x - top);
   });
   return {top, others};
 }

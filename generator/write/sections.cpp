@@ -83,7 +83,9 @@ void SectionList::add_helpers(const KeyOutput& output, const OperatorFile& file)
   add_arithmetic(output.acc_type);
   add_all({"arithmetic/tile.cl", "arithmetic/moments.cl", "arithmetic/comoments.cl",
            "arithmetic/exponentials.cl", "arithmetic/positions.cl"});
-  add(is_float(type) ? "arithmetic/exponentials_float.cl" : "arithmetic/exponentials_integer.cl");
+  // Wider integers are rounded to the accumulator's type before they are compared.
+  const bool exact = !is_float(type) && size_of(type) < size_of(output.acc_type);
+  add(exact ? "arithmetic/exponentials_integer.cl" : "arithmetic/exponentials_float.cl");
   add_job(position_search(type, config));
   add_all({fmt::format("arithmetic/{}.cl", position_search(type, config)),
            "arithmetic/positions_last.cl"});

@@ -8,13 +8,8 @@ acc_t exp_of_minus(uint n) {
   return product;
 }
 
-// Beside a term of 1, exp(-63) will do for anything smaller.
-acc_t term_below(value_t x, value_t peak) {
-  if (sizeof(value_t) == 8) return exp_of_minus(min((ulong)peak - (ulong)x, 63UL));
-  return exp_of_minus(min((uint)peak - (uint)x, 63U));
-}
-
-// Integers are compared as they are, and their differences need no general exponential.
+// Integers of up to 32 bits are compared as they are, and their differences need no general
+// exponential. Beside the peak's term of 1, exp(-63) will do for anything smaller.
 exponentials_t exponentials_add_tile(exponentials_t s, const value_t x[TILE]) {
   if (TILE == 1) return exponentials_add(s, exponentials_of(x[0]));
   value_t others[TILE], top = x[0], peak = min(x[0], x[TILE - 1]);
@@ -26,6 +21,6 @@ exponentials_t exponentials_add_tile(exponentials_t s, const value_t x[TILE]) {
   }
   acc_t sum = 0;
 #pragma unroll
-  for (int i = 1; i < TILE; ++i) sum += term_below(others[i], peak);
+  for (int i = 1; i < TILE; ++i) sum += exp_of_minus(min((uint)peak - (uint)others[i], 63U));
   return exponentials_add(s, (exponentials_t){top, peak, sum});
 }

@@ -48,6 +48,16 @@ TEST_CASE("the peak of a log_softmax does not swallow the rest") {
                  {-std::log1p(std::exp(-20.0L)), -20}, 1e-5);
 }
 
+TEST_CASE("integers that are one number in f64 have one log_softmax, in the reference too") {
+  const ReductionDesc desc = problem("log_softmax", R"("shape": [64], "src_type": "s64")");
+  Values src = ramp(64);
+  for (Real& x : src) x += 0x1p60L;
+  const Bytes bytes = encode(src, Type::s64);
+  const Values expected(64, -std::log(64.0L));
+  check_values({native()}, desc, bytes, expected, 1e-15L);
+  CHECK(checking::find_mismatch(desc, {bytes}, {encode(expected, Type::f64)}) == "");
+}
+
 TEST_CASE("a layer norm keeps its digits at a large mean") {
   const Real z = 1 / std::sqrt(1 + 1e-5L);
   check_all_ways(problem("layer_norm", R"("shape": [4], "eps": 1e-5)"),

@@ -131,10 +131,10 @@ TEST_CASE("logsumexp is accurate over the whole range of exponents") {
   }
 }
 
-TEST_CASE("so is that of f64, and of integers of any size" * doctest::skip(lesser_device())) {
+TEST_CASE("so is that of f64, and of integers" * doctest::skip(lesser_device())) {
   constexpr std::int64_t rows = 700;
   constexpr std::int64_t width = 64;
-  for (const Type type : {Type::f64, Type::s8, Type::s64}) {
+  for (const Type type : {Type::f64, Type::s8, Type::s32}) {
     // A row has a 0, a second largest element, and others that lie from 0 to 69 below that.
     const Real unit = type == Type::f64 ? 1.03125L : 1;
     Values src;
