@@ -175,7 +175,8 @@ void read_functions(OperatorFile& op, const Outline& outline) {
 const Declarations& library_types() {
   static const Declarations types = [] {
     Declarations all;
-    for (const char* name : {"comoments", "exponentials", "moments", "norms", "positions"})
+    for (const char* name :
+         {"comoments", "exponentials/exponentials", "moments", "norms", "positions/positions"})
       all = read_typedefs(tokenize(template_text(fmt::format("arithmetic/{}.cl", name))), all);
     return all;
   }();

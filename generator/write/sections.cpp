@@ -82,13 +82,14 @@ void SectionList::add_helpers(const KeyOutput& output, const OperatorFile& file)
   const Type type = fed_types(output, config).front();
   add_arithmetic(output.acc_type);
   add_all({"arithmetic/tile.cl", "arithmetic/moments.cl", "arithmetic/comoments.cl",
-           "arithmetic/exponentials.cl", "arithmetic/positions.cl"});
+           "arithmetic/exponentials/exponentials.cl", "arithmetic/positions/positions.cl"});
   // Wider integers are rounded to the accumulator's type before they are compared.
   const bool exact = !is_float(type) && size_of(type) < size_of(output.acc_type);
-  add(exact ? "arithmetic/exponentials_integer.cl" : "arithmetic/exponentials_float.cl");
+  add(exact ? "arithmetic/exponentials/exponentials_integer.cl"
+            : "arithmetic/exponentials/exponentials_float.cl");
   add_job(position_search(type, config));
-  add_all({fmt::format("arithmetic/{}.cl", position_search(type, config)),
-           "arithmetic/positions_last.cl"});
+  add_all({fmt::format("arithmetic/positions/{}.cl", position_search(type, config)),
+           "arithmetic/positions/positions_last.cl"});
   if (selects(output.alg))
     add(is_float(output.acc_type) ? "arithmetic/selected_float.cl"
                                   : "arithmetic/selected_integer.cl");

@@ -50,7 +50,7 @@ UNPACKED acc_t acc_lowest(void) { return -INFINITY; }
 #line 5 "arithmetic/float.cl"
 UNPACKED bool acc_isnan(acc_t x) { return x != x; }
 
-#line 1 "arithmetic/positions.cl"
+#line 1 "arithmetic/positions/positions.cl"
 // What argmin and argmax share. Elements arrive in any order, so ties go to the lower index, and
 // the first NaN beats everything. `up` is true for the largest element.
 
@@ -67,7 +67,7 @@ UNPACKED position_t position_choose(position_t a, position_t b, bool up) {
   return (position_t){first ? a.value : b.value, first ? a.index : b.index};
 }
 
-#line 24 "arithmetic/positions.cl"
+#line 24 "arithmetic/positions/positions.cl"
 // For indices that are evenly spaced.
 UNPACKED uindex_t position_index(const long index[TILE], int place) {
   return (uindex_t)index[0] + place * ((uindex_t)index[TILE > 1] - (uindex_t)index[0]);
