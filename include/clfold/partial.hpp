@@ -44,7 +44,7 @@ class CLFOLD_API Partial {
            const StreamOptions& options = {});
 
   /// Folds all the tensors of a list in device memory, and returns without waiting. The partial
-  /// must keep no axis, and its descriptor must be the list's but for the shapes.
+  /// must reduce every axis, and its descriptor may differ from the list's only in the shapes.
   void add_many(Stream stream, const ManyReduction& many, const Arguments& arguments);
 
   void merge(const Partial& other);

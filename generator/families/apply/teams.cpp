@@ -201,8 +201,8 @@ std::optional<KernelConfig> choose_deep_key(const KernelConfig& what, const Requ
     const int fewer = lines_for(keys[0], count);
     return fewer < lines && holds(keys[0], fewer) ? std::optional(keys[0]) : std::nullopt;
   }
-  // Narrow elements want one column a work-item, and few lines. There, a softmax of 80 channels of
-  // bf16 takes 252 us in that way, and 536 us with the usual key.
+  // Elements of 2 bytes are quickest with one column for each work-item. On an H200, a softmax of
+  // 80 channels of bf16 takes 252 us in that way, and 536 us with the usual key.
   constexpr int most_deep_rounds = 8;
   if (count <= 2) return {};
   if (holds(keys[0], 1)) return keys[0];

@@ -4,7 +4,7 @@ acc_t exp_of_minus(uint n) {
                            0.00033546262790251185, 1.1253517471925912e-07, 1.2664165549094176e-14};
   acc_t product = 1;
 #pragma unroll
-  for (int b = 0; b < 6; ++b) product *= n & 1 << b ? factors[b] : 1;
+  for (int b = 0; b < 6; ++b) product *= (n & (1 << b)) ? factors[b] : 1;
   return product;
 }
 
